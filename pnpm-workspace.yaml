@@ -1,0 +1,5 @@
+packages:
+  - apps/*
+  - bench
+  - packages/*
+  - packages/plugins/*
