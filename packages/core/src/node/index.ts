@@ -1,0 +1,1 @@
+export { openGpu } from './adapter/open.ts';
