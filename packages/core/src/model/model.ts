@@ -1,0 +1,39 @@
+// A model in memory: what `train` returns, what a folder stores and what `load` receives.
+
+/** Row-major values. */
+export interface Weight {
+  shape: number[];
+  data: Float32Array;
+}
+
+export type Weights = Map<string, Weight>;
+
+/** `int8` keeps tensors of two or more dimensions as bytes with a scale a row, and others as f32. */
+export type WeightStorage = 'f32' | 'int8';
+
+/** The part of `model.json` that a plugin writes. */
+export interface ModelInfo {
+  plugin: string;
+  /** A versioned name, such as `verb-bigru.v1`. */
+  architecture: string;
+  /** Plain JSON, which the plugin checks when it loads the model. */
+  settings: Record<string, unknown>;
+  /** Source first: `['ja']`, `['fr', 'en']`. */
+  languages: string[];
+  storage: WeightStorage;
+  description?: string;
+  /** The licence and credit of the training data. */
+  licence?: string;
+  credit?: string;
+  /** Measured on the stored weights: see `asStored`. */
+  scores?: Record<string, number>;
+  /** The hash of each model that this one needs, by name. */
+  dependencies?: Record<string, string>;
+}
+
+export interface Model {
+  info: ModelInfo;
+  weights: Weights;
+  /** Vocabularies and the like, by plain file name. */
+  files: Map<string, Uint8Array>;
+}

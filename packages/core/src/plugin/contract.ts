@@ -1,0 +1,170 @@
+// The plugin contract: all that the CLI, the library and other hosts know about a plugin.
+
+import type { z } from 'zod';
+import { ForewordError } from '../errors.ts';
+import type { Model } from '../model/model.ts';
+import type { Gpu } from '../runtime/gpu.ts';
+import type { Input, Result } from './result.ts';
+
+export const API_VERSION = 1;
+
+export interface Progress {
+  /** What is being done, such as `Reading examples`. */
+  stage: string;
+  done: number;
+  total?: number;
+  secondsLeft?: number;
+  /** Figures to show beside it, such as the loss. */
+  metrics?: Metrics;
+}
+
+/** One line of the JSON Lines log. Hosts also show `message` to the user. */
+export interface LogEntry {
+  event: string;
+  message?: string;
+  [field: string]: unknown;
+}
+
+/** Percentages run from 0 to 100. */
+export type Metrics = Record<string, number>;
+
+/** Lines of text without their endings. Every iteration starts again from the first line. */
+export interface Corpus extends AsyncIterable<string> {
+  /** For messages; usually the file's name. */
+  readonly name: string;
+}
+
+/** What every entry point of a plugin is handed. */
+export interface Context<Options = unknown> {
+  gpu: Gpu;
+  /** Parsed by the matching schema of the plugin, so defaults are filled in. */
+  options: Options;
+  signal: AbortSignal;
+  progress(progress: Progress): void;
+  log(entry: LogEntry): void;
+  /**
+   * Reads a file that ships in the plugin's package, from disk in Node and by `fetch` in a browser.
+   * Pass `new URL('../assets/name', import.meta.url)`, a form that bundlers follow.
+   */
+  readAsset(url: URL): Promise<Uint8Array>;
+  /** Loads a model that this one depends on, on the same GPU. The plugin disposes of it. */
+  loadDependency(name: string): Promise<Predictor>;
+}
+
+export interface LoadContext<Options = unknown> extends Context<Options> {
+  model: Model;
+}
+
+export interface EvaluateContext<Options = unknown> extends LoadContext<Options> {
+  /** In the order given. Parallel data is the source, then the references. */
+  corpora: Corpus[];
+}
+
+/** The one latest checkpoint of a training run. */
+export interface Checkpoints {
+  /** `undefined` unless the user asked to resume. */
+  read(): Promise<Uint8Array | undefined>;
+  /** Atomic: after a crash, `read` gives either these bytes or the ones before. */
+  write(bytes: Uint8Array): Promise<void>;
+}
+
+export interface TrainContext<Options = unknown> extends Context<Options> {
+  /** As typed: `ja`, or `fr-en` for a pair. */
+  language: string;
+  train: Corpus[];
+  dev: Corpus[];
+  seed: number;
+  maxMinutes?: number;
+  /** The model to fine-tune. */
+  init?: Model;
+  checkpoints: Checkpoints;
+}
+
+export interface PredictOptions {
+  /** The most candidates to return; the predictor's `defaultTop` if left out. */
+  top?: number;
+  /** Once aborted, the call rejects with the signal's reason, and later calls still work. */
+  signal?: AbortSignal;
+}
+
+export interface Stream {
+  /** Takes the whole text so far and gives what `predict` would. Calls may overlap. */
+  update(input: Input, options?: PredictOptions): Promise<Result>;
+  dispose(): void;
+}
+
+export interface Predictor {
+  /** `DEFAULT_TOP` if left out. */
+  readonly defaultTop?: number;
+  /** One result an input, in order. Rejects with `InputError` if an input is past a limit. */
+  predict(inputs: readonly Input[], options?: PredictOptions): Promise<Result[]>;
+  stream(): Stream;
+  /** The growing prefixes that a listener would hear, the last being `text` itself. */
+  prefixes?(text: string): string[];
+  /** Frees all GPU memory of the predictor and of its streams. */
+  dispose(): void;
+}
+
+export const DEFAULT_TOP = 5;
+
+/** An output format for `predict --format <name>`. */
+export interface Format {
+  description: string;
+  /** The text for one result, without a final newline. `line` counts from 1. */
+  format(result: Result, line: number): string;
+}
+
+export interface CommandContext<Options = unknown> extends Context<Options> {
+  /** The files named on the command line. */
+  corpora: Corpus[];
+}
+
+/** A command of the plugin's own: `foreword <name> [files…]`. */
+export interface Command<Schema extends z.ZodObject = z.ZodObject> {
+  description: string;
+  options?: Schema;
+  /** Yields lines of output. */
+  run(context: CommandContext<z.output<Schema>>): AsyncIterable<string>;
+}
+
+export interface Plugin<
+  Load extends z.ZodObject = z.ZodObject,
+  Train extends z.ZodObject = z.ZodObject,
+  Evaluate extends z.ZodObject = z.ZodObject,
+> {
+  name: string;
+  apiVersion: number;
+  description: string;
+  /** Each field becomes a flag (`batchSize` is `--batch-size`), with `.describe()` as its help. */
+  options?: { load?: Load; train?: Train; evaluate?: Evaluate };
+  /** Its streams commit output, so they equal `predict` only when fed word by word. */
+  stateful?: boolean;
+  load(context: LoadContext<z.output<Load>>): Promise<Predictor>;
+  /** The host saves the model that this returns. */
+  train?(context: TrainContext<z.output<Train>>): Promise<Model>;
+  evaluate?(context: EvaluateContext<z.output<Evaluate>>): Promise<Metrics>;
+  formats?: Record<string, Format>;
+  commands?: Record<string, Command>;
+}
+
+/** Checks a plugin's API version, and infers the types of its options from its schemas. */
+export function definePlugin<
+  Load extends z.ZodObject,
+  Train extends z.ZodObject,
+  Evaluate extends z.ZodObject,
+>(plugin: Plugin<Load, Train, Evaluate>): Plugin<Load, Train, Evaluate> {
+  if (plugin.apiVersion !== API_VERSION) {
+    throw new ForewordError(
+      `The plugin "${plugin.name}" is written for plugin API ${plugin.apiVersion}, ` +
+        `but this version of Foreword has API ${API_VERSION}. Update the older of the two.`,
+    );
+  }
+  return plugin;
+}
+
+/** Infers the type of a command's options from its schema. */
+export function defineCommand<Schema extends z.ZodObject>(
+  command: Command<Schema>,
+): Command<Schema> {
+  return command;
+}
