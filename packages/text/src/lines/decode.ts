@@ -1,0 +1,119 @@
+// Turns a stream of bytes into lines of text, in constant memory. Only LF and CRLF end a line, so
+// that parallel files stay aligned. Characters are kept as written: normalising is a tokeniser's job.
+
+/** Input that cannot be read as lines of text. The message names the source and the cure. */
+export class UnreadableInputError extends Error {
+  override name = 'UnreadableInputError';
+}
+
+/** A longer line is refused without being held in memory. */
+export const MAX_LINE_BYTES = 4 * 1024 * 1024;
+
+export interface DecodeOptions {
+  /** What messages call the source. */
+  name: string;
+  /** A label of the WHATWG Encoding Standard, such as `shift_jis`. UTF-8 when left out. */
+  encoding?: string | undefined;
+}
+
+/** A line's text, or the reason why it has none. */
+export type DecodedLine = string | UnreadableInputError;
+
+const LINE_FEED = 0x0a;
+/** The bytes of a line feed where they are not the single byte above. */
+const WIDE_LINE_FEEDS: Record<string, number[]> = {
+  'utf-16le': [LINE_FEED, 0],
+  'utf-16be': [0, LINE_FEED],
+};
+
+/**
+ * Yields, as soon as each chunk arrives, the lines that it completes: many from a file, one from a
+ * terminal. An unreadable line is yielded as an error and reading goes on, unless it is the first
+ * line: then the encoding is wrong for the whole source, and the error is thrown.
+ */
+export async function* decodeLineGroups(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  { name, encoding = 'utf-8' }: DecodeOptions,
+): AsyncGenerator<DecodedLine[]> {
+  const canonical = canonicalEncoding(encoding);
+  const decodeLine = lineDecoder(name, canonical);
+  for await (const lines of splitLines(chunks, WIDE_LINE_FEEDS[canonical] ?? [LINE_FEED])) {
+    const group = lines.flatMap(decodeLine);
+    if (group.length > 0) yield group;
+  }
+}
+
+/** The standard name for an encoding's label. Throws if there is no such encoding. */
+export function canonicalEncoding(label: string): string {
+  try {
+    return new TextDecoder(label).encoding;
+  } catch {
+    throw new UnreadableInputError(
+      `Unknown encoding "${label}". Known ones include utf-8, utf-16le, utf-16be, latin1, shift_jis and euc-jp.`,
+    );
+  }
+}
+
+/** A line's bytes, its line feed included, or `null` if they are over the limit. */
+type RawLine = Uint8Array | null;
+
+/** Splits before decoding, so that a bad byte spoils only its own line. */
+async function* splitLines(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  lineFeed: number[],
+): AsyncGenerator<RawLine[]> {
+  const unit = lineFeed.length;
+  const lead = lineFeed.indexOf(LINE_FEED);
+  let rest: Uint8Array = new Uint8Array(0);
+  let overLimit = false;
+  for await (const chunk of chunks) {
+    const bytes = new Uint8Array(rest.length + chunk.length);
+    bytes.set(rest);
+    bytes.set(chunk, rest.length);
+    const lines: RawLine[] = [];
+    let start = 0;
+    let found = bytes.indexOf(LINE_FEED, Math.max(0, rest.length - unit));
+    for (; found >= 0; found = bytes.indexOf(LINE_FEED, found + 1)) {
+      const at = found - lead;
+      // In UTF-16 the byte 0x0a is also half of other characters, such as 上.
+      if (at % unit !== 0 || !lineFeed.every((byte, i) => bytes[at + i] === byte)) continue;
+      lines.push(overLimit || at - start > MAX_LINE_BYTES ? null : bytes.subarray(start, at + unit));
+      start = at + unit;
+      overLimit = false;
+    }
+    overLimit ||= bytes.length - start > MAX_LINE_BYTES;
+    rest = bytes.subarray(overLimit ? bytes.length - (bytes.length % unit) : start);
+    yield lines;
+  }
+  yield [overLimit ? null : rest];
+}
+
+/** Decodes a source's lines in turn. What follows the last line feed is no line if it is empty. */
+function lineDecoder(name: string, encoding: string): (raw: RawLine) => DecodedLine | [] {
+  let decoder = new TextDecoder(encoding, { fatal: true });
+  let number = 0;
+  return (raw) => {
+    number += 1;
+    if (raw === null) {
+      return new UnreadableInputError(
+        `${name}, line ${number}: longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB a line.`,
+      );
+    }
+    try {
+      // `stream` avoids a fast path of Node 20 and 22 that reads windows-1252's € and ’ as control
+      // characters (nodejs/node#56542). Ending the stream makes every line shed its byte-order mark.
+      const text = decoder.decode(raw, { stream: true }) + decoder.decode();
+      // These decode, but are never text: UTF-16 read as bytes, or in the wrong byte order.
+      if (!text.includes('\0') && !text.startsWith('\ufffe')) {
+        return text === '' ? [] : text.replace(/\r?\n?$/, '');
+      }
+    } catch {
+      decoder = new TextDecoder(encoding, { fatal: true });
+    }
+    const error = new UnreadableInputError(
+      `${name}, line ${number}: not ${encoding} text. Name its encoding with --encoding (such as utf-16le, utf-16be, latin1 or shift_jis).`,
+    );
+    if (number === 1) throw error;
+    return error;
+  };
+}

@@ -1,0 +1,1 @@
+export { type ReadOptions, readLineGroups, readLines, STANDARD_INPUT } from './lines.ts';
