@@ -1,0 +1,57 @@
+// What a kernel is: WGSL plus the names of its buffers and uniforms. Nothing here touches a device.
+
+/** Hardware GPUs and software adapters want different tilings of the same template. */
+export type Variant = 'hardware' | 'software';
+export const VARIANTS: readonly Variant[] = ['hardware', 'software'];
+
+export type Scalar = 'f32' | 'u32' | 'i32';
+export type Element = Scalar | 'vec4f' | 'vec4u';
+
+export interface Kernel<Buffer extends string = string, Uniform extends string = string> {
+  readonly name: string;
+  /** Storage arrays, each declared in WGSL under its key. `write` ones can also be read. */
+  readonly buffers: Readonly<Record<Buffer, `${'read' | 'write'} ${Element}`>>;
+  /** Fields of the WGSL uniform `params`. Sizes belong here, so that new lengths do not recompile. */
+  readonly uniforms: Readonly<Record<Uniform, Scalar>>;
+  /** Everything after the declarations, with an entry point called `main`. */
+  readonly code: string;
+}
+
+/**
+ * Makes a template return the same object for the same options (which must be JSON).
+ * Pipelines are cached by kernel identity, so every template goes through this.
+ */
+export function template<Options extends unknown[], Built>(
+  build: (...options: Options) => Built,
+): (...options: Options) => Built {
+  const built = new Map<string, Built>();
+  return (...options) => {
+    const key = JSON.stringify(options);
+    const kernel = built.get(key) ?? build(...options);
+    built.set(key, kernel);
+    return kernel;
+  };
+}
+
+/** `line(0)` to `line(count - 1)`. Unrolled variables stay in registers where an indexed array would not. */
+export function unroll(count: number, line: (index: number) => string, separator = '\n'): string {
+  return Array.from({ length: count }, (_, index) => line(index)).join(separator);
+}
+
+/**
+ * A dispatch of one plain count is folded into x and y, because a dimension holds only 65,535 workgroups.
+ * This undoes the fold. The result may be past the count, so kernels check it.
+ */
+const FLAT_GROUP = 'fn flatGroup(group: vec3u, groups: vec3u) -> u32 { return group.y * groups.x + group.x; }';
+
+/** The whole shader: `params` at binding 0, then the buffers in order, then the code. */
+export function shaderSource(kernel: Kernel): string {
+  const fields = Object.entries(kernel.uniforms).map(([name, type]) => `${name}: ${type}`);
+  const buffers = Object.entries(kernel.buffers).map(([name, declaration], index) => {
+    const [access, element] = declaration.split(' ');
+    const mode = access === 'read' ? 'read' : 'read_write';
+    return `@group(0) @binding(${index + 1}) var<storage, ${mode}> ${name}: array<${element}>;`;
+  });
+  const params = `struct Params { ${fields.join(', ')} }\n@group(0) @binding(0) var<uniform> params: Params;`;
+  return [fields.length > 0 ? params : '', ...buffers, FLAT_GROUP, kernel.code].join('\n');
+}
