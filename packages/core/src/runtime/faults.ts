@@ -1,15 +1,7 @@
 // WebGPU reports faults out of band and lets the results read back as zeros. This turns them into thrown errors.
+// Whatever the device held may then be wrong, so every later read from it fails too.
 
-/** The device failed. Whatever it held may be wrong, so every later read from the same `Gpu` fails too. */
-export class GpuError extends Error {
-  override name = 'GpuError';
-  readonly kind: 'validation' | 'out-of-memory' | 'internal' | 'lost';
-
-  constructor(kind: GpuError['kind'], message: string) {
-    super(message);
-    this.kind = kind;
-  }
-}
+import { GpuError } from '../errors.ts';
 
 // In the order of popping. A failed allocation causes validation errors, so it is reported first.
 const FILTERS = ['out-of-memory', 'internal', 'validation'] as const;
@@ -47,8 +39,8 @@ export class Faults {
   }
 
   /** Notes a fault, and returns the first one noted, which is the cause of the others. */
-  report(kind: GpuError['kind'], detail: string): GpuError {
-    this.#first ??= new GpuError(kind, `${SUMMARIES[kind]}: ${detail}`);
+  report(kind: keyof typeof SUMMARIES, detail: string): GpuError {
+    this.#first ??= new GpuError(`${SUMMARIES[kind]}: ${detail}`);
     return this.#first;
   }
 

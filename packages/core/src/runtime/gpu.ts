@@ -1,6 +1,7 @@
 // One open device: it makes tensors, frees them by scope and runs kernels. Finding a driver is not done here.
 
 import type { Kernel, Variant } from '@foreword/kernels';
+import { GpuError } from '../errors.ts';
 import { BufferPool } from './buffer-pool.ts';
 import type { Binding } from './pipelines.ts';
 import { type Grid, Recorder, type Waiter } from './recorder.ts';
@@ -47,10 +48,10 @@ export class Gpu {
 
   static async open(entry: GPU, options: GpuOptions = {}): Promise<Gpu> {
     const found = await entry.requestAdapter({ powerPreference: 'high-performance' });
-    if (!found) throw new Error('WebGPU found no adapter.');
+    if (!found) throw new GpuError('WebGPU found no adapter.');
     const adapter = describe(found.info);
     if (options.requireHardware && adapter.software) {
-      throw new Error(`A hardware GPU is required, but WebGPU offers only a software adapter (${adapter.name}).`);
+      throw new GpuError(`A hardware GPU is required, but WebGPU offers only a software adapter (${adapter.name}).`);
     }
     const { maxBufferSize, maxStorageBufferBindingSize } = found.limits;
     const device = await found.requestDevice({ requiredLimits: { maxBufferSize, maxStorageBufferBindingSize } });
