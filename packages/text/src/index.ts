@@ -1,3 +1,6 @@
+export { characters, type Token } from './characters.ts';
+export { pairBrackets, splitJapaneseSentences } from './japanese/sentences.ts';
+export { type JapaneseTokenizer, type JapaneseWord, loadJapaneseTokenizer } from './japanese/words.ts';
 export {
   canonicalEncoding,
   type DecodedLine,
@@ -6,3 +9,4 @@ export {
   UnreadableInputError,
 } from './lines/decode.ts';
 export { type LineSource, parallelLines } from './lines/parallel.ts';
+export { Vocabulary, type VocabularyLimits } from './vocabulary.ts';
