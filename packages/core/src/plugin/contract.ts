@@ -148,11 +148,9 @@ export interface Plugin<
 }
 
 /** Checks a plugin's API version, and infers the types of its options from its schemas. */
-export function definePlugin<
-  Load extends z.ZodObject,
-  Train extends z.ZodObject,
-  Evaluate extends z.ZodObject,
->(plugin: Plugin<Load, Train, Evaluate>): Plugin<Load, Train, Evaluate> {
+export function definePlugin<Load extends z.ZodObject, Train extends z.ZodObject, Evaluate extends z.ZodObject>(
+  plugin: Plugin<Load, Train, Evaluate>,
+): Plugin<Load, Train, Evaluate> {
   if (plugin.apiVersion !== API_VERSION) {
     throw new ForewordError(
       `The plugin "${plugin.name}" is written for plugin API ${plugin.apiVersion}, ` +
@@ -163,8 +161,6 @@ export function definePlugin<
 }
 
 /** Infers the type of a command's options from its schema. */
-export function defineCommand<Schema extends z.ZodObject>(
-  command: Command<Schema>,
-): Command<Schema> {
+export function defineCommand<Schema extends z.ZodObject>(command: Command<Schema>): Command<Schema> {
   return command;
 }

@@ -1,0 +1,88 @@
+// model.json: its schema, and the hash that seals everything that decides a model's results.
+
+import { z } from 'zod';
+import { ModelError } from '../errors.ts';
+import { checkModelData, parseModelJson } from './json.ts';
+import type { ModelInfo } from './model.ts';
+
+export const MANIFEST_FILE = 'model.json';
+export const WEIGHTS_FILE = 'weights.safetensors';
+export const MAX_MANIFEST_BYTES = 16 * 2 ** 20;
+/** The most that Node reads in one call. */
+const MAX_FILE_BYTES = 2 ** 31 - 1;
+const FORMAT_VERSION = 1;
+
+/** Means the same on every file system and in a URL, and cannot name another folder. */
+const PLAIN_NAME = /^[a-z0-9]([a-z0-9_.-]{0,98}[a-z0-9])?$/;
+const digestSchema = z.string().regex(/^[0-9a-f]{64}$/);
+
+function byPlainName<Value extends z.ZodType>(value: Value) {
+  return z.record(z.string().regex(PLAIN_NAME), value, {
+    error: (issue) => (issue.code === 'invalid_key' ? 'Names may hold only a-z, 0-9 and inner . _ -' : undefined),
+  });
+}
+
+const contentSchema = z.strictObject({
+  format: z.literal(FORMAT_VERSION),
+  plugin: z.string().min(1),
+  architecture: z.string().min(1),
+  description: z.string().optional(),
+  languages: z.array(z.string().min(1)),
+  licence: z.string().optional(),
+  credit: z.string().optional(),
+  scores: z.record(z.string(), z.number()).optional(),
+  settings: z.record(z.string(), z.json().optional()),
+  storage: z.enum(['f32', 'int8']),
+  dependencies: byPlainName(digestSchema).optional(),
+  files: byPlainName(z.strictObject({ bytes: z.int().min(0).max(MAX_FILE_BYTES), sha256: digestSchema })).refine(
+    (files) => WEIGHTS_FILE in files && !(MANIFEST_FILE in files),
+    `Must list ${WEIGHTS_FILE}, and not ${MANIFEST_FILE}`,
+  ),
+});
+const manifestSchema = contentSchema.extend({ hash: digestSchema });
+
+export interface Manifest extends ModelInfo {
+  format: typeof FORMAT_VERSION;
+  files: Record<string, { bytes: number; sha256: string }>;
+  /** The model's identity. It leaves out description, licence, credit and scores. */
+  hash: string;
+}
+
+export async function createManifest(info: ModelInfo, files: Manifest['files']): Promise<Manifest> {
+  const content = checkModelData(contentSchema, { ...info, format: FORMAT_VERSION, files }, 'The model');
+  return { ...content, hash: await hashModel(content) };
+}
+
+export async function parseManifest(bytes: Uint8Array): Promise<Manifest> {
+  const json = parseModelJson(bytes, MANIFEST_FILE);
+  const format = z.object({ format: z.int() }).safeParse(json).data?.format;
+  if (format === undefined)
+    throw new ModelError(`${MANIFEST_FILE} is not a Foreword model's: it has no format version.`);
+  if (format > FORMAT_VERSION) {
+    throw new ModelError(
+      `${MANIFEST_FILE} has format ${format}, and this version reads ${FORMAT_VERSION}. Update Foreword.`,
+    );
+  }
+  const manifest = checkModelData(manifestSchema, json, MANIFEST_FILE);
+  if (manifest.hash !== (await hashModel(manifest))) {
+    throw new ModelError(`${MANIFEST_FILE} was altered: only description, licence, credit and scores may be edited.`);
+  }
+  return manifest;
+}
+
+export async function sha256(bytes: Uint8Array): Promise<string> {
+  const digest = await crypto.subtle.digest('SHA-256', bytes as Uint8Array<ArrayBuffer>);
+  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+function hashModel(manifest: Omit<Manifest, 'hash'>): Promise<string> {
+  const { plugin, architecture, languages, settings, storage, dependencies = {}, files } = manifest;
+  const sealed = { plugin, architecture, languages, settings, storage, dependencies, files };
+  return sha256(new TextEncoder().encode(JSON.stringify(sealed, sortKeys)));
+}
+
+/** Makes the hash survive tools that reformat JSON. */
+function sortKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}

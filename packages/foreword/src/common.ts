@@ -1,0 +1,18 @@
+// What the browser entry and the Node entry both export.
+
+export type {
+  Candidate,
+  Corpus,
+  Input,
+  Metrics,
+  Plugin,
+  PredictOptions,
+  Predictor,
+  Result,
+  Stream,
+} from '@foreword/core';
+export { ForewordError, GpuError, InputError, ModelError } from '@foreword/core';
+export type { HostOptions, ModelSource } from './host.ts';
+export type { LoadedModel, ModelDescription } from './load.ts';
+export { loadPlugin, pluginNames } from './plugins.ts';
+export { starterNames } from './starters.ts';

@@ -1,0 +1,93 @@
+// Builds the context that a plugin runs in. All that differs between Node and browsers is in `Platform`.
+
+import {
+  type Context,
+  type Gpu,
+  type LogEntry,
+  type Model,
+  ModelError,
+  type ModelFolder,
+  type Plugin,
+  type Predictor,
+  type Progress,
+  parseOptions,
+  readModel,
+} from '@foreword/core';
+import { loadPlugin } from './plugins.ts';
+import { starterNames } from './starters.ts';
+
+/** A starter's name, a folder's path or a folder's URL. A starter's name wins over a path. */
+export type ModelSource = string | URL | ModelFolder;
+
+export interface Platform {
+  openGpu(options: { requireHardware?: boolean }): Promise<Gpu>;
+  locate(source: string | URL): ModelFolder;
+  readAsset(url: URL, signal: AbortSignal): Promise<Uint8Array>;
+}
+
+export interface HostOptions {
+  /** A device to share, which stays the caller's to destroy. By default the call opens its own. */
+  gpu?: Gpu;
+  /** Refuse a software adapter, when opening one. */
+  requireHardware?: boolean;
+  /** Plugins besides the built-in ones. */
+  plugins?: readonly Plugin[];
+  /** The plugin's own options. */
+  options?: Record<string, unknown>;
+  signal?: AbortSignal;
+  progress?(progress: Progress): void;
+  log?(entry: LogEntry): void;
+}
+
+export interface Session {
+  context: Context<Record<string, unknown>>;
+  /** Destroys the device, unless it is the caller's. */
+  close(): void;
+}
+
+export function locate(platform: Platform, source: ModelSource): ModelFolder {
+  return typeof source === 'string' || source instanceof URL ? platform.locate(source) : source;
+}
+
+export async function openModel(platform: Platform, source: ModelSource, host: HostOptions) {
+  const model = await readModel(locate(platform, source), host.signal);
+  return { model, plugin: await loadPlugin(model.info.plugin, host.plugins) };
+}
+
+/** With a `model`, the plugin may load only the dependencies that the model pins. */
+export async function openSession(
+  platform: Platform,
+  host: HostOptions,
+  schema: Parameters<typeof parseOptions>[0],
+  model?: Model,
+): Promise<Session> {
+  const { signal = new AbortController().signal, progress = () => {}, log = () => {} } = host;
+  const options = parseOptions(schema, host.options);
+  signal.throwIfAborted();
+  const gpu = host.gpu ?? (await platform.openGpu({ requireHardware: host.requireHardware }));
+  return {
+    context: {
+      gpu,
+      options,
+      signal,
+      progress,
+      log,
+      readAsset: (url) => platform.readAsset(url, signal),
+      loadDependency: (name) => loadDependency(platform, name, { ...host, gpu, options: {} }, model),
+    },
+    close() {
+      if (!host.gpu) gpu.destroy();
+    },
+  };
+}
+
+async function loadDependency(platform: Platform, name: string, host: HostOptions, needer?: Model): Promise<Predictor> {
+  // The name may come from a model's settings, which must not be able to point at a path or a URL.
+  if (!starterNames.includes(name)) throw new ModelError(`The model needs "${name}", which is not a starter model.`);
+  const { model, plugin } = await openModel(platform, name, host);
+  if (needer && needer.info.dependencies?.[name] !== model.hash) {
+    throw new ModelError(`The model was not trained with this version of "${name}". Train it again.`);
+  }
+  const { context } = await openSession(platform, host, plugin.options?.load, model);
+  return plugin.load({ ...context, model });
+}

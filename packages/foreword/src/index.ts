@@ -1,0 +1,7 @@
+// The entry for browsers and workers. Node resolves `foreword` to node/index.ts instead.
+
+import { browserPlatform } from './browser.ts';
+import { createLibrary } from './load.ts';
+
+export * from './common.ts';
+export const { load, describeModel, listModels } = createLibrary(browserPlatform);

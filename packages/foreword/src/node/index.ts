@@ -1,0 +1,10 @@
+// The entry for Node: all that browsers get, with folders on disk, training, evaluation and commands.
+
+import { createLibrary } from '../load.ts';
+import { nodePlatform } from './platform.ts';
+
+export * from '../common.ts';
+export { runCommand } from './command.ts';
+export { evaluate } from './evaluate.ts';
+export { type TrainOptions, type TrainReport, train } from './train.ts';
+export const { load, describeModel, listModels } = createLibrary(nodePlatform);

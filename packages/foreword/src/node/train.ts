@@ -1,0 +1,95 @@
+// Runs a plugin's `train` and saves its model. All that can be refused is refused before the work starts.
+
+import { type Corpus, ForewordError, type LogEntry, type Model, type ModelInfo, readModel } from '@foreword/core';
+import { prepareModelFolder, saveModel } from '@foreword/core/node';
+import { type HostOptions, locate, type ModelSource, openSession } from '../host.ts';
+import { loadPlugin } from '../plugins.ts';
+import { nodePlatform } from './platform.ts';
+import { TrainingFolder } from './training-folder.ts';
+
+export interface TrainOptions extends HostOptions {
+  language: string;
+  train: Corpus[];
+  dev?: Corpus[];
+  /** The model folder to write. The log and the checkpoint go in `<out>.training`. */
+  out: string;
+  /** 1 if left out. */
+  seed?: number;
+  maxMinutes?: number;
+  /** Go on from the checkpoint, if there is one. */
+  resume?: boolean;
+  /** The model to fine-tune. */
+  init?: ModelSource;
+  /** Recorded in the model, in place of what the plugin says. */
+  about?: Pick<ModelInfo, 'description' | 'licence' | 'credit'>;
+}
+
+export interface TrainReport {
+  info: ModelInfo;
+  /** The absolute paths of the model folder and of the JSON Lines log. */
+  out: string;
+  logFile: string;
+}
+
+export async function train(pluginName: string, host: TrainOptions): Promise<TrainReport> {
+  const { language, dev = [], seed = 1, maxMinutes, resume = false } = host;
+  const plugin = await loadPlugin(pluginName, host.plugins);
+  if (!plugin.train) throw new ForewordError(`The plugin "${plugin.name}" cannot train models.`);
+  const init = host.init === undefined ? undefined : await readInit(host.init, plugin.name, host.signal);
+
+  const { context, close } = await openSession(nodePlatform, host, plugin.options?.train);
+  try {
+    const out = await prepareModelFolder(host.out);
+    const folder = await TrainingFolder.open(out, resume);
+    const log = (entry: LogEntry) => {
+      folder.log(entry);
+      context.log(entry);
+    };
+    log({ event: 'run', plugin: plugin.name, language, seed, resume, options: context.options });
+    if (resume && !folder.hasCheckpoint) {
+      log({
+        event: 'no-checkpoint',
+        message: 'There is no checkpoint to resume, so training starts from the beginning.',
+      });
+    }
+    const checkpoints = {
+      read: async () => (resume ? folder.read() : undefined),
+      write: (bytes: Uint8Array) => folder.write(bytes),
+    };
+    const trained = await plugin.train({
+      ...context,
+      log,
+      language,
+      train: host.train,
+      dev,
+      seed,
+      maxMinutes,
+      init,
+      checkpoints,
+    });
+
+    const {
+      description = trained.info.description,
+      licence = trained.info.licence,
+      credit = trained.info.credit,
+    } = host.about ?? {};
+    const info = { ...trained.info, description, licence, credit };
+    await saveModel(out, { ...trained, info });
+    await folder.finish();
+    log({ event: 'saved', out });
+    return { info, out, logFile: folder.logFile };
+  } finally {
+    close();
+  }
+}
+
+async function readInit(source: ModelSource, pluginName: string, signal?: AbortSignal): Promise<Model> {
+  const folder = locate(nodePlatform, source);
+  const model = await readModel(folder, signal);
+  if (model.info.plugin !== pluginName) {
+    throw new ForewordError(
+      `${folder.name} is a "${model.info.plugin}" model, so "${pluginName}" cannot fine-tune it.`,
+    );
+  }
+  return model;
+}
