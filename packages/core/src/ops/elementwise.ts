@@ -1,0 +1,40 @@
+// Ops that treat each element on its own.
+
+import { addKernel, dropoutKernel } from '@foreword/kernels';
+import { withBackward } from '../runtime/tape.ts';
+import type { Tensor } from '../runtime/tensor.ts';
+import { eachRange, requireShape, runSpread } from './spread.ts';
+
+/** The sum of two tensors of one shape. */
+export function add(a: Tensor, b: Tensor): Tensor {
+  requireShape('add: the second tensor', b, a.shape);
+  const { gpu } = a;
+  const output = gpu.empty(a.shape);
+  eachRange({ a, b, output }, (buffers, { count }) =>
+    runSpread(gpu, addKernel(gpu.variant), buffers, { count: Math.ceil((count * a.columns) / 4) }),
+  );
+  return withBackward(output, [a, b], (gradient) => [gradient, gradient]);
+}
+
+/**
+ * Zeroes each element with probability `rate` and scales the rest by 1 / (1 - rate).
+ * A seed drops the same places on every adapter, so give each call its own. At rate 0 the input itself is returned.
+ */
+export function dropout(input: Tensor, rate: number, seed: number): Tensor {
+  if (!(rate >= 0 && rate < 1)) throw new RangeError(`dropout: the rate must be at least 0 and below 1, not ${rate}`);
+  if (!Number.isSafeInteger(seed)) throw new RangeError(`dropout: the seed must be an integer, not ${seed}`);
+  if (rate === 0) return input;
+  const { gpu, columns } = input;
+  const output = gpu.empty(input.shape);
+  eachRange({ input, output }, (buffers, { start, count }) =>
+    runSpread(gpu, dropoutKernel(gpu.variant), buffers, {
+      count: Math.ceil((count * columns) / 4),
+      start: start * columns,
+      seedLow: seed >>> 0,
+      seedHigh: Math.floor(seed / 2 ** 32),
+      threshold: Math.floor(rate * 2 ** 32),
+      scale: 1 / (1 - rate),
+    }),
+  );
+  return withBackward(output, [input], (gradient) => [dropout(gradient, rate, seed)]);
+}

@@ -1,0 +1,53 @@
+// Layer normalisation.
+
+import {
+  LAYER_NORM_PART_ROWS,
+  layerNormBackwardKernel,
+  layerNormKernel,
+  layerNormPartsKernel,
+  sumPartsKernel,
+} from '@foreword/kernels';
+import { needsGradient, withBackward } from '../runtime/tape.ts';
+import type { Tensor } from '../runtime/tensor.ts';
+import { eachRange, requireMatrix, requireShape, rowLayout, runSpread } from './spread.ts';
+
+/** Gives each row of input [rows, columns] mean 0 and variance 1, then applies gain and bias [columns]. */
+export function layerNorm(input: Tensor, gain: Tensor, bias: Tensor, { epsilon = 1e-5 } = {}): Tensor {
+  requireMatrix('layerNorm: the input', input);
+  requireShape('layerNorm: the gain', gain, [input.columns]);
+  requireShape('layerNorm: the bias', bias, [input.columns]);
+  if (!(epsilon > 0)) throw new RangeError(`layerNorm: epsilon must be above 0, not ${epsilon}`);
+  const { gpu } = input;
+  const { layout, cells } = rowLayout(input);
+  const output = gpu.empty(input.shape);
+  const moments = gpu.empty([input.rows, 2]);
+  eachRange({ input, output, moments }, (buffers, { count }) =>
+    runSpread(gpu, layerNormKernel(layout), { ...buffers, gain, bias }, { count, cells, epsilon }),
+  );
+  if (!needsGradient(input, gain, bias)) moments.dispose();
+  return withBackward(output, [input, gain, bias], (gradient) => {
+    const inputGradient = gpu.empty(input.shape);
+    eachRange({ input, moments, gradient, inputGradient }, (buffers, { count }) =>
+      runSpread(gpu, layerNormBackwardKernel(layout), { ...buffers, gain }, { count, cells }),
+    );
+    return [inputGradient, ...gainAndBiasGradients(input, moments, gradient)];
+  });
+}
+
+function gainAndBiasGradients(input: Tensor, moments: Tensor, gradient: Tensor): Tensor[] {
+  const { gpu, columns } = input;
+  const { layout, cells } = rowLayout(input);
+  const [gainGradient, biasGradient] = [gpu.zeros([columns]), gpu.zeros([columns])];
+  eachRange({ input, moments, gradient }, (buffers, { count: rows }) =>
+    gpu.scope(() => {
+      const terms = Math.ceil(rows / LAYER_NORM_PART_ROWS);
+      const [gainParts, biasParts] = [gpu.empty([terms, columns]), gpu.empty([terms, columns])];
+      const sizes = { count: terms * cells, rows, cells };
+      runSpread(gpu, layerNormPartsKernel(layout), { ...buffers, gainParts, biasParts }, sizes);
+      const uniforms = { count: columns, terms, inner: columns, accumulate: 1 };
+      runSpread(gpu, sumPartsKernel(gpu.variant), { parts: gainParts, sums: gainGradient }, uniforms);
+      runSpread(gpu, sumPartsKernel(gpu.variant), { parts: biasParts, sums: biasGradient }, uniforms);
+    }),
+  );
+  return [gainGradient, biasGradient];
+}

@@ -1,0 +1,51 @@
+// Dispatches the kernels that spread their work by item or by row, over tensors that may be in pieces.
+
+import type { Layout, SpreadKernel } from '@foreword/kernels';
+import type { Gpu } from '../runtime/gpu.ts';
+import type { Binding } from '../runtime/pipelines.ts';
+import { type DataType, type RowRange, rowRanges, type Tensor } from '../runtime/tensor.ts';
+
+type Bindable = Tensor<DataType> | Binding;
+
+/** How kernels read the tensor's rows, and how many cells a row then has. */
+export function rowLayout(tensor: Tensor): { layout: Layout; cells: number } {
+  const cellSize = tensor.columns % 4 === 0 ? 4 : 1;
+  return { layout: { variant: tensor.gpu.variant, cellSize }, cells: tensor.columns / cellSize };
+}
+
+export function runSpread<Buffer extends string, Uniform extends string>(
+  gpu: Gpu,
+  kernel: SpreadKernel<Buffer, Uniform>,
+  buffers: Record<NoInfer<Buffer>, Bindable>,
+  uniforms: Record<NoInfer<Uniform> | 'count', number>,
+): void {
+  gpu.run(kernel, buffers, uniforms, Math.ceil(uniforms.count / kernel.countPerGroup));
+}
+
+/** Calls `work` for each range of the tensors' common rows, with each tensor bound from the start of the range. */
+export function eachRange<Name extends string>(
+  tensors: Record<Name, Tensor<DataType>>,
+  work: (bindings: Record<Name, Binding>, range: RowRange) => void,
+): void {
+  const named = Object.entries<Tensor<DataType>>(tensors);
+  for (const range of rowRanges(...named.map(([, tensor]) => tensor))) {
+    const bindings = Object.fromEntries(named.map(([name, tensor]) => [name, tensor.from(range.start)]));
+    work(bindings as Record<Name, Binding>, range);
+  }
+}
+
+export function requireShape(what: string, tensor: Tensor<DataType>, shape: readonly number[]): void {
+  if (`${tensor.shape}` !== `${shape}`) throw new RangeError(`${what} has shape [${tensor.shape}], not [${shape}]`);
+}
+
+export function requireMatrix(what: string, tensor: Tensor): void {
+  if (tensor.shape.length !== 2 || tensor.columns === 0) {
+    throw new RangeError(`${what} has shape [${tensor.shape}], not [rows, columns] with at least one column`);
+  }
+}
+
+/** A GPU clamps an index that is out of range, which would give a wrong result and no error. */
+export function requireBelow(what: string, indices: Uint32Array, limit: number): void {
+  const bad = indices.findIndex((index) => index >= limit);
+  if (bad >= 0) throw new RangeError(`${what}[${bad}] is ${indices[bad]}, but must be below ${limit}`);
+}

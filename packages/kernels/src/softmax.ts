@@ -1,0 +1,102 @@
+// Softmax, log-softmax and cross-entropy over the rows of logits [rows, classes].
+
+import { template } from './kernel.ts';
+import { byRow, cellType, EACH_CELL, type Layout } from './spread.ts';
+
+/**
+ * Reads a row once, and defines `peak` (its largest logit), `logMass` (the log of the sum of exp(logit - peak))
+ * and `logitSum` (this member's part of the plain sum). Adding `peak` to `logMass` would lose digits, so they stay apart.
+ */
+const NORMALISE = `
+  var runningPeak = largest(logits[first]);
+  var mass = 0.0;
+  var logitSum = 0.0;
+  ${EACH_CELL} {
+    let logit = logits[first + cell];
+    let raised = max(runningPeak, largest(logit));
+    mass = mass * exp(runningPeak - raised) + total(exp(logit - raised));
+    runningPeak = raised;
+    logitSum += total(logit);
+  }
+  let peak = teamMax(runningPeak);
+  let logMass = log(teamSum(mass * exp(runningPeak - peak)));`;
+
+export const softmaxKernel = template((layout: Layout, log: boolean) =>
+  byRow(layout, {
+    name: log ? 'logSoftmax' : 'softmax',
+    buffers: { logits: `read ${cellType(layout)}`, output: `write ${cellType(layout)}` },
+    uniforms: {},
+    body: `${NORMALISE}
+  ${EACH_CELL} { output[first + cell] = ${log ? '' : 'exp'}((logits[first + cell] - peak) - logMass); }`,
+  }),
+);
+
+export const softmaxBackwardKernel = template((layout: Layout, log: boolean) => {
+  const cell = cellType(layout);
+  return byRow(layout, {
+    name: log ? 'logSoftmaxBackward' : 'softmaxBackward',
+    buffers: { output: `read ${cell}`, gradient: `read ${cell}`, logitsGradient: `write ${cell}` },
+    uniforms: {},
+    declarations: `
+fn probability(at: u32) -> Cell { return ${log ? 'exp(output[at])' : 'output[at]'}; }
+fn byLogProbability(at: u32) -> Cell { return ${log ? 'gradient[at]' : 'gradient[at] * output[at]'}; }`,
+    body: `
+  var part = 0.0;
+  ${EACH_CELL} { part += total(byLogProbability(first + cell)); }
+  let sum = teamSum(part);
+  ${EACH_CELL} { logitsGradient[first + cell] = byLogProbability(first + cell) - probability(first + cell) * sum; }`,
+  });
+});
+
+/** losses [rows], and normalisers [rows, 2] for the backward pass. The probabilities are never stored. */
+export const crossEntropyKernel = template((layout: Layout) =>
+  byRow(layout, {
+    name: 'crossEntropy',
+    buffers: {
+      logits: `read ${cellType(layout)}`,
+      targets: 'read u32',
+      weights: 'read f32',
+      losses: 'write f32',
+      normalisers: 'write f32',
+    },
+    uniforms: { smoothing: 'f32' },
+    body: `${NORMALISE}
+  let wanted = targets[row];
+  var shortfall = peak - component(logits[first + wanted / CELL_SIZE], wanted);
+  // A branch, because the sum of masked logits can overflow, and zero times that is not zero.
+  if (params.smoothing > 0.0) {
+    shortfall = (1.0 - params.smoothing) * shortfall + params.smoothing * (peak - teamSum(logitSum) / columns);
+  }
+  if (member == 0u) {
+    losses[row] = weights[row] * (shortfall + logMass);
+    normalisers[2u * row] = peak;
+    normalisers[2u * row + 1u] = logMass;
+  }`,
+  }),
+);
+
+export const crossEntropyBackwardKernel = template((layout: Layout) =>
+  byRow(layout, {
+    name: 'crossEntropyBackward',
+    buffers: {
+      logits: `read ${cellType(layout)}`,
+      targets: 'read u32',
+      weights: 'read f32',
+      normalisers: 'read f32',
+      gradient: 'read f32',
+      logitsGradient: `write ${cellType(layout)}`,
+    },
+    uniforms: { smoothing: 'f32' },
+    body: `
+  let wanted = targets[row];
+  let peak = normalisers[2u * row];
+  let logMass = normalisers[2u * row + 1u];
+  let scale = weights[row] * gradient[row];
+  let everyClass = params.smoothing / columns;
+  let wantedClass = 1.0 - params.smoothing;
+  ${EACH_CELL} {
+    let probability = exp((logits[first + cell] - peak) - logMass);
+    logitsGradient[first + cell] = scale * (probability - everyClass - wantedClass * oneHot(cell, wanted));
+  }`,
+  }),
+);

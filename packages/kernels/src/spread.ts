@@ -1,0 +1,140 @@
+// The two ways in which kernels other than matrix products spread their work: by item and by row.
+// A kernel supplies a body; the entry point and the reductions that suit the variant come from here.
+
+import { wgsl } from 'wgsl-preprocessor/wgsl-preprocessor.js';
+import type { Kernel, Variant } from './kernel.ts';
+
+/** Rows are read in cells of four floats if their length allows it, and of one if not. */
+export interface Layout {
+  readonly variant: Variant;
+  readonly cellSize: 1 | 4;
+}
+
+/** A kernel that is given its number of items or rows as `params.count`. */
+export interface SpreadKernel<Buffer extends string = string, Uniform extends string = string>
+  extends Kernel<Buffer, Uniform | 'count'> {
+  readonly countPerGroup: number;
+}
+
+interface Definition<Buffer extends string, Uniform extends string> extends Omit<Kernel<Buffer, Uniform>, 'code'> {
+  /** Functions and constants that the body uses. */
+  readonly declarations?: string;
+  readonly body: string;
+}
+
+const ITEMS_PER_GROUP = { hardware: 128, software: 64 };
+/** A GPU shares a row among a workgroup. Barriers are slow in software, so there an invocation has a row to itself. */
+const HARDWARE_TEAM = 128;
+const SOFTWARE_ROWS_PER_GROUP = 16;
+
+export function cellType({ cellSize }: Layout): 'f32' | 'vec4f' {
+  return cellSize === 4 ? 'vec4f' : 'f32';
+}
+
+function cellFunctions(layout: Layout): string {
+  return wgsl`
+alias Cell = ${cellType(layout)};
+const CELL_SIZE = ${layout.cellSize}u;
+#if ${layout.cellSize === 4}
+fn total(c: Cell) -> f32 { return (c.x + c.y) + (c.z + c.w); }
+fn largest(c: Cell) -> f32 { return max(max(c.x, c.y), max(c.z, c.w)); }
+fn component(c: Cell, column: u32) -> f32 { return c[column % 4u]; }
+fn oneHot(cell: u32, column: u32) -> Cell { return Cell(4u * cell + vec4u(0u, 1u, 2u, 3u) == vec4u(column)); }
+#else
+fn total(c: Cell) -> f32 { return c; }
+fn largest(c: Cell) -> f32 { return c; }
+fn component(c: Cell, column: u32) -> f32 { return c; }
+fn oneHot(cell: u32, column: u32) -> Cell { return Cell(cell == column); }
+#endif
+`;
+}
+
+/**
+ * WGSL for `name(value)`, which gives every member of a row's team the combination of all their values.
+ * `combined` is an expression in `a` and `b`. The order is fixed, so sums are the same on every run.
+ */
+export function teamReduction(variant: Variant, name: string, type: string, combined: string): string {
+  if (variant === 'software') return `fn ${name}(value: ${type}) -> ${type} { return value; }`;
+  return `
+var<workgroup> ${name}Slots: array<${type}, TEAM>;
+fn ${name}(value: ${type}) -> ${type} {
+  workgroupBarrier(); // The result of an earlier call may still be being read.
+  ${name}Slots[member] = value;
+  for (var reach = TEAM / 2u; reach > 0u; reach /= 2u) {
+    workgroupBarrier();
+    if (member < reach) {
+      let a = ${name}Slots[member];
+      let b = ${name}Slots[member + reach];
+      ${name}Slots[member] = ${combined};
+    }
+  }
+  workgroupBarrier();
+  return ${name}Slots[0];
+}`;
+}
+
+function assemble<Buffer extends string, Uniform extends string>(
+  layout: Layout,
+  { name, buffers, uniforms, declarations = '', body }: Definition<Buffer, Uniform>,
+  spread: { groupSize: number; countPerGroup: number; declarations?: string; opening: string },
+): SpreadKernel<Buffer, Uniform> {
+  const code = `${cellFunctions(layout)}${spread.declarations ?? ''}
+${declarations}
+@compute @workgroup_size(${spread.groupSize})
+fn main(
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+  @builtin(local_invocation_index) lane: u32,
+) {${spread.opening}${body}
+}`;
+  return { name, buffers, uniforms: { ...uniforms, count: 'u32' }, code, countPerGroup: spread.countPerGroup };
+}
+
+/** Runs the body once for each `index` below `params.count`. */
+export function byItem<Buffer extends string, Uniform extends string>(
+  layout: Layout,
+  definition: Definition<Buffer, Uniform>,
+): SpreadKernel<Buffer, Uniform> {
+  const groupSize = ITEMS_PER_GROUP[layout.variant];
+  const opening = `
+  let index = flatGroup(group, groups) * ${groupSize}u + lane;
+  if (index >= params.count) { return; }`;
+  return assemble(layout, definition, { groupSize, countPerGroup: groupSize, opening });
+}
+
+/** The head of a loop in which a team's members share the cells of a row. The cell's place is `first + cell`. */
+export const EACH_CELL = 'for (var cell = member; cell < params.cells; cell += TEAM)';
+
+/** Runs the body for each `row` of `params.cells` cells, in `TEAM` invocations that are numbered by `member`. */
+export function byRow<Buffer extends string, Uniform extends string>(
+  layout: Layout,
+  definition: Definition<Buffer, Uniform>,
+): SpreadKernel<Buffer, Uniform | 'cells'> {
+  const hardware = layout.variant === 'hardware';
+  const declarations = wgsl`
+#if ${hardware}
+const TEAM = ${HARDWARE_TEAM}u;
+var<private> member: u32;
+#else
+const TEAM = 1u;
+const member = 0u;
+#endif
+${teamReduction(layout.variant, 'teamSum', 'f32', 'a + b')}
+${teamReduction(layout.variant, 'teamMax', 'f32', 'max(a, b)')}`;
+  const opening = wgsl`
+#if ${hardware}
+  member = lane;
+  let row = flatGroup(group, groups);
+#else
+  let row = flatGroup(group, groups) * ${SOFTWARE_ROWS_PER_GROUP}u + lane;
+#endif
+  if (row >= params.count) { return; }
+  let first = row * params.cells;
+  let columns = f32(params.cells * CELL_SIZE);`;
+  const groupSize = hardware ? HARDWARE_TEAM : SOFTWARE_ROWS_PER_GROUP;
+  return assemble<Buffer, Uniform | 'cells'>(
+    layout,
+    { ...definition, uniforms: { ...definition.uniforms, cells: 'u32' } },
+    { groupSize, countPerGroup: hardware ? 1 : groupSize, declarations, opening },
+  );
+}
