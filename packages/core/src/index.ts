@@ -9,6 +9,8 @@ export * from './model/model.ts';
 export { download, urlFolder } from './model/url-folder.ts';
 export { asStored, decodeWeights, encodeWeights } from './model/weights.ts';
 export * from './ops/attention-pool.ts';
+export * from './ops/check-gradients.ts';
+export * from './ops/define-kernel.ts';
 export * from './ops/elementwise.ts';
 export { embed } from './ops/embed.ts';
 export * from './ops/layer-norm.ts';
@@ -25,3 +27,4 @@ export { type DataType, type RowRange, rowRanges, Tensor } from './runtime/tenso
 export { AdamW, type AdamWSettings } from './train/adamw.ts';
 export { type TrainingSettings, trainingSettings } from './train/settings.ts';
 export type * from './train/task.ts';
+export { train } from './train/train.ts';

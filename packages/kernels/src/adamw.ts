@@ -1,0 +1,103 @@
+// AdamW with clipping by the global norm. The norm stays on the GPU, so a step needs no read-back.
+
+import { wgsl } from 'wgsl-preprocessor/wgsl-preprocessor.js';
+import { type Kernel, template, type Variant } from './kernel.ts';
+
+const LANES = { hardware: 256, software: 64 };
+/** The `vec4`s that one invocation adds up. */
+const SUM_DEPTH = { hardware: 4, software: 64 };
+
+/**
+ * Adds up `values` [size], or their squares, in runs of `valuesPerSum`, into `sums` from `offset` on.
+ * A workgroup makes one sum on hardware; on a software adapter, where barriers are slow, an invocation does.
+ */
+export const partialSumsKernel = template((variant: Variant, squared: boolean) => {
+  const lanes = LANES[variant];
+  const depth = SUM_DEPTH[variant];
+  const lanesPerSum = variant === 'hardware' ? lanes : 1;
+  const kernel: Kernel<'values' | 'sums', 'size' | 'offset'> = {
+    name: 'partialSums',
+    buffers: { values: 'read vec4f', sums: 'write f32' },
+    uniforms: { size: 'u32', offset: 'u32' },
+    code: wgsl`
+      #if ${lanesPerSum > 1}
+      var<workgroup> totals: array<f32, ${lanes}>;
+      #endif
+
+      @compute @workgroup_size(${lanes})
+      fn main(
+        @builtin(workgroup_id) group: vec3u,
+        @builtin(num_workgroups) groups: vec3u,
+        @builtin(local_invocation_index) lane: u32,
+      ) {
+        let run = (flatGroup(group, groups) * ${lanes} + lane) / ${lanesPerSum};
+        let first = run * ${lanesPerSum * depth};
+        let end = min(first + ${lanesPerSum * depth}, (params.size + 3) / 4);
+        var sum = vec4f();
+        for (var index = first + lane % ${lanesPerSum}; index < end; index += ${lanesPerSum}) {
+          // The padding of the last vec4 holds anything, NaN included.
+          let value = select(vec4f(), values[index], 4 * index + vec4u(0, 1, 2, 3) < vec4u(params.size));
+          sum += ${squared ? 'value * value' : 'value'};
+        }
+        var total = (sum.x + sum.y) + (sum.z + sum.w);
+        #if ${lanesPerSum > 1}
+        totals[lane] = total;
+        for (var half = ${lanes / 2}u; half > 0; half /= 2) {
+          workgroupBarrier();
+          if (lane < half) {
+            total += totals[lane + half];
+            totals[lane] = total;
+          }
+        }
+        #endif
+        if (lane % ${lanesPerSum} == 0 && first < end) { sums[params.offset + run] = total; }
+      }`,
+  };
+  return { kernel, valuesPerSum: 4 * lanesPerSum * depth, valuesPerGroup: 4 * lanes * depth };
+});
+
+/**
+ * Updates `weights`, `mean` and `variance` [size] in place from `gradient` [size] and `squaredNorm` [1].
+ * `meanRate` and `varianceRate` are 1 - beta; `stepSize` and `varianceScale` carry the bias corrections.
+ */
+export const adamwKernel = template((variant: Variant) => {
+  const lanes = LANES[variant];
+  const kernel = {
+    name: 'adamw',
+    buffers: {
+      gradient: 'read vec4f',
+      squaredNorm: 'read f32',
+      weights: 'write vec4f',
+      mean: 'write vec4f',
+      variance: 'write vec4f',
+    },
+    uniforms: {
+      size: 'u32',
+      clipNorm: 'f32',
+      meanRate: 'f32',
+      varianceRate: 'f32',
+      stepSize: 'f32',
+      varianceScale: 'f32',
+      shrink: 'f32',
+    },
+    code: `
+      @compute @workgroup_size(${lanes})
+      fn main(
+        @builtin(workgroup_id) group: vec3u,
+        @builtin(num_workgroups) groups: vec3u,
+        @builtin(local_invocation_index) lane: u32,
+      ) {
+        let index = flatGroup(group, groups) * ${lanes} + lane;
+        if (4 * index >= params.size) { return; }
+        // Both small constants are PyTorch's.
+        let clipped = gradient[index] * min(1.0, params.clipNorm / (sqrt(squaredNorm[0]) + 1e-6));
+        let newMean = mix(mean[index], clipped, params.meanRate);
+        let newVariance = mix(variance[index], clipped * clipped, params.varianceRate);
+        let change = params.stepSize * newMean / (sqrt(newVariance * params.varianceScale) + 1e-8);
+        mean[index] = newMean;
+        variance[index] = newVariance;
+        weights[index] = weights[index] * params.shrink - change;
+      }`,
+  } as const satisfies Kernel;
+  return { kernel, valuesPerGroup: 4 * lanes };
+});
