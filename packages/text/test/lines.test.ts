@@ -103,7 +103,7 @@ test('lines survive any cut into chunks', async () => {
 });
 
 describe('parallelLines', () => {
-  const source = (name, text) => ({ name, lines: () => readLines(save(text, name)) });
+  const source = (name, text) => ({ name, [Symbol.asyncIterator]: () => readLines(save(text, name)) });
 
   test('keeps pairs aligned', async () => {
     const pairs = parallelLines([source('fr', 'rouge\rporte\n\nun'), source('en', 'red\nno\none\n')]);

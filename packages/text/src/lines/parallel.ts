@@ -3,9 +3,8 @@
 import { UnreadableInputError } from './decode.ts';
 
 /** Lines that can be read more than once, each time from the start. */
-export interface LineSource {
-  name: string;
-  lines(): AsyncIterable<string>;
+export interface LineSource extends AsyncIterable<string> {
+  readonly name: string;
 }
 
 /**
@@ -18,7 +17,7 @@ export async function* parallelLines(sources: readonly LineSource[]): AsyncGener
     const lengths = sources.map(({ name }, i) => `${name} has ${counts[i]}`).join(', ');
     throw new UnreadableInputError(`Parallel files need the same number of lines, but ${lengths}.`);
   }
-  const readers = sources.map((source) => source.lines()[Symbol.asyncIterator]());
+  const readers = sources.map((source) => source[Symbol.asyncIterator]());
   try {
     for (let left = counts[0] ?? 0; left > 0; left--) {
       const row = await Promise.all(readers.map((reader) => reader.next()));
@@ -34,6 +33,6 @@ export async function* parallelLines(sources: readonly LineSource[]): AsyncGener
 
 async function countLines(source: LineSource): Promise<number> {
   let count = 0;
-  for await (const _ of source.lines()) count += 1;
+  for await (const _ of source) count += 1;
   return count;
 }

@@ -1,3 +1,3 @@
 export type { DecodedLine } from '../lines/decode.ts';
 export { japaneseDictionaryFolder } from './dictionary.ts';
-export { type ReadOptions, readLineGroups, readLines, STANDARD_INPUT } from './lines.ts';
+export { fileLines, isPipe, type ReadOptions, readLineGroups, readLines, refusePipe, STANDARD_INPUT } from './lines.ts';

@@ -1,10 +1,11 @@
 // Streams lines from a file, a gzipped file (named *.gz) or standard input (named -).
 
-import { createReadStream } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
 import { createGunzip } from 'node:zlib';
 import { type DecodedLine, decodeLineGroups, UnreadableInputError } from '../lines/decode.ts';
+import type { LineSource } from '../lines/parallel.ts';
 
 export const STANDARD_INPUT = '-';
 
@@ -25,8 +26,39 @@ export async function* readLines(path: string, options: ReadOptions = {}): Async
 
 /** Lines in the groups in which they arrive, with an error in place of each unreadable one. */
 export function readLineGroups(path: string, { encoding }: ReadOptions = {}): AsyncGenerator<DecodedLine[]> {
-  const name = path === STANDARD_INPUT ? 'standard input' : path;
+  const name = sourceName(path);
   return decodeLineGroups(readBytes(path, name), { name, encoding });
+}
+
+/** Lines that every iteration reads from the start. A pipe refuses a second one, which would find it empty. */
+export function fileLines(path: string, options: ReadOptions = {}): LineSource {
+  const name = sourceName(path);
+  let passes = 0;
+  return {
+    name,
+    async *[Symbol.asyncIterator]() {
+      if (++passes > 1) refusePipe(path);
+      yield* readLines(path, options);
+    },
+  };
+}
+
+/** Whether the path is a pipe or a terminal, whose lines are gone once read. */
+export function isPipe(path: string): boolean {
+  if (path === STANDARD_INPUT) return true;
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats !== undefined && !stats.isFile() && !stats.isDirectory();
+}
+
+/** For work that needs more than one pass over its lines. */
+export function refusePipe(path: string): void {
+  if (isPipe(path)) {
+    throw new UnreadableInputError(`This reads its data more than once, so save ${sourceName(path)} as a file first.`);
+  }
+}
+
+function sourceName(path: string): string {
+  return path === STANDARD_INPUT ? 'standard input' : path;
 }
 
 async function* readBytes(path: string, name: string): AsyncGenerator<Uint8Array> {

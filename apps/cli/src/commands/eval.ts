@@ -1,0 +1,28 @@
+// `foreword eval`: scores a model on test data.
+
+import type { Command } from 'commander';
+import { evaluate } from 'foreword/node';
+import { printLines } from '../output.ts';
+import { addSchemaFlags, findPlugin, type Invocation, pluginOfModel } from '../plugin-flags.ts';
+import { openCorpora, type SessionFlags, sessionCommand, withHost } from '../session.ts';
+import { metricsTable } from '../table.ts';
+
+export async function evalCommand(invocation: Invocation): Promise<Command> {
+  const plugin = await findPlugin(blankCommand(), invocation, pluginOfModel);
+  const command = blankCommand();
+  const pluginOptions = addSchemaFlags(command, plugin?.options?.evaluate);
+  return command.action(async (model: string, files: string[], flags: SessionFlags & { json?: boolean }) => {
+    const corpora = await openCorpora(files, flags);
+    const given = { plugins: invocation.plugins, options: pluginOptions() };
+    const metrics = await withHost(flags, given, (host) => evaluate(model, corpora, host));
+    await printLines(flags.json ? [JSON.stringify({ metrics })] : metricsTable(metrics));
+  });
+}
+
+function blankCommand(): Command {
+  return sessionCommand('eval')
+    .description('Score a model on test data')
+    .argument('<model>', "a starter model's name or a model folder")
+    .argument('<files...>', 'the test data; for parallel data, the source and then the references')
+    .option('--json', 'print one JSON object, not a table');
+}

@@ -1,0 +1,29 @@
+// The commands that plugins bring: `foreword <name> [files…]`.
+
+import type { Plugin, Command as PluginCommand } from '@foreword/core';
+import type { Command } from 'commander';
+import { loadPlugin, pluginNames, runCommand } from 'foreword/node';
+import { printLines } from '../output.ts';
+import { addSchemaFlags } from '../plugin-flags.ts';
+import { filesOrStdin, openCorpora, type SessionFlags, sessionCommand, withHost } from '../session.ts';
+
+export async function pluginCommands(plugins: readonly Plugin[]): Promise<Command[]> {
+  const names = new Set([...pluginNames, ...plugins.map(({ name }) => name)]);
+  const all = await Promise.all([...names].map((name) => loadPlugin(name, plugins)));
+  return all
+    .flatMap((plugin) => Object.entries(plugin.commands ?? {}))
+    .map(([name, definition]) => pluginCommand(name, definition, plugins));
+}
+
+function pluginCommand(name: string, definition: PluginCommand, plugins: readonly Plugin[]): Command {
+  const command = sessionCommand(name)
+    .description(definition.description)
+    .argument('[files...]', 'may be *.gz, or - for stdin');
+  const pluginOptions = addSchemaFlags(command, definition.options);
+  return command.action(async (files: string[], flags: SessionFlags) => {
+    const corpora = await openCorpora(filesOrStdin(files), flags);
+    await withHost(flags, { plugins, options: pluginOptions() }, (host) =>
+      printLines(runCommand(definition, corpora, host)),
+    );
+  });
+}

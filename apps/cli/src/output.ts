@@ -1,0 +1,58 @@
+// Writes results to stdout or a file, no faster than the reader takes them.
+
+import { createWriteStream, fstatSync, type Stats, statSync } from 'node:fs';
+import { access, constants, realpath, rename, rm } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { ForewordError } from '@foreword/core';
+import { STANDARD_INPUT } from '@foreword/text/node';
+
+type Lines = AsyncIterable<string> | Iterable<string>;
+
+/** Ends each item with a newline. Stops early and quietly if the reader goes away, as `head` does. */
+export async function printLines(lines: Lines): Promise<void> {
+  // A failed write reports to its own callback; unheard, the event would end the process too.
+  process.stdout.on('error', () => {});
+  for await (const text of terminated(lines)) {
+    const error = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) => {
+      process.stdout.write(text, resolve);
+    });
+    if (error?.code === 'EPIPE') return;
+    if (error) throw error;
+  }
+}
+
+/** A file that is already there is replaced only once every line is written. */
+export async function saveLines(lines: Lines, path: string): Promise<void> {
+  const writeTo = (file: string, mode?: number) => pipeline(terminated(lines), createWriteStream(file, { mode }));
+  const existing = statOf(path);
+  if (!existing?.isFile()) return writeTo(path);
+  const target = await realpath(path);
+  await access(target, constants.W_OK);
+  const partial = `${target}.${process.pid}.partial`;
+  try {
+    await writeTo(partial, existing.mode);
+    await rename(partial, target);
+  } finally {
+    await rm(partial, { force: true });
+  }
+}
+
+/** Throws if the output file, or else stdout, is one of `inputs` under any name, links included. */
+export function refuseToOverwrite(output: string | undefined, inputs: string[]): void {
+  const target = output === undefined ? fstatSync(1) : statOf(output);
+  if (!target?.isFile()) return;
+  for (const input of inputs) {
+    const source = input === STANDARD_INPUT ? fstatSync(0) : statOf(input);
+    if (source?.dev === target.dev && source.ino === target.ino) {
+      throw new ForewordError(`The output is also an input (${output ?? input}). Write the results to another file.`);
+    }
+  }
+}
+
+function statOf(path: string): Stats | undefined {
+  return statSync(path, { throwIfNoEntry: false });
+}
+
+async function* terminated(lines: Lines): AsyncGenerator<string> {
+  for await (const line of lines) yield `${line}\n`;
+}

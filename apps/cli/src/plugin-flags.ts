@@ -1,0 +1,75 @@
+// Gives a command the flags of a plugin. Which plugin is known only from the command's first argument,
+// so that is found and resolved before the command line is parsed in earnest.
+
+import type { Plugin } from '@foreword/core';
+import { type Command, Option } from 'commander';
+import { describeModel, loadPlugin } from 'foreword';
+import { z } from 'zod';
+
+export interface Invocation {
+  /** What follows the command's name. */
+  args: string[];
+  /** Plugins besides the built-in ones. */
+  plugins: readonly Plugin[];
+}
+
+export async function pluginOfModel(model: string, plugins: readonly Plugin[]): Promise<Plugin> {
+  return loadPlugin((await describeModel(model)).plugin, plugins);
+}
+
+/**
+ * The plugin that the first argument leads to, or `undefined` if there is no argument.
+ * `blank` is a command with only its common flags; parsing uses it up.
+ */
+export async function findPlugin(
+  blank: Command,
+  { args, plugins }: Invocation,
+  resolve: (name: string, plugins: readonly Plugin[]) => Promise<Plugin>,
+): Promise<Plugin | undefined> {
+  const { operands, unknown } = blank.exitOverride().parseOptions(args);
+  if (operands[0] !== undefined) return resolve(operands[0], plugins);
+  // After a flag that is not known yet, a word may be either that flag's value or the argument.
+  for (const word of unknown.filter((word) => !word.startsWith('-'))) {
+    const plugin = await resolve(word, plugins).catch(() => undefined);
+    if (plugin) return plugin;
+  }
+  return undefined;
+}
+
+/** Adds a flag for each field, and returns a function that gives the values of those that were typed. */
+export function addSchemaFlags(command: Command, schema: z.ZodObject = z.object({})): () => Record<string, unknown> {
+  const { properties = {} } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+  const attributes = new Map<string, string>();
+  for (const [key, property] of Object.entries(properties)) {
+    const field = typeof property === 'boolean' ? {} : property;
+    const name = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    const help = [field.description, 'default' in field && `(default: ${JSON.stringify(field.default)})`];
+    const isSwitch = field.type === 'boolean';
+    const flag = isSwitch ? `--${name}` : `--${name} <${field.enum?.join('|') ?? field.type ?? 'value'}>`;
+    const option = new Option(flag, help.filter(Boolean).join(' ')).helpGroup("The plugin's options:");
+    command.addOption(isSwitch ? option : option.argParser((text) => parseValue(text, field)));
+    if (isSwitch) command.addOption(new Option(`--no-${name}`).hideHelp());
+    attributes.set(key, option.attributeName());
+  }
+  return () =>
+    Object.fromEntries(
+      [...attributes]
+        .map(([key, attribute]) => [key, command.getOptionValue(attribute)])
+        .filter(([, value]) => value !== undefined),
+    );
+}
+
+/** Only converts. The plugin's schema then accepts or refuses the value. */
+function parseValue(text: string, { type, items }: z.core.JSONSchema.JSONSchema): unknown {
+  if (type === 'string') return text;
+  if (type === 'number' || type === 'integer') return text.trim() === '' ? text : Number(text);
+  if (type === 'array') {
+    const item = typeof items === 'object' && !Array.isArray(items) ? items : {};
+    return text.split(',').map((part) => parseValue(part, item));
+  }
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,37 @@
+// How an answer of `predict` is written: `text` for people, `jsonl` for programs, or a plugin's own.
+
+import type { Candidate, Format } from '@foreword/core';
+import type { Answer } from './answers.ts';
+
+export interface TextStyle {
+  /** Start with the input, to tell the prefixes of a line apart. */
+  showInput: boolean;
+  showProbabilities: boolean;
+}
+
+/** An answer's text, with no final newline. A failed line still takes a line, to keep the count. */
+export function formatAnswer(answer: Answer, format: Format | 'jsonl'): string {
+  if (format === 'jsonl') {
+    return jsonLine('error' in answer ? answer : { line: answer.line, ...answer.result });
+  }
+  return 'error' in answer ? '' : format.format(answer.result, answer.line);
+}
+
+/** The candidates, best first, between tabs. */
+export function textFormat({ showInput, showProbabilities }: TextStyle): Format {
+  const show = ({ text, score }: Candidate) =>
+    showProbabilities ? `${text} ${(100 * Math.exp(score)).toFixed(1)}%` : text;
+  return {
+    description: 'candidates between tabs',
+    format: ({ text, candidates }) =>
+      [...(showInput ? [text] : []), ...candidates.map(show)].join('\t').replace(/\r?\n/g, ' '),
+  };
+}
+
+/** Escapes the separators that JSON allows but some line readers split at. */
+function jsonLine(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[\u0085\u2028\u2029]/g,
+    (separator) => `\\u${separator.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}

@@ -1,0 +1,56 @@
+// Shows progress and messages on stderr: one line redrawn on a terminal, a line now and then elsewhere.
+
+import type { LogEntry, Progress } from '@foreword/core';
+
+const TERMINAL_INTERVAL_MS = 200;
+const LOG_INTERVAL_MS = 15_000;
+const CLEAR_LINE = '\r\x1b[K';
+
+let drawn = false;
+let last = { stage: '', time: 0 };
+
+export function showProgress(progress: Progress): void {
+  const { isTTY, columns } = process.stderr;
+  const time = performance.now();
+  const interval = isTTY ? TERMINAL_INTERVAL_MS : LOG_INTERVAL_MS;
+  if (progress.stage === last.stage && time - last.time < interval) return;
+  last = { stage: progress.stage, time };
+  const text = describeProgress(progress);
+  // A line that wraps could not be cleared.
+  process.stderr.write(isTTY ? CLEAR_LINE + text.slice(0, (columns || 80) - 1) : `${text}\n`);
+  drawn = isTTY;
+}
+
+export function clearProgress(): void {
+  if (drawn) process.stderr.write(CLEAR_LINE);
+  drawn = false;
+}
+
+export function say(message: string): void {
+  clearProgress();
+  process.stderr.write(`${message}\n`);
+}
+
+export function showLogEntry({ message }: LogEntry): void {
+  if (message !== undefined) say(message);
+}
+
+export function describeProgress({ stage, done, total, secondsLeft, metrics }: Progress): string {
+  const parts = [
+    total ? `${done}/${total} (${Math.floor((100 * done) / total)}%)` : `${done}`,
+    ...(secondsLeft === undefined ? [] : [`${describeDuration(secondsLeft)} left`]),
+    ...Object.entries(metrics ?? {}).map(([name, value]) => `${name} ${describeNumber(value)}`),
+  ];
+  return `${stage}: ${parts.join(', ')}`;
+}
+
+export function describeNumber(value: number): string {
+  if (Number.isInteger(value)) return `${value}`;
+  return Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2);
+}
+
+function describeDuration(seconds: number): string {
+  if (seconds < 90) return `${Math.round(seconds)} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}

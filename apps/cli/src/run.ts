@@ -1,0 +1,58 @@
+// The `foreword` command: picks a subcommand, runs it, and turns what it throws into an exit code.
+
+import { createRequire } from 'node:module';
+import { ForewordError, type Plugin } from '@foreword/core';
+import { UnreadableInputError } from '@foreword/text';
+import { Command, CommanderError } from 'commander';
+import { EXIT } from './exit.ts';
+import type { Invocation } from './plugin-flags.ts';
+import { clearProgress, say } from './progress.ts';
+
+/** A run imports only the command that it names. */
+const COMMANDS = new Map<string, (invocation: Invocation) => Promise<Command>>([
+  ['predict', async (invocation) => (await import('./commands/predict.ts')).predictCommand(invocation)],
+  ['train', async (invocation) => (await import('./commands/train.ts')).trainCommand(invocation)],
+  ['eval', async (invocation) => (await import('./commands/eval.ts')).evalCommand(invocation)],
+  ['models', async () => (await import('./commands/models.ts')).modelsCommand()],
+  ['doctor', async () => (await import('./commands/doctor.ts')).doctorCommand()],
+]);
+
+/** Sets `process.exitCode`. `plugins` are offered beside the built-in ones. */
+export async function run(args: string[], plugins: readonly Plugin[] = []): Promise<void> {
+  // Work goes on when nobody reads the messages any more, as after `2>&1 | head`.
+  process.stderr.on('error', () => {});
+  try {
+    const program = new Command('foreword')
+      .description('Predicts what a sentence will say before it is finished.')
+      .version(createRequire(import.meta.url)('../package.json').version)
+      .enablePositionalOptions()
+      .exitOverride();
+    for (const command of await commandsFor(args, plugins)) program.addCommand(command.exitOverride());
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      // Commander has printed the help or the fault.
+      if (error.exitCode !== 0) process.exitCode = EXIT.couldNotRun;
+    } else {
+      say(`error: ${describeError(error)}`);
+      process.exitCode = EXIT.couldNotRun;
+    }
+  } finally {
+    clearProgress();
+  }
+}
+
+async function commandsFor([name = '', ...args]: string[], plugins: readonly Plugin[]): Promise<Command[]> {
+  const named = COMMANDS.get(name);
+  if (named) return [await named({ args, plugins })];
+  const { pluginCommands } = await import('./commands/plugin-commands.ts');
+  const builtIn = await Promise.all([...COMMANDS.values()].map((create) => create({ args: [], plugins })));
+  return [...builtIn, ...(await pluginCommands(plugins))];
+}
+
+/** Only a bug gets a stack. */
+function describeError(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const expected = error instanceof ForewordError || error instanceof UnreadableInputError || 'syscall' in error;
+  return expected ? error.message : (error.stack ?? error.message);
+}

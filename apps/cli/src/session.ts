@@ -1,0 +1,65 @@
+// What every command that runs a plugin shares: its common flags, its checked files, and the GPU.
+
+import type { Corpus, Plugin } from '@foreword/core';
+import { openGpu, unusedGpuAdvice } from '@foreword/core/node';
+import { canonicalEncoding } from '@foreword/text';
+import { fileLines, isPipe, readLineGroups, STANDARD_INPUT } from '@foreword/text/node';
+import { Command, InvalidArgumentError } from 'commander';
+import type { HostOptions } from 'foreword';
+import { z } from 'zod';
+import { clearProgress, say, showLogEntry, showProgress } from './progress.ts';
+
+export interface SessionFlags {
+  encoding?: string;
+  requireGpu?: boolean;
+}
+
+export function sessionCommand(name: string): Command {
+  return new Command(name)
+    .option('--encoding <name>', 'of the input, such as shift_jis or utf-16le (default: utf-8)', canonicalEncoding)
+    .option('--require-gpu', 'refuse a software adapter');
+}
+
+/** A parser for a flag whose value is a number. */
+export function numberFlag(schema: z.ZodType<number>): (text: string) => number {
+  return (text) => {
+    const { data, error } = schema.safeParse(text.trim() === '' ? text : Number(text));
+    if (error) throw new InvalidArgumentError(z.prettifyError(error));
+    return data;
+  };
+}
+
+export function filesOrStdin(files: string[]): string[] {
+  return files.length > 0 ? files : [STANDARD_INPUT];
+}
+
+/** Throws for a missing file or a wrong encoding now, before any work. */
+export async function checkFiles(paths: string[], flags: SessionFlags): Promise<void> {
+  for (const path of paths.filter((path) => !isPipe(path))) {
+    for await (const _ of readLineGroups(path, flags)) break;
+  }
+}
+
+export async function openCorpora(paths: string[], flags: SessionFlags): Promise<Corpus[]> {
+  await checkFiles(paths, flags);
+  return paths.map((path) => fileLines(path, flags));
+}
+
+/** Opens the GPU, says which it is, and lends it to `work`. */
+export async function withHost<T>(
+  flags: SessionFlags,
+  given: { plugins: readonly Plugin[]; options: Record<string, unknown> },
+  work: (host: HostOptions) => Promise<T>,
+): Promise<T> {
+  const gpu = await openGpu({ requireHardware: flags.requireGpu });
+  try {
+    const { name, software } = gpu.adapter;
+    say(`Adapter: ${name} (${software ? 'software' : 'hardware'})`);
+    const advice = software && unusedGpuAdvice();
+    if (advice) say(advice);
+    return await work({ ...given, gpu, progress: showProgress, log: showLogEntry });
+  } finally {
+    clearProgress();
+    gpu.destroy();
+  }
+}
