@@ -3,3 +3,11 @@ packages:
   - bench
   - packages/*
   - packages/plugins/*
+
+# These ship prebuilt binaries, and work without their install scripts.
+ignoredBuiltDependencies:
+  - esbuild
+  - koffi
+  - webgpu
+
+updateNotifier: false

@@ -1,0 +1,68 @@
+// Puts into the cache folder what the machine lacks: a loader for its GPU, or else the fastest software adapter.
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf } from '../../errors.ts';
+import { presentGpuVendor } from './advice.ts';
+import { driverVariable, installed, LAVAPIPE_MANIFEST } from './drivers.ts';
+import { fromApt, fromConda, installInto, type Unpack } from './packages.ts';
+import { type AdapterSearch, searchAdapters } from './search.ts';
+
+interface Route {
+  what: string;
+  folder: string;
+  /** Undefined if the package manager that it needs is absent. */
+  unpack: Unpack | undefined;
+  helps(search: AdapterSearch): boolean;
+}
+
+function lavapipeFromConda(): Unpack | undefined {
+  const unpack = fromConda('mesa-lavapipe=26.2', 'libvulkan-loader');
+  if (!unpack) return undefined;
+  return async (target, scratch) => {
+    await unpack(target, scratch);
+    const driver = { library_path: './lib/libvulkan_lvp.so', api_version: '1.4.0' };
+    await writeFile(join(target, LAVAPIPE_MANIFEST), JSON.stringify({ file_format_version: '1.0.0', ICD: driver }));
+  };
+}
+
+function routes(): Route[] {
+  const mayChoose = !driverVariable();
+  const loader = {
+    folder: installed.loader(),
+    helps: ({ loaderMissing }: AdapterSearch) => loaderMissing && (!mayChoose || presentGpuVendor() !== undefined),
+  };
+  return [
+    { what: 'the Vulkan loader from conda-forge', unpack: fromConda('libvulkan-loader'), ...loader },
+    { what: "the Vulkan loader from the distribution's libvulkan1", unpack: fromApt('libvulkan1'), ...loader },
+    {
+      what: 'lavapipe, a software adapter, from conda-forge (about 310 MB)',
+      folder: installed.lavapipe(),
+      unpack: lavapipeFromConda(),
+      // Worth having even where SwiftShader works, being several times faster.
+      helps: ({ best }) => mayChoose && (!best || /swiftshader/i.test(best.adapter.name)),
+    },
+    {
+      what: "SwiftShader, a software adapter, from the distribution's chromium-common",
+      folder: installed.swiftShader(),
+      unpack: fromApt('chromium-common'),
+      helps: ({ best }) => mayChoose && !best,
+    },
+  ];
+}
+
+/** Takes each route that would help, going on to the next when one fails, and returns what the machine has then. */
+export async function installAdapter(report: (message: string) => void): Promise<AdapterSearch> {
+  let search = await searchAdapters();
+  if (process.platform !== 'linux') return search;
+  for (const { what, folder, unpack, helps } of routes()) {
+    if (!unpack || !helps(search)) continue;
+    report(`Installing ${what} into ${folder}`);
+    try {
+      await installInto(folder, unpack);
+    } catch (error) {
+      report(`That failed. ${messageOf(error).trim()}`);
+    }
+    search = await searchAdapters();
+  }
+  return search;
+}

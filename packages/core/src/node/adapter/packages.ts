@@ -1,0 +1,69 @@
+// Unpacks conda-forge's and the distribution's packages into a folder, with no root and no trace elsewhere.
+import { execFile } from 'node:child_process';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { entriesOf, findProgram } from './places.ts';
+
+/** Fills the folder `target`, which does not exist yet, and may leave anything in `scratch`. */
+export type Unpack = (target: string, scratch: string) => Promise<void>;
+
+/** Output is kept from the terminal, and a failure's message carries the program's stderr. */
+async function run(program: string, args: string[], cwd: string, environment: Record<string, string> = {}) {
+  const running = promisify(execFile)(program, args, {
+    cwd,
+    env: { ...process.env, ...environment },
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  running.child.stdin?.end();
+  await running;
+}
+
+/** Replaces `folder` only when the new contents are complete, so an interrupted download is never used. */
+export async function installInto(folder: string, unpack: Unpack): Promise<void> {
+  await mkdir(dirname(folder), { recursive: true });
+  const scratch = await mkdtemp(`${folder}.partial-`);
+  try {
+    const target = join(scratch, 'target');
+    await unpack(target, scratch);
+    await rm(folder, { recursive: true, force: true });
+    await rename(target, folder);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Undefined where there is no conda-style client. */
+export function fromConda(...specs: string[]): Unpack | undefined {
+  // Shells that run these as functions export the real program's path.
+  const client = findProgram('micromamba', 'mamba', 'conda') ?? (process.env.MAMBA_EXE || process.env.CONDA_EXE);
+  if (!client) return undefined;
+  return (target, scratch) => {
+    const channel = ['--override-channels', '--channel', 'conda-forge'];
+    return run(client, ['create', '--yes', '--quiet', '--prefix', target, ...channel, ...specs], scratch, {
+      CONDA_PKGS_DIRS: join(scratch, 'packages'),
+    });
+  };
+}
+
+/** Undefined where there is no apt. `withDependencies` adds those that the system lacks. */
+export function fromApt(name: string, { withDependencies = false } = {}): Unpack | undefined {
+  const apt = findProgram('apt-get');
+  if (!apt) return undefined;
+  return async (target, scratch) => {
+    // The system's package lists may be absent or stale, and only root can refresh them.
+    const lists = join(scratch, 'lists');
+    const archives = join(scratch, 'archives');
+    for (const folder of [lists, archives]) await mkdir(join(folder, 'partial'), { recursive: true });
+    const settings = [`Dir::State::Lists=${lists}`, `Dir::Cache=${scratch}`, 'Debug::NoLocking=1'];
+    const options = ['--quiet', '--yes', ...settings.flatMap((setting) => ['--option', setting])];
+    const fetch = withDependencies
+      ? ['install', '--download-only', '--reinstall', '--no-install-recommends']
+      : ['download'];
+    await run(apt, [...options, 'update'], archives);
+    await run(apt, [...options, ...fetch, name], archives);
+    for (const archive of entriesOf(archives).filter((path) => path.endsWith('.deb'))) {
+      await run('dpkg-deb', ['--extract', archive, target], scratch);
+    }
+  };
+}

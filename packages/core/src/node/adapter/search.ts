@@ -1,0 +1,109 @@
+// Asks Dawn for an adapter from each driver in turn, and keeps what it said about those it refused.
+import { GpuError, messageOf } from '../../errors.ts';
+import { type AdapterDescription, Gpu } from '../../runtime/gpu.ts';
+import { type Driver, driverCandidates, loaderCandidates, SYSTEM_DRIVERS } from './drivers.ts';
+
+export interface Attempt {
+  source: string;
+  /** Absent if the driver gave no adapter. */
+  adapter?: AdapterDescription & { webGpu: GPU };
+  /** What Dawn and the driver printed. */
+  log: string;
+}
+
+export interface AdapterSearch {
+  /** True on Linux when no Vulkan loader was found, without which no driver can be tried. */
+  loaderMissing: boolean;
+  attempts: Attempt[];
+  /** The attempt to use. */
+  best?: Required<Attempt>;
+}
+
+/** Collecting a Dawn instance while one of its devices lives crashes the process, so none is ever let go. */
+const instances: GPU[] = [];
+
+async function importDawn(): Promise<typeof import('webgpu')> {
+  try {
+    const dawn = await import('webgpu');
+    Object.assign(globalThis, dawn.globals);
+    return dawn;
+  } catch (error) {
+    throw new GpuError(
+      'Dawn, the WebGPU library, does not load here. It needs x86-64 or Arm64, with macOS, Windows, or a Linux as ' +
+        `new as Debian 12 or Ubuntu 22.04 (glibc 2.34; not Alpine). ${messageOf(error)}`,
+    );
+  }
+}
+
+/** The variables are put back, so that child processes do not take them for the user's choice. */
+function withEnvironment<T>(environment: Record<string, string>, work: () => T): T {
+  const before = Object.keys(environment).map((name) => [name, process.env[name]] as const);
+  Object.assign(process.env, environment);
+  try {
+    return work();
+  } finally {
+    for (const [name, value] of before) {
+      if (value === undefined) delete process.env[name];
+      else process.env[name] = value;
+    }
+  }
+}
+
+/** An adapter counts only if it also gives a device. */
+async function tryInstance(source: string, webGpu: GPU): Promise<Attempt> {
+  instances.push(webGpu);
+  try {
+    const gpu = await Gpu.open(webGpu);
+    gpu.destroy();
+    return { source, adapter: { ...gpu.adapter, webGpu }, log: '' };
+  } catch (error) {
+    return { source, log: messageOf(error) };
+  }
+}
+
+async function tryVulkanDriver({ source, environment }: Driver): Promise<Attempt> {
+  const { create } = await importDawn();
+  const { captureStderr } = await import('./libc.ts');
+  const webGpu = create(['backend=vulkan']);
+  const requestAdapter = webGpu.requestAdapter.bind(webGpu);
+  let log = '';
+  // Dawn loads drivers, and prints its warnings, before this method returns its promise.
+  Object.defineProperty(webGpu, 'requestAdapter', {
+    value(options: GPURequestAdapterOptions = {}) {
+      const { result, stderr } = captureStderr(() => withEnvironment(environment, () => requestAdapter(options)));
+      log = stderr;
+      return result;
+    },
+  });
+  const attempt = await tryInstance(source, webGpu);
+  return { ...attempt, log: log + attempt.log };
+}
+
+function worked(attempt: Attempt): attempt is Required<Attempt> {
+  return attempt.adapter !== undefined;
+}
+
+/** Tries drivers in order until one gives hardware. Once any works, those known to be software are skipped. */
+export async function tryDrivers(drivers: Driver[], attempt: (driver: Driver) => Promise<Attempt>) {
+  const attempts: Attempt[] = [];
+  for (const driver of drivers) {
+    if (driver.software && attempts.some(worked)) continue;
+    const tried = await attempt(driver);
+    attempts.push(tried);
+    if (worked(tried) && !tried.adapter.software) return { attempts, best: tried };
+  }
+  return { attempts, best: attempts.find(worked) };
+}
+
+/** Looks at the machine afresh. It installs nothing and prints nothing. */
+export async function searchAdapters(): Promise<AdapterSearch> {
+  const { create } = await importDawn();
+  if (process.platform !== 'linux') {
+    // Metal and Direct3D come with the system, and Windows has a software adapter of its own.
+    const attempt = ({ source }: Driver) => tryInstance(source, create([]));
+    return { loaderMissing: false, ...(await tryDrivers([SYSTEM_DRIVERS], attempt)) };
+  }
+  const { preloadLibrary } = await import('./libc.ts');
+  if (!loaderCandidates().some(preloadLibrary)) return { loaderMissing: true, attempts: [] };
+  return { loaderMissing: false, ...(await tryDrivers(driverCandidates(), tryVulkanDriver)) };
+}

@@ -1,0 +1,94 @@
+// Brings a clone from nothing to a working `foreword`: packages, build, adapter.
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { ensure, fingerprint, node, root, run, say } from './steps.js';
+
+export const CLI = join(root, 'apps/cli/bin/foreword.js');
+
+/**
+ * Exit status 2 is the command's own for "could not start".
+ * @param {string} message
+ * @returns {never}
+ */
+export function giveUp(message) {
+  say(message);
+  process.exit(2);
+}
+
+/** The packages and apps that make up the product, as paths from the root with forward slashes. */
+export function packageFolders() {
+  return ['apps', 'packages', 'packages/plugins']
+    .flatMap((parent) => readdirSync(join(root, parent)).map((name) => `${parent}/${name}`))
+    .filter((folder) => existsSync(join(root, folder, 'package.json')));
+}
+
+/** @param {string[]} names */
+function inEveryPackage(...names) {
+  return ['.', 'bench', ...packageFolders()].flatMap((folder) => names.map((name) => join(root, folder, name)));
+}
+
+/** @param {string} step */
+function stampOf(step) {
+  return join(root, '.setup', step);
+}
+
+function requireNode() {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  if (major < 20 || (major === 20 && minor < 19)) giveUp(`Node 20.19 or later is needed; this is ${process.version}.`);
+}
+
+function install() {
+  const declared = [...inEveryPackage('package.json'), join(root, 'pnpm-lock.yaml'), join(root, 'pnpm-workspace.yaml')];
+  return ensure({
+    stamp: stampOf('install'),
+    state: () => fingerprint(declared) + inEveryPackage('node_modules').filter(existsSync).join(),
+    work() {
+      const { packageManager } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+      say(`installing packages with ${packageManager}`);
+      const options = ['--frozen-lockfile', '--reporter=append-only', '--config.confirm-modules-purge=false'];
+      // npm fetches pnpm into its own cache, so nothing is installed globally.
+      const npx = ['--yes', `--package=${packageManager}`, '--', 'pnpm', 'install', ...options];
+      return run('npx', npx, { shell: process.platform === 'win32' });
+    },
+  });
+}
+
+function build() {
+  const watched = [...inEveryPackage('src', 'dist', 'package.json', 'tsconfig.json'), join(root, 'tsconfig.base.json')];
+  return ensure({
+    stamp: stampOf('build'),
+    state: () => fingerprint([...watched, join(root, 'pnpm-lock.yaml')]),
+    work() {
+      say('building');
+      // tsc leaves the output of deleted sources behind. turbo restores what has not changed from its cache.
+      for (const output of inEveryPackage('dist')) rmSync(output, { recursive: true, force: true });
+      return node(['node_modules/turbo/bin/turbo', 'run', 'build', '--output-logs=errors-only', '--ui=stream']);
+    },
+  });
+}
+
+/** The folder for downloads, as the built library names it. */
+export async function cacheFolder() {
+  return (await import('../../packages/core/dist/node/adapter/places.js')).cacheFolder();
+}
+
+async function findAdapter() {
+  const cache = await cacheFolder();
+  const { VK_DRIVER_FILES, VK_ICD_FILENAMES } = process.env;
+  return ensure({
+    stamp: stampOf('adapter'),
+    state: () => JSON.stringify([cache, existsSync(cache) && readdirSync(cache), VK_DRIVER_FILES, VK_ICD_FILENAMES]),
+    work() {
+      say('looking for a WebGPU adapter');
+      return node([CLI, 'doctor', '--fix', '--quiet']);
+    },
+  });
+}
+
+/** Exits if there is nothing to run. Otherwise says whether there is an adapter, which some commands can do without. */
+export async function prepare() {
+  requireNode();
+  if (!(await install())) giveUp('the packages could not be installed; see above.');
+  if (!(await build())) giveUp('the build failed; see above.');
+  return findAdapter();
+}

@@ -1,0 +1,23 @@
+// The Python that runs oracles and peers: the user's own, or an environment kept in the cache folder.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { cacheFolder } from './prepare.js';
+import { ensure, root, run, say } from './steps.js';
+
+/** The path of a Python that has oracles/requirements.txt, or undefined if none could be made. */
+export async function preparePython() {
+  if (process.env.FOREWORD_PYTHON) return process.env.FOREWORD_PYTHON;
+  const folder = join(await cacheFolder(), 'python');
+  const [system, inFolder] = process.platform === 'win32' ? ['py', 'Scripts/python.exe'] : ['python3', 'bin/python'];
+  const python = join(folder, inFolder);
+  const requirements = join(root, 'oracles/requirements.txt');
+  const ready = await ensure({
+    stamp: join(folder, 'requirements.done'),
+    state: () => readFileSync(requirements, 'utf8'),
+    work() {
+      say(`installing PyTorch and other Python packages into ${folder} (some gigabytes; or set FOREWORD_PYTHON)`);
+      return run(system, ['-m', 'venv', folder]) && run(python, ['-m', 'pip', 'install', '-q', '-r', requirements]);
+    },
+  });
+  return ready ? python : undefined;
+}
