@@ -1,12 +1,12 @@
 // `npm run bench -- [workloads…]`: does any set-up that is missing, then runs the bench package.
-import { join } from 'node:path';
 import { giveUp, prepare } from './lib/prepare.js';
 import { preparePython } from './lib/python.js';
-import { FROM_SOURCE, node, root, say } from './lib/steps.js';
+import { FROM_SOURCE, node } from './lib/steps.js';
 
 if (!(await prepare())) giveUp('the benchmark needs a WebGPU adapter; see above.');
-const python = await preparePython();
-if (python) process.env.FOREWORD_PYTHON = python;
-else say('PyTorch could not be installed, so it may be missing from the results.');
-const args = [...FROM_SOURCE, 'src/main.ts', ...process.argv.slice(2)];
-process.exitCode = node(args, { cwd: join(root, 'bench'), stdio: 'inherit' }) ? 0 : 1;
+const args = process.argv.slice(2);
+if (!args.some((arg) => /^(--python|--help|-h)\b/.test(arg))) {
+  const python = await preparePython();
+  if (python) args.unshift('--python', python);
+}
+process.exitCode = node([...FROM_SOURCE, 'bench/src/main.ts', ...args], { stdio: 'inherit' }) ? 0 : 1;
