@@ -1,0 +1,106 @@
+// The verb plugin's side of the contract: text in, ranked verbs out.
+
+import { DEFAULT_TOP, InputError, type Predictor, type Result, type Stream } from '@foreword/core';
+import type { Token } from '@foreword/text';
+import { IncrementalScorer } from './incremental.ts';
+import { bestIndices, type Scored, scoreSequences } from './scoring.ts';
+import { lastSentenceStart } from './tokens.ts';
+import type { VerbModel } from './verb-model.ts';
+
+/** Far above any real sentence. */
+export const MAX_SENTENCE_TOKENS = 2000;
+
+/** The sentence's tokens, with offsets into the whole text. */
+function sentenceTokens({ tokenize, language }: VerbModel, text: string): Token[] {
+  const offset = lastSentenceStart(text, language);
+  const tokens = tokenize(text.slice(offset));
+  if (tokens.length > MAX_SENTENCE_TOKENS) {
+    throw new InputError(`The sentence has ${tokens.length} tokens; the limit is ${MAX_SENTENCE_TOKENS}.`);
+  }
+  return offset === 0
+    ? tokens
+    : tokens.map((token) => ({ ...token, start: token.start + offset, end: token.end + offset }));
+}
+
+/** The vector `a` of equation 4: the mean over the views of each one's softmax along the sentence. */
+function attentionWeights(scores: Float32Array, views: number): number[] {
+  const weights = new Array<number>(scores.length / views).fill(0);
+  for (let view = 0; view < views; view++) {
+    const column = weights.map((_, step) => scores[step * views + view]!);
+    const peak = Math.max(...column);
+    const masses = column.map((score) => Math.exp(score - peak));
+    const total = masses.reduce((sum, mass) => sum + mass);
+    for (const [step, mass] of masses.entries()) weights[step]! += mass / total / views;
+  }
+  return weights;
+}
+
+export function verbPredictor(model: VerbModel): Predictor {
+  const { network, lexicon } = model;
+  const scorers = new Set<IncrementalScorer>();
+
+  function toResult(text: string, tokens: Token[], scored: Scored | undefined, top = DEFAULT_TOP): Result {
+    if (!scored) return { text, candidates: [] };
+    const { logProbabilities, attentionScores } = scored;
+    return {
+      text,
+      candidates: bestIndices(logProbabilities, lexicon.verbs.length, top).map((verb) => ({
+        text: lexicon.verbs[verb]!,
+        score: logProbabilities[verb]!,
+      })),
+      other: Math.exp(logProbabilities[lexicon.other]!),
+      none: Math.exp(logProbabilities[lexicon.none]!),
+      tokens: tokens.map(({ text, start, end }) => ({ text, start, end })),
+      attention: [attentionWeights(attentionScores, network.shape.views)],
+    };
+  }
+
+  const predict: Predictor['predict'] = async (inputs, { top, signal } = {}) => {
+    signal?.throwIfAborted();
+    const sentences = inputs.map(({ text }) => ({ text, tokens: sentenceTokens(model, text) }));
+    const sequences = sentences.flatMap(({ tokens }) => (tokens.length > 0 ? [lexicon.tokens.encode(tokens)] : []));
+    const scored = (await scoreSequences(network, sequences, signal)).values();
+    return sentences.map(({ text, tokens }) =>
+      toResult(text, tokens, tokens.length > 0 ? scored.next().value : undefined, top),
+    );
+  };
+
+  function stream(): Stream {
+    // A new token changes every state of a BiGRU, so there is nothing to reuse.
+    if (network.shape.encoder === 'bigru') {
+      return { update: async (input, options) => (await predict([input], options))[0]!, dispose() {} };
+    }
+    const scorer = new IncrementalScorer(network);
+    scorers.add(scorer);
+    return {
+      async update({ text }, { top, signal } = {}) {
+        signal?.throwIfAborted();
+        if (!scorers.has(scorer)) throw new Error('The stream was used after it was disposed of');
+        const tokens = sentenceTokens(model, text);
+        const scored = tokens.length > 0 ? await scorer.score(lexicon.tokens.encode(tokens)) : undefined;
+        signal?.throwIfAborted();
+        return toResult(text, tokens, scored, top);
+      },
+      dispose() {
+        scorers.delete(scorer);
+        scorer.dispose();
+      },
+    };
+  }
+
+  return {
+    predict,
+    stream,
+    prefixes(text) {
+      // Refuses an overlong sentence at once, not after all its shorter prefixes.
+      sentenceTokens(model, text);
+      const allButLast = model.tokenize(text).slice(0, -1);
+      return [...allButLast.map(({ end }) => text.slice(0, end)), text];
+    },
+    dispose() {
+      for (const scorer of scorers) scorer.dispose();
+      scorers.clear();
+      network.parameters.dispose();
+    },
+  };
+}
