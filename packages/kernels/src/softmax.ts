@@ -4,19 +4,20 @@ import { template } from './kernel.ts';
 import { byRow, cellType, EACH_CELL, type Layout } from './spread.ts';
 
 /**
- * Reads a row once, and defines `peak` (its largest logit), `logMass` (the log of the sum of exp(logit - peak))
- * and `logitSum` (this member's part of the plain sum). Adding `peak` to `logMass` would lose digits, so they stay apart.
+ * Reads a row once, and defines `peak` (its largest logit), `logMass` (the log of the sum of exp(logit - peak)) and
+ * `spread` (this member's part of the sum of logit - origin). Sums of distances keep their digits far from zero.
  */
 const NORMALISE = `
-  var runningPeak = largest(logits[first]);
+  let origin = largest(logits[first]);
+  var runningPeak = origin;
   var mass = 0.0;
-  var logitSum = 0.0;
+  var spread = 0.0;
   ${EACH_CELL} {
     let logit = logits[first + cell];
     let raised = max(runningPeak, largest(logit));
     mass = mass * exp(runningPeak - raised) + total(exp(logit - raised));
     runningPeak = raised;
-    logitSum += total(logit);
+    spread += total(logit - origin);
   }
   let peak = teamMax(runningPeak);
   let logMass = log(teamSum(mass * exp(runningPeak - peak)));`;
@@ -65,7 +66,8 @@ export const crossEntropyKernel = template((layout: Layout) =>
   var shortfall = peak - component(logits[first + wanted / CELL_SIZE], wanted);
   // A branch, because the sum of masked logits can overflow, and zero times that is not zero.
   if (params.smoothing > 0.0) {
-    shortfall = (1.0 - params.smoothing) * shortfall + params.smoothing * (peak - teamSum(logitSum) / columns);
+    let meanShortfall = (peak - origin) - teamSum(spread) / columns;
+    shortfall = (1.0 - params.smoothing) * shortfall + params.smoothing * meanShortfall;
   }
   if (member == 0u) {
     losses[row] = weights[row] * (shortfall + logMass);
