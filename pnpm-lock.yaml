@@ -120,6 +120,9 @@ importers:
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/kernels:
     dependencies:

@@ -2,7 +2,7 @@
 
 /** Row-major values. */
 export interface Weight {
-  shape: number[];
+  shape: readonly number[];
   data: Float32Array;
 }
 

@@ -6,7 +6,7 @@ import { ModelError } from '../errors.ts';
 import { checkModelData, parseModelJson } from './json.ts';
 
 export interface StoredTensor {
-  shape: number[];
+  shape: readonly number[];
   data: Float32Array | Int8Array;
 }
 
@@ -18,7 +18,7 @@ const METADATA_KEY = '__metadata__';
 const count = z.int().nonnegative();
 const entrySchema = z.object({
   dtype: z.enum(['F32', 'I8']),
-  shape: z.array(count),
+  shape: z.array(count).readonly(),
   data_offsets: z.tuple([count, count]),
 });
 type Entry = z.output<typeof entrySchema>;

@@ -69,7 +69,12 @@ function quantise({ shape, data }: Weight): { levels: Int8Array; scales: Float32
   return { levels, scales };
 }
 
-function dequantise(name: string, shape: number[], levels: Int8Array, scales: StoredTensor | undefined): Float32Array {
+function dequantise(
+  name: string,
+  shape: readonly number[],
+  levels: Int8Array,
+  scales: StoredTensor | undefined,
+): Float32Array {
   if (!(scales?.data instanceof Float32Array) || scales.shape.join() !== shape.slice(0, -1).join()) {
     throw new ModelError(`The int8 weight "${name}" needs "${name}${SCALE_SUFFIX}", with one f32 for each row.`);
   }

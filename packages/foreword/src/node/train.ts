@@ -4,6 +4,7 @@ import { type Corpus, ForewordError, type LogEntry, type Model, type ModelInfo, 
 import { prepareModelFolder, saveModel } from '@foreword/core/node';
 import { type HostOptions, locate, type ModelSource, openSession } from '../host.ts';
 import { loadPlugin } from '../plugins.ts';
+import { starterNames } from '../starters.ts';
 import { nodePlatform } from './platform.ts';
 import { TrainingFolder } from './training-folder.ts';
 
@@ -77,6 +78,10 @@ export async function train(pluginName: string, host: TrainOptions): Promise<Tra
     await saveModel(out, { ...trained, info });
     await folder.finish();
     log({ event: 'saved', out });
+    if (starterNames.includes(host.out)) {
+      const message = `"${host.out}" still names the starter model. To use the new one, write "./${host.out}".`;
+      log({ event: 'name-taken', message });
+    }
     return { info, out, logFile: folder.logFile };
   } finally {
     close();
