@@ -1,0 +1,121 @@
+// Examples from raw Japanese and from extracted lines. The expected verbs are model-labelled.
+
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { formatExample, readExamples } from '../src/examples.ts';
+import { extractVerbs } from '../src/extract-command.ts';
+import { corpusOf } from './corpus.ts';
+
+async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
+  const all = [];
+  for await (const item of items) all.push(item);
+  return all;
+}
+
+const examplesOf = (lines: string[], language = 'ja') => collect(readExamples([corpusOf(lines)], { language }));
+
+describe('raw Japanese', () => {
+  test.each([
+    ['姉が手紙を', '書いた。', '書く'],
+    ['姉が手紙を', '書いた', '書く'],
+    ['姉は本を', '読んでいませんでした。', '読む'],
+    ['この池は鏡池と', '呼ばれている。', '呼ぶ'],
+    ['まだ何も', '書いてはいない。', '書く'],
+    ['弟は町を', '出たのである。', '出る'],
+    ['明日は雨が', '降るだろうか？', '降る'],
+    ['午後は雪が', '降るかもしれない。', '降る'],
+    ['駅まで', '歩かなければならない。', '歩く'],
+    ['人口が', '増えつつある。', '増える'],
+    ['名前を', '書いてください。', '書く'],
+    ['庭に池が', 'ある。', 'ある'],
+    ['異説', 'あり。', 'ある'],
+    ['弟は泳げるように', 'なった。', 'なる'],
+    ['彼は隊長に', '任ぜられた。', '任じる'],
+    ['駅前に図書館が', '建設された。', '建設する'],
+    ['誰でも部屋を', '利用できる。', '利用する'],
+    ['この方法は広く', '一般化した。', '一般化する'],
+    ['彼の絵は近年', '再評価されている。', '再評価する'],
+    ['係の者が', 'ご案内します。', '案内する'],
+    ['毎晩勉強を', 'する。', 'する'],
+    ['母は「寒い。帰ろう」と', '言った。', '言う'],
+    ['雨が降り、試合は', '終わった（翌日に再開した）。', '終わる'],
+    ['「そろそろ家に', '帰ろう。」', '帰る'],
+    ['🍙を𠮷田さんがｃａｆｅで', '買った🎈', '買う'],
+    ['駅で  友人を\u3000', '待つ', '待つ'],
+    ['資料を', 'ｺﾋﾟｰした｡', 'コピーする'],
+    ['海で', '泳いだ。'.normalize('NFD'), '泳ぐ'],
+  ])('%s|%s ends in %s', async (preverb, rest, verb) => {
+    expect(await examplesOf([preverb + rest])).toEqual([{ text: preverb + rest, verb, verbStart: preverb.length }]);
+  });
+
+  test.each([
+    'これは古い寺である。',
+    '彼は医者でもある。',
+    'ここは駅ではありません。',
+    '山で迷うことが多い。',
+    '去年の春に完成。',
+    '雨が降り、',
+    '雨が降り',
+    '題名は「走る」。',
+    '。',
+    '–',
+  ])('%s has no final verb', async (text) => {
+    expect(await examplesOf([text])).toEqual([{ text, verb: undefined, verbStart: text.length }]);
+  });
+
+  test('gives every sentence of a line, and nothing for blank lines', async () => {
+    const examples = await examplesOf(['雨が降る。風が強い。 家に帰る', '', '  ']);
+    expect(examples.map(formatExample)).toEqual(['雨が\t降る\t降る。', '風が強い。\t', '家に\t帰る\t帰る']);
+  });
+
+  test('takes a very long line whole', async () => {
+    const preverb = `${'雨が降り、'.repeat(4000)}川が`;
+    expect(await examplesOf([`${preverb}あふれた。`])).toMatchObject([{ verb: 'あふれる', verbStart: preverb.length }]);
+  });
+
+  test('is refused for another language', async () => {
+    await expect(examplesOf(['Es hat geregnet.'], 'de')).rejects.toThrow(/sample.txt, line 1: .*preverb<TAB>label/);
+  });
+});
+
+describe('extracted lines', () => {
+  test('need only a preverb and a label, in any language', async () => {
+    expect(await examplesOf(['Es hat \tregnen\tgeregnet.', 'Wir wollen \tgehen', 'Guten Tag\t'], 'de')).toEqual([
+      { text: 'Es hat geregnet.', verb: 'regnen', verbStart: 7 },
+      { text: 'Wir wollen gehen', verb: 'gehen', verbStart: 11 },
+      { text: 'Guten Tag', verb: undefined, verbStart: 9 },
+    ]);
+  });
+
+  test.each(['17\t雨が降る。', '雨が降る。\tIt rains.', '雨が降る。\t17', '雨が\t降る\t降る。\t天気'])(
+    'are not confused with the table row %j',
+    async (line) => {
+      await expect(examplesOf(['', line])).rejects.toThrow('sample.txt, line 2: a line with a tab');
+    },
+  );
+
+  test('from the command read back as the raw text does', async () => {
+    const piece = fc.constantFrom(
+      '雨が',
+      '降った',
+      '勉強',
+      'している',
+      'である',
+      '。',
+      '、',
+      '「',
+      '」',
+      '(',
+      ')',
+      ' ',
+      '🍙',
+    );
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.string({ unit: piece })), async (lines) => {
+        const written = await collect(extractVerbs.run({ corpora: [corpusOf(lines)] } as any));
+        expect(await examplesOf(written)).toEqual(await examplesOf(lines));
+      }),
+      { seed: 1 },
+    );
+  });
+});
