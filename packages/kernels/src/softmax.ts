@@ -1,7 +1,21 @@
 // Softmax, log-softmax and cross-entropy over the rows of logits [rows, classes].
 
-import { template } from './kernel.ts';
+import { template, unroll } from './kernel.ts';
 import { byRow, cellType, EACH_CELL, type Layout } from './spread.ts';
+
+/** A loop of an online softmax that takes `count` cells a turn. They share one rescaling, and their loads overlap. */
+function absorbCells(count: number): string {
+  return `
+  for (; next + ${count - 1}u * TEAM < params.cells; next += ${count}u * TEAM) {
+    ${unroll(count, (at) => `let logit${at} = logits[first + next + ${at}u * TEAM];`)}
+    var peaks = Cell(runningPeak);
+    ${unroll(count, (at) => `peaks = max(peaks, logit${at});`)}
+    let raised = largest(peaks);
+    mass = mass * exp(runningPeak - raised) + total(${unroll(count, (at) => `exp(logit${at} - raised)`, ' + ')});
+    runningPeak = raised;
+    spread += total(${unroll(count, (at) => `(logit${at} - origin)`, ' + ')});
+  }`;
+}
 
 /**
  * Reads a row once, and defines `peak` (its largest logit), `logMass` (the log of the sum of exp(logit - peak)) and
@@ -12,13 +26,7 @@ const NORMALISE = `
   var runningPeak = origin;
   var mass = 0.0;
   var spread = 0.0;
-  ${EACH_CELL} {
-    let logit = logits[first + cell];
-    let raised = max(runningPeak, largest(logit));
-    mass = mass * exp(runningPeak - raised) + total(exp(logit - raised));
-    runningPeak = raised;
-    spread += total(logit - origin);
-  }
+  var next = member;${absorbCells(4)}${absorbCells(1)}
   let peak = teamMax(runningPeak);
   let logMass = log(teamSum(mass * exp(runningPeak - peak)));`;
 

@@ -94,6 +94,7 @@ function poolInOneBinding(
     const forMeans = { ...flags, count: packing.batch * strips, carriedRow: carriedRow / tiling.cellSize, strips };
     runSpread(gpu, poolKernel(tiling), { ...buffers, states, output }, forMeans);
   });
+  final?.changed();
   if (!needsGradient(states, scores)) for (const tensor of Object.values(saved)) tensor.dispose();
   return withBackward(output, [states, scores], (gradient) => {
     const [statesGradient, sums] = [gpu.empty(states.shape), gpu.empty(scores.shape)];

@@ -13,7 +13,9 @@ export function embed(table: Tensor, ids: Uint32Array): Tensor {
   requireBelow('embed: ids', ids, table.rows);
   const output = table.gpu.empty([ids.length, ...table.shape.slice(1)]);
   gatherInto(output, table, ids);
-  return withBackward(output, [table], (gradient) => [sumById(gradient, ids, table.shape)]);
+  // The caller may fill its array again before the backward pass runs.
+  const saved = ids.slice();
+  return withBackward(output, [table], (gradient) => [sumById(gradient, saved, table.shape)]);
 }
 
 /** Sets output[row] to table[ids[row]], outside the tape. */

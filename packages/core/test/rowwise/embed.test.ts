@@ -1,6 +1,6 @@
 // Row picking and its bucketed backward pass against a float64 twin.
 import { expect, test } from 'vitest';
-import { checkGradients, differentiate, embed, type Gpu, Random } from '../../src/index.ts';
+import { add, checkGradients, differentiate, embed, type Gpu, Random } from '../../src/index.ts';
 import {
   eachVariant,
   expectTwin,
@@ -46,6 +46,15 @@ eachVariant((devices) => {
     const table = upload(devices.gpu, randomMatrix(4, 3, 1));
     await checkGradients([table], () => embed(table, Uint32Array.of(3, 0, 3, 3, 1)));
     table.dispose();
+  });
+
+  test('the array of ids may be used again before the backward pass', async () => {
+    const { gpu } = devices;
+    const gradient = await gpu.scope(() => {
+      const [table, ids] = [gpu.zeros([3]), Uint32Array.of(0, 0)];
+      return differentiate([table], () => add(embed(table, ids), embed(table, ids.fill(2, 1)))).gradients[0].read();
+    });
+    expect([...gradient]).toEqual([3, 0, 1]);
   });
 
   test('no ids, and an id past the table', async () => {
