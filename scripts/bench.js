@@ -1,7 +1,8 @@
 // `npm run bench -- [workloads…]`: does any set-up that is missing, then runs the bench package.
+import { spawnSync } from 'node:child_process';
 import { giveUp, prepare } from './lib/prepare.js';
 import { preparePython } from './lib/python.js';
-import { FROM_SOURCE, node } from './lib/steps.js';
+import { FROM_SOURCE } from './lib/steps.js';
 
 if (!(await prepare())) giveUp('the benchmark needs a WebGPU adapter; see above.');
 const args = process.argv.slice(2);
@@ -9,4 +10,5 @@ if (!args.some((arg) => /^(--python|--help|-h)\b/.test(arg))) {
   const python = await preparePython();
   if (python) args.unshift('--python', python);
 }
-process.exitCode = node([...FROM_SOURCE, 'bench/src/main.ts', ...args], { stdio: 'inherit' }) ? 0 : 1;
+const { status } = spawnSync(process.execPath, [...FROM_SOURCE, 'bench/src/main.ts', ...args], { stdio: 'inherit' });
+process.exitCode = status ?? 1;
