@@ -1,0 +1,161 @@
+// The product's loops for hardware GPUs. A workgroup stages a slab of each operand in workgroup memory, fetching the
+// next slab while it multiplies this one, and each invocation keeps a block of sums in registers.
+//
+// A staged cell is a `vec4f` of four rows or columns that lie a quarter of the tile apart. Neighbouring invocations
+// then load and store neighbouring floats, whatever the operands' sizes and alignment.
+
+import { unroll } from './kernel.ts';
+
+/** The sums that one workgroup makes. Rows and columns are multiples of `4 * cells`. */
+export interface HardwareTile {
+  readonly variant: 'hardware';
+  readonly rows: number;
+  readonly columns: number;
+  /** The depth of a slab. */
+  readonly depth: number;
+  /** Cells down and across for each invocation: 1 gives it 4x4 sums, and 2 gives it 8x8. */
+  readonly cells: 1 | 2;
+  /** Invocations that share the terms of each sum. More than one keeps a GPU busy when there are few sums. */
+  readonly slices: number;
+}
+
+/** One operand as it is staged. Its lines are the rows of `left` or the columns of `right`. */
+interface Side {
+  readonly buffer: 'left' | 'right';
+  /** Cells at each depth, for one part. */
+  readonly cells: number;
+  readonly parts: number;
+  /** Where its slab starts in `staged`. */
+  readonly start: number;
+  /** WGSL for the tile's first line, the number of lines, and the distance between two. */
+  readonly firstLine: string;
+  readonly lines: string;
+  readonly stride: string;
+}
+
+/** Cells from one depth to the next. It is odd, so that stores along the depth fall in different banks. */
+const pitch = (side: Side) => (side.cells * side.parts) | 1;
+
+/** WGSL that moves an invocation's share of a slab: `fetch` into registers, and `store` from them to `staged`. */
+function staging(side: Side, depth: number, invocations: number) {
+  const { buffer, cells, parts } = side;
+  const width = cells * parts;
+  const each = (line: (name: string, index: number) => string) =>
+    unroll(Math.ceil((width * depth) / invocations), (index) => line(`${buffer}${index}`, index));
+  return {
+    // Invocations are numbered along whichever axis is contiguous. Past an edge, the last line is repeated.
+    declare: each(
+      (name, index) => `
+  let ${name}Slot = lane + ${index * invocations}u;
+  let ${name}Cell = select(${name}Slot % ${width}u, ${name}Slot / ${depth}u, params.${buffer}DepthStride == 1u);
+  let ${name}Term = select(${name}Slot / ${width}u, ${name}Slot % ${depth}u, params.${buffer}DepthStride == 1u);
+  let ${name}Lines = min(${side.firstLine} + ${name}Cell % ${cells}u + vec4u(0u, 1u, 2u, 3u) * ${cells}u, vec4u(${side.lines} - 1u));
+  let ${name}Starts = block.${buffer}Start + (${name}Cell / ${cells}u * ${side.lines} + ${name}Lines) * ${side.stride};
+  var ${name} = vec4f();`,
+    ),
+    fetch: (first: string) =>
+      each(
+        (name) => `
+    ${name} = vec4f();
+    if (${name}Slot < ${width * depth}u && ${first} + ${name}Term < block.depth) {
+      let at = ${name}Starts + (${first} + ${name}Term) * params.${buffer}DepthStride;
+      ${name} = vec4f(${buffer}[at.x], ${buffer}[at.y], ${buffer}[at.z], ${buffer}[at.w]);
+    }`,
+      ),
+    store: each(
+      (name) =>
+        `if (${name}Slot < ${width * depth}u) { staged[${side.start}u + ${name}Term * ${pitch(side)}u + ${name}Cell] = ${name}; }`,
+    ),
+  };
+}
+
+export function hardwareProduct(tile: HardwareTile, parts: number): string {
+  const { cells, depth, slices } = tile;
+  const left: Side = {
+    buffer: 'left',
+    cells: tile.rows / 4,
+    parts: 1,
+    start: 0,
+    firstLine: 'firstRow',
+    lines: 'block.rows',
+    stride: 'params.leftRowStride',
+  };
+  const right: Side = {
+    buffer: 'right',
+    cells: tile.columns / 4,
+    parts,
+    start: pitch(left) * depth,
+    firstLine: 'firstColumn',
+    lines: 'params.columns',
+    stride: 'params.rightColumnStride',
+  };
+  const [down, across] = [left.cells / cells, right.cells / cells];
+  const invocations = down * across * slices;
+  const [lefts, rights] = [staging(left, depth, invocations), staging(right, depth, invocations)];
+
+  // An invocation's sums are one `vec4f` for each of its rows, cells across and parts.
+  const eachCell = (line: (row: number, cell: number) => string) =>
+    unroll(4 * cells, (row) => unroll(cells, (cell) => line(row, cell)));
+  const eachSum = (line: (sum: string, row: number, cell: number, part: number) => string) =>
+    eachCell((row, cell) => unroll(parts, (part) => line(`sum${row}_${cell}_${part}`, row, cell, part)));
+  const tileRow = (row: number) => `(y + ${Math.floor(row / 4) * down + (row % 4) * left.cells}u)`;
+  const sliceCells = tile.rows * right.cells * parts;
+
+  const finishOwn = eachCell((row, cell) =>
+    unroll(4, (component) => {
+      const sum = unroll(parts, (part) => `sum${row}_${cell}_${part}[${component}]`, ', ');
+      return `deliver(group.z, block, firstRow + ${tileRow(row)}, firstColumn + x + ${cell * across + component * right.cells}u, Sum(${sum}));`;
+    }),
+  );
+  // Slices are added in order, so the result is the same on every run.
+  const finishShared = `
+  ${eachSum((sum, row, cell, part) => `staged[slice * ${sliceCells}u + (${tileRow(row)} * ${parts}u + ${part}u) * ${right.cells}u + x + ${cell * across}u] = ${sum};`)}
+  workgroupBarrier();
+  for (var index = lane; index < ${tile.rows * tile.columns}u; index += ${invocations}u) {
+    let row = index / ${tile.columns}u;
+    let column = index % ${tile.columns}u;
+    var sum = Sum();
+    for (var other = 0u; other < ${slices}u; other++) {
+      let at = other * ${sliceCells}u + row * ${parts * right.cells}u + column % ${right.cells}u;
+      sum += Sum(${unroll(parts, (part) => `staged[at + ${part * right.cells}u][column / ${right.cells}u]`, ', ')});
+    }
+    deliver(group.z, block, firstRow + row, firstColumn + column, sum);
+  }`;
+
+  return `
+var<workgroup> staged: array<vec4f, ${Math.max(right.start + pitch(right) * depth, slices > 1 ? slices * sliceCells : 0)}>;
+
+fn deliver(layer: u32, block: Block, row: u32, column: u32, sum: Sum) {
+  if (row < block.rows && column < params.columns) { finish(layer, row, column, sum + biasOf(layer, column)); }
+}
+
+@compute @workgroup_size(${invocations})
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let block = blockOf(group.z);
+  let firstRow = group.x * ${tile.rows}u;
+  let firstColumn = group.y * ${tile.columns}u;
+  if (firstRow >= block.rows) { return; }
+  let x = lane % ${across}u;
+  let y = lane / ${across}u % ${down}u;
+  let slice = lane / ${across * down}u;
+  ${lefts.declare}${rights.declare}
+  ${eachSum((sum) => `var ${sum} = vec4f();`)}
+
+  ${lefts.fetch('0u')}${rights.fetch('0u')}
+  for (var first = 0u; first < block.depth; first += ${depth}u) {
+    ${lefts.store}
+    ${rights.store}
+    workgroupBarrier();
+    let next = first + ${depth}u;
+    ${lefts.fetch('next')}${rights.fetch('next')}
+    for (var turn = 0u; turn < ${depth / slices}u; turn++) {
+      let term = turn * ${slices}u + slice;
+      ${unroll(cells, (cell) => `let factors${cell} = staged[term * ${pitch(left)}u + y + ${cell * down}u];`)}
+      ${unroll(cells, (cell) => unroll(parts, (part) => `let cell${cell}_${part} = staged[${right.start + part * right.cells + cell * across}u + term * ${pitch(right)}u + x];`))}
+      ${eachSum((sum, row, cell, part) => `${sum} = fma(vec4f(factors${Math.floor(row / 4)}[${row % 4}]), cell${cell}_${part}, ${sum});`)}
+    }
+    workgroupBarrier();
+  }
+  ${slices > 1 ? finishShared : finishOwn}
+}`;
+}
