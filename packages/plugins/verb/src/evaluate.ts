@@ -2,9 +2,10 @@
 // a share of the words before it. It knows nothing of networks, so any model can be compared.
 
 import { type EvaluateContext, ForewordError, type Metrics, ModelError } from '@foreword/core';
-import { loadJapaneseTokenizer } from '@foreword/text';
+import type { Token } from '@foreword/text';
 import { z } from 'zod';
 import { readExamples, type VerbExample } from './examples.ts';
+import { loadTokenizer } from './tokens.ts';
 
 export interface VerbScorer {
   /** Most frequent in training first. */
@@ -33,20 +34,14 @@ const MIN_TOKENS = 10;
 const MAX_TOKENS = 50;
 const SENTENCES_PER_BATCH = 64;
 
-type Word = { start: number; end: number };
-
 /** One sentence to score: its prefix for each of `SHARES_SEEN`, and the column of its verb. */
 interface Question {
   prefixes: string[];
   answer: number;
 }
 
-function wordsBetweenSpaces(text: string): Word[] {
-  return Array.from(text.matchAll(/\S+/g), ({ 0: word, index }) => ({ start: index, end: index + word.length }));
-}
-
 /** Empty if no word comes before the verb. */
-function prefixesOf({ text, verbStart }: VerbExample, words: Word[]): string[] {
+function prefixesOf({ text, verbStart }: VerbExample, words: Token[]): string[] {
   const ends = words.filter(({ start }) => start < verbStart).map(({ end }) => Math.min(end, verbStart));
   if (ends.length === 0) return [];
   return SHARES_SEEN.map((share) => text.slice(0, ends[Math.ceil((share * ends.length) / 100) - 1]));
@@ -75,7 +70,7 @@ export async function evaluateVerbs(
     throw new ForewordError(`--verbs is ${ranked}, but the model knows only ${scorer.verbs.length} verbs.`);
   }
   const columns = new Map(scorer.verbs.slice(0, ranked).map((verb, column) => [verb, column]));
-  const tokenize = language === 'ja' ? await loadJapaneseTokenizer() : wordsBetweenSpaces;
+  const tokenize = await loadTokenizer('word', language);
   const tallies = RANK_CUTOFFS.flatMap((cutoff) =>
     SHARES_SEEN.map((share, step) => ({ cutoff, share, step, hits: 0 })),
   );
@@ -94,7 +89,7 @@ export async function evaluateVerbs(
   const waiting: Question[] = [];
   for await (const example of readExamples(corpora, { language, signal })) {
     if (example.verb === undefined) continue;
-    const words: Word[] = tokenize(example.text);
+    const words = tokenize(example.text);
     const prefixes = prefixesOf(example, words);
     if (prefixes.length === 0 || (asInPaper && (words.length < MIN_TOKENS || words.length > MAX_TOKENS))) continue;
     sentences.eligible++;

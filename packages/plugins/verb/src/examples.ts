@@ -23,7 +23,7 @@ function withoutVerb(text: string): VerbExample {
 
 /** Whether a field could be a verb, rather than a column of some other table, such as a sentence. */
 function isLabel(field: string): boolean {
-  return field.length <= MAX_LABEL_LENGTH && /\p{L}/u.test(field) && !/[。、.!?]$/.test(field);
+  return field.length <= MAX_LABEL_LENGTH && /\p{L}/u.test(field) && !/[。、.!?"]$/.test(field);
 }
 
 /** Undefined if the line is not in the extracted format. */
@@ -70,7 +70,7 @@ export async function* readExamples(
         if (!example) {
           throw new ForewordError(
             `${corpus.name}, line ${lineNumber}: a line with a tab must be ${EXTRACTED_FORMAT}, where the ` +
-              'label is a verb. If this is raw text, remove the tabs or keep only the column of sentences.',
+              'label is a verb and no field is quoted. If this is raw text, remove the tabs or keep only the column of sentences.',
           );
         }
         yield example;

@@ -87,12 +87,15 @@ describe('extracted lines', () => {
     ]);
   });
 
-  test.each(['17\t雨が降る。', '雨が降る。\tIt rains.', '雨が降る。\t17', '雨が\t降る\t降る。\t天気'])(
-    'are not confused with the table row %j',
-    async (line) => {
-      await expect(examplesOf(['', line])).rejects.toThrow('sample.txt, line 2: a line with a tab');
-    },
-  );
+  test.each([
+    '17\t雨が降る。',
+    '"雨が"\t"降る"',
+    '雨が降る。\tIt rains.',
+    '雨が降る。\t17',
+    '雨が\t降る\t降る。\t天気',
+  ])('are not confused with the table row %j', async (line) => {
+    await expect(examplesOf(['', line])).rejects.toThrow('sample.txt, line 2: a line with a tab');
+  });
 
   test('from the command read back as the raw text does', async () => {
     const piece = fc.constantFrom(
