@@ -9,7 +9,7 @@ import { trainOptions } from './settings.ts';
 import { trainVerbModel } from './train.ts';
 import { openVerbModel } from './verb-model.ts';
 
-export { verbNetwork } from './network.ts';
+export { type NetworkShape, verbNetwork } from './network.ts';
 export { networkSettings } from './settings.ts';
 
 export default definePlugin({

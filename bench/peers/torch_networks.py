@@ -1,0 +1,51 @@
+"""The benchmark's networks in PyTorch, built from Foreword's weights."""
+
+import torch
+from torch import nn
+from torch.nn import functional
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+
+GRU_NAMES = {"inputWeight": "weight_ih", "hiddenWeight": "weight_hh", "inputBias": "bias_ih", "hiddenBias": "bias_hh"}
+
+
+def make_gru(layers):
+    """Each of a layer's tensors has the forward direction's gates, then any backward direction's."""
+    gates, hidden = layers[0]["hiddenWeight"].shape
+    gru = nn.GRU(layers[0]["inputWeight"].shape[1], hidden, len(layers), bidirectional=gates == 6 * hidden)
+    gru.load_state_dict(
+        {
+            f"{theirs}_l{index}{direction}": values
+            for index, layer in enumerate(layers)
+            for ours, theirs in GRU_NAMES.items()
+            for direction, values in zip(["", "_reverse"], layer[ours].split(3 * hidden))
+        }
+    )
+    return gru
+
+
+class VerbNetwork(nn.Module):
+    def __init__(self, weights, layers):
+        super().__init__()
+        self.embedding = nn.Parameter(weights["embedding.weight"])
+        self.gru = make_gru([{name: weights[f"gru{i}.{name}"] for name in GRU_NAMES} for i in range(layers)])
+        self.attention_hidden = nn.Parameter(weights["attentionHidden.weight"])
+        self.attention_views = nn.Parameter(weights["attentionViews.weight"])
+        self.output_weight = nn.Parameter(weights["output.weight"])
+        self.output_bias = nn.Parameter(weights["output.bias"])
+
+    def loss(self, ids, lengths, labels):
+        """`ids` is [steps, batch], padded and longest first. `lengths` stays on the CPU, where packing needs it."""
+        packed, _ = self.gru(pack_padded_sequence(functional.embedding(ids, self.embedding), lengths))
+        states, _ = pad_packed_sequence(packed, batch_first=True)
+        steps = torch.arange(len(ids), device=ids.device)
+        present = steps < lengths.to(ids.device)[:, None]
+        scores = (torch.tanh(states @ self.attention_hidden.T) @ self.attention_views.T).mT  # [batch, views, steps]
+        if self.gru.bidirectional:
+            shares = scores.masked_fill(~present[:, None], -torch.inf).softmax(-1).mean(1, keepdim=True)
+            features = (shares @ states).squeeze(1)
+        else:
+            # Left to right, every prefix is classified: [batch, prefixes, steps] shares, blind to later steps.
+            shares = scores[:, :, None].masked_fill(steps > steps[:, None], -torch.inf).softmax(-1).mean(1)
+            features = (states + shares @ states)[present]
+            labels = labels[:, None].expand_as(present)[present]
+        return functional.cross_entropy(functional.linear(features, self.output_weight, self.output_bias), labels)

@@ -1,0 +1,73 @@
+// What the benchmark and a contender's process say to each other: one JSON object a line, one reply a request.
+// peers/pytorch.py speaks it too.
+import type { AdamWSettings } from '@foreword/core';
+import type { NetworkShape } from '@foreword/verb';
+
+/** A row-major float32 array. `data` is its bytes in base64. */
+export interface Packed {
+  shape: number[];
+  data: string;
+}
+
+export function pack(values: Float32Array, shape: number[] = [values.length]): Packed {
+  return { shape, data: Buffer.from(values.buffer, values.byteOffset, values.byteLength).toString('base64') };
+}
+
+export function unpack({ data }: Packed): Float32Array<ArrayBuffer> {
+  return new Float32Array(new Uint8Array(Buffer.from(data, 'base64')).buffer);
+}
+
+/** [m, k] times [k, n]. */
+export interface Matmul {
+  kind: 'matmul';
+  a: Packed;
+  b: Packed;
+}
+
+/** PyTorch's GRU equations and gate order (reset, update, new), with the forward direction first. */
+export interface GruLayer {
+  /** [2 * 3 * hidden, inputs] */
+  inputWeight: Packed;
+  /** [2 * 3 * hidden, hidden] */
+  hiddenWeight: Packed;
+  /** [2 * 3 * hidden] */
+  inputBias: Packed;
+  /** [2 * 3 * hidden] */
+  hiddenBias: Packed;
+}
+
+/** From `input` [steps, batch, inputs] to the last layer's states [steps, batch, 2 * hidden]. */
+export interface Bigru {
+  kind: 'bigru';
+  input: Packed;
+  layers: GruLayer[];
+}
+
+/** One AdamW update of the verb network for each batch. The output is each batch's loss before its update. */
+export interface Train {
+  kind: 'train';
+  network: NetworkShape;
+  /** By the names that the network gives them. */
+  weights: Record<string, Packed>;
+  optimiser: AdamWSettings & { learningRate: number };
+  batches: { ids: number[]; label: number }[][];
+}
+
+export type Problem = Matmul | Bigru | Train;
+
+/** `warmUp` sets the problem up and runs it `runs` times. `time` then repeats it for `ms`, and at least once. */
+export type Request = { do: 'warmUp'; problem: Problem; runs: number } | { do: 'time'; ms: number };
+
+export interface WarmedUp {
+  /** From the last run, so that a replayed graph or a reused buffer is checked too. */
+  output: Packed;
+}
+
+export interface Timed {
+  /** Milliseconds for each run. */
+  samples: number[];
+}
+
+export interface Failed {
+  error: string;
+}

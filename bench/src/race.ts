@@ -1,0 +1,90 @@
+// Runs one problem on Foreword and its peers: warms each up, checks that they agree, then times them in turns.
+import { type Contender, type Running, start } from './contender.ts';
+import { type Problem, unpack } from './protocol.ts';
+
+const WARM_UP_RUNS = 3;
+/** Of the largest output. Float32 sums in another order differ by about 1e-6; float16 or TF32 by about 1e-3. */
+const TOLERANCE = 1e-4;
+
+export interface Schedule {
+  rounds: number;
+  /** How long each contender repeats the problem in a round. */
+  roundMs: number;
+}
+
+export interface Outcome {
+  /** Foreword's median time. */
+  ms: number;
+  peers: Record<string, number>;
+  /** Why a peer could not run. */
+  skipped: Record<string, string>;
+  /** How a peer's output differed from Foreword's. Such a peer is not timed. */
+  disagreed: Record<string, string>;
+}
+
+/** Says how two outputs differ, or nothing if they agree. */
+export function disagreement(ours: Float32Array, theirs: Float32Array): string | undefined {
+  if (ours.length !== theirs.length) return `${theirs.length} values, where Foreword has ${ours.length}`;
+  const largest = ours.reduce((most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most), 0);
+  // Written so that a NaN on either side fails.
+  const at = ours.findIndex((value, i) => !(Math.abs(value - theirs[i]!) <= TOLERANCE * largest));
+  return at < 0 ? undefined : `value ${at} is ${theirs[at]}, where Foreword has ${ours[at]}`;
+}
+
+export function median(samples: number[]): number {
+  const sorted = samples.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
+}
+
+export async function race(
+  problem: Problem,
+  foreword: Contender,
+  peers: Contender[],
+  { rounds, roundMs }: Schedule,
+): Promise<Outcome> {
+  const skipped: Outcome['skipped'] = {};
+  const disagreed: Outcome['disagreed'] = {};
+  const started: Running[] = [];
+  const timing = new Map<Contender, { running: Running; samples: number[] }>();
+
+  function enter(contender: Contender): Running {
+    const running = start(contender);
+    started.push(running);
+    timing.set(contender, { running, samples: [] });
+    return running;
+  }
+
+  function skip(contender: Contender, error: Error): void {
+    if (contender === foreword) throw error;
+    skipped[contender.name] = error.message;
+    timing.delete(contender);
+  }
+
+  try {
+    const ours = await enter(foreword).warmUp(problem, WARM_UP_RUNS);
+    for (const peer of peers.filter(({ kinds }) => kinds.includes(problem.kind))) {
+      const theirs = await enter(peer)
+        .warmUp(problem, WARM_UP_RUNS)
+        .catch((error) => skip(peer, error));
+      const difference = theirs && disagreement(unpack(ours.output), unpack(theirs.output));
+      if (difference) {
+        disagreed[peer.name] = difference;
+        timing.delete(peer);
+      }
+    }
+
+    // Taking turns spreads a busy spell of the machine over everyone. Round 0 only warms the JavaScript compiler up.
+    for (let round = 0; round <= rounds; round++) {
+      for (const [contender, { running, samples }] of timing) {
+        const timed = await running.time(roundMs).catch((error) => skip(contender, error));
+        if (timed && round > 0) samples.push(...timed.samples);
+      }
+    }
+
+    const medians = [...timing].map(([{ name }, { samples }]) => [name, median(samples)] as const);
+    const { [foreword.name]: ms, ...others } = Object.fromEntries(medians);
+    return { ms: ms!, peers: others, skipped, disagreed };
+  } finally {
+    await Promise.all(started.map((running) => running.stop()));
+  }
+}

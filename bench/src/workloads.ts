@@ -1,0 +1,103 @@
+// The problems, drawn from fixed seeds, and the floating-point operations that each counts as.
+import { type Gpu, Parameters, Random, trainingSettings } from '@foreword/core';
+import { type NetworkShape, verbNetwork } from '@foreword/verb';
+import { type GruLayer, type Packed, type Problem, pack, type Train } from './protocol.ts';
+
+export interface Workload {
+  problem: Problem;
+  flop: number;
+}
+
+const countValues = (shape: readonly number[]) => shape.reduce((product, size) => product * size, 1);
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+function uniform(random: Random, shape: number[], limit = 1): Packed {
+  return pack(
+    Float32Array.from({ length: countValues(shape) }, () => limit * (2 * random.float() - 1)),
+    shape,
+  );
+}
+
+export function matmulWorkload(size: number): Workload {
+  const random = new Random(1);
+  const [a, b] = [uniform(random, [size, size]), uniform(random, [size, size])];
+  return { problem: { kind: 'matmul', a, b }, flop: 2 * size ** 3 };
+}
+
+export function bigruWorkload(sizes: Record<'steps' | 'batch' | 'inputs' | 'hidden', number>): Workload {
+  const { steps, batch, inputs, hidden } = sizes;
+  const random = new Random(2);
+  const gates = (...columns: number[]) => uniform(random, [6 * hidden, ...columns], hidden ** -0.5);
+  const layers = [inputs, 2 * hidden].map(
+    (width): GruLayer => ({
+      inputWeight: gates(width),
+      hiddenWeight: gates(hidden),
+      inputBias: gates(),
+      hiddenBias: gates(),
+    }),
+  );
+  const weights = sum(
+    layers.flatMap((layer) => [layer.inputWeight, layer.hiddenWeight]).map(({ shape }) => countValues(shape)),
+  );
+  return {
+    problem: { kind: 'bigru', input: uniform(random, [steps, batch, inputs]), layers },
+    flop: 2 * weights * steps * batch,
+  };
+}
+
+async function startingWeights(gpu: Gpu, network: NetworkShape): Promise<Train['weights']> {
+  const { parameters } = verbNetwork(new Parameters(gpu, new Random(3)), network);
+  const weights = await parameters.read();
+  parameters.dispose();
+  return Object.fromEntries([...weights].map(([name, { data, shape }]) => [name, pack(data, [...shape])]));
+}
+
+/** Each batch has at most `batchTokens` with padding, and lengths from three quarters of its `longest` up. */
+export async function trainWorkload(
+  gpu: Gpu,
+  network: NetworkShape,
+  batchTokens: number,
+  longest: number[],
+): Promise<Workload> {
+  const random = new Random(4);
+  // The logarithm of an id is uniform, which gives text's frequencies: a few tokens make up much of a batch.
+  const token = () => Math.floor(network.tokens ** random.float());
+  const batches = longest.map((most) =>
+    Array.from({ length: Math.floor(batchTokens / most) }, () => ({
+      ids: Array.from({ length: most - random.integer(most / 4) }, token),
+      label: random.integer(network.classes),
+    })).sort((a, b) => b.ids.length - a.ids.length),
+  );
+  const weights = await startingWeights(gpu, network);
+  const { beta1, beta2, weightDecay, clipNorm, learningRate } = trainingSettings.parse({});
+  const optimiser = { beta1, beta2, weightDecay, clipNorm, learningRate: learningRate / 10 };
+
+  const sentences = batches.flat();
+  const tokens = sum(sentences.map(({ ids }) => ids.length));
+  // An embedding is looked up, not multiplied, and the BiGRU classifies once a sentence.
+  const uses: Record<string, number> = {
+    'embedding.weight': 0,
+    'output.weight': network.encoder === 'bigru' ? sentences.length : tokens,
+  };
+  const matrices = Object.entries(weights).filter(([, { shape }]) => shape.length > 1);
+  const flop = 6 * sum(matrices.map(([name, { shape }]) => countValues(shape) * (uses[name] ?? tokens)));
+  return { problem: { kind: 'train', network, weights, optimiser, batches }, flop };
+}
+
+/** The paper's character model. */
+const PAPER = { embeddingSize: 64, hiddenSize: 256, layers: 2, views: 5, attentionSize: 64 };
+
+const bigru = (batch: number) =>
+  bigruWorkload({ steps: 30, batch, inputs: PAPER.embeddingSize, hidden: PAPER.hiddenSize });
+const train = (gpu: Gpu, encoder: NetworkShape['encoder']) =>
+  trainWorkload(gpu, { ...PAPER, encoder, unit: 'character', tokens: 4000, classes: 1002 }, 2048, [24, 56]);
+
+export const WORKLOADS = {
+  matmul: () => matmulWorkload(512),
+  'bigru-1': () => bigru(1),
+  'bigru-64': () => bigru(64),
+  train: (gpu) => train(gpu, 'bigru'),
+  'train-gru': (gpu) => train(gpu, 'gru'),
+} satisfies Record<string, (gpu: Gpu) => Workload | Promise<Workload>>;
+
+export type WorkloadName = keyof typeof WORKLOADS;
