@@ -9,4 +9,21 @@ export {
   UnreadableInputError,
 } from './lines/decode.ts';
 export { type LineSource, parallelLines } from './lines/parallel.ts';
+export { isTmx, readTmx, type SentencePair, sentencePairs } from './lines/tmx.ts';
+export { bleu, characterBleu, tokenise13a } from './metrics/bleu.ts';
+export { chrf } from './metrics/chrf.ts';
+export { corpusScore, type Metric, percentage, type Score, type Statistics, sumStatistics } from './metrics/metric.ts';
+export {
+  approximateRandomisation,
+  type BootstrapComparison,
+  type Comparison,
+  type PairedSamples,
+  pairedBootstrap,
+} from './metrics/significance.ts';
+export { splitSentences } from './sentences.ts';
+export type { Span } from './span.ts';
+export { type LearnOptions, learnSubwords } from './subwords/learn.ts';
+export { readSentencePiece, type SentencePieceOptions } from './subwords/sentencepiece.ts';
+export { type EncodeOptions, type Subword, Subwords } from './subwords/subwords.ts';
+export { findVerbatim, type Verbatim, type VerbatimKind } from './verbatim.ts';
 export { Vocabulary, type VocabularyLimits } from './vocabulary.ts';

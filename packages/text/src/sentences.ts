@@ -1,0 +1,68 @@
+// Finds the sentences in a line. Rules, not Intl.Segmenter: that knows no abbreviations and differs by host.
+
+import { ABBREVIATIONS, BEFORE_NUMBERS, COMMON_ABBREVIATIONS, DOTTED_ORDINALS } from './abbreviations.ts';
+import { splitJapaneseSentences } from './japanese/sentences.ts';
+import { type Span, spanOf } from './span.ts';
+import { findVerbatim } from './verbatim.ts';
+
+/** Stops, then whatever closes on them. French sets its closing guillemet off with a space. */
+const ENDING = /([.!?…।॥؟۔。！？]+)(?:["'”’“»«)\]]|\s»(?!\p{L})|<\/\w{1,40}>)*/gu;
+/** These are never part of a word, so they need no space after them. */
+const SURE_STOP = /[।॥。！？]/;
+/** What a sentence may open with before its first letter: quotes, dashes, emoji. */
+const OPENING = /[^\p{L}\p{N},;:.!?)\]]{0,16}(?:(\p{N})|[\p{Lu}\p{Lt}\p{Lo}]|(?<=[{%$<¿¡])\p{Ll})/uy;
+const LAST_WORD = /[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N}.-]*$/u;
+const INITIALS = /^(?:\p{L}\.-?)*\p{L}$/u;
+const LONGEST_ABBREVIATION = 24;
+
+/**
+ * The sentences of a text, without the space around them; nothing else is left out.
+ * `language` is a tag such as `fr` or `de-CH`. One without a list of abbreviations gets the common rules.
+ */
+export function splitSentences(text: string, language: string): Span[] {
+  const base = language.toLowerCase().split(/[-_]/)[0]!;
+  const sentences: Span[] = [];
+  let from = 0;
+  const cutAt = (end: number) => {
+    const stretch = text.slice(from, end);
+    const start = end - stretch.trimStart().length;
+    if (start < end) sentences.push(spanOf(text, start, from + stretch.trimEnd().length));
+    from = end;
+  };
+  if (base === 'ja') {
+    for (const sentence of splitJapaneseSentences(text)) cutAt(text.indexOf(sentence, from) + sentence.length);
+    return sentences;
+  }
+
+  const isProtected = new Uint8Array(text.length);
+  for (const { start, end } of findVerbatim(text)) isProtected.fill(1, start, end);
+  for (const { 0: ending, 1: stops = '', index } of text.matchAll(ENDING)) {
+    const end = index + ending.length;
+    if (isProtected[index]) continue;
+    if (!SURE_STOP.test(stops)) {
+      OPENING.lastIndex = end;
+      const opening = /\s/.test(text[end] ?? '') ? OPENING.exec(text) : null;
+      if (!opening) continue;
+      const before = text.slice(Math.max(from, index - LONGEST_ABBREVIATION), index);
+      if (ending === '.' && isAbbreviated(before.normalize('NFC'), base, opening[1] !== undefined)) continue;
+    }
+    cutAt(end);
+  }
+  cutAt(text.length);
+  return sentences;
+}
+
+/** Whether the full stop after `before` belongs to its last word. */
+function isAbbreviated(before: string, language: string, numberFollows: boolean): boolean {
+  const word = LAST_WORD.exec(before)?.[0];
+  if (word === undefined) return false;
+  // An ordinal, or the number of an item in a list.
+  if (/^\d{1,2}(\.\d{1,2})*$/.test(word)) return DOTTED_ORDINALS.has(language) || before.trim() === word;
+  if (COMMON_ABBREVIATIONS.has(word) || word.split('.').every((part) => ABBREVIATIONS[language]?.has(part)))
+    return true;
+  if (ABBREVIATIONS[language]?.has(word) || (numberFollows && BEFORE_NUMBERS.has(word.toLowerCase()))) return true;
+  if (!INITIALS.test(word) || /['’°]$/.test(before.slice(0, -word.length))) return false;
+  // One small letter is often a word or a unit (`il y en a.`, `à 8 h.`), as is the English `I`.
+  if (/^\p{Ll}$/u.test(word)) return numberFollows || language === 'de' || (word === 'v' && language === 'en');
+  return !(word === 'I' && language === 'en');
+}
