@@ -1,6 +1,7 @@
 // Opens the best adapter this machine has. Nothing is downloaded here: that is `installAdapter`'s job.
 import { GpuError } from '../../errors.ts';
 import { Gpu } from '../../runtime/gpu.ts';
+import { waitQuietly } from '../wait.ts';
 import { noAdapterMessage, unusedGpuAdvice } from './advice.ts';
 import { type Attempt, searchAdapters } from './search.ts';
 
@@ -24,5 +25,5 @@ export async function openGpu(options: { requireHardware?: boolean } = {}): Prom
   const { webGpu, software } = await chooseAdapter();
   const advice = options.requireHardware && software && unusedGpuAdvice();
   if (advice) throw new GpuError(`A hardware GPU is required. ${advice}`);
-  return Gpu.open(webGpu, options);
+  return Gpu.open(webGpu, { wait: waitQuietly, ...options });
 }
