@@ -1,5 +1,6 @@
 // The public entry of core. It runs in Node and in browsers.
 export * from './errors.ts';
+export * from './layers/layers.ts';
 export { type Initialiser, initialisers, Parameters } from './layers/parameters.ts';
 export { Random } from './layers/random.ts';
 export { type ModelFolder, packModel, readManifest, readModel, type StoredModel } from './model/folder.ts';

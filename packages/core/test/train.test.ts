@@ -142,7 +142,10 @@ test('stops when patience runs out, and keeps the best weights', async () => {
 test('a time limit ends the run with the decay done and the last weights validated', async () => {
   let seconds = 0;
   vi.spyOn(performance, 'now').mockImplementation(() => 1000 * seconds);
-  const run = start({ maxMinutes: 20, settings: { epochs: 1000, patience: 1000 }, onStep: () => void (seconds += 30) });
+  const onStep = () => {
+    seconds += 30;
+  };
+  const run = start({ maxMinutes: 20, settings: { epochs: 1000, patience: 1000 }, onStep });
   expect(await run.result).toMatchObject({ stoppedBy: 'time', steps: 40 });
   const rates = run.events('step').map(({ learningRate }) => learningRate as number);
   expect(Math.max(...rates)).toBe(SETTINGS.learningRate);

@@ -67,8 +67,9 @@ class Pass<Example> {
   tokens = 0;
   readonly fingerprint = new Fingerprint();
 
+  /** Yields one array again and again, so that two windows are never in memory at once. */
   async *windows(source: Source<Example>, limit: number, report: () => void): AsyncIterable<Example[]> {
-    let window: Example[] = [];
+    const window: Example[] = [];
     let held = 0;
     for await (const example of source.examples()) {
       if (this.count % EXAMPLES_PER_REPORT === 0) report();
@@ -76,7 +77,7 @@ class Pass<Example> {
       if (!(Number.isInteger(length) && length > 0)) throw new RangeError(`An example has the length ${length}`);
       if (held >= limit) {
         yield window;
-        window = [];
+        window.length = 0;
         held = 0;
       }
       window.push(example);
@@ -96,16 +97,16 @@ export async function openDataset<Example>(
   host: Host,
 ): Promise<Dataset<Example>> {
   const first = new Pass<Example>();
-  let kept: Example[] | undefined;
+  let whole: Example[] | undefined;
   const report = () => {
     host.signal.throwIfAborted();
     host.progress({ stage: 'Reading examples', done: first.count });
   };
   for await (const window of first.windows(source, shuffleTokens, report)) {
-    kept = kept ? [] : window;
+    whole = window;
   }
   if (first.count === 0) throw new ForewordError('The training data has no usable examples.');
-  const whole = kept?.length === first.count ? kept : undefined;
+  if (whole?.length !== first.count) whole = undefined;
   const fingerprint = first.fingerprint.toString();
 
   async function* batches(epoch: number): AsyncIterable<Batch<Example>> {
