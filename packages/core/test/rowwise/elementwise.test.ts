@@ -39,7 +39,9 @@ eachVariant((devices) => {
 
   test.each(ODD_SHAPES)('%i x %i of huge values', (rows, columns) => checkBoth(devices.gpu, rows, columns, 1, 1e36));
 
-  test.each(SHAPES_IN_PIECES)('%i x %i in pieces', (rows, columns) => checkBoth(devices.cramped, rows, columns));
+  test.each(SHAPES_IN_PIECES)('%i x %i in pieces', (rows, columns, device) =>
+    checkBoth(devices[device], rows, columns),
+  );
 
   test.each([0.01, 0.5, 0.9])('dropout at %f is independent across places and seeds', async (rate) => {
     const size = 100_000;

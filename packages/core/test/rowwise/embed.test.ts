@@ -36,10 +36,10 @@ eachVariant((devices) => {
 
   test('one id 5,000 times', () => check(devices.gpu, 1, 4, 5000));
 
-  test.each(SHAPES_IN_PIECES)('%i x %i in pieces: the table, the output, and both', async (rows, columns) => {
-    await check(devices.cramped, rows, columns, 10);
-    await check(devices.cramped, 10, columns, rows);
-    await check(devices.cramped, rows, columns, rows + 7);
+  test.each(SHAPES_IN_PIECES)('%i x %i in pieces: the table, the output, and both', async (rows, columns, device) => {
+    await check(devices[device], rows, columns, 10);
+    await check(devices[device], 10, columns, rows);
+    await check(devices[device], rows, columns, rows + 7);
   });
 
   test('numeric gradients', async () => {

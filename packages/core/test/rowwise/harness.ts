@@ -10,6 +10,8 @@ export interface Devices {
   gpu: Gpu;
   /** Holds 4,096 floats to a binding, so that small tensors are in pieces. Rows can have up to 64 columns. */
   cramped: Gpu;
+  /** Holds 256, so that even a vector is soon in pieces. */
+  tiny: Gpu;
 }
 
 export function eachVariant(suite: (devices: Devices) => void): void {
@@ -19,6 +21,7 @@ export function eachVariant(suite: (devices: Devices) => void): void {
       const { entry } = await testGpu();
       devices.gpu = await Gpu.open(entry, { variant });
       devices.cramped = await Gpu.open(entry, { variant, maxBindingBytes: 16_384 });
+      devices.tiny = await Gpu.open(entry, { variant, maxBindingBytes: 1024 });
     });
     afterAll(() => {
       for (const gpu of Object.values(devices)) gpu.destroy();
@@ -114,9 +117,9 @@ export const ODD_SHAPES = [
   [2, 4001],
   [1, 60_000],
 ];
-/** For `cramped`: several pieces with a short last one, and so many rows that even a vector is in pieces. */
+/** Several pieces with a short last one, and the device on which the shape has them. */
 export const SHAPES_IN_PIECES = [
-  [130, 64],
-  [333, 37],
-  [4200, 3],
-];
+  [130, 64, 'cramped'],
+  [333, 37, 'cramped'],
+  [300, 3, 'tiny'],
+] as const;

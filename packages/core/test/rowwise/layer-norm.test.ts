@@ -44,8 +44,8 @@ eachVariant((devices) => {
 
   test.each(ODD_SHAPES)('%i x %i', (rows, columns) => check(devices.gpu, randomMatrix(rows, columns, 1)));
 
-  test.each(SHAPES_IN_PIECES)('%i x %i in pieces', (rows, columns) =>
-    check(devices.cramped, randomMatrix(rows, columns, 2)),
+  test.each(SHAPES_IN_PIECES)('%i x %i in pieces', (rows, columns, device) =>
+    check(devices[device], randomMatrix(rows, columns, 2)),
   );
 
   test.each([511, 512])('%i values that are huge, tiny, equal or far from zero', async (columns) => {

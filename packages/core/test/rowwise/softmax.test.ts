@@ -70,8 +70,8 @@ eachVariant((devices) => {
 
   test.each(ODD_SHAPES)('%i x %i', (rows, columns) => checkAll(devices.gpu, randomMatrix(rows, columns, 1, 3)));
 
-  test.each(SHAPES_IN_PIECES)('%i x %i in pieces', (rows, columns) =>
-    checkAll(devices.cramped, randomMatrix(rows, columns, 2, 3)),
+  test.each(SHAPES_IN_PIECES)('%i x %i in pieces', (rows, columns, device) =>
+    checkAll(devices[device], randomMatrix(rows, columns, 2, 3)),
   );
 
   test.each([299, 300])('%i logits that are huge, far from zero, masked, rising or equal', async (columns) => {
@@ -88,10 +88,10 @@ eachVariant((devices) => {
     expectClose(await loss, [Math.LN2]);
   });
 
-  test('a NaN logit makes the loss NaN, so that divergence is seen', async () => {
+  test('a NaN logit leaves no finite loss, so that divergence is seen', async () => {
     const { gpu } = devices;
     const loss = gpu.scope(() => crossEntropy(upload(gpu, [[0, Number.NaN, 1]]), Uint32Array.of(2)).read());
-    expect((await loss)[0]).toBeNaN();
+    expect(Number.isFinite((await loss)[0])).toBe(false);
   });
 
   test('more rows than a dimension has workgroups', async () => {

@@ -43,8 +43,8 @@ eachVariant((devices) => {
     check(devices.gpu, randomMatrix(rows, columns, 1), Math.min(columns, 9)),
   );
 
-  test.each(SHAPES_IN_PIECES)('%i x %i in pieces', (rows, columns) =>
-    check(devices.cramped, randomMatrix(rows, columns, 2), 2),
+  test.each(SHAPES_IN_PIECES)('%i x %i in pieces', (rows, columns, device) =>
+    check(devices[device], randomMatrix(rows, columns, 2), 2),
   );
 
   test('whole rows that rise, fall or are equal', () =>
