@@ -7,6 +7,29 @@
 import { ACTIVATION_FUNCTIONS } from './activation.ts';
 import { template, type Variant } from './kernel.ts';
 import { productKernel, type Tile } from './product.ts';
+import { byItem } from './spread.ts';
+
+/** The columns in a panel: one cache line. */
+export const PANEL = 16;
+
+/**
+ * weight, read as [depth, columns] -> panels [columns / PANEL, depth, PANEL]. An item is one element of the panels.
+ * A step then reads its weights in a few unbroken runs, which a CPU can fetch ahead.
+ */
+export const panelsKernel = template((variant: Variant) =>
+  byItem(
+    { variant, cellSize: 1 },
+    {
+      name: 'panels',
+      buffers: { weight: 'read f32', panels: 'write f32' },
+      uniforms: { depth: 'u32', columns: 'u32', depthStride: 'u32', columnStride: 'u32' },
+      body: `
+  let line = index / ${PANEL}u;
+  let column = min(line / params.depth * ${PANEL}u + index % ${PANEL}u, params.columns - 1u);
+  panels[index] = weight[line % params.depth * params.depthStride + column * params.columnStride];`,
+    },
+  ),
+);
 
 /** Each of the two layers takes `count` sequences from `rank` on, whose packed rows start at `row`. */
 const STEP = {
@@ -30,7 +53,10 @@ fn rowPlace(layer: u32, row: u32) -> u32 {
 }
 fn oneAt(place: u32, unit: u32) -> u32 { return place * params.columns + unit; }
 fn twoAt(place: u32, unit: u32) -> vec2u { return (2u * place + vec2u(0u, 1u)) * params.columns + unit; }
-fn threeAt(place: u32, unit: u32) -> vec3u { return (3u * place + vec3u(0u, 1u, 2u)) * params.columns + unit; }`;
+fn threeAt(place: u32, unit: u32) -> vec3u { return (3u * place + vec3u(0u, 1u, 2u)) * params.columns + unit; }
+fn inPanels(depth: u32, term: u32, column: u32) -> u32 {
+  return (column / ${PANEL}u * depth + term) * ${PANEL}u + column % ${PANEL}u;
+}`;
 
 const load = (buffer: string, at: string) => `vec3f(${buffer}[${at}.x], ${buffer}[${at}.y], ${buffer}[${at}.z])`;
 const store = (buffer: string, at: string, value: string) =>
@@ -48,9 +74,9 @@ const SAVE = `
   saved[savedAt.y] = sum.z;`;
 
 /**
- * `left` is the state [batch, D, H], and `right` the hidden weight with D * 3 * H columns. `gates` [rows, D, 3, H]
- * holds the input projections. To `save` for the backward pass, the gates' values replace them, and `saved`
- * [rows, D, 2, H] gets h and s.n.
+ * `left` is the state [batch, D, H], and `right` the panels of the hidden weight's transpose.
+ * `gates` [rows, D, 3, H] holds the input projections. To `save` for the backward pass, the gates' values replace
+ * them, and `saved` [rows, D, 2, H] gets h and s.n.
  */
 export const gruStepKernel = template((variant: Variant, { single, save }: { single: boolean; save: boolean }) =>
   productKernel(variant === 'hardware' ? HARDWARE_FORWARD : { variant, rows: single ? 1 : 32, columns: 32 }, {
@@ -59,9 +85,9 @@ export const gruStepKernel = template((variant: Variant, { single, save }: { sin
     buffers: { bias: 'read f32', gates: 'write f32', saved: 'write f32', nextState: 'write f32', output: 'write f32' },
     uniforms: STEP,
     code: `${ACTIVATION_FUNCTIONS}${PLACES}
-fn blockOf(layer: u32) -> Block {
-  let firstColumn = threeAt(direction(layer), 0u).x;
-  return Block(count(layer), params.columns, oneAt(rankPlace(layer, 0u), 0u), firstColumn * params.rightColumnStride);
+fn blockOf(layer: u32) -> Block { return Block(count(layer), params.columns, oneAt(rankPlace(layer, 0u), 0u)); }
+fn rightStart(layer: u32, column: u32) -> u32 {
+  return inPanels(params.columns, 0u, threeAt(direction(layer), column).x);
 }
 fn biasOf(layer: u32, unit: u32) -> vec3f {
   let at = threeAt(direction(layer), unit);
@@ -85,7 +111,7 @@ fn finish(layer: u32, row: u32, unit: u32, sum: vec3f) {
 
 /**
  * The state's gradient comes from the output and from the step after, by two paths: through s, whose gradient is
- * `left` [batch, D, 3, H] and meets the hidden weight `right` [D * 3 * H, H], and through `direct` [batch, D, H].
+ * `left` [batch, D, 3, H] and meets the hidden weight's panels in `right`, and through `direct` [batch, D, H].
  * The gradient of the input projections replaces `gates`; that of s goes to `sumGradient` and `nextLeft`.
  */
 export const gruStepBackwardKernel = template((variant: Variant) =>
@@ -103,8 +129,10 @@ export const gruStepBackwardKernel = template((variant: Variant) =>
     uniforms: STEP,
     code: `${PLACES}
 fn blockOf(layer: u32) -> Block {
-  let depth = 3u * params.columns;
-  return Block(count(layer), depth, rankPlace(layer, 0u) * depth, direction(layer) * depth * params.rightDepthStride);
+  return Block(count(layer), 3u * params.columns, threeAt(rankPlace(layer, 0u), 0u).x);
+}
+fn rightStart(layer: u32, column: u32) -> u32 {
+  return inPanels(params.directions * 3u * params.columns, direction(layer) * 3u * params.columns, column);
 }
 fn biasOf(layer: u32, unit: u32) -> f32 { return 0.0; }
 fn finish(layer: u32, row: u32, unit: u32, sum: f32) {

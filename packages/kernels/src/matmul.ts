@@ -1,7 +1,7 @@
 // output = activate(left x right + bias), with the tiles that suit each shape. Its backward pass is two more products.
 
 import { type Activation, activateFunction } from './activation.ts';
-import { template, type Variant } from './kernel.ts';
+import { type Kernel, template, type Variant } from './kernel.ts';
 import { productKernel, type Tile } from './product.ts';
 import { byItem } from './spread.ts';
 
@@ -42,7 +42,7 @@ export function planMatmul(variant: Variant, rows: number, columns: number, dept
 
 function ending({ bias, accumulate, activation }: Ending) {
   return {
-    buffers: { output: 'write f32', ...(bias ? { bias: 'read f32' } : {}) } as Record<'output' | 'bias', 'write f32'>,
+    buffers: { output: 'write f32', ...(bias ? { bias: 'read f32' } : {}) } as Kernel<'output' | 'bias'>['buffers'],
     uniforms: { rows: 'u32', outputStart: 'u32', outputStride: 'u32', biasStart: 'u32' } as const,
     functions: `${activateFunction(activation)}
 fn biasOf(layer: u32, column: u32) -> f32 { return ${bias ? 'bias[params.biasStart + column]' : '0.0'}; }
@@ -60,16 +60,22 @@ export const matmulKernel = template((tile: Tile, options: Ending) => {
     name: 'matmul',
     parts: 1,
     buffers,
-    uniforms: { ...uniforms, depth: 'u32', layerDepth: 'u32', leftStart: 'u32', rightStart: 'u32' },
+    uniforms: {
+      ...uniforms,
+      depth: 'u32',
+      layerDepth: 'u32',
+      leftStart: 'u32',
+      rightStart: 'u32',
+      rightColumnStride: 'u32',
+    },
     code: `${functions}
 fn blockOf(layer: u32) -> Block {
   let first = layer * params.layerDepth;
-  return Block(
-    params.rows,
-    min(params.layerDepth, params.depth - first),
-    params.leftStart + first * params.leftDepthStride,
-    params.rightStart + first * params.rightDepthStride,
-  );
+  let depth = min(params.layerDepth, params.depth - first);
+  return Block(params.rows, depth, params.leftStart + first * params.leftDepthStride);
+}
+fn rightStart(layer: u32, column: u32) -> u32 {
+  return params.rightStart + layer * params.layerDepth * params.rightDepthStride + column * params.rightColumnStride;
 }`,
   });
 });

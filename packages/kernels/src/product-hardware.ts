@@ -27,10 +27,10 @@ interface Side {
   readonly parts: number;
   /** Where its slab starts in `staged`. */
   readonly start: number;
-  /** WGSL for the tile's first line, the number of lines, and the distance between two. */
+  /** WGSL for the tile's first line, the number of lines in a part, and the index of a line's first term. */
   readonly firstLine: string;
   readonly lines: string;
-  readonly stride: string;
+  readonly lineStart: (line: string) => string;
 }
 
 /** Cells from one depth to the next. It is odd, so that stores along the depth fall in different banks. */
@@ -49,8 +49,9 @@ function staging(side: Side, depth: number, invocations: number) {
   let ${name}Slot = lane + ${index * invocations}u;
   let ${name}Cell = select(${name}Slot % ${width}u, ${name}Slot / ${depth}u, params.${buffer}DepthStride == 1u);
   let ${name}Term = select(${name}Slot / ${width}u, ${name}Slot % ${depth}u, params.${buffer}DepthStride == 1u);
-  let ${name}Lines = min(${side.firstLine} + ${name}Cell % ${cells}u + vec4u(0u, 1u, 2u, 3u) * ${cells}u, vec4u(${side.lines} - 1u));
-  let ${name}Starts = block.${buffer}Start + (${name}Cell / ${cells}u * ${side.lines} + ${name}Lines) * ${side.stride};
+  let ${name}InPart = ${side.firstLine} + ${name}Cell % ${cells}u + vec4u(0u, 1u, 2u, 3u) * ${cells}u;
+  let ${name}Lines = ${name}Cell / ${cells}u * ${side.lines} + min(${name}InPart, vec4u(${side.lines} - 1u));
+  let ${name}Starts = vec4u(${unroll(4, (line) => side.lineStart(`${name}Lines[${line}]`), ', ')});
   var ${name} = vec4f();`,
     ),
     fetch: (first: string) =>
@@ -78,7 +79,7 @@ export function hardwareProduct(tile: HardwareTile, parts: number): string {
     start: 0,
     firstLine: 'firstRow',
     lines: 'block.rows',
-    stride: 'params.leftRowStride',
+    lineStart: (row) => `block.leftStart + ${row} * params.leftRowStride`,
   };
   const right: Side = {
     buffer: 'right',
@@ -87,7 +88,7 @@ export function hardwareProduct(tile: HardwareTile, parts: number): string {
     start: pitch(left) * depth,
     firstLine: 'firstColumn',
     lines: 'params.columns',
-    stride: 'params.rightColumnStride',
+    lineStart: (column) => `rightStart(group.z, ${column})`,
   };
   const [down, across] = [left.cells / cells, right.cells / cells];
   const invocations = down * across * slices;

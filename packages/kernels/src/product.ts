@@ -12,7 +12,6 @@ const SIZES = {
   columns: 'u32',
   leftRowStride: 'u32',
   leftDepthStride: 'u32',
-  rightColumnStride: 'u32',
   rightDepthStride: 'u32',
 } as const;
 
@@ -23,11 +22,12 @@ export interface ProductKernel<Buffer extends string = string, Uniform extends s
 }
 
 interface Definition<Buffer extends string, Uniform extends string> extends Kernel<Buffer, Uniform> {
-  /** With 3, `Sum` is a `vec3f` of columns that lie `params.columns` apart in `right`: a GRU unit's gates. */
+  /** With 3, `Sum` is a `vec3f` of columns that are `params.columns` apart: a GRU unit's gates. */
   readonly parts: 1 | 3;
   /**
-   * Three functions:
+   * Four functions:
    * - `blockOf(layer: u32) -> Block`, with a depth of at least 1;
+   * - `rightStart(layer: u32, column: u32) -> u32`, the index of the column's first term in `right`;
    * - `biasOf(layer: u32, column: u32) -> Sum`, which is added to each sum of the column;
    * - `finish(layer: u32, row: u32, column: u32, sum: Sum)`, which is called once for each sum.
    */
@@ -46,7 +46,7 @@ export function productKernel<Buffer extends string, Uniform extends string>(
     uniforms: { ...SIZES, ...uniforms },
     code: `
 alias Sum = ${parts === 3 ? 'vec3f' : 'f32'};
-struct Block { rows: u32, depth: u32, leftStart: u32, rightStart: u32 }
+struct Block { rows: u32, depth: u32, leftStart: u32 }
 ${code}
 ${loops}`,
   };

@@ -1,30 +1,29 @@
 // A GRU layer over a packed ragged batch, in one or two directions, with its gradients.
 
-import { type GruStep, gruStepBackwardKernel, gruStepKernel, type ProductKernel, productGrid } from '@foreword/kernels';
+import {
+  type GruStep,
+  gruStepBackwardKernel,
+  gruStepKernel,
+  PANEL,
+  type ProductKernel,
+  panelsKernel,
+  productGrid,
+} from '@foreword/kernels';
 import type { Packing } from '../runtime/packing.ts';
 import type { Binding } from '../runtime/pipelines.ts';
 import { needsGradient, withBackward } from '../runtime/tape.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { embed } from './embed.ts';
 import { linear } from './matmul.ts';
-import {
-  columnSums,
-  locate,
-  matrix,
-  multiply,
-  someColumns,
-  someRows,
-  transpose,
-  transposedWeight,
-} from './multiply.ts';
-import { requireMatrix, requireShape } from './spread.ts';
+import { columnSums, matrix, multiply, someColumns, someRows, transpose } from './multiply.ts';
+import { requireMatrix, requireShape, runSpread } from './spread.ts';
 
 /** PyTorch's `weight_ih`, `bias_ih`, `weight_hh` and `bias_hh`, with those of the reverse direction below, if any. */
 export interface GruWeights {
   /** [directions * 3 * hidden, in] */
   readonly inputWeight: Tensor;
   readonly inputBias: Tensor;
-  /** [directions * 3 * hidden, hidden]. It must fit one binding, which any size up to 2,364 does. */
+  /** [directions * 3 * hidden, hidden]. It must fit one binding, which any size up to 2,352 does. */
   readonly hiddenWeight: Tensor;
   readonly hiddenBias: Tensor;
 }
@@ -88,16 +87,13 @@ function forward(
   const width = directions * hidden;
   const output = gpu.empty([packing.rows, width]);
   const saved = gpu.empty([save ? packing.rows : 0, 2 * width]);
-  const weight = transposedWeight(layer.weight);
-  const { rowStride, columnStride } = locate(weight, 0, 0);
-  const sizes = { leftRowStride: width, rightDepthStride: rowStride, rightColumnStride: columnStride };
+  const byRow: Record<string, Tensor> = save ? { gates, output, saved } : { gates, output };
+  const others = { right: panelsOf(layer.weight, 'transposed'), bias, saved };
   // Two states take turns. In reverse a sequence joins at its own last step, and finds zeros in either.
   let [state, nextState] = [start ?? gpu.zeros([packing.batch, width]), gpu.zeros([packing.batch, width])];
   const kernel = gruStepKernel(gpu.variant, { single: packing.batch === 1, save });
   for (let turn = 0; turn < packing.steps; turn++) {
-    const byRow = { gates, output, ...(save ? { saved } : {}) };
-    const others = { right: weight.tensor, bias, saved };
-    runStep(layer, turn, { kernel, sizes, byRow, byRank: { left: state, nextState }, others });
+    runStep(layer, turn, { kernel, byRow, byRank: { left: state, nextState }, others });
     [state, nextState] = [nextState, state];
   }
   for (const spent of [state, nextState]) spent.dispose();
@@ -113,12 +109,12 @@ function backward(
   const { gpu } = weight;
   const sumGradient = gpu.empty([packing.rows, weight.rows]);
   const direct = gpu.zeros([packing.batch, directions * hidden]);
-  const sizes = { leftRowStride: weight.rows, rightDepthStride: hidden, rightColumnStride: 1 };
   let [left, nextLeft] = [gpu.zeros([packing.batch, weight.rows]), gpu.zeros([packing.batch, weight.rows])];
   const kernel = gruStepBackwardKernel(gpu.variant);
   const byRow = { ...tensors, sumGradient };
+  const others = { right: panelsOf(weight, 'upright') };
   for (let turn = packing.steps - 1; turn >= 0; turn--) {
-    runStep(layer, turn, { kernel, sizes, byRow, byRank: { left, nextLeft, direct }, others: { right: weight } });
+    runStep(layer, turn, { kernel, byRow, byRank: { left, nextLeft, direct }, others });
     [left, nextLeft] = [nextLeft, left];
   }
   for (const spent of [left, nextLeft]) spent.dispose();
@@ -136,24 +132,38 @@ function weightGradient({ packing, directions, hidden, weight }: Layer, sumGradi
   return gradient;
 }
 
+/** The weight as a step reads it. The weight keeps this copy until its values change. */
+function panelsOf(weight: Tensor, side: 'upright' | 'transposed'): Tensor {
+  const { gpu, rows, columns } = weight;
+  const sizes =
+    side === 'upright'
+      ? { depth: rows, columns, depthStride: columns, columnStride: 1 }
+      : { depth: columns, columns: rows, depthStride: 1, columnStride: columns };
+  return weight.derived(`${side} panels`, () => {
+    const panels = gpu.empty([Math.ceil(sizes.columns / PANEL) * sizes.depth, PANEL]);
+    runSpread(gpu, panelsKernel(gpu.variant), { weight, panels }, { ...sizes, count: panels.size });
+    return panels;
+  });
+}
+
 interface StepWork {
   kernel: ProductKernel;
-  sizes: Record<string, number>;
   /** Tensors with a row for each packed row, those with one for each sequence, and the rest. */
   byRow: Record<string, Tensor>;
-  byRank: Record<string, Tensor>;
+  byRank: Record<string, Tensor> & { left: Tensor };
   others: Record<string, Tensor>;
 }
 
 /** Step `turn` from the left and, in reverse, from the right: one dispatch, unless some tensor is in pieces. */
 function runStep({ packing, directions, hidden, weight }: Layer, turn: number, work: StepWork): void {
-  const { kernel, sizes, byRow, byRank, others } = work;
+  const { kernel, byRow, byRank, others } = work;
   const steps = [turn, packing.steps - 1 - turn].slice(0, directions);
+  const strides = { leftRowStride: byRank.left.columns, leftDepthStride: 1, rightDepthStride: PANEL };
   const dispatch = (buffers: Record<string, Tensor | Binding>, step: Omit<GruStep, 'directions'>, layers: number) =>
     weight.gpu.run(
       kernel,
       { ...others, ...buffers },
-      { ...sizes, ...step, directions, columns: hidden, leftDepthStride: 1 },
+      { ...strides, ...step, directions, columns: hidden },
       productGrid(kernel.tile, Math.max(step.count0, step.count1), hidden, layers),
     );
 

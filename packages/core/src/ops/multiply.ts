@@ -67,7 +67,7 @@ export function transposedWeight(weight: Tensor): Matrix {
 }
 
 /** The piece that holds an element, the element's index in it, and the distances to the next row and column. */
-export function locate({ tensor, transposed, top, left }: Matrix, row: number, column: number) {
+function locate({ tensor, transposed, top, left }: Matrix, row: number, column: number) {
   const [storedRow, storedColumn] = transposed ? [left + column, top + row] : [top + row, left + column];
   const { pooled, offset } = tensor.from(storedRow);
   return {
