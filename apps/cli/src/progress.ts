@@ -15,9 +15,10 @@ export function showProgress(progress: Progress): void {
   const interval = isTTY ? TERMINAL_INTERVAL_MS : LOG_INTERVAL_MS;
   if (progress.stage === last.stage && time - last.time < interval) return;
   last = { stage: progress.stage, time };
-  const text = describeProgress(progress);
   // A line that wraps could not be cleared.
-  process.stderr.write(isTTY ? CLEAR_LINE + text.slice(0, (columns || 80) - 1) : `${text}\n`);
+  process.stderr.write(
+    isTTY ? CLEAR_LINE + describeProgress(progress, (columns || 80) - 1) : `${describeProgress(progress)}\n`,
+  );
   drawn = isTTY;
 }
 
@@ -35,13 +36,18 @@ export function showLogEntry({ message }: LogEntry): void {
   if (message !== undefined) say(message);
 }
 
-export function describeProgress({ stage, done, total, secondsLeft, metrics }: Progress): string {
+/** Drops whole figures from the end to fit `width`. */
+function describeProgress(
+  { stage, done, total, secondsLeft, metrics }: Progress,
+  width = Number.POSITIVE_INFINITY,
+): string {
   const parts = [
     total ? `${done}/${total} (${Math.floor((100 * done) / total)}%)` : `${done}`,
     ...(secondsLeft === undefined ? [] : [`${describeDuration(secondsLeft)} left`]),
     ...Object.entries(metrics ?? {}).map(([name, value]) => `${name} ${describeNumber(value)}`),
   ];
-  return `${stage}: ${parts.join(', ')}`;
+  const text = `${stage}: ${parts.join(', ')}`;
+  return text.length <= width ? text : text.slice(0, width).replace(/,[^,]*$/, '');
 }
 
 export function describeNumber(value: number): string {

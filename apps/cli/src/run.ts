@@ -13,6 +13,7 @@ const COMMANDS = new Map<string, (invocation: Invocation) => Promise<Command>>([
   ['predict', async (invocation) => (await import('./commands/predict.ts')).predictCommand(invocation)],
   ['train', async (invocation) => (await import('./commands/train.ts')).trainCommand(invocation)],
   ['eval', async (invocation) => (await import('./commands/eval.ts')).evalCommand(invocation)],
+  ['import', async (invocation) => (await import('./commands/import.ts')).importCommand(invocation)],
   ['models', async () => (await import('./commands/models.ts')).modelsCommand()],
   ['doctor', async () => (await import('./commands/doctor.ts')).doctorCommand()],
 ]);

@@ -6,6 +6,7 @@ import type { Command } from 'commander';
 import { loadPlugin, train } from 'foreword/node';
 import { z } from 'zod';
 import { EXIT } from '../exit.ts';
+import { interruptSignal } from '../interrupt.ts';
 import { addSchemaFlags, findPlugin, type Invocation } from '../plugin-flags.ts';
 import { say } from '../progress.ts';
 import { numberFlag, openCorpora, type SessionFlags, sessionCommand, withHost } from '../session.ts';
@@ -33,9 +34,6 @@ interface TrainFlags extends SessionFlags, Config {
   init?: string;
   config?: string;
 }
-
-/** A launcher such as npm passes on the Ctrl-C that the terminal has already sent. */
-const ECHOED_SIGNAL_MS = 1000;
 
 export async function trainCommand(invocation: Invocation): Promise<Command> {
   const plugin = await findPlugin(blankCommand(), invocation, loadPlugin);
@@ -93,19 +91,4 @@ async function readConfig(path: string): Promise<Config> {
     const reason = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
     throw new ForewordError(`${path} is not a JSON object of options: ${reason}`);
   }
-}
-
-/** Aborts on Ctrl-C or a scheduler's SIGTERM. A later one ends the process at once. */
-function interruptSignal(): AbortSignal {
-  const controller = new AbortController();
-  let abortedAt = Number.POSITIVE_INFINITY;
-  const interrupt = () => {
-    if (performance.now() - abortedAt > ECHOED_SIGNAL_MS) process.exit(EXIT.interrupted);
-    if (controller.signal.aborted) return;
-    abortedAt = performance.now();
-    say('Stopping in good order. Press Ctrl-C again to stop at once.');
-    controller.abort();
-  };
-  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
-  return controller.signal;
 }

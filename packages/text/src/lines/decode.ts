@@ -99,19 +99,21 @@ function lineDecoder(name: string, encoding: string): (raw: RawLine) => DecodedL
         `${name}, line ${number}: longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB a line.`,
       );
     }
+    let hasNul = false;
     try {
       // `stream` avoids a fast path of Node 20 and 22 that reads windows-1252's € and ’ as control
       // characters (nodejs/node#56542). Ending the stream makes every line shed its byte-order mark.
       const text = decoder.decode(raw, { stream: true }) + decoder.decode();
+      hasNul = text.includes('\0');
       // These decode, but are never text: UTF-16 read as bytes, or in the wrong byte order.
-      if (!text.includes('\0') && !text.startsWith('\ufffe')) {
+      if (!hasNul && !text.startsWith('\ufffe')) {
         return text === '' ? [] : text.replace(/\r?\n?$/, '');
       }
     } catch {
       decoder = new TextDecoder(encoding, { fatal: true });
     }
     const error = new UnreadableInputError(
-      `${name}, line ${number}: not ${encoding} text. Name its encoding with --encoding (such as utf-16le, utf-16be, latin1 or shift_jis).`,
+      `${name}, line ${number}: not ${encoding} text${hasNul ? ' (it holds a NUL byte)' : ''}. Name its encoding with --encoding (such as utf-16le, utf-16be, latin1 or shift_jis).`,
     );
     if (number === 1) throw error;
     return error;
