@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { ModelError } from '../errors.ts';
 import { checkModelData, parseModelJson } from './json.ts';
-import type { ModelInfo } from './model.ts';
+import { type ModelInfo, WEIGHT_STORAGES } from './model.ts';
 
 export const MANIFEST_FILE = 'model.json';
 export const WEIGHTS_FILE = 'weights.safetensors';
@@ -32,7 +32,7 @@ const contentSchema = z.strictObject({
   credit: z.string().optional(),
   scores: z.record(z.string(), z.number()).optional(),
   settings: z.record(z.string(), z.json().optional()),
-  storage: z.enum(['f32', 'int8']),
+  storage: z.enum(WEIGHT_STORAGES),
   dependencies: byPlainName(digestSchema).optional(),
   files: byPlainName(z.strictObject({ bytes: z.int().min(0).max(MAX_FILE_BYTES), sha256: digestSchema })).refine(
     (files) => WEIGHTS_FILE in files && !(MANIFEST_FILE in files),

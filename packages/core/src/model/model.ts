@@ -8,8 +8,9 @@ export interface Weight {
 
 export type Weights = Map<string, Weight>;
 
-/** `int8` keeps tensors of two or more dimensions as bytes with a scale a row, and others as f32. */
-export type WeightStorage = 'f32' | 'int8';
+/** How tensors of two or more dimensions are kept; `int8` has a scale a row. Others are always f32. */
+export type WeightStorage = (typeof WEIGHT_STORAGES)[number];
+export const WEIGHT_STORAGES = ['f32', 'f16', 'int8'] as const;
 
 /** The part of `model.json` that a plugin writes. */
 export interface ModelInfo {

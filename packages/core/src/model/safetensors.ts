@@ -7,17 +7,18 @@ import { checkModelData, parseModelJson } from './json.ts';
 
 export interface StoredTensor {
   shape: readonly number[];
-  data: Float32Array | Int8Array;
+  /** A Uint16Array holds halves. */
+  data: Float32Array | Uint16Array | Int8Array;
 }
 
-const ARRAY_TYPES = { F32: Float32Array, I8: Int8Array };
+const ARRAY_TYPES = { F32: Float32Array, F16: Uint16Array, I8: Int8Array };
 const LENGTH_BYTES = 8;
 const MAX_HEADER_BYTES = 16 * 2 ** 20;
 const METADATA_KEY = '__metadata__';
 
 const count = z.int().nonnegative();
 const entrySchema = z.object({
-  dtype: z.enum(['F32', 'I8']),
+  dtype: z.string(),
   shape: z.array(count).readonly(),
   data_offsets: z.tuple([count, count]),
 });
@@ -36,7 +37,8 @@ export function encodeSafetensors(tensors: ReadonlyMap<string, StoredTensor>): U
     if (name === METADATA_KEY) throw new ModelError(`A tensor cannot be called ${METADATA_KEY}.`);
     const start = dataBytes;
     dataBytes += data.byteLength;
-    entries.set(name, { dtype: data instanceof Int8Array ? 'I8' : 'F32', shape, data_offsets: [start, dataBytes] });
+    const [dtype] = Object.entries(ARRAY_TYPES).find(([, ArrayType]) => data instanceof ArrayType)!;
+    entries.set(name, { dtype, shape, data_offsets: [start, dataBytes] });
   }
 
   const header = new TextEncoder().encode(JSON.stringify(Object.fromEntries(entries)));
@@ -53,27 +55,36 @@ export function encodeSafetensors(tensors: ReadonlyMap<string, StoredTensor>): U
 }
 
 export function decodeSafetensors(bytes: Uint8Array): Map<string, StoredTensor> {
-  const { entries, body } = splitHeader(bytes);
   const tensors = new Map<string, StoredTensor>();
-  let offset = 0;
-  for (const { name, dtype, shape, data_offsets } of entries) {
-    const [start, end] = data_offsets;
-    const ArrayType = ARRAY_TYPES[dtype];
-    if (start !== offset) throw damaged(`"${name}" does not start where the tensor before it ends`);
-    if (end - start !== countValues(shape) * ArrayType.BYTES_PER_ELEMENT) {
-      throw damaged(`the size of "${name}" does not match its shape`);
-    }
-    if (end > body.length) throw damaged(`it ends inside "${name}"`);
+  for (const [name, { dtype, shape, bytes: stored }] of splitSafetensors(bytes, ARRAY_TYPES)) {
     // The copy is aligned, and owns its buffer even where `bytes` is a Node Buffer.
-    tensors.set(name, { shape, data: new ArrayType(new Uint8Array(body.subarray(start, end)).buffer) });
-    offset = end;
+    tensors.set(name, { shape, data: new ARRAY_TYPES[dtype](new Uint8Array(stored).buffer) });
   }
-  if (offset !== body.length) throw damaged('it goes on after its last tensor');
   return tensors;
 }
 
+/** Each tensor's bytes, not copied. A tensor whose dtype is not among `types` is an error. */
+export function splitSafetensors<Type extends string>(
+  bytes: Uint8Array,
+  types: Record<Type, { BYTES_PER_ELEMENT: number }>,
+): Map<string, { dtype: Type; shape: readonly number[]; bytes: Uint8Array }> {
+  const { entries, body } = splitHeader(bytes, Object.keys(types));
+  let offset = 0;
+  const tensors = entries.map(({ name, dtype, shape, data_offsets: [start, end] }) => {
+    if (start !== offset) throw damaged(`"${name}" does not start where the tensor before it ends`);
+    if (end - start !== countValues(shape) * types[dtype as Type].BYTES_PER_ELEMENT) {
+      throw damaged(`the size of "${name}" does not match its shape`);
+    }
+    if (end > body.length) throw damaged(`it ends inside "${name}"`);
+    offset = end;
+    return [name, { dtype: dtype as Type, shape, bytes: body.subarray(start, end) }] as const;
+  });
+  if (offset !== body.length) throw damaged('it goes on after its last tensor');
+  return new Map(tensors);
+}
+
 /** The entries come in the order of their bytes. */
-function splitHeader(bytes: Uint8Array): { entries: (Entry & { name: string })[]; body: Uint8Array } {
+function splitHeader(bytes: Uint8Array, dtypes: string[]): { entries: (Entry & { name: string })[]; body: Uint8Array } {
   if (bytes.length < LENGTH_BYTES) throw damaged('it ends inside its header');
   const headerBytes = Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
   if (headerBytes > MAX_HEADER_BYTES) throw damaged(`its header is past the limit of ${MAX_HEADER_BYTES} bytes`);
@@ -84,9 +95,10 @@ function splitHeader(bytes: Uint8Array): { entries: (Entry & { name: string })[]
   if (typeof header !== 'object' || header === null || Array.isArray(header)) {
     throw damaged('its header is not an object');
   }
+  const schema = entrySchema.extend({ dtype: z.enum(dtypes) });
   const entries = Object.entries(header)
     .filter(([name]) => name !== METADATA_KEY)
-    .map(([name, entry]) => ({ name, ...checkModelData(entrySchema, entry, `The tensor "${name}"`) }))
+    .map(([name, entry]) => ({ name, ...checkModelData(schema, entry, `The tensor "${name}"`) }))
     .sort((a, b) => a.data_offsets[0] - b.data_offsets[0] || a.data_offsets[1] - b.data_offsets[1]);
   return { entries, body: bytes.subarray(bodyStart) };
 }

@@ -1,6 +1,7 @@
-// Weights as bytes: f32, or int8 with one scale for each row (the last axis).
+// Weights as bytes: f32, f16, or int8 with one scale for each row (the last axis).
 
 import { ModelError } from '../errors.ts';
+import { fromHalves, toHalves } from './half.ts';
 import type { Model, Weight, WeightStorage, Weights } from './model.ts';
 import { countValues, decodeSafetensors, encodeSafetensors, type StoredTensor } from './safetensors.ts';
 
@@ -17,6 +18,10 @@ export function encodeWeights(weights: Weights, storage: WeightStorage): Uint8Ar
       const { levels, scales } = quantise(weight);
       tensors.set(name, { shape: weight.shape, data: levels });
       tensors.set(name + SCALE_SUFFIX, { shape: weight.shape.slice(0, -1), data: scales });
+    } else if (storage === 'f16' && weight.shape.length >= 2) {
+      const halves = toHalves(weight.data);
+      if (!halves) throw new ModelError(`The weight "${name}" is too large for f16. Store it as f32 or int8.`);
+      tensors.set(name, { shape: weight.shape, data: halves });
     } else {
       tensors.set(name, weight);
     }
@@ -30,7 +35,7 @@ export function decodeWeights(bytes: Uint8Array): Weights {
   for (const [name, { shape, data }] of tensors) {
     if (name.endsWith(SCALE_SUFFIX)) continue;
     const values = data instanceof Int8Array ? dequantise(name, shape, data, tensors.get(name + SCALE_SUFFIX)) : data;
-    const weight = { shape, data: values };
+    const weight = { shape, data: values instanceof Uint16Array ? fromHalves(values) : values };
     checkWeight(name, weight);
     weights.set(name, weight);
   }

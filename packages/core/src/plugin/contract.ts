@@ -3,6 +3,7 @@
 import type { z } from 'zod';
 import { ForewordError } from '../errors.ts';
 import type { Model } from '../model/model.ts';
+import type { Pretrained } from '../pretrained/pretrained.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { Input, Result } from './result.ts';
 
@@ -127,6 +128,19 @@ export interface Command<Schema extends z.ZodObject = z.ZodObject> {
   run(context: CommandContext<z.output<Schema>>): AsyncIterable<string>;
 }
 
+/** Importing needs no GPU. */
+export interface ImportContext<Options = unknown>
+  extends Pick<Context<Options>, 'options' | 'signal' | 'progress' | 'log'> {
+  pretrained: Pretrained;
+}
+
+/** Turns one family of Transformers checkpoints into the plugin's models, for `foreword import`. */
+export interface Importer<Schema extends z.ZodObject = z.ZodObject> {
+  options?: Schema;
+  /** The host saves the model that this returns, in the storage that the user chose. */
+  run(context: ImportContext<z.output<Schema>>): Promise<Model>;
+}
+
 export interface Plugin<
   Load extends z.ZodObject = z.ZodObject,
   Train extends z.ZodObject = z.ZodObject,
@@ -145,6 +159,8 @@ export interface Plugin<
   evaluate?(context: EvaluateContext<z.output<Evaluate>>): Promise<Metrics>;
   formats?: Record<string, Format>;
   commands?: Record<string, Command>;
+  /** By the `model_type` in a checkpoint's config.json. */
+  importers?: Record<string, Importer>;
 }
 
 /** Checks a plugin's API version, and infers the types of its options from its schemas. */

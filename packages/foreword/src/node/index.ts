@@ -6,5 +6,6 @@ import { nodePlatform } from './platform.ts';
 export * from '../common.ts';
 export { runCommand } from './command.ts';
 export { evaluate } from './evaluate.ts';
+export { type ImportOptions, importModel, listImporters } from './import.ts';
 export { type TrainOptions, type TrainReport, train } from './train.ts';
 export const { load, describeModel, listModels } = createLibrary(nodePlatform);

@@ -35,14 +35,9 @@ export async function learnSubwords(
 
   const normalise = createNormaliser(spacing);
   const counts = new Map<string, number>();
-  for await (const line of lines) {
-    signal?.throwIfAborted();
-    const text = symbols.reduce((rest, symbol) => rest.replaceAll(symbol, SPACE_MARK), normalise(line).text);
-    for (const word of text.match(WORD) ?? []) {
-      const count = counts.get(word);
-      counts.set(count ? word : detached(word), (count ?? 0) + 1);
-    }
-    if (counts.size > MAX_WORDS) forgetRareWords(counts);
+  for (const [written, count] of await countWrittenWords(lines, signal)) {
+    const text = symbols.reduce((rest, symbol) => rest.replaceAll(symbol, SPACE_MARK), normalise(written).text);
+    for (const word of text.match(WORD) ?? []) counts.set(word, (counts.get(word) ?? 0) + count);
   }
 
   const alphabet = chooseAlphabet(counts, coverage).slice(0, room);
@@ -59,10 +54,22 @@ export async function learnSubwords(
   });
 }
 
-function forgetRareWords(counts: Map<string, number>): void {
-  for (let floor = 1; counts.size > MAX_WORDS / 2; floor *= 2) {
-    for (const [word, count] of counts) if (count <= floor) counts.delete(word);
+/** Splits only at spaces, so that the slow steps see each word once. */
+async function countWrittenWords(lines: AsyncIterable<string> | Iterable<string>, signal?: AbortSignal) {
+  const counts = new Map<string, { count: number }>();
+  for await (const line of lines) {
+    signal?.throwIfAborted();
+    for (const word of line.split(' ')) {
+      const entry = counts.get(word);
+      if (entry) entry.count++;
+      else counts.set(detached(word), { count: 1 });
+    }
+    if (counts.size <= MAX_WORDS) continue;
+    for (let floor = 1; counts.size > MAX_WORDS / 2; floor *= 2) {
+      for (const [word, { count }] of counts) if (count <= floor) counts.delete(word);
+    }
   }
+  return Array.from(counts, ([word, { count }]) => [word, count] as const);
 }
 
 /** The space, then characters from the most frequent on. Those of ASCII are kept however rare. */

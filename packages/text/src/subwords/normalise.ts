@@ -30,20 +30,26 @@ export function createNormaliser({
     let text = leadingSpace && !continuing && input !== '' ? SPACE_MARK : '';
     const origins = text ? [0] : [];
     let afterSpace = collapseSpaces && !continuing;
+    // Characters that stay as they are wait here, and are copied in one piece.
+    let unchangedFrom = 0;
     for (let at = 0; at < input.length; ) {
       const symbolLength = symbolTrie?.longestAt(input, at) ?? 0;
       const rewritten = symbolLength > 0 ? undefined : rewrite(input, at);
-      const length = rewritten?.[1] ?? (symbolLength || widthAt(input, at));
-      const part = rewritten?.[0] ?? input.slice(at, at + length);
-      let from = 0;
-      while (afterSpace && part[from] === ' ') from++;
-      if (from < part.length) afterSpace = collapseSpaces && part.endsWith(' ');
-      for (; from < part.length; from++) {
-        text += part[from] === ' ' ? SPACE_MARK : part[from];
-        origins.push(at);
+      const end = at + (rewritten?.[1] ?? (symbolLength || widthAt(input, at)));
+      if (rewritten || symbolLength > 0 || input[at] === ' ') {
+        let part = rewritten?.[0] ?? input.slice(at, end);
+        while (afterSpace && part[0] === ' ') part = part.slice(1);
+        if (part !== '') afterSpace = collapseSpaces && part.endsWith(' ');
+        text += input.slice(unchangedFrom, at) + (part === ' ' ? SPACE_MARK : part.replaceAll(' ', SPACE_MARK));
+        unchangedFrom = end;
+        for (let i = 0; i < part.length; i++) origins.push(at);
+      } else {
+        afterSpace = false;
+        for (let i = at; i < end; i++) origins.push(at);
       }
-      at += length;
+      at = end;
     }
+    text += input.slice(unchangedFrom);
     origins.push(input.length);
     let end = text.length;
     while (collapseSpaces && text[end - 1] === SPACE_MARK) end--;
