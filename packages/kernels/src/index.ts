@@ -7,6 +7,7 @@ export * from './gru.ts';
 export * from './kernel.ts';
 export * from './layer-norm.ts';
 export * from './matmul.ts';
+export * from './panels.ts';
 export * from './product.ts';
 export * from './softmax.ts';
 export * from './spread.ts';

@@ -2,6 +2,7 @@
 
 import { type Activation, activateFunction } from './activation.ts';
 import { type Kernel, template, type Variant } from './kernel.ts';
+import { PANEL } from './panels.ts';
 import { productKernel, type Tile } from './product.ts';
 import { byItem } from './spread.ts';
 
@@ -67,6 +68,7 @@ export const matmulKernel = template((tile: Tile, options: Ending) => {
       leftStart: 'u32',
       rightStart: 'u32',
       rightColumnStride: 'u32',
+      rightPanelStride: 'u32',
     },
     code: `${functions}
 fn blockOf(layer: u32) -> Block {
@@ -75,7 +77,8 @@ fn blockOf(layer: u32) -> Block {
   return Block(params.rows, depth, params.leftStart + first * params.leftDepthStride);
 }
 fn rightStart(layer: u32, column: u32) -> u32 {
-  return params.rightStart + layer * params.layerDepth * params.rightDepthStride + column * params.rightColumnStride;
+  let across = column / ${PANEL}u * params.rightPanelStride + column % ${PANEL}u * params.rightColumnStride;
+  return params.rightStart + layer * params.layerDepth * params.rightDepthStride + across;
 }`,
   });
 });
@@ -97,16 +100,3 @@ export const matmulGatherKernel = template((variant: Variant, options: Ending) =
     },
   );
 });
-
-/** input [rows, columns] -> output [columns, rows]. An item is one element. */
-export const transposeKernel = template((variant: Variant) =>
-  byItem(
-    { variant, cellSize: 1 },
-    {
-      name: 'transpose',
-      buffers: { input: 'read f32', output: 'write f32' },
-      uniforms: { rows: 'u32', columns: 'u32' },
-      body: 'output[index] = input[index % params.rows * params.columns + index / params.rows];',
-    },
-  ),
-);

@@ -64,8 +64,10 @@ function staging(side: Side, depth: number, invocations: number) {
     }`,
       ),
     store: each(
-      (name) =>
-        `if (${name}Slot < ${width * depth}u) { staged[${side.start}u + ${name}Term * ${pitch(side)}u + ${name}Cell] = ${name}; }`,
+      (name) => `
+    if (${name}Slot < ${width * depth}u) {
+      staged[${side.start}u + ${name}Term * ${pitch(side)}u + ${name}Cell] = ${name};
+    }`,
     ),
   };
 }
@@ -94,37 +96,52 @@ export function hardwareProduct(tile: HardwareTile, parts: number): string {
   const invocations = down * across * slices;
   const [lefts, rights] = [staging(left, depth, invocations), staging(right, depth, invocations)];
 
-  // An invocation's sums are one `vec4f` for each of its rows, cells across and parts.
-  const eachCell = (line: (row: number, cell: number) => string) =>
-    unroll(4 * cells, (row) => unroll(cells, (cell) => line(row, cell)));
-  const eachSum = (line: (sum: string, row: number, cell: number, part: number) => string) =>
-    eachCell((row, cell) => unroll(parts, (part) => line(`sum${row}_${cell}_${part}`, row, cell, part)));
+  // An invocation has a `vec4f` of sums for each of its rows, its cells across and the parts.
+  const eachCell = (code: (row: number, cell: number) => string) =>
+    unroll(4 * cells, (row) => unroll(cells, (cell) => code(row, cell)));
+  const eachSum = (code: (row: number, cell: number, part: number) => string) =>
+    eachCell((row, cell) => unroll(parts, (part) => code(row, cell, part)));
   const tileRow = (row: number) => `(y + ${Math.floor(row / 4) * down + (row % 4) * left.cells}u)`;
-  const sliceCells = tile.rows * right.cells * parts;
+  const rightCell = (cell: number, part: number) => `x + ${part * right.cells + cell * across}u`;
+  const rowCells = right.cells * parts;
+  const sliceCells = tile.rows * rowCells;
+  const stagedCells = Math.max(right.start + pitch(right) * depth, slices > 1 ? slices * sliceCells : 0);
+
+  const loadCell = (cell: number) => `
+      let factors${cell} = staged[leftAt + y + ${cell * down}u];
+      ${unroll(parts, (part) => `let cell${cell}_${part} = staged[rightAt + ${rightCell(cell, part)}];`)}`;
+  const addTerm = eachSum((row, cell, part) => {
+    const sum = `sum${row}_${cell}_${part}`;
+    return `${sum} = fma(vec4f(factors${Math.floor(row / 4)}[${row % 4}]), cell${cell}_${part}, ${sum});`;
+  });
 
   const finishOwn = eachCell((row, cell) =>
     unroll(4, (component) => {
+      const column = `firstColumn + x + ${cell * across + component * right.cells}u`;
       const sum = unroll(parts, (part) => `sum${row}_${cell}_${part}[${component}]`, ', ');
-      return `deliver(group.z, block, firstRow + ${tileRow(row)}, firstColumn + x + ${cell * across + component * right.cells}u, Sum(${sum}));`;
+      return `deliver(group.z, block, firstRow + ${tileRow(row)}, ${column}, Sum(${sum}));`;
     }),
   );
+  const shareSums = eachSum((row, cell, part) => {
+    const at = `slice * ${sliceCells}u + ${tileRow(row)} * ${rowCells}u + ${rightCell(cell, part)}`;
+    return `staged[${at}] = sum${row}_${cell}_${part};`;
+  });
   // Slices are added in order, so the result is the same on every run.
-  const finishShared = `
-  ${eachSum((sum, row, cell, part) => `staged[slice * ${sliceCells}u + (${tileRow(row)} * ${parts}u + ${part}u) * ${right.cells}u + x + ${cell * across}u] = ${sum};`)}
+  const finishShared = `${shareSums}
   workgroupBarrier();
   for (var index = lane; index < ${tile.rows * tile.columns}u; index += ${invocations}u) {
     let row = index / ${tile.columns}u;
     let column = index % ${tile.columns}u;
     var sum = Sum();
     for (var other = 0u; other < ${slices}u; other++) {
-      let at = other * ${sliceCells}u + row * ${parts * right.cells}u + column % ${right.cells}u;
+      let at = other * ${sliceCells}u + row * ${rowCells}u + column % ${right.cells}u;
       sum += Sum(${unroll(parts, (part) => `staged[at + ${part * right.cells}u][column / ${right.cells}u]`, ', ')});
     }
     deliver(group.z, block, firstRow + row, firstColumn + column, sum);
   }`;
 
   return `
-var<workgroup> staged: array<vec4f, ${Math.max(right.start + pitch(right) * depth, slices > 1 ? slices * sliceCells : 0)}>;
+var<workgroup> staged: array<vec4f, ${stagedCells}>;
 
 fn deliver(layer: u32, block: Block, row: u32, column: u32, sum: Sum) {
   if (row < block.rows && column < params.columns) { finish(layer, row, column, sum + biasOf(layer, column)); }
@@ -140,7 +157,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let y = lane / ${across}u % ${down}u;
   let slice = lane / ${across * down}u;
   ${lefts.declare}${rights.declare}
-  ${eachSum((sum) => `var ${sum} = vec4f();`)}
+  ${eachSum((row, cell, part) => `var sum${row}_${cell}_${part} = vec4f();`)}
 
   ${lefts.fetch('0u')}${rights.fetch('0u')}
   for (var first = 0u; first < block.depth; first += ${depth}u) {
@@ -151,9 +168,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     ${lefts.fetch('next')}${rights.fetch('next')}
     for (var turn = 0u; turn < ${depth / slices}u; turn++) {
       let term = turn * ${slices}u + slice;
-      ${unroll(cells, (cell) => `let factors${cell} = staged[term * ${pitch(left)}u + y + ${cell * down}u];`)}
-      ${unroll(cells, (cell) => unroll(parts, (part) => `let cell${cell}_${part} = staged[${right.start + part * right.cells + cell * across}u + term * ${pitch(right)}u + x];`))}
-      ${eachSum((sum, row, cell, part) => `${sum} = fma(vec4f(factors${Math.floor(row / 4)}[${row % 4}]), cell${cell}_${part}, ${sum});`)}
+      let leftAt = term * ${pitch(left)}u;
+      let rightAt = ${right.start}u + term * ${pitch(right)}u;${unroll(cells, loadCell)}
+      ${addTerm}
     }
     workgroupBarrier();
   }

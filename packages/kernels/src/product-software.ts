@@ -36,12 +36,14 @@ export function softwareProduct(tile: SoftwareTile, parts: number): string {
   const startRow = (row: number) => `
   let rowStart${row} = small(block.leftStart + (firstRow + min(${row}u, rows - 1u)) * params.leftRowStride);`;
 
+  const loadRight = (term: number, line: number) =>
+    `let right${term}_${line} = select(0.0, right[lineStart${line} + rightStep${term}], real${term});`;
   const loadTerm = (term: number) => `
     let real${term} = first + ${term}u < block.depth;
     let term${term} = min(first + ${term}u, block.depth - 1u);
     let leftStep${term} = small(term${term} * params.leftDepthStride);
     let rightStep${term} = term${term} * params.rightDepthStride;
-    ${eachLine((line) => `let right${term}_${line} = select(0.0, right[lineStart${line} + rightStep${term}], real${term});`)}`;
+    ${eachLine((line) => loadRight(term, line))}`;
   const addTerm = (row: number, term: number) => `
       let left${row}_${term} = left[rowStart${row} + leftStep${term}];
       ${eachLine((line) => `sum${row}_${line} = fma(left${row}_${term}, right${term}_${line}, sum${row}_${line});`)}`;

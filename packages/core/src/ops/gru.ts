@@ -6,7 +6,6 @@ import {
   gruStepKernel,
   PANEL,
   type ProductKernel,
-  panelsKernel,
   productGrid,
 } from '@foreword/kernels';
 import type { Packing } from '../runtime/packing.ts';
@@ -15,8 +14,8 @@ import { needsGradient, withBackward } from '../runtime/tape.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { embed } from './embed.ts';
 import { linear } from './matmul.ts';
-import { columnSums, matrix, multiply, someColumns, someRows, transpose } from './multiply.ts';
-import { requireMatrix, requireShape, runSpread } from './spread.ts';
+import { columnSums, matrix, multiply, panelsOf, someColumns, someRows, transpose } from './multiply.ts';
+import { requireMatrix, requireShape } from './spread.ts';
 
 /** PyTorch's `weight_ih`, `bias_ih`, `weight_hh` and `bias_hh`, with those of the reverse direction below, if any. */
 export interface GruWeights {
@@ -130,20 +129,6 @@ function weightGradient({ packing, directions, hidden, weight }: Layer, sumGradi
     multiply(someRows(matrix(gradient), direction * 3 * hidden, 3 * hidden), transpose(bySum), previous);
   }
   return gradient;
-}
-
-/** The weight as a step reads it. The weight keeps this copy until its values change. */
-function panelsOf(weight: Tensor, side: 'upright' | 'transposed'): Tensor {
-  const { gpu, rows, columns } = weight;
-  const sizes =
-    side === 'upright'
-      ? { depth: rows, columns, depthStride: columns, columnStride: 1 }
-      : { depth: columns, columns: rows, depthStride: 1, columnStride: columns };
-  return weight.derived(`${side} panels`, () => {
-    const panels = gpu.empty([Math.ceil(sizes.columns / PANEL) * sizes.depth, PANEL]);
-    runSpread(gpu, panelsKernel(gpu.variant), { weight, panels }, { ...sizes, count: panels.size });
-    return panels;
-  });
 }
 
 interface StepWork {

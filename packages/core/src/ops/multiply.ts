@@ -5,9 +5,10 @@ import {
   type Ending,
   matmulGatherKernel,
   matmulKernel,
+  PANEL,
+  panelsKernel,
   planMatmul,
   productGrid,
-  transposeKernel,
 } from '@foreword/kernels';
 import type { Tensor } from '../runtime/tensor.ts';
 import { runSpread } from './spread.ts';
@@ -16,6 +17,8 @@ import { runSpread } from './spread.ts';
 export interface Matrix {
   readonly tensor: Tensor;
   readonly transposed: boolean;
+  /** The tensor holds the whole matrix in panels. Only a product's right operand may, and it has no windows. */
+  readonly inPanels?: boolean;
   readonly top: number;
   readonly left: number;
   readonly rows: number;
@@ -54,28 +57,39 @@ export function someColumns(whole: Matrix, start: number, count: number): Matrix
   return { ...whole, left: whole.left + start, columns: count };
 }
 
-/** A weight's transpose. A software adapter reads it a quarter faster from a copy, which the weight then keeps. */
-export function transposedWeight(weight: Tensor): Matrix {
-  const { gpu, rows, columns, size } = weight;
-  if (gpu.variant === 'hardware' || weight.pieces.length > 1) return transpose(matrix(weight));
-  const copy = weight.derived('transposed', () => {
-    const output = gpu.empty([columns, rows]);
-    runSpread(gpu, transposeKernel(gpu.variant), { input: weight, output }, { rows, columns, count: size });
-    return output;
+/** A copy in panels of a weight that fits one binding. The weight keeps it until its values change. */
+export function panelsOf(weight: Tensor, side: 'upright' | 'transposed'): Tensor {
+  const { gpu, rows, columns } = weight;
+  const sizes =
+    side === 'upright'
+      ? { depth: rows, columns, depthStride: columns, columnStride: 1 }
+      : { depth: columns, columns: rows, depthStride: 1, columnStride: columns };
+  return weight.derived(`${side} panels`, () => {
+    const panels = gpu.empty([Math.ceil(sizes.columns / PANEL) * sizes.depth, PANEL]);
+    runSpread(gpu, panelsKernel(gpu.variant), { weight, panels }, { ...sizes, count: panels.size });
+    return panels;
   });
-  return matrix(copy);
 }
 
-/** The piece that holds an element, the element's index in it, and the distances to the next row and column. */
-function locate({ tensor, transposed, top, left }: Matrix, row: number, column: number) {
+/** A weight's transpose as a right operand: on a software adapter, from panels if they fit one binding. */
+export function transposedWeight(weight: Tensor): Matrix {
+  const { gpu, rows, columns } = weight;
+  const inPlace = transpose(matrix(weight));
+  if (gpu.variant === 'hardware' || 4 * (rows + PANEL) * columns > gpu.maxBindingBytes) return inPlace;
+  return { ...inPlace, tensor: panelsOf(weight, 'transposed'), inPanels: true };
+}
+
+/** The piece that holds an element, the element's index in it, and the distances to the next row, column and panel. */
+function locate({ tensor, transposed, inPanels, top, left, rows }: Matrix, row: number, column: number) {
+  if (inPanels) {
+    const strides = { rowStride: PANEL, columnStride: 1, panelStride: rows * PANEL };
+    return { binding: tensor.from(0), start: column * rows + row * PANEL, ...strides };
+  }
   const [storedRow, storedColumn] = transposed ? [left + column, top + row] : [top + row, left + column];
+  const [rowStride, columnStride] = transposed ? [1, tensor.columns] : [tensor.columns, 1];
   const { pooled, offset } = tensor.from(storedRow);
-  return {
-    binding: { pooled, offset: 0 },
-    start: offset / 4 + storedColumn,
-    rowStride: transposed ? 1 : tensor.columns,
-    columnStride: transposed ? tensor.columns : 1,
-  };
+  const strides = { rowStride, columnStride, panelStride: PANEL * columnStride };
+  return { binding: { pooled, offset: 0 }, start: offset / 4 + storedColumn, ...strides };
 }
 
 /** Cuts the rows that the matrices share into spans that cross no boundary between pieces. */
@@ -141,6 +155,7 @@ function multiplyBlock(
     rightStart: right.start,
     rightDepthStride: right.rowStride,
     rightColumnStride: right.columnStride,
+    rightPanelStride: right.panelStride,
     outputStart: output.start,
     outputStride: output.rowStride,
     biasStart: spans.columns.start,

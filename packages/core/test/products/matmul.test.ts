@@ -112,6 +112,7 @@ eachVariant((devices) => {
   // Sums of small integers are exact in any order.
   test.each([
     { rows: 1925, depth: 11, columns: 1930, largeTile: true },
+    { rows: 129, depth: 16_390, columns: 130, largeTile: true },
     { rows: 3, depth: 140_001, columns: 2, largeTile: false },
     { rows: 140_001, depth: 2, columns: 1, largeTile: false },
     { rows: 1, depth: 2, columns: 140_001, largeTile: false },
@@ -156,6 +157,7 @@ eachVariant((devices) => {
   test.each([
     [45, 70, 37],
     [3, 1100, 20],
+    [1, 1, 131_100],
   ])('linear of %i x %i x %i', (...shape) => checkLinear(devices.gpu, ...randomLayer(...shape), 'tanh'));
 
   test.each([
