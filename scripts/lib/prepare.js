@@ -67,17 +67,18 @@ function build() {
   });
 }
 
-/** The folder for downloads, as the built library names it. */
-export async function cacheFolder() {
-  return (await import('../../packages/core/dist/node/adapter/places.js')).cacheFolder();
+/** Where downloads, programs and browsers are, as the built library sees it. */
+export function places() {
+  return import('../../packages/core/dist/node/adapter/places.js');
 }
 
 async function findAdapter() {
-  const cache = await cacheFolder();
-  const { VK_DRIVER_FILES, VK_ICD_FILENAMES } = process.env;
+  const { browserFolders, cacheFolder, condaClient, entriesOf } = await places();
+  const chosenDrivers = [process.env.VK_DRIVER_FILES, process.env.VK_ICD_FILENAMES];
   return ensure({
     stamp: stampOf('adapter'),
-    state: () => JSON.stringify([cache, existsSync(cache) && readdirSync(cache), VK_DRIVER_FILES, VK_ICD_FILENAMES]),
+    state: () =>
+      JSON.stringify([entriesOf(cacheFolder()), browserFolders().filter(existsSync), condaClient(), chosenDrivers]),
     work() {
       say('looking for a WebGPU adapter');
       return node([CLI, 'doctor', '--fix', '--quiet']);

@@ -1,13 +1,13 @@
 // The Python that runs oracles and peers: the user's own, or an environment kept in the cache folder.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cacheFolder } from './prepare.js';
+import { places } from './prepare.js';
 import { ensure, root, run, say } from './steps.js';
 
 /** The path of a Python that has oracles/requirements.txt, or undefined if none could be made. */
 export async function preparePython() {
   if (process.env.FOREWORD_PYTHON) return process.env.FOREWORD_PYTHON;
-  const folder = join(await cacheFolder(), 'python');
+  const folder = join((await places()).cacheFolder(), 'python');
   const [system, inFolder] = process.platform === 'win32' ? ['py', 'Scripts/python.exe'] : ['python3', 'bin/python'];
   const python = join(folder, inFolder);
   const requirements = join(root, 'oracles/requirements.txt');

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { entriesOf, findProgram } from './places.ts';
+import { condaClient, entriesOf, findProgram } from './places.ts';
 
 /** Fills the folder `target`, which does not exist yet, and may leave anything in `scratch`. */
 export type Unpack = (target: string, scratch: string) => Promise<void>;
@@ -35,8 +35,7 @@ export async function installInto(folder: string, unpack: Unpack): Promise<void>
 
 /** Undefined where there is no conda-style client. */
 export function fromConda(...specs: string[]): Unpack | undefined {
-  // Shells that run these as functions export the real program's path.
-  const client = findProgram('micromamba', 'mamba', 'conda') ?? (process.env.MAMBA_EXE || process.env.CONDA_EXE);
+  const client = condaClient();
   if (!client) return undefined;
   return (target, scratch) => {
     const channel = ['--override-channels', '--channel', 'conda-forge'];

@@ -19,6 +19,11 @@ export function findProgram(...names: string[]): string | undefined {
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
+/** Shells that run these as functions, with nothing on PATH, export the real program's path. */
+export function condaClient(): string | undefined {
+  return findProgram('micromamba', 'mamba', 'conda') ?? (process.env.MAMBA_EXE || process.env.CONDA_EXE);
+}
+
 /** The paths inside a folder, or none if it cannot be read. */
 export function entriesOf(folder: string): string[] {
   try {
