@@ -13,7 +13,7 @@ export const BEFORE_NUMBERS = wordSet(
     'jan janv feb févr mar apr avr jun jul juil aug sep sept oct okt nov dec déc dez rs',
 );
 
-export const ABBREVIATIONS: Record<string, ReadonlySet<string>> = {
+const BY_LANGUAGE = {
   en: wordSet('Messrs Rev Hon Gen Col Maj Capt Lt Sgt Cpl Adm Gov Sen Rep Pres Supt Det Insp Fr Ft Sr Jr viz incl'),
   fr: wordSet('MM Mme Mmes Mlle Mlles Me Mgr Pr Ste av apr bd boul éd resp ex c.-à-d'),
   de: wordSet(
@@ -23,6 +23,7 @@ export const ABBREVIATIONS: Record<string, ReadonlySet<string>> = {
   es: wordSet('Sr Sra Srta Sres Sras Dra Dña Ud Uds Vd Vds Lic Ing Gral Sto Sta Avda Av Excmo Excma EE ej aprox'),
   hi: wordSet('डॉ डा प्रो श्री सं पं मो कु स्व रु ई ए बी सी डी एफ जी एच आई जे के एल एम एन ओ पी आर एस टी यू वी'),
 };
+export const ABBREVIATIONS = new Map(Object.entries(BY_LANGUAGE));
 
 /** Languages that write an ordinal number with a full stop: `am 3. Mai`. */
 export const DOTTED_ORDINALS = wordSet('de da no nb nn fi et lv cs sk pl hu sl hr sr tr is');

@@ -58,9 +58,9 @@ function isAbbreviated(before: string, language: string, numberFollows: boolean)
   if (word === undefined) return false;
   // An ordinal, or the number of an item in a list.
   if (/^\d{1,2}(\.\d{1,2})*$/.test(word)) return DOTTED_ORDINALS.has(language) || before.trim() === word;
-  if (COMMON_ABBREVIATIONS.has(word) || word.split('.').every((part) => ABBREVIATIONS[language]?.has(part)))
-    return true;
-  if (ABBREVIATIONS[language]?.has(word) || (numberFollows && BEFORE_NUMBERS.has(word.toLowerCase()))) return true;
+  const isListed = (part: string) => COMMON_ABBREVIATIONS.has(part) || ABBREVIATIONS.get(language)?.has(part);
+  if (isListed(word) || word.split(/\.-?/).every(isListed)) return true;
+  if (numberFollows && BEFORE_NUMBERS.has(word.toLowerCase())) return true;
   if (!INITIALS.test(word) || /['’°]$/.test(before.slice(0, -word.length))) return false;
   // One small letter is often a word or a unit (`il y en a.`, `à 8 h.`), as is the English `I`.
   if (/^\p{Ll}$/u.test(word)) return numberFollows || language === 'de' || (word === 'v' && language === 'en');

@@ -107,7 +107,7 @@ export class Subwords {
   /** The text of a whole sentence. Control ids, the unknown one among them, spell nothing. */
   decode(ids: Iterable<number>): string {
     let text = '';
-    const bytes = new TextDecoder();
+    const bytes = new TextDecoder('utf-8', { ignoreBOM: true });
     for (const id of ids) {
       const byte = this.#byteIds.indexOf(id);
       if (byte >= 0) text += bytes.decode(Uint8Array.of(byte), { stream: true });

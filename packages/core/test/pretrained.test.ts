@@ -1,0 +1,70 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { decodeWeights, encodeWeights, ModelError, readPretrainedWeights } from '../src/index.ts';
+
+const fixture = (name) => readFileSync(new URL(`fixtures/pretrained/${name}`, import.meta.url));
+const { tensors, halves } = JSON.parse(fixture('expected.json').toString());
+const read = (files) =>
+  readPretrainedWeights({ name: 'toy', files: Object.keys(files), read: async (name) => files[name] });
+const readTorch = (bytes) => read({ 'pytorch_model.bin': bytes });
+
+test.each([
+  ['pytorch_model.bin', 'zip.bin'],
+  ['pytorch_model.bin', 'protocol-4.bin'],
+  ['pytorch_model.bin', 'legacy.bin'],
+  ['model.safetensors', 'all.safetensors'],
+])("reads PyTorch's values from a %s like %s", async (name, file) => {
+  const weights = await read({ [name]: fixture(file) });
+  expect(() => weights.get('positions').values()).toThrow('"positions" is I64');
+  weights.delete('positions');
+  const found = [...weights].map(([key, { shape, values }]) => [key, { shape, values: [...values()] }]);
+  expect(Object.fromEntries(found)).toEqual(tensors);
+});
+
+test('reads shards, and prefers safetensors to a pickle', async () => {
+  const shard = (name) => encodeWeights(new Map([[name, { shape: [1], data: Float32Array.of(1) }]]), 'f32');
+  const index = Buffer.from(JSON.stringify({ weight_map: { a: 'first', b: 'second' } }));
+  const files = { 'pytorch_model.bin': fixture('zip.bin'), 'model.safetensors.index.json': index };
+  expect([...(await read({ ...files, first: shard('a'), second: shard('b') })).keys()]).toEqual(['a', 'b']);
+});
+
+test('refuses a pickle that names anything but tensors', async () => {
+  await expect(readTorch(fixture('module.bin'))).rejects.toThrow('asks for "torch.nn.modules.linear.Linear"');
+  await expect(readTorch(Buffer.from('\x80\x02cbuiltins\nprint\n)R.', 'latin1'))).rejects.toThrow('"builtins.print"');
+});
+
+test('names a Git LFS pointer, and a lack of weights', async () => {
+  const pointer = Buffer.from('version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n');
+  await expect(read({ 'model.safetensors': pointer })).rejects.toThrow('git lfs pull');
+  await expect(read({})).rejects.toThrow('neither model.safetensors nor pytorch_model.bin');
+});
+
+test.each(['zip.bin', 'legacy.bin'])('%s is refused when cut, and never crashes when changed', async (file) => {
+  const whole = fixture(file);
+  await fc.assert(
+    fc.asyncProperty(fc.nat(whole.length - 1), fc.nat(255), async (at, byte) => {
+      await expect(readTorch(whole.subarray(0, at))).rejects.toThrow(ModelError);
+      try {
+        for (const { shape, values } of (await readTorch(Uint8Array.from(whole).with(at, byte))).values()) {
+          expect(values().length).toBe(shape.reduce((a, b) => a * b, 1));
+        }
+      } catch (error) {
+        expect(error).toBeInstanceOf(ModelError);
+      }
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+test("f16 storage rounds matrices as PyTorch's half does, and keeps vectors whole", () => {
+  const data = Float32Array.from(halves.given);
+  const weights = new Map(
+    Object.entries({ matrix: { shape: [1, data.length], data }, vector: { shape: [data.length], data } }),
+  );
+  const stored = decodeWeights(encodeWeights(weights, 'f16'));
+  expect([...stored.get('matrix').data]).toEqual(halves.rounded);
+  expect(stored.get('vector').data).toEqual(data);
+  const large = new Map([['large', { shape: [1, 1], data: Float32Array.of(70_000) }]]);
+  expect(() => encodeWeights(large, 'f16')).toThrow('too large for f16');
+});

@@ -1,0 +1,145 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { definePlugin, encodeWeights, readModel, readPretrainedWeights } from '@foreword/core';
+import { diskFolder } from '@foreword/core/node';
+import { afterAll, beforeEach, expect, test, vi } from 'vitest';
+import { z } from 'zod';
+import { importModel } from '../src/node/index.ts';
+
+const COMMIT = 'a'.repeat(40);
+const FILES = {
+  'config.json': Buffer.from('{"model_type": "toy"}'),
+  'model.safetensors': Buffer.from(
+    encodeWeights(new Map([['w', { shape: [1, 2], data: Float32Array.of(1, 0.1) }]]), 'f32'),
+  ),
+  'tf_model.h5': Buffer.from('not needed'),
+};
+
+const plugin = definePlugin({
+  name: 'toy',
+  apiVersion: 1,
+  description: 'Keeps the weights as they are',
+  load: () => Promise.reject(new Error('not used')),
+  importers: {
+    toy: {
+      options: z.object({ language: z.string().default('en') }),
+      async run({ pretrained, options }) {
+        const tensors = [...(await readPretrainedWeights(pretrained))];
+        return {
+          info: { plugin: 'toy', architecture: 'toy.v1', settings: {}, languages: [options.language], storage: 'f32' },
+          weights: new Map(tensors.map(([name, { shape, values }]) => [name, { shape, data: values() }])),
+          files: new Map(),
+        };
+      },
+    },
+  },
+});
+
+let hub: { status?: number; alter?(bytes: Buffer): Buffer; downloads: string[]; tokens: Set<unknown> };
+const server = createServer((request, response) => {
+  const { pathname } = new URL(request.url, 'http://localhost');
+  const name = pathname.replace(`/someone/toy/resolve/${COMMIT}/`, '');
+  const bytes = FILES[name];
+  hub.tokens.add(request.headers.authorization);
+  if (hub.status) return response.writeHead(hub.status).end();
+  if (pathname === '/api/models/someone/toy/revision/main') {
+    const siblings = Object.keys(FILES).map((rfilename) => ({ rfilename }));
+    return response.end(JSON.stringify({ sha: COMMIT, siblings, cardData: { license: 'cc-by-4.0' } }));
+  }
+  if (!bytes) return response.writeHead(404).end();
+  const etag = `"${createHash('sha256').update(bytes).digest('hex')}"`;
+  if (request.headers.range === 'bytes=0-0') {
+    return response.writeHead(206, { etag, 'content-range': `bytes 0-0/${bytes.length}` }).end(bytes.subarray(0, 1));
+  }
+  hub.downloads.push(name);
+  response.end(hub.alter?.(bytes) ?? bytes);
+}).listen(0, '127.0.0.1');
+await once(server, 'listening');
+
+const scratch = mkdtempSync(join(tmpdir(), 'foreword-import-'));
+const [out, cache, folder] = ['out', 'cache', 'checkpoint'].map((name) => join(scratch, name));
+const run = (source, options = {}) => importModel(source, { out, plugins: [plugin], ...options });
+const storedValues = async () => [...(await readModel(diskFolder(out))).weights.get('w').data];
+
+beforeEach(() => {
+  hub = { downloads: [], tokens: new Set() };
+  rmSync(scratch, { recursive: true });
+  mkdirSync(folder, { recursive: true });
+  for (const [name, bytes] of Object.entries(FILES)) writeFileSync(join(folder, name), bytes);
+  vi.stubEnv('HF_ENDPOINT', `http://127.0.0.1:${(server.address() as any).port}/`);
+  vi.stubEnv('FOREWORD_CACHE', cache);
+  vi.stubEnv('HF_TOKEN', '');
+  vi.stubEnv('HF_HUB_OFFLINE', '');
+});
+afterAll(() => {
+  server.close();
+  rmSync(scratch, { recursive: true });
+});
+
+test('imports a folder in the storage asked for, without the hub', async () => {
+  expect(await run(folder, { storage: 'f16', options: { language: 'fr' } })).toMatchObject({ languages: ['fr'] });
+  expect(await storedValues()).toEqual([1, 0.0999755859375]);
+  expect(hub.tokens.size).toBe(0);
+});
+
+test('downloads only what is read, once, with progress, licence and credit', async () => {
+  const progress = vi.fn();
+  vi.stubEnv('HF_TOKEN', 'hf_example');
+  expect(await run('someone/toy', { progress })).toMatchObject({
+    licence: 'cc-by-4.0',
+    credit: expect.stringContaining(COMMIT),
+  });
+  await run('someone/toy');
+  expect(hub.downloads).toEqual(['config.json', 'model.safetensors']);
+  expect([...hub.tokens]).toEqual(['Bearer hf_example']);
+  expect(progress).toHaveBeenCalledWith(
+    expect.objectContaining({ stage: 'Downloading model.safetensors (MB)', done: 1, total: 1 }),
+  );
+  expect(await storedValues()).toEqual([1, Math.fround(0.1)]);
+});
+
+test('uses the cache when the hub is down or switched off', async () => {
+  await run('someone/toy');
+  hub.status = 503;
+  expect(await run('someone/toy')).toMatchObject({ licence: 'cc-by-4.0' });
+  await expect(run('someone/other')).rejects.toThrow('HTTP status 503. Try later.');
+  hub.tokens.clear();
+  vi.stubEnv('HF_HUB_OFFLINE', '1');
+  await run('someone/toy');
+  await expect(run('someone/other')).rejects.toThrow('not in the cache');
+  expect(hub.tokens.size).toBe(0);
+});
+
+test.each([(bytes) => bytes.subarray(1), (bytes) => Buffer.from(bytes).reverse()])(
+  'keeps no damaged download',
+  async (alter) => {
+    hub.alter = alter;
+    await expect(run('someone/toy')).rejects.toThrow('config.json could not be downloaded');
+    expect(readdirSync(join(cache, 'hub', 'someone@toy', COMMIT))).toEqual([]);
+    expect(existsSync(out)).toBe(false);
+  },
+);
+
+test('stops when aborted, and leaves no model', async () => {
+  const controller = new AbortController();
+  await expect(run('someone/toy', { signal: controller.signal, progress: () => controller.abort() })).rejects.toThrow(
+    'aborted',
+  );
+  expect(existsSync(out)).toBe(false);
+});
+
+test('names what is wrong', async () => {
+  await expect(run('someone/missing')).rejects.toThrow('HTTP status 404. Check the name');
+  await expect(run('../missing')).rejects.toThrow('neither a folder nor a hub id');
+  await expect(run(join(folder, 'config.json'))).rejects.toThrow('Name the folder');
+  await expect(run(folder, { out: folder })).rejects.toThrow('Name a new or empty folder');
+  await expect(run(folder, { options: { tongue: 'fr' } })).rejects.toThrow('tongue');
+  writeFileSync(join(folder, 'config.json'), '{"model_type": "bert"}');
+  await expect(run(folder)).rejects.toThrow(/it is a "bert" model, and Foreword imports .*toy/);
+  rmSync(join(folder, 'config.json'));
+  await expect(run(folder)).rejects.toThrow('it has no config.json');
+});
