@@ -8,6 +8,8 @@ fn sigmoid(x: f32) -> f32 { return 1.0 / (1.0 + exp(-max(x, -80.0))); }
 // Some drivers' tanh is NaN for large arguments. At 10 it is already 1 in single precision.
 fn safeTanh(x: f32) -> f32 { return tanh(clamp(x, -10.0, 10.0)); }
 fn bell(x: f32) -> f32 { let near = min(abs(x), 13.0); return exp(-0.5 * near * near); }
+// GELU's approximation by tanh is x * sigmoid(cubic(x)).
+fn cubic(x: f32) -> f32 { return 1.59576912 * x * (1.0 + 0.044715 * min(x * x, 100.0)); }
 // The normal distribution function, to 1e-7: Abramowitz and Stegun, 26.2.17.
 fn normalBelow(x: f32) -> f32 {
   let t = 1.0 / (1.0 + 0.2316419 * abs(x));
@@ -22,6 +24,10 @@ const FORMULAS = {
   relu: { value: 'max(x, 0.0)', slope: 'f32(x > 0.0)' },
   sigmoid: { value: 'sigmoid(x)', slope: 'sigmoid(x) * sigmoid(-x)' },
   gelu: { value: 'x * normalBelow(x)', slope: 'normalBelow(x) + x * 0.39894228 * bell(x)' },
+  geluTanh: {
+    value: 'x * sigmoid(cubic(x))',
+    slope: 'sigmoid(cubic(x)) * (1.0 + x * sigmoid(-cubic(x)) * 1.59576912 * (1.0 + 0.134145 * min(x * x, 100.0)))',
+  },
   swish: { value: 'x * sigmoid(x)', slope: 'sigmoid(x) * (1.0 + x * sigmoid(-x))' },
 };
 

@@ -1,5 +1,6 @@
 export * from './activation.ts';
 export * from './adamw.ts';
+export * from './attention.ts';
 export * from './attention-pool.ts';
 export * from './elementwise.ts';
 export * from './embedding.ts';

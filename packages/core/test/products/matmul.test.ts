@@ -3,6 +3,7 @@ import { ACTIVATIONS, planMatmul } from '@foreword/kernels';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Activation, checkGradients, differentiate, type Gpu, linear, matmul, Random } from '../../src/index.ts';
+import { testGpu } from '../gpu.ts';
 import {
   eachVariant,
   expectClose,
@@ -34,6 +35,7 @@ const FUNCTIONS: Record<Activation, (x: number) => number> = {
   relu: (x) => Math.max(x, 0),
   sigmoid,
   gelu: (x) => x * normalBelow(x),
+  geluTanh: (x) => 0.5 * x * (1 + Math.tanh(Math.sqrt(2 / Math.PI) * (x + 0.044715 * x ** 3))),
   swish: (x) => x * sigmoid(x),
 };
 
@@ -75,6 +77,23 @@ function checkLinear(gpu: Gpu, x: Matrix, weight: Matrix, bias: number[], activa
   );
 }
 
+/** For shapes too large for the twins. Sums of small integers are exact in any order. */
+async function checkIntegers(gpu: Gpu, rows: number, depth: number, columns: number): Promise<void> {
+  const random = new Random(4);
+  const integers = (length: number) => Float32Array.from({ length }, () => random.integer(9) - 4);
+  const [x, weight, bias] = [integers(rows * depth), integers(columns * depth), integers(columns)];
+  const actual = await gpu.scope(() =>
+    linear(gpu.upload(x, [rows, depth]), gpu.upload(weight, [columns, depth]), { bias: gpu.upload(bias) }).read(),
+  );
+  const wrong = actual.findIndex((value, at) => {
+    const [row, column] = [Math.floor(at / columns), at % columns];
+    let total = bias[column];
+    for (let k = 0; k < depth; k++) total += x[row * depth + k] * weight[column * depth + k];
+    return value !== total;
+  });
+  expect([actual.length, wrong]).toEqual([rows * columns, -1]);
+}
+
 const randomLayer = (rows: number, inputs: number, outputs: number): [Matrix, Matrix, number[]] => [
   randomMatrix(rows, inputs, 1),
   randomMatrix(outputs, inputs, 2, inputs ** -0.5),
@@ -109,27 +128,12 @@ eachVariant((devices) => {
     [[20, 200, 64], TRANSPOSITIONS[0]],
   ])('matmul of %j in pieces', (shape, options) => checkMatmul(devices.cramped, shape, options));
 
-  // Sums of small integers are exact in any order.
   test.each([
-    { rows: 1925, depth: 11, columns: 1930, largeTile: true },
-    { rows: 129, depth: 16_390, columns: 130, largeTile: true },
-    { rows: 3, depth: 140_001, columns: 2, largeTile: false },
-    { rows: 140_001, depth: 2, columns: 1, largeTile: false },
-    { rows: 1, depth: 2, columns: 140_001, largeTile: false },
-  ])('integers multiply exactly at $rows x $depth x $columns', async ({ rows, depth, columns, largeTile }) => {
-    const { gpu } = devices;
-    expect(planMatmul('hardware', rows, columns, depth).tile.rows === 128).toBe(largeTile);
-    const random = new Random(4);
-    const integers = (length: number) => Float32Array.from({ length }, () => (random.uint32() % 9) - 4);
-    const [a, b] = [integers(rows * depth), integers(depth * columns)];
-    const actual = await gpu.scope(() => matmul(gpu.upload(a, [rows, depth]), gpu.upload(b, [depth, columns])).read());
-    const wrong = actual.findIndex((value, at) => {
-      let total = 0;
-      for (let k = 0; k < depth; k++)
-        total += a[Math.floor(at / columns) * depth + k] * b[k * columns + (at % columns)];
-      return value !== total;
-    });
-    expect([actual.length, wrong]).toEqual([rows * columns, -1]);
+    [1925, 11, 1930],
+    [129, 16_390, 130],
+  ])('%i x %i x %i, which a GPU does in its largest tiles', (rows, depth, columns) => {
+    expect(planMatmul('hardware', rows, columns, depth).tile.rows).toBe(128);
+    return checkIntegers(devices.gpu, rows, depth, columns);
   });
 
   test('what an earlier tensor left in a buffer does not reach the result', async () => {
@@ -157,23 +161,12 @@ eachVariant((devices) => {
   test.each([
     [45, 70, 37],
     [3, 1100, 20],
-    [1, 1, 131_100],
   ])('linear of %i x %i x %i', (...shape) => checkLinear(devices.gpu, ...randomLayer(...shape), 'tanh'));
 
   test.each([
     [333, 37, 50],
     [20, 64, 200],
   ])('linear of %i x %i x %i in pieces', (...shape) => checkLinear(devices.cramped, ...randomLayer(...shape), 'tanh'));
-
-  test('a sum that spans dispatches gets its bias once and its activation last', async () => {
-    const { gpu } = devices;
-    const halves = Float32Array.from({ length: 140_000 }, (_, at) => (at < 135_000 ? -1 : 28));
-    const output = gpu.scope(() => {
-      const [x, weight] = [halves, halves.map(() => 1)].map((values) => gpu.upload(values, [1, values.length]));
-      return linear(x, weight, { bias: upload(gpu, [7]), activation: 'relu' }).read();
-    });
-    expectClose(await output, [5007], 0);
-  });
 
   test('gradients match central differences', async () => {
     const { gpu } = devices;
@@ -203,4 +196,20 @@ eachVariant((devices) => {
       expect(() => linear(a, b, { activation: 'elu' as any })).toThrow('not "elu"');
     });
   });
+});
+
+test.each([
+  [3, 140_001, 2],
+  [140_001, 2, 1],
+  [1, 2, 140_001],
+])('%i x %i x %i, which takes several dispatches', async (...shape) => checkIntegers(await testGpu(), ...shape));
+
+test('a sum that spans dispatches gets its bias once and its activation last', async () => {
+  const gpu = await testGpu();
+  const halves = Float32Array.from({ length: 140_000 }, (_, at) => (at < 135_000 ? -1 : 28));
+  const output = gpu.scope(() => {
+    const [x, weight] = [halves, halves.map(() => 1)].map((values) => gpu.upload(values, [1, values.length]));
+    return linear(x, weight, { bias: upload(gpu, [7]), activation: 'relu' }).read();
+  });
+  expectClose(await output, [5007], 0);
 });
