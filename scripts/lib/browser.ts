@@ -32,7 +32,7 @@ export function findBrowser(): string | undefined {
 }
 
 async function unpackFromDistribution(): Promise<void> {
-  const unpack = fromApt('chromium', { withDependencies: true });
+  const unpack = fromApt(['chromium', 'chromium-common'], { withDependencies: true });
   if (!unpack) return;
   say(`unpacking the distribution's Chromium into ${unpacked}, for the browser tests`);
   await installInto(unpacked, async (target, scratch) => {

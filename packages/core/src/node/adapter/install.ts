@@ -33,7 +33,7 @@ function routes(): Route[] {
   };
   return [
     { what: 'the Vulkan loader from conda-forge', unpack: fromConda('libvulkan-loader'), ...loader },
-    { what: "the Vulkan loader from the distribution's libvulkan1", unpack: fromApt('libvulkan1'), ...loader },
+    { what: "the Vulkan loader from the distribution's libvulkan1", unpack: fromApt(['libvulkan1']), ...loader },
     {
       what: 'lavapipe, a software adapter, from conda-forge (about 310 MB)',
       folder: installed.lavapipe(),
@@ -44,7 +44,7 @@ function routes(): Route[] {
     {
       what: "SwiftShader, a software adapter, from the distribution's chromium-common",
       folder: installed.swiftShader(),
-      unpack: fromApt('chromium-common'),
+      unpack: fromApt(['chromium-common']),
       helps: ({ best }) => mayChoose && !best,
     },
   ];

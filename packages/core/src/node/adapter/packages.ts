@@ -1,4 +1,4 @@
-// Unpacks conda-forge's and the distribution's packages into a folder, with no root and no trace elsewhere.
+// Unpacks conda-forge's and the distribution's packages into a folder, with no root.
 import { execFile } from 'node:child_process';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -46,7 +46,7 @@ export function fromConda(...specs: string[]): Unpack | undefined {
 }
 
 /** Undefined where there is no apt. `withDependencies` adds those that the system lacks. */
-export function fromApt(name: string, { withDependencies = false } = {}): Unpack | undefined {
+export function fromApt(names: string[], { withDependencies = false } = {}): Unpack | undefined {
   const apt = findProgram('apt-get');
   if (!apt) return undefined;
   return async (target, scratch) => {
@@ -60,7 +60,7 @@ export function fromApt(name: string, { withDependencies = false } = {}): Unpack
       ? ['install', '--download-only', '--reinstall', '--no-install-recommends']
       : ['download'];
     await run(apt, [...options, 'update'], archives);
-    await run(apt, [...options, ...fetch, name], archives);
+    await run(apt, [...options, ...fetch, ...names], archives);
     for (const archive of entriesOf(archives).filter((path) => path.endsWith('.deb'))) {
       await run('dpkg-deb', ['--extract', archive, target], scratch);
     }
