@@ -1,4 +1,5 @@
 // Layer normalisation of the rows of input [rows, columns], with a gain and a bias [columns].
+// RMS normalisation is the same without `centred`: it takes the mean to be zero, and has no bias.
 
 import { template } from './kernel.ts';
 import { byItem, byRow, cellType, EACH_CELL, type Layout } from './spread.ts';
@@ -12,7 +13,7 @@ fn standardised(row: u32, cell: u32) -> Cell {
   return (input[row * params.cells + cell] - moments[2u * row]) * moments[2u * row + 1u];
 }`;
 
-export const layerNormKernel = template((layout: Layout) => {
+export const layerNormKernel = template((layout: Layout, centred: boolean) => {
   const read = `read ${cellType(layout)}` as const;
   return byRow(layout, {
     name: 'layerNorm',
@@ -23,14 +24,14 @@ export const layerNormKernel = template((layout: Layout) => {
   let origin = largest(input[first]);
   var sum = 0.0;
   ${EACH_CELL} { sum += total(input[first + cell] - origin); }
-  let mean = origin + teamSum(sum) / columns;
+  let mean = ${centred ? 'origin + teamSum(sum) / columns' : '0.0'};
   var squares = 0.0;
   ${EACH_CELL} {
     let centred = input[first + cell] - mean;
     squares += total(centred * centred);
   }
   let scale = inverseSqrt(teamSum(squares) / columns + params.epsilon);
-  ${EACH_CELL} { output[first + cell] = (input[first + cell] - mean) * scale * gain[cell] + bias[cell]; }
+  ${EACH_CELL} { output[first + cell] = (input[first + cell] - mean) * scale * gain[cell]${centred ? ' + bias[cell]' : ''}; }
   if (member == 0u) {
     moments[2u * row] = mean;
     moments[2u * row + 1u] = scale;
@@ -38,7 +39,7 @@ export const layerNormKernel = template((layout: Layout) => {
   });
 });
 
-export const layerNormBackwardKernel = template((layout: Layout) => {
+export const layerNormBackwardKernel = template((layout: Layout, centred: boolean) => {
   const read = `read ${cellType(layout)}` as const;
   return byRow(layout, {
     name: 'layerNormBackward',
@@ -59,7 +60,7 @@ export const layerNormBackwardKernel = template((layout: Layout) => {
     sum += total(gained);
     product += total(gained * standardised(row, cell));
   }
-  let throughMean = teamSum(sum) / columns;
+  let throughMean = ${centred ? 'teamSum(sum) / columns' : '0.0'};
   let throughDeviation = teamSum(product) / columns;
   let scale = moments[2u * row + 1u];
   ${EACH_CELL} {

@@ -1,4 +1,4 @@
-// Layer normalisation.
+// Layer normalisation and RMS normalisation.
 
 import {
   LAYER_NORM_PART_ROWS,
@@ -13,22 +13,37 @@ import { eachRange, requireMatrix, requireShape, rowLayout, runSpread } from './
 
 /** Gives each row of input [rows, columns] mean 0 and variance 1, then applies gain and bias [columns]. */
 export function layerNorm(input: Tensor, gain: Tensor, bias: Tensor, { epsilon = 1e-5 } = {}): Tensor {
+  return normalise(input, gain, bias, epsilon);
+}
+
+/** Divides each row of input [rows, columns] by its root mean square, then applies gain [columns]. */
+export function rmsNorm(input: Tensor, gain: Tensor, { epsilon = 1e-6 } = {}): Tensor {
+  return normalise(input, gain, undefined, epsilon);
+}
+
+function normalise(input: Tensor, gain: Tensor, bias: Tensor | undefined, epsilon: number): Tensor {
+  const centred = bias !== undefined;
   requireMatrix('layerNorm: the input', input);
   requireShape('layerNorm: the gain', gain, [input.columns]);
-  requireShape('layerNorm: the bias', bias, [input.columns]);
+  if (bias) requireShape('layerNorm: the bias', bias, [input.columns]);
   if (!(epsilon > 0)) throw new RangeError(`layerNorm: epsilon must be above 0, not ${epsilon}`);
   const { gpu } = input;
   const { layout, cells } = rowLayout(input);
   const output = gpu.empty(input.shape);
   const moments = gpu.empty([input.rows, 2]);
   eachRange({ input, output, moments }, (buffers, { count }) =>
-    runSpread(gpu, layerNormKernel(layout), { ...buffers, gain, bias }, { count, cells, epsilon }),
+    runSpread(
+      gpu,
+      layerNormKernel(layout, centred),
+      { ...buffers, gain, bias: bias ?? gain },
+      { count, cells, epsilon },
+    ),
   );
   if (!needsGradient(input, gain, bias)) moments.dispose();
   return withBackward(output, [input, gain, bias], (gradient) => {
     const inputGradient = gpu.empty(input.shape);
     eachRange({ input, moments, gradient, inputGradient }, (buffers, { count }) =>
-      runSpread(gpu, layerNormBackwardKernel(layout), { ...buffers, gain }, { count, cells }),
+      runSpread(gpu, layerNormBackwardKernel(layout, centred), { ...buffers, gain }, { count, cells }),
     );
     return [inputGradient, ...gainAndBiasGradients(input, moments, gradient)];
   });

@@ -15,7 +15,7 @@ export const transformerSettings = z
     startId: z.int().min(0),
     endId: z.int().min(0),
     /** The most tokens in a source, and in a target with its end. */
-    maxPositions: positive.default(512),
+    maxPositions: positive.max(8192).default(512),
     width: featureCount,
     heads: positive,
     /** Usually `width / heads`. */

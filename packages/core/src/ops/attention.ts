@@ -1,0 +1,132 @@
+// Multi-head scaled dot-product attention over ragged batches. Rows lie sequence after sequence, with no padding.
+
+import {
+  attentionKernel,
+  attentionMemoryBackwardKernel,
+  attentionNotesKernel,
+  attentionQueryBackwardKernel,
+} from '@foreword/kernels';
+import { needsGradient, withBackward } from '../runtime/tape.ts';
+import type { Tensor } from '../runtime/tensor.ts';
+import { columnSums } from './multiply.ts';
+import { requireShape, runSpread } from './spread.ts';
+
+export interface HeadOptions {
+  heads: number;
+  /** A multiple of 4. */
+  headSize: number;
+  /** Of the scores; 1 / √headSize if left out. */
+  scale?: number;
+  /** Flat [2 * reach + 1, heads], added by the key's position less the query's. Longer distances count as `reach`. */
+  bias?: Tensor;
+}
+
+export interface AttentionOptions extends HeadOptions {
+  /** Of the queries' sequences, and of the memory's if those differ. */
+  lengths: readonly number[];
+  memoryLengths?: readonly number[];
+  /** A query sees no key after its own position. */
+  causal?: boolean;
+}
+
+/**
+ * query [rows, inner] and memory [memoryRows, 2 * inner], keys then values, -> [rows, inner], with inner the heads'
+ * total size. For self-attention, one tensor [rows, 3 * inner] of queries, keys and values may be given as both.
+ */
+export function attention(query: Tensor, memory: Tensor, options: AttentionOptions): Tensor {
+  const { lengths, memoryLengths = lengths, causal = false, heads, headSize, bias } = options;
+  checkAttention(query, memory, options);
+  const { gpu } = query;
+  const spans = gpu.upload(
+    eachPosition(lengths, memoryLengths, (first, count, position) => [first, causal ? position + 1 : count, position]),
+  );
+  const { output, notes } = attendSpans(query, memory, { spans }, options);
+  if (!needsGradient(query, memory, bias)) for (const tensor of [spans, notes]) tensor.dispose();
+
+  return withBackward(output, [query, memory, bias], (gradient) => {
+    const { form, sizes } = describeHeads(query, memory, options);
+    const count = query.rows * heads;
+    runSpread(gpu, attentionNotesKernel(gpu.variant), { output, gradient, notes }, { count, cells: headSize / 4 });
+    const queryGradient = gpu.empty(query.shape);
+    const memoryGradient = query === memory ? queryGradient : gpu.empty(memory.shape);
+    const biasParts = bias && gpu.zeros([query.rows, bias.size]);
+    // A kernel without a bias binds neither of its buffers.
+    const buffers = { query, memory, notes, gradient, bias: bias ?? query, biasParts: biasParts ?? query };
+    runSpread(gpu, attentionQueryBackwardKernel(form), { ...buffers, spans, queryGradient }, { ...sizes, count });
+    const readers = eachPosition(memoryLengths, lengths, (first, count, position) =>
+      causal ? [first + position, count - position, position, position] : [first, count, position],
+    );
+    const forMemory = { ...buffers, spans: gpu.upload(readers), memoryGradient };
+    runSpread(gpu, attentionMemoryBackwardKernel(form), forMemory, { ...sizes, count: memory.rows * heads });
+    return [queryGradient, query === memory ? undefined : memoryGradient, biasParts && columnSums(biasParts)];
+  });
+}
+
+/** Which keys each query sees: four numbers a row, as `attentionKernel` describes. */
+export interface Sight {
+  spans: Tensor<'u32'>;
+  paths?: Tensor<'u32'>;
+}
+
+/** The forward pass alone, unchecked, for any spans. */
+export function attendSpans(query: Tensor, memory: Tensor, { spans, paths }: Sight, options: HeadOptions) {
+  const { gpu, rows } = query;
+  const { heads, headSize, bias } = options;
+  const { form, sizes } = describeHeads(query, memory, options);
+  const results = { output: gpu.empty([rows, heads * headSize]), notes: gpu.empty([rows, heads, 2]) };
+  const buffers = { query, memory, spans, bias: bias ?? query, paths: paths ?? spans, ...results };
+  runSpread(gpu, attentionKernel(form, paths !== undefined), buffers, { ...sizes, count: rows * heads });
+  return results;
+}
+
+function describeHeads(query: Tensor, memory: Tensor, { heads, headSize, bias, scale }: HeadOptions) {
+  return {
+    form: { variant: query.gpu.variant, headSize, biased: bias !== undefined },
+    sizes: {
+      heads,
+      queryCells: query.columns / 4,
+      memoryCells: memory.columns / 4,
+      reach: bias ? (bias.size / heads - 1) / 2 : 0,
+      scale: scale ?? headSize ** -0.5,
+    },
+  };
+}
+
+export function totalLength(lengths: readonly number[]): number {
+  return lengths.reduce((sum, length) => sum + length, 0);
+}
+
+/** Four numbers for each row of one side, from where its sequence lies on the other side. */
+function eachPosition(
+  lengths: readonly number[],
+  otherLengths: readonly number[],
+  span: (otherFirst: number, otherCount: number, position: number) => number[],
+): Uint32Array {
+  const spans = new Uint32Array(4 * totalLength(lengths));
+  let [row, first] = [0, 0];
+  for (const [sequence, count] of otherLengths.entries()) {
+    for (let position = 0; position < lengths[sequence]!; position++)
+      spans.set(span(first, count, position), 4 * row++);
+    first += count;
+  }
+  return spans;
+}
+
+function checkAttention(query: Tensor, memory: Tensor, options: AttentionOptions): void {
+  const { lengths, memoryLengths = lengths, heads, headSize, bias } = options;
+  if (!(Number.isInteger(heads) && heads >= 1 && headSize >= 4 && headSize % 4 === 0)) {
+    throw new RangeError(`attention: cannot make ${heads} heads of size ${headSize}, which must be a multiple of 4`);
+  }
+  const whole = [...lengths, ...memoryLengths].every((length) => Number.isInteger(length) && length >= 1);
+  if (!whole || lengths.length !== memoryLengths.length || lengths.length === 0) {
+    throw new RangeError('attention: queries and memory need the same number of sequences, and none may be empty');
+  }
+  if (options.causal && `${lengths}` !== `${memoryLengths}`) {
+    throw new RangeError('attention: causal attention needs the same lengths on both sides');
+  }
+  const inner = heads * headSize;
+  const [queryParts, memoryParts] = query === memory ? [3, 3] : [1, 2];
+  requireShape('attention: the query', query, [totalLength(lengths), queryParts * inner]);
+  requireShape('attention: the memory', memory, [totalLength(memoryLengths), memoryParts * inner]);
+  if (bias) requireShape('attention: the bias', bias, [((bias.size / heads) | 1) * heads]);
+}
