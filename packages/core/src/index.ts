@@ -14,10 +14,11 @@ export * from './ops/attention-pool.ts';
 export * from './ops/check-gradients.ts';
 export * from './ops/define-kernel.ts';
 export * from './ops/elementwise.ts';
-export { embed } from './ops/embed.ts';
+export { embed, gatherRows } from './ops/embed.ts';
 export * from './ops/gru.ts';
 export * from './ops/layer-norm.ts';
 export * from './ops/matmul.ts';
+export { type PackedLinearOptions, PackedMatrix } from './ops/packed.ts';
 export * from './ops/softmax.ts';
 export * from './ops/top-k.ts';
 export * from './plugin/contract.ts';
@@ -31,10 +32,23 @@ export { differentiate } from './runtime/gradients.ts';
 export { Packing } from './runtime/packing.ts';
 export { type Backward, needsGradient, withBackward } from './runtime/tape.ts';
 export { type DataType, type RowRange, rowRanges, Tensor } from './runtime/tensor.ts';
+export {
+  type BeamOptions,
+  type BeamRequest,
+  type BeamScorer,
+  type BeamStep,
+  beamSearch,
+  type SearchOptions,
+} from './search/beam.ts';
+export { type Prediction, type RankedRow, Ranker, type RankerOptions, type ScoredToken } from './search/ranker.ts';
+export type { Hypothesis, TracedHypothesis } from './search/trellis.ts';
 export { AdamW, type AdamWSettings } from './train/adamw.ts';
 export { type TrainingSettings, trainingSettings } from './train/settings.ts';
 export type * from './train/task.ts';
 export { train } from './train/train.ts';
+export type { Decoder, PredictRequest, SearchRequest, ShortlistOption } from './transformer/decoder.ts';
+export { type InferenceOptions, InferenceTransformer } from './transformer/inference.ts';
+export type { Ids } from './transformer/layers.ts';
 export { sinusoids } from './transformer/positions.ts';
 export { type TransformerSettings, transformerSettings, transformerShapes } from './transformer/settings.ts';
 export { type DropoutOptions, type TokenPair, Transformer } from './transformer/transformer.ts';

@@ -22,7 +22,7 @@ export const initialisers = {
   },
 };
 
-function storedValues(weights: Weights, name: string, shape: readonly number[]): Float32Array {
+export function storedValues(weights: Weights, name: string, shape: readonly number[]): Float32Array {
   const weight = weights.get(name);
   if (!weight) throw new ModelError(`The model has no weight "${name}".`);
   if (weight.shape.join() !== shape.join()) {

@@ -56,7 +56,7 @@ function checkWeight(name: string, { shape, data }: Weight): void {
   }
 }
 
-function quantise({ shape, data }: Weight): { levels: Int8Array; scales: Float32Array } {
+export function quantise({ shape, data }: Weight): { levels: Int8Array; scales: Float32Array } {
   const width = shape.at(-1)!;
   const levels = new Int8Array(data.length);
   const scales = new Float32Array(countValues(shape.slice(0, -1)));

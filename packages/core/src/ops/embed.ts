@@ -20,16 +20,26 @@ export function embed(table: Tensor, ids: Uint32Array): Tensor {
 
 /** Sets output[row] to table[ids[row]], outside the tape. */
 export function gatherInto(output: Tensor, table: Tensor, rowIds: Uint32Array): void {
+  const ids = table.gpu.upload(rowIds);
+  gatherRows(table, ids, output);
+  ids.dispose();
+}
+
+/** `embed` for ids that are already on the GPU, such as a beam's parents. They are not checked, and it has no gradient. */
+export function gatherRows(
+  table: Tensor,
+  ids: Tensor<'u32'>,
+  output = table.gpu.empty([ids.rows, ...table.shape.slice(1)]),
+): Tensor {
   const { gpu } = table;
   const { layout, cells } = rowLayout(table);
-  const ids = gpu.upload(rowIds);
   eachRange({ table }, (source, { start: tableStart, count: tableRows }) =>
     eachRange({ ids, output }, (target, { count }) => {
       const uniforms = { count: count * cells, cells, tableStart, tableRows };
       runSpread(gpu, gatherKernel(layout), { ...source, ...target }, uniforms);
     }),
   );
-  ids.dispose();
+  return output;
 }
 
 /** A counting sort: the places in `ids` that hold an id are members[starts[id]] to members[ends[id] - 1], in order. */

@@ -77,7 +77,7 @@ export class Gpu {
 
   /** A tensor with arbitrary contents. Its buffer is padded, so a kernel may round its size up to a `vec4`. */
   empty<Type extends DataType = 'f32'>(shape: readonly number[], type = 'f32' as Type): Tensor<Type> {
-    return this.#adopt(new Tensor(this, shape, type));
+    return this.adopt(new Tensor(this, shape, type));
   }
 
   zeros(shape: readonly number[]): Tensor {
@@ -91,7 +91,7 @@ export class Gpu {
   upload(values: Float32Array | Uint32Array, shape: readonly number[] = [values.length]): Tensor<DataType> {
     const type = values instanceof Float32Array ? 'f32' : 'u32';
     // A buffer that no recorded command uses can be written without submitting first.
-    return this.#adopt(new Tensor<DataType>(this, shape, type, this.recorder.submission)).write(values);
+    return this.adopt(new Tensor<DataType>(this, shape, type, this.recorder.submission)).write(values);
   }
 
   /**
@@ -141,7 +141,8 @@ export class Gpu {
     this.device.destroy();
   }
 
-  #adopt<Type extends DataType>(tensor: Tensor<Type>): Tensor<Type> {
+  /** Hands a tensor that was kept to the present scope, if there is one. */
+  adopt<Type extends DataType>(tensor: Tensor<Type>): Tensor<Type> {
     this.#scopes.at(-1)?.add(tensor);
     return tensor;
   }

@@ -99,10 +99,17 @@ export function runStack(operations: Operations, stack: Stack, embedded: Tensor,
     : states;
 }
 
+const SIDES = { encoder: 'source', decoder: 'target' } as const;
+
+export function requireTokens(settings: TransformerSettings, stack: Stack, ids: readonly number[]): void {
+  const vocabulary = settings[`${SIDES[stack]}Vocabulary`];
+  const wrong = ids.findIndex((id) => !(Number.isInteger(id) && id >= 0 && id < vocabulary));
+  if (wrong >= 0) throw new RangeError(`${ids[wrong]} is not one of the model's ${vocabulary} ${SIDES[stack]} tokens`);
+}
+
 /** Joins sequences end to end, and refuses those that the stack cannot take. */
 export function joinSequences(settings: TransformerSettings, stack: Stack, sequences: readonly Ids[]) {
-  const side = stack === 'encoder' ? 'source' : 'target';
-  const vocabulary = settings[`${side}Vocabulary`];
+  const side = SIDES[stack];
   const lengths = sequences.map(({ length }) => length);
   if (lengths.length === 0) throw new RangeError(`A batch needs at least one ${side}`);
   const wrongLength = lengths.find((length) => length < 1 || length > settings.maxPositions);
@@ -110,8 +117,7 @@ export function joinSequences(settings: TransformerSettings, stack: Stack, seque
     throw new RangeError(`A ${side} has ${wrongLength} tokens, and this model takes 1 to ${settings.maxPositions}`);
   }
   const ids = sequences.flatMap((sequence) => Array.from(sequence));
-  const wrongId = ids.findIndex((id) => !(Number.isInteger(id) && id >= 0 && id < vocabulary));
-  if (wrongId >= 0) throw new RangeError(`${ids[wrongId]} is not one of the model's ${vocabulary} ${side} tokens`);
+  requireTokens(settings, stack, ids);
   return {
     ids: Uint32Array.from(ids),
     positions: Uint32Array.from(lengths.flatMap((length) => Array.from({ length }, (_, position) => position))),

@@ -1,0 +1,106 @@
+// A weight that stays on the GPU as f32, f16 or int8, for inference. It has no gradients.
+
+import { type Activation, packedProductKernel, packedRowsKernel, planPacked } from '@foreword/kernels';
+import { ModelError } from '../errors.ts';
+import { toHalves } from '../model/half.ts';
+import type { Weight, WeightStorage } from '../model/model.ts';
+import { quantise } from '../model/weights.ts';
+import type { Gpu } from '../runtime/gpu.ts';
+import type { Tensor } from '../runtime/tensor.ts';
+import { eachRange, requireBelow, requireShape, runSpread } from './spread.ts';
+
+export interface PackedLinearOptions {
+  /** [outputs] */
+  bias?: Tensor;
+  activation?: Activation;
+  /** Added last. It has the result's shape. */
+  residual?: Tensor;
+  /** Computes only these outputs, which must be in rising order. */
+  picks?: Uint32Array;
+}
+
+function pack(weight: Weight, format: WeightStorage): { values?: ArrayBufferView; scales?: Float32Array } {
+  if (format !== 'int8') return { values: format === 'f16' ? toHalves(weight.data) : weight.data };
+  const { levels, scales } = quantise(weight);
+  return { values: levels, scales };
+}
+
+export class PackedMatrix {
+  readonly #format: WeightStorage;
+  readonly #depth: number;
+  /** [outputs, words] */
+  readonly #words: Tensor<'u32'>;
+  readonly #scales: Tensor | undefined;
+
+  /** From [outputs, depth], with a depth that is a multiple of 16. It belongs to no scope. */
+  constructor(gpu: Gpu, weight: Weight, format: WeightStorage) {
+    const [outputs = 0, depth = 0] = weight.shape;
+    if (weight.shape.length !== 2 || outputs * depth === 0 || depth % 16 !== 0) {
+      throw new RangeError(
+        `A packed weight cannot have shape [${weight.shape}]: its rows must be multiples of 16 long`,
+      );
+    }
+    const { values, scales } = pack(weight, format);
+    if (!values) throw new ModelError('A weight is too large for f16. Keep it as f32 or int8.');
+    const words = new Uint32Array(values.buffer, values.byteOffset, values.byteLength / 4);
+    this.#format = format;
+    this.#depth = depth;
+    this.#words = gpu.upload(words, [outputs, words.length / outputs]).keep();
+    this.#scales = scales && gpu.upload(scales).keep();
+  }
+
+  /** x [rows, depth] -> activation(x weightᵀ + bias) + residual. */
+  linear(x: Tensor, { bias, activation, residual, picks }: PackedLinearOptions = {}): Tensor {
+    const { gpu, rows: outputs } = this.#words;
+    const shape = [x.rows, picks?.length ?? outputs];
+    requireShape('linear: the input', x, [x.rows, this.#depth]);
+    if (bias) requireShape('linear: the bias', bias, [outputs]);
+    if (residual) requireShape('linear: the residual', residual, shape);
+    if (picks) requireBelow('linear: picks', picks, outputs);
+    if (picks?.some((pick, at) => pick < picks[at - 1]!)) throw new RangeError('linear: picks must be in rising order');
+    const output = gpu.empty(shape);
+    const picked = picks && gpu.upload(picks);
+    const flags = { biased: bias ? 1 : 0, added: residual ? 1 : 0, picked: picks ? 1 : 0 };
+
+    eachRange({ weight: this.#words }, ({ weight }, { start, count }) => {
+      const columnOf = (line: number) => (picks ? picks.findLastIndex((pick) => pick < line) + 1 : line);
+      const outputStart = columnOf(start);
+      const columns = columnOf(start + count) - outputStart;
+      const sizes = { columns, outputStart, outputStride: output.columns, weightStart: start, blocks: this.#blocks };
+      // Every buffer has to be bound, whether or not it is used.
+      const fixed = { weight, scales: this.#scales ?? weight, bias: bias ?? weight, picks: picked ?? weight };
+      eachRange({ input: x, output, residual: residual ?? x }, (buffers, { count: rows }) => {
+        const tile = planPacked(gpu.variant, rows);
+        const grid = [Math.ceil(rows / tile.rows), Math.ceil(columns / tile.columns)] as const;
+        const kernel = packedProductKernel(tile, this.#format, { activation });
+        gpu.run(kernel, { ...fixed, ...buffers }, { ...flags, ...sizes, rows }, grid);
+      });
+    });
+    picked?.dispose();
+    return output;
+  }
+
+  /** The rows that `ids` name, which must exist, as [ids, depth]. */
+  rows(ids: Tensor<'u32'>): Tensor {
+    const { gpu } = ids;
+    const blocks = this.#blocks;
+    const output = gpu.empty([ids.rows, this.#depth]);
+    eachRange({ weight: this.#words }, ({ weight }, { start: weightStart, count: weightRows }) =>
+      eachRange({ ids, output }, (target, { count }) => {
+        const buffers = { ...target, weight, scales: this.#scales ?? weight };
+        const uniforms = { count: count * blocks, blocks, weightStart, weightRows };
+        runSpread(gpu, packedRowsKernel(gpu.variant, this.#format), buffers, uniforms);
+      }),
+    );
+    return output;
+  }
+
+  dispose(): void {
+    this.#words.dispose();
+    this.#scales?.dispose();
+  }
+
+  get #blocks(): number {
+    return this.#words.columns / 4;
+  }
+}

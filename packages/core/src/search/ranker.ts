@@ -1,0 +1,127 @@
+// Turns rows of scores into each row's best allowed tokens and their log-probabilities, on the GPU.
+
+import { HAND_HEADER, NO_TOKEN, rankHandsKernel, rankRowsKernel } from '@foreword/kernels';
+import { eachRange, requireShape, runSpread } from '../ops/spread.ts';
+import type { Gpu } from '../runtime/gpu.ts';
+import type { Tensor } from '../runtime/tensor.ts';
+
+export interface RankerOptions {
+  /** Tokens that are never ranked. They keep their share of the probability. */
+  banned?: ArrayLike<number>;
+  /** Each column's token, if the scores cover only a shortlist. Other tokens in `banned` and `allowed` are ignored. */
+  labels?: Uint32Array;
+  /** Whether rows go through a log-softmax; true if left out. If not, scores are taken as they are. */
+  normalise?: boolean;
+}
+
+export interface RankedRow {
+  /** Only these tokens are ranked. */
+  allowed?: ArrayLike<number>;
+  /** A token whose log-probability is wanted wherever it ranks. */
+  wanted?: number;
+}
+
+export interface ScoredToken {
+  token: number;
+  logProbability: number;
+}
+
+export interface Prediction {
+  /** Of the token that was asked about, if any. */
+  logProbability: number | undefined;
+  best: ScoredToken[];
+}
+
+/** The most items among which a row is dealt out, and the fewest columns that make another worth while. */
+const MOST_HANDS = { hardware: 256, software: 8 };
+const COLUMNS_PER_HAND = 16;
+
+export class Ranker {
+  readonly #columns: number;
+  readonly #normalise: boolean;
+  readonly #columnOf: Map<number, number> | undefined;
+  readonly #unbanned: Uint32Array;
+  readonly #labels: Tensor<'u32'> | undefined;
+
+  constructor(gpu: Gpu, columns: number, { banned = [], labels, normalise = true }: RankerOptions) {
+    if (labels && labels.length !== columns) throw new RangeError(`${columns} columns have ${labels.length} labels`);
+    this.#columns = columns;
+    this.#normalise = normalise;
+    this.#columnOf = labels && new Map(Array.from(labels, (token, column) => [token, column]));
+    this.#unbanned = this.#maskOf(banned).map((word) => ~word);
+    this.#labels = labels && gpu.upload(labels).keep();
+  }
+
+  /** scores [rows, columns] -> [rows, k + 1, 2], as `rankRowsKernel` describes. Call it inside a scope. */
+  rank(scores: Tensor, k: number, rows: readonly RankedRow[]): Tensor<'u32'> {
+    const { gpu } = scores;
+    const columns = this.#columns;
+    requireShape('The tensor of scores', scores, [rows.length, columns]);
+    const words = this.#unbanned.length;
+    const allMasks = new Uint32Array(words * (1 + rows.filter(({ allowed }) => allowed).length));
+    allMasks.set(this.#unbanned);
+    let maskStart = 0;
+    const starts = Uint32Array.from(rows, ({ allowed }) => {
+      if (!allowed) return 0;
+      maskStart += words;
+      allMasks.set(
+        this.#maskOf(allowed).map((word, at) => word & this.#unbanned[at]!),
+        maskStart,
+      );
+      return maskStart;
+    });
+    const wantedColumns = Uint32Array.from(rows, ({ wanted }) => (wanted === undefined ? 0 : this.#column(wanted)!));
+
+    const dealt = Math.min(MOST_HANDS[gpu.variant], Math.ceil(columns / COLUMNS_PER_HAND));
+    const masks = gpu.upload(allMasks);
+    const byRows = {
+      scores,
+      maskStarts: gpu.upload(starts),
+      wanted: gpu.upload(wantedColumns),
+      hands: gpu.empty([rows.length, dealt, HAND_HEADER + 2 * k], 'u32'),
+      ranked: gpu.empty([rows.length, k + 1, 2], 'u32'),
+    };
+    const uniforms = { columns, dealt, k, normalise: Number(this.#normalise), labelled: this.#labels ? 1 : 0 };
+    eachRange(byRows, (bindings, { count }) => {
+      const buffers = { ...bindings, masks, labels: this.#labels ?? masks };
+      runSpread(gpu, rankHandsKernel(gpu.variant), buffers, { ...uniforms, count: count * dealt });
+      runSpread(gpu, rankRowsKernel(gpu.variant), buffers, { ...uniforms, count, cells: dealt });
+    });
+    return byRows.ranked;
+  }
+
+  /** `rank`, read back. The work is recorded before this returns. */
+  async predict(scores: Tensor, k: number, rows: readonly RankedRow[]): Promise<Prediction[]> {
+    const words = await this.rank(scores, k, rows).read();
+    const floats = new Float32Array(words.buffer);
+    return rows.map(({ wanted }, row) => {
+      const pick = (place: number) => {
+        const at = 2 * (row * (k + 1) + place);
+        return { token: words[at]!, logProbability: floats[at + 1]! };
+      };
+      return {
+        logProbability: wanted === undefined ? undefined : pick(k).logProbability,
+        best: Array.from({ length: k }, (_, place) => pick(place)).filter(({ token }) => token !== NO_TOKEN),
+      };
+    });
+  }
+
+  dispose(): void {
+    this.#labels?.dispose();
+  }
+
+  #column(token: number): number | undefined {
+    if (this.#columnOf) return this.#columnOf.get(token);
+    if (Number.isInteger(token) && token >= 0 && token < this.#columns) return token;
+    throw new RangeError(`${token} is not one of the ${this.#columns} tokens`);
+  }
+
+  #maskOf(tokens: ArrayLike<number>): Uint32Array {
+    const mask = new Uint32Array(Math.ceil(this.#columns / 32));
+    for (let at = 0; at < tokens.length; at++) {
+      const column = this.#column(tokens[at]!);
+      if (column !== undefined) mask[column >> 5]! |= 1 << (column & 31);
+    }
+    return mask;
+  }
+}

@@ -1,0 +1,117 @@
+// Runs the decoder's layers on new tokens, against the cache and the encoder's output. It only records work.
+
+import { extendPathsKernel } from '@foreword/kernels';
+import { attendSpans } from '../ops/attention.ts';
+import { embed } from '../ops/embed.ts';
+import { runSpread } from '../ops/spread.ts';
+import type { Tensor } from '../runtime/tensor.ts';
+import { type Branch, DecoderCache } from './cache.ts';
+import { headOptions, runStack } from './layers.ts';
+import type { ResidentWeights } from './resident.ts';
+
+/** A token to be computed. Its path, which ends in its own slot, starts at `pathStart` in the pass's paths. */
+interface Row {
+  sentence: number;
+  position: number;
+  slot: number;
+  pathStart: number;
+}
+
+export class DecoderPasses {
+  readonly weights: ResidentWeights;
+  readonly cache: DecoderCache;
+  readonly sourceLengths: readonly number[];
+  computedTokens = 0;
+  /** For each layer, the keys and values of all sources. */
+  readonly #memories: readonly Tensor[];
+  readonly #sourceStarts: number[] = [0];
+
+  constructor(weights: ResidentWeights, memories: readonly Tensor[], sourceLengths: readonly number[]) {
+    this.weights = weights;
+    this.cache = new DecoderCache(weights.gpu, weights.settings, sourceLengths.length);
+    this.sourceLengths = sourceLengths;
+    this.#memories = memories;
+    for (const length of sourceLengths) this.#sourceStarts.push(this.#sourceStarts.at(-1)! + length);
+  }
+
+  /** Computes, in one pass, whatever the cache lacks of the branches. Returns each one's path of slots. */
+  force(branches: readonly Branch[]): number[][] {
+    const { gpu } = this.weights;
+    const rows: Row[] = [];
+    const tokens: number[] = [];
+    let pathStart = 0;
+    const paths = branches.map((branch) => {
+      const nodes = this.cache.link(branch, (position) => {
+        const slot = this.cache.take(1)[0]!;
+        rows.push({ sentence: branch.sentence, position, slot, pathStart });
+        tokens.push(branch.inputs[position]!);
+        return slot;
+      });
+      pathStart += nodes.length;
+      return nodes.map(({ slot }) => slot);
+    });
+    if (rows.length === 0) return paths;
+    gpu.scope(() => {
+      const [ids, joinedPaths] = [Uint32Array.from(tokens), Uint32Array.from(paths.flat())];
+      this.#run(rows, gpu.upload(ids), this.#upload(rows), gpu.upload(joinedPaths));
+    });
+    return paths;
+  }
+
+  /** The last states of the tokens in these slots. */
+  states(slots: readonly number[]): Tensor {
+    return embed(this.cache.states, Uint32Array.from(slots));
+  }
+
+  /** One step of a search, whose tokens and parents are known only to the GPU. `earlier` is [rows, stride] of paths. */
+  step(
+    places: readonly Pick<Row, 'sentence' | 'position'>[],
+    { tokens, parents, earlier }: Record<'tokens' | 'parents' | 'earlier', Tensor<'u32'>>,
+  ): { states: Tensor; paths: Tensor<'u32'>; slots: number[] } {
+    const { gpu } = this.weights;
+    const stride = earlier.columns;
+    const slots = this.cache.take(places.length);
+    const rows = places.map((place, row) => ({ ...place, slot: slots[row]!, pathStart: row * stride }));
+    const uploaded = this.#upload(rows);
+    const paths = gpu.empty([rows.length, stride], 'u32');
+    const buffers = { ...uploaded, earlier, parents, paths };
+    runSpread(gpu, extendPathsKernel(gpu.variant), buffers, { count: paths.size, stride });
+    return { states: this.#run(rows, tokens, uploaded, paths), paths, slots };
+  }
+
+  dispose(): void {
+    this.cache.dispose();
+    for (const memory of this.#memories) memory.dispose();
+  }
+
+  #upload(rows: readonly Row[]) {
+    const each = (values: (row: Row) => number[]) => this.weights.gpu.upload(Uint32Array.from(rows.flatMap(values)));
+    return {
+      slots: each(({ slot }) => [slot]),
+      spans: each(({ pathStart, position }) => [pathStart, position + 1, position, 0]),
+      sourceSpans: each(({ sentence }) => [this.#sourceStarts[sentence]!, this.sourceLengths[sentence]!, 0, 0]),
+    };
+  }
+
+  #run(
+    rows: readonly Row[],
+    tokens: Tensor<'u32'>,
+    { slots, spans, sourceSpans }: Record<'slots' | 'spans' | 'sourceSpans', Tensor<'u32'>>,
+    paths: Tensor<'u32'>,
+  ): Tensor {
+    const { weights, cache } = this;
+    const positions = Uint32Array.from(rows, ({ position }) => position);
+    const farthest = positions.reduce((a, b) => Math.max(a, b));
+    const [within, across] = [headOptions(weights, 'decoder', farthest), headOptions(weights)];
+    const states = runStack(weights, 'decoder', weights.embed('decoder', tokens, positions), {
+      self(joined, layer) {
+        cache.store(cache.keysAndValues(layer), joined, slots);
+        return attendSpans(joined, cache.keysAndValues(layer), { spans, paths }, within).output;
+      },
+      cross: (query, layer) => attendSpans(query, this.#memories[layer]!, { spans: sourceSpans }, across).output,
+    });
+    cache.store(cache.states, states, slots);
+    this.computedTokens += rows.length;
+    return states;
+  }
+}

@@ -1,0 +1,223 @@
+// Scores and continues targets for a batch of encoded sources. Callers always give whole prefixes: what was computed
+// before, whether forced or generated, is found in the cache, and the rest is computed in one parallel pass.
+
+import type { Tensor } from '../runtime/tensor.ts';
+import { type BeamScorer, beamSearch, beamShape, requireWhole, type SearchOptions } from '../search/beam.ts';
+import { type Prediction, Ranker } from '../search/ranker.ts';
+import type { Hypothesis } from '../search/trellis.ts';
+import type { Branch } from './cache.ts';
+import type { DecoderPasses } from './decoder-passes.ts';
+import { type Ids, joinSequences, requireTokens } from './layers.ts';
+
+export interface PredictRequest {
+  /** The source's place in the batch. */
+  sentence: number;
+  /** A target's first tokens, without the start token. */
+  tokens: Ids;
+  /** The first position to report; 0 if left out. */
+  from?: number;
+  /** Restricts the ranking at `from`. */
+  allowed?: Ids;
+}
+
+export interface SearchRequest {
+  sentence: number;
+  prefix?: Ids;
+  /** The tokens that may follow the prefix. */
+  allowed?: Ids;
+  /** The most tokens after the prefix. The model's `maxPositions` always applies too. */
+  maxTokens?: number;
+}
+
+export interface ShortlistOption {
+  /**
+   * Cuts the output layer down to these tokens, the end token, and those that the requests allow or score.
+   * Probabilities are then shares of that list.
+   */
+  shortlist?: Ids;
+}
+
+/** A request's branch, and the most slots that it can come to need. */
+type Job = Branch & { index: number; slots: number };
+
+/** Once the cache has this many tokens for each source, branches that a call does not ask for are forgotten. */
+const CACHED_TOKENS = 1024;
+const LOGIT_ROWS = 256;
+const MAX_TOP = 1024;
+
+export class Decoder {
+  readonly #passes: DecoderPasses;
+  readonly #banned: Ids;
+  #queue: Promise<unknown> = Promise.resolve();
+  #disposed = false;
+
+  /** Use `InferenceTransformer.encode`. */
+  constructor(passes: DecoderPasses, banned: Ids) {
+    this.#passes = passes;
+    this.#banned = banned;
+  }
+
+  /** How many tokens have gone through the decoder's layers. */
+  get computedTokens(): number {
+    return this.#passes.computedTokens;
+  }
+
+  /** For each request, a prediction at each position from `from` to `tokens.length`, with the `top` best tokens. */
+  async predict(
+    requests: readonly PredictRequest[],
+    { top = 1, shortlist }: ShortlistOption & { top?: number } = {},
+  ): Promise<Prediction[][]> {
+    requireWhole('top', top, 1, MAX_TOP);
+    const jobs = requests.map(({ sentence, tokens }, index) => this.#job(index, sentence, tokens));
+    const asked = requests.map(({ tokens, from = 0, allowed }) => {
+      requireWhole('from', from, 0, tokens.length);
+      return Array.from({ length: tokens.length + 1 - from }, (_, offset) => ({
+        position: from + offset,
+        wanted: tokens[from + offset],
+        allowed: offset === 0 ? allowed : undefined,
+      }));
+    });
+    const extras = requests.flatMap(({ tokens, from, allowed = [] }) => [allowed, Array.from(tokens).slice(from)]);
+    const labels = this.#labels(shortlist, extras);
+    const { weights } = this.#passes;
+    const { gpu, settings } = weights;
+
+    return this.#inGroups(jobs, async (group, paths) => {
+      const rows = group.flatMap(({ index }, member) =>
+        asked[index]!.map((row) => ({ ...row, slot: paths[member]![row.position]! })),
+      );
+      const ranker = new Ranker(gpu, labels?.length ?? settings.targetVocabulary, { banned: this.#banned, labels });
+      try {
+        const predictions: Prediction[] = [];
+        for (let start = 0; start < rows.length; start += LOGIT_ROWS) {
+          const part = rows.slice(start, start + LOGIT_ROWS);
+          const logits = () => weights.logits(this.#passes.states(part.map(({ slot }) => slot)), labels);
+          predictions.push(...(await gpu.scope(() => ranker.predict(logits(), top, part))));
+        }
+        return group.map(({ index }) => predictions.splice(0, asked[index]!.length));
+      } finally {
+        ranker.dispose();
+      }
+    });
+  }
+
+  /** For each request, the best continuations of its prefix. */
+  async search(
+    requests: readonly SearchRequest[],
+    options: SearchOptions & ShortlistOption = {},
+  ): Promise<Hypothesis[][]> {
+    const { gpu, settings } = this.#passes.weights;
+    const { endId, maxPositions } = settings;
+    const { width } = beamShape({ ...options, endId });
+    const jobs = requests.map(({ sentence, prefix = [], allowed, maxTokens: limit = maxPositions }, index) => {
+      const job = this.#job(index, sentence, prefix);
+      const maxTokens = Math.min(limit, maxPositions - prefix.length);
+      requireWhole('maxTokens', maxTokens, 1, maxPositions);
+      return { ...job, allowed, maxTokens, slots: job.slots + width * (maxTokens - 1) };
+    });
+    const labels = this.#labels(
+      options.shortlist,
+      requests.map(({ allowed = [] }) => allowed),
+    );
+
+    return this.#inGroups(jobs, async (group, paths) => {
+      const watch: SearchOptions['watch'] =
+        options.watch && ((member, ...progress) => options.watch?.(group[member]!.index, ...progress));
+      const { scorer, slots, dispose } = this.#stepper(group, paths, labels);
+      try {
+        const found = await beamSearch(gpu, scorer, group, { ...options, endId, banned: this.#banned, labels, watch });
+        return group.map(({ sentence, inputs }, member) =>
+          found[member]!.map(({ rows, ...hypothesis }) => {
+            // Each token but the last was the input of the step after its own.
+            const branch = { sentence, inputs: [...inputs, ...hypothesis.tokens.slice(0, -1)] };
+            const stepAt = (position: number) => position + 1 - inputs.length;
+            this.#passes.cache.link(branch, (position) => slots[stepAt(position)]![rows[stepAt(position)]!]!);
+            return hypothesis;
+          }),
+        );
+      } finally {
+        dispose();
+        this.#passes.cache.sweep();
+      }
+    });
+  }
+
+  /** Calls that are still running or waiting then fail. */
+  dispose(): void {
+    this.#disposed = true;
+    this.#passes.dispose();
+  }
+
+  /** The model as `beamSearch` sees it. `slots` gathers the slot of each row of each step. */
+  #stepper(jobs: readonly (Job & { maxTokens: number })[], prefixPaths: readonly number[][], labels?: Uint32Array) {
+    const passes = this.#passes;
+    const stride = jobs.reduce((most, { inputs, maxTokens }) => Math.max(most, inputs.length + maxTokens), 0);
+    const padded = new Uint32Array(jobs.length * stride);
+    for (const [member, path] of prefixPaths.entries()) padded.set(path, member * stride);
+    let earlier: Tensor<'u32'> = passes.weights.gpu.upload(padded, [jobs.length, stride]).keep();
+    const slots = [prefixPaths.map((path) => path.at(-1)!)];
+
+    const scorer: BeamScorer = ({ index, searches, rowsEach, tokens, parents }) => {
+      this.#requireOpen();
+      if (!tokens || !parents) return passes.weights.logits(passes.states(slots[0]!), labels);
+      const places = searches.flatMap((member) => {
+        const { sentence, inputs } = jobs[member]!;
+        return new Array(rowsEach).fill({ sentence, position: inputs.length - 1 + index });
+      });
+      const next = passes.step(places, { tokens, parents, earlier });
+      earlier.dispose();
+      earlier = next.paths.keep();
+      slots.push(next.slots);
+      return passes.weights.logits(next.states, labels);
+    };
+    return { scorer, slots, dispose: () => earlier.dispose() };
+  }
+
+  #job(index: number, sentence: number, tokens: Ids): Job {
+    const { settings } = this.#passes.weights;
+    requireWhole("A request's sentence", sentence, 0, this.#passes.sourceLengths.length - 1);
+    const inputs = [settings.startId, ...Array.from(tokens)];
+    joinSequences(settings, 'decoder', [inputs]);
+    return { index, sentence, inputs, slots: inputs.length };
+  }
+
+  #labels(shortlist: Ids | undefined, extras: readonly Ids[]): Uint32Array | undefined {
+    if (!shortlist) return undefined;
+    const { settings } = this.#passes.weights;
+    const tokens = [shortlist, [settings.endId], ...extras].flatMap((list) => Array.from(list));
+    requireTokens(settings, 'decoder', tokens);
+    return Uint32Array.from(new Set(tokens)).sort();
+  }
+
+  /** Waits for earlier calls, then runs the jobs in groups that fit the cache, with their prefixes computed. */
+  #inGroups<Kind extends Job, Result>(
+    jobs: readonly Kind[],
+    run: (group: Kind[], paths: number[][]) => Promise<Result[]>,
+  ): Promise<Result[]> {
+    const { cache, sourceLengths } = this.#passes;
+    const groups: { members: Kind[]; slots: number }[] = [];
+    for (const job of jobs) {
+      if (job.slots > cache.limit) {
+        throw new RangeError(`A request may need ${job.slots} cached tokens, and this adapter holds ${cache.limit}`);
+      }
+      if ((groups.at(-1)?.slots ?? cache.limit) + job.slots > cache.limit) groups.push({ members: [], slots: 0 });
+      groups.at(-1)!.members.push(job);
+      groups.at(-1)!.slots += job.slots;
+    }
+    const finished = this.#queue.then(async () => {
+      const results: Result[][] = [];
+      for (const { members, slots } of groups) {
+        this.#requireOpen();
+        if (cache.used > Math.min(cache.limit - slots, CACHED_TOKENS * sourceLengths.length)) cache.keepOnly(members);
+        results.push(await run(members, this.#passes.force(members)));
+      }
+      return results.flat();
+    });
+    this.#queue = finished.catch(() => {});
+    return finished;
+  }
+
+  #requireOpen(): void {
+    if (this.#disposed) throw new Error('The decoder was used after it was disposed of');
+  }
+}
