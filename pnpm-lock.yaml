@@ -110,6 +110,12 @@ importers:
       '@foreword/core':
         specifier: workspace:^
         version: link:../core
+      '@foreword/inmt':
+        specifier: workspace:^
+        version: link:../plugins/inmt
+      '@foreword/tagger':
+        specifier: workspace:^
+        version: link:../plugins/tagger
       '@foreword/text':
         specifier: workspace:^
         version: link:../text
@@ -135,6 +141,30 @@ importers:
       wgsl-preprocessor:
         specifier: ^1.0.1
         version: 1.0.1
+
+  packages/plugins/inmt:
+    dependencies:
+      '@foreword/core':
+        specifier: workspace:^
+        version: link:../../core
+      '@foreword/text':
+        specifier: workspace:^
+        version: link:../../text
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/plugins/tagger:
+    dependencies:
+      '@foreword/core':
+        specifier: workspace:^
+        version: link:../../core
+      '@foreword/text':
+        specifier: workspace:^
+        version: link:../../text
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/plugins/verb:
     dependencies:

@@ -2,7 +2,11 @@
 
 import { definePlugin, ForewordError, type Plugin } from '@foreword/core';
 
-const BUILT_IN = new Map<string, () => Promise<{ default: Plugin }>>([['verb', () => import('@foreword/verb')]]);
+const BUILT_IN = new Map<string, () => Promise<{ default: Plugin }>>([
+  ['verb', () => import('@foreword/verb')],
+  ['tagger', () => import('@foreword/tagger')],
+  ['inmt', () => import('@foreword/inmt')],
+]);
 
 export const pluginNames: readonly string[] = [...BUILT_IN.keys()];
 

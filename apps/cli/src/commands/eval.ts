@@ -11,12 +11,16 @@ export async function evalCommand(invocation: Invocation): Promise<Command> {
   const plugin = await findPlugin(blankCommand(), invocation, pluginOfModel);
   const command = blankCommand();
   const pluginOptions = addSchemaFlags(command, plugin?.options?.evaluate);
-  return command.action(async (model: string, files: string[], flags: SessionFlags & { json?: boolean }) => {
-    const corpora = await openCorpora(files, flags);
-    const given = { plugins: invocation.plugins, options: pluginOptions() };
-    const metrics = await withHost(flags, given, (host) => evaluate(model, corpora, host));
-    await printLines(flags.json ? [JSON.stringify({ metrics })] : metricsTable(metrics));
-  });
+  return command.action(
+    async (model: string, files: string[], flags: SessionFlags & { json?: boolean; baseline?: string }) => {
+      const corpora = await openCorpora(files, flags);
+      const given = { plugins: invocation.plugins, options: pluginOptions() };
+      const metrics = await withHost(flags, given, (host) =>
+        evaluate(model, corpora, { ...host, baseline: flags.baseline }),
+      );
+      await printLines(flags.json ? [JSON.stringify({ metrics })] : metricsTable(metrics));
+    },
+  );
 }
 
 function blankCommand(): Command {
@@ -24,5 +28,6 @@ function blankCommand(): Command {
     .description('Score a model on test data')
     .argument('<model>', "a starter model's name or a model folder")
     .argument('<files...>', 'the test data; for parallel data, the source and then the references')
+    .option('--baseline <model>', 'also score this model, and test whether the two differ')
     .option('--json', 'print one JSON object, not a table');
 }

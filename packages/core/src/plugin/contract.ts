@@ -59,6 +59,8 @@ export interface LoadContext<Options = unknown> extends Context<Options> {
 export interface EvaluateContext<Options = unknown> extends LoadContext<Options> {
   /** In the order given. Parallel data is the source, then the references. */
   corpora: Corpus[];
+  /** Another model of the plugin, to compare with. Given only to a plugin that `compares`. */
+  baseline?: Model;
 }
 
 /** The one latest checkpoint of a training run. */
@@ -86,6 +88,8 @@ export interface PredictOptions {
   top?: number;
   /** Once aborted, the call rejects with the signal's reason, and later calls still work. */
   signal?: AbortSignal;
+  /** A stream may call this with the start of its best candidate, such as the next word, before it works out the rest. */
+  onPartial?(result: Result): void;
 }
 
 export interface Stream {
@@ -153,6 +157,8 @@ export interface Plugin<
   options?: { load?: Load; train?: Train; evaluate?: Evaluate };
   /** Its streams commit output, so they equal `predict` only when fed word by word. */
   stateful?: boolean;
+  /** Its `evaluate` takes a `baseline`, and tests whether the two models differ. */
+  compares?: boolean;
   load(context: LoadContext<z.output<Load>>): Promise<Predictor>;
   /** The host saves the model that this returns. */
   train?(context: TrainContext<z.output<Train>>): Promise<Model>;

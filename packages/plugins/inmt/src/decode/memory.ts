@@ -1,0 +1,93 @@
+// What the network has said about one sentence, as a tree of target prefixes. Completion asks the GPU only for what
+// is missing here, so a stream gives exactly what a fresh start would, and typing a suggestion costs no GPU work.
+
+import type { Hypothesis, Prediction } from '@foreword/core';
+
+interface Branch {
+  logProbability: number;
+  next: Map<number, Branch>;
+  /** The likeliest next subwords, best first. */
+  best?: number[];
+}
+
+/** Far more than one completion needs. Past it the tree starts again, so that endless typing takes flat memory. */
+const MOST_BRANCHES = 4096;
+
+export class Memory {
+  #root: Branch = { logProbability: 0, next: new Map() };
+  #size = 0;
+
+  forgetIfFull(): void {
+    if (this.#size < MOST_BRANCHES) return;
+    this.#root = { logProbability: 0, next: new Map() };
+    this.#size = 0;
+  }
+
+  /** The likeliest subwords after a prefix, if they are known. */
+  best(tokens: readonly number[]): number[] | undefined {
+    return this.#path(tokens)[tokens.length]?.best;
+  }
+
+  /** Of each subword in turn, as far as they are known. */
+  logProbabilities(tokens: readonly number[]): number[] {
+    return this.#path(tokens)
+      .slice(1)
+      .map(({ logProbability }) => logProbability);
+  }
+
+  /** The first position that lacks its subword's score or, from `ranked` on, its likeliest subwords. */
+  firstUnknown(tokens: readonly number[], ranked: number): number | undefined {
+    const path = this.#path(tokens);
+    const unranked = path.findIndex(({ best }, position) => position >= ranked && !best);
+    if (unranked >= 0) return unranked;
+    return path.length > tokens.length ? undefined : path.length - 1;
+  }
+
+  /** `predictions` start at position `from`. A `restricted` first one says nothing about what is likeliest. */
+  addPredictions(
+    tokens: readonly number[],
+    from: number,
+    predictions: readonly Prediction[],
+    restricted: boolean,
+  ): void {
+    let branch = this.#path(tokens)[from]!;
+    for (const [i, { best, logProbability }] of predictions.entries()) {
+      for (const choice of best) this.#grow(branch, choice.token, choice.logProbability);
+      if (!restricted || i > 0) branch.best = best.map(({ token }) => token);
+      if (logProbability !== undefined) branch = this.#grow(branch, tokens[from + i]!, logProbability);
+    }
+  }
+
+  addHypothesis(
+    prefix: readonly number[],
+    { tokens, logProbabilities }: Pick<Hypothesis, 'tokens' | 'logProbabilities'>,
+    greedy: boolean,
+  ): void {
+    let branch = this.#path(prefix)[prefix.length]!;
+    for (const [i, token] of tokens.entries()) {
+      if (greedy) branch.best ??= [token];
+      branch = this.#grow(branch, token, logProbabilities[i]!);
+    }
+  }
+
+  /** The root, then a branch for each subword that is known. */
+  #path(tokens: readonly number[]): Branch[] {
+    const path = [this.#root];
+    for (const token of tokens) {
+      const branch = path.at(-1)!.next.get(token);
+      if (!branch) break;
+      path.push(branch);
+    }
+    return path;
+  }
+
+  #grow(parent: Branch, token: number, logProbability: number): Branch {
+    let branch = parent.next.get(token);
+    if (!branch) {
+      branch = { logProbability, next: new Map() };
+      parent.next.set(token, branch);
+      this.#size++;
+    }
+    return branch;
+  }
+}

@@ -1,0 +1,139 @@
+// Runs many sentences' work in step. A task is a generator that yields its questions to the network; each round,
+// the questions of all tasks go to the GPU together. So decoding is written for one sentence and runs in batches.
+
+import type { Decoder, Hypothesis, InferenceTransformer, Prediction } from '@foreword/core';
+
+/** A source's ids. The same array means the same encoder output and cache. */
+export type Source = readonly number[];
+
+export interface PredictRequest {
+  tokens: number[];
+  from: number;
+  allowed?: number[];
+}
+
+export interface SearchRequest {
+  prefix: number[];
+  maxTokens: number;
+}
+
+interface Question {
+  source: Source;
+  /** Questions with the same key can share a call. */
+  key: string;
+  requests: object[];
+  call(decoder: Decoder, requests: never[], signal?: AbortSignal): Promise<unknown[]>;
+}
+
+export type Task<Result> = Generator<Question, Result, unknown[]>;
+
+type Seated<Request> = Request & { sentence: number };
+
+export function* predict(source: Source, requests: PredictRequest[], top: number): Task<Prediction[][]> {
+  const call = (decoder: Decoder, all: Seated<PredictRequest>[]) => decoder.predict(all, { top });
+  return requests.length === 0 ? [] : ((yield { source, requests, call, key: `predict ${top}` }) as Prediction[][]);
+}
+
+export function* search(source: Source, requests: SearchRequest[], width: number, count: number): Task<Hypothesis[][]> {
+  const call = (decoder: Decoder, all: Seated<SearchRequest>[], signal?: AbortSignal) =>
+    decoder.search(all, { width, count, signal });
+  return requests.length === 0
+    ? []
+    : ((yield { source, requests, call, key: `search ${width} ${count}` }) as Hypothesis[][]);
+}
+
+interface Waiting {
+  index: number;
+  question: Question;
+}
+
+/** The most sentences, and the most source subwords, that are decoded together. */
+const BATCH_SENTENCES = 128;
+const BATCH_TOKENS = 2048;
+
+export class Workspace {
+  readonly #network: InferenceTransformer;
+  readonly #seats = new Map<Source, { decoder: Decoder; sentence: number }>();
+  #disposed = false;
+
+  constructor(network: InferenceTransformer) {
+    this.#network = network;
+  }
+
+  /** Runs tasks in step, and gives their results in order. Calls must not overlap. */
+  async run<Result>(tasks: readonly Task<Result>[], signal?: AbortSignal): Promise<Result[]> {
+    const results = new Array<Result>(tasks.length);
+    let answers = new Map(tasks.map((_, index): [number, unknown[]] => [index, []]));
+    while (answers.size > 0) {
+      signal?.throwIfAborted();
+      const waiting: Waiting[] = [];
+      for (const [index, answer] of answers) {
+        const step = tasks[index]!.next(answer);
+        if (step.done) results[index] = step.value;
+        else waiting.push({ index, question: step.value });
+      }
+      answers = await this.#answer(waiting, signal);
+    }
+    return results;
+  }
+
+  /** Runs any number of tasks, in batches of similar size. Only the last batch's caches stay on the GPU. */
+  async runInBatches<Result>(
+    jobs: readonly { size: number; task: Task<Result> }[],
+    signal?: AbortSignal,
+  ): Promise<Result[]> {
+    const order = jobs.map((_, index) => index).sort((a, b) => jobs[a]!.size - jobs[b]!.size);
+    const results = new Array<Result>(jobs.length);
+    for (let start = 0, end = 1; start < order.length; start = end++) {
+      const fits = () => end - start < BATCH_SENTENCES && (end - start + 1) * jobs[order[end]!]!.size <= BATCH_TOKENS;
+      while (end < order.length && fits()) end++;
+      if (start > 0) this.keepOnly([]);
+      const batch = order.slice(start, end);
+      const done = await this.run(
+        batch.map((index) => jobs[index]!.task),
+        signal,
+      );
+      for (const [i, index] of batch.entries()) results[index] = done[i]!;
+    }
+    return results;
+  }
+
+  /** Frees what other sources hold. One that is needed again is encoded again. */
+  keepOnly(sources: readonly Source[]): void {
+    const needed = new Set(sources.map((source) => this.#seats.get(source)?.decoder));
+    const unneeded = [...this.#seats].filter(([, { decoder }]) => !needed.has(decoder));
+    for (const [source] of unneeded) this.#seats.delete(source);
+    for (const decoder of new Set(unneeded.map(([, seat]) => seat.decoder))) decoder.dispose();
+  }
+
+  dispose(): void {
+    this.#disposed = true;
+    this.keepOnly([]);
+  }
+
+  async #answer(waiting: readonly Waiting[], signal?: AbortSignal): Promise<Map<number, unknown[]>> {
+    if (this.#disposed) throw new Error('The translator or its stream was used after it was disposed of');
+    const unseated = [...new Set(waiting.map(({ question }) => question.source))].filter(
+      (source) => !this.#seats.has(source),
+    );
+    if (unseated.length > 0) {
+      const decoder = this.#network.encode(unseated);
+      for (const [sentence, source] of unseated.entries()) this.#seats.set(source, { decoder, sentence });
+    }
+    const seatOf = ({ question }: Waiting) => this.#seats.get(question.source)!;
+    const answers = new Map<number, unknown[]>();
+    for (const first of waiting) {
+      if (answers.has(first.index)) continue;
+      const { decoder } = seatOf(first);
+      const group = waiting.filter(
+        (other) => other.question.key === first.question.key && seatOf(other).decoder === decoder,
+      );
+      const requests = group.flatMap((member) =>
+        member.question.requests.map((request) => ({ ...request, sentence: seatOf(member).sentence })),
+      );
+      const all = await first.question.call(decoder, requests as never[], signal);
+      for (const { index, question } of group) answers.set(index, all.splice(0, question.requests.length));
+    }
+    return answers;
+  }
+}

@@ -1,0 +1,46 @@
+// The paper's simulated translator, who wants the reference and corrects the first thing that differs from it.
+
+import type { Task } from '../decode/workspace.ts';
+import { WORD } from '../text/scored-text.ts';
+
+/** Gives the typed text and at least the next word of its completion. */
+export type Suggest = (typed: string) => Task<{ text: string }>;
+
+/** What one word of the reference cost. */
+export interface WordEffort {
+  /** Whether it was predicted exactly from all the text before it. */
+  predicted: boolean;
+  /** Characters typed, and in all, counting the spaces before it. */
+  keystrokes: number;
+  characters: number;
+}
+
+export interface Effort {
+  words: WordEffort[];
+  /** Whether the suggestion went on past the reference. Cutting it off is one stroke. */
+  overran: boolean;
+}
+
+export function* simulateTranslator(reference: string, suggest: Suggest): Task<Effort> {
+  const words: WordEffort[] = [];
+  let suggestion = '';
+  let typed = '';
+  for (const { 0: word, index: start } of reference.matchAll(WORD)) {
+    const effort = { predicted: false, keystrokes: 0, characters: 0 };
+    for (const character of reference.slice(typed.length, start + word.length)) {
+      const startsWord = typed.length === start;
+      if (startsWord || suggestion.length <= typed.length || !suggestion.startsWith(typed)) {
+        suggestion = (yield* suggest(typed)).text;
+      }
+      if (startsWord) {
+        const first = suggestion.slice(start).matchAll(WORD).next().value;
+        effort.predicted = first?.index === 0 && first[0] === word;
+      }
+      typed += character;
+      effort.characters++;
+      if (!suggestion.startsWith(typed)) effort.keystrokes++;
+    }
+    words.push(effort);
+  }
+  return { words, overran: (yield* suggest(typed)).text.trimEnd().length > typed.length };
+}

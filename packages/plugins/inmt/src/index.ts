@@ -1,0 +1,21 @@
+// The inmt plugin: translates, and completes a translation as it is typed.
+
+import { API_VERSION, definePlugin } from '@foreword/core';
+import { evaluateOptions, evaluateTranslator } from './evaluate/evaluate.ts';
+import { importers } from './import/index.ts';
+import { translationPredictor } from './predictor.ts';
+import { trainOptions } from './train/options.ts';
+import { trainTranslator } from './train/train.ts';
+import { loadOptions, openTranslator } from './translator.ts';
+
+export default definePlugin({
+  name: 'inmt',
+  apiVersion: API_VERSION,
+  description: 'Translates, and completes a translation as it is typed',
+  options: { load: loadOptions, train: trainOptions, evaluate: evaluateOptions },
+  compares: true,
+  load: async ({ gpu, model, options }) => translationPredictor(openTranslator(gpu, model, options)),
+  train: trainTranslator,
+  evaluate: evaluateTranslator,
+  importers,
+});

@@ -1,0 +1,195 @@
+// One source sentence: its translation, and completions of what the user typed of it, as text.
+
+import { InputError } from '@foreword/core';
+import type { Span } from '@foreword/text';
+import { Completer } from './decode/completer.ts';
+import { Typed } from './decode/typed.ts';
+import type { Source, Task } from './decode/workspace.ts';
+import { sourceIds } from './settings.ts';
+import { applyEdits, editReversibly, join, nextWordEnd, type ScoredText, sum, unscored } from './text/scored-text.ts';
+import { Disguise, findCarried, lostNumbers, readable } from './text/stand-ins.ts';
+import type { Translator } from './translator.ts';
+
+export interface Completion extends ScoredText {
+  /** False if it stops early, after the next word. */
+  finished: boolean;
+}
+
+/** The sentence as the model sees it. */
+interface View {
+  disguise: Disguise;
+  completer: Completer;
+}
+
+/** Typed text as the model sees it. */
+type Prefix = ReturnType<Disguise['hideIn']> & { typed: Typed };
+
+/** Some subwords lead to the same word, so a few more are tried than are wanted. */
+const SPARE_ALTERNATIVES = 2;
+
+export class Sentence {
+  readonly text: string;
+  readonly #translator: Translator;
+  readonly #carried: Span[];
+  #view: View;
+  #translation: ScoredText | undefined;
+
+  constructor(translator: Translator, text: string) {
+    this.text = text;
+    this.#translator = translator;
+    this.#carried = translator.options.verbatim ? findCarried(text, translator.source, translator.standIns) : [];
+    this.#view = this.#hiding(this.#carried);
+  }
+
+  get source(): Source {
+    return this.#view.completer.source;
+  }
+
+  get isTranslated(): boolean {
+    return this.#translation !== undefined;
+  }
+
+  /** The best translation. Everything else needs it first. */
+  *translate(): Task<ScoredText> {
+    if (this.#translation) return this.#translation;
+    let translation = yield* this.#search(this.#view);
+    // Numbers are best translated in the open, since their form and their neighbours depend on them.
+    const isOpen = ({ start, end }: Span) => !this.#carried.some((span) => span.start < end && start < span.end);
+    const lost = this.#translator.options.verbatim ? lostNumbers(this.text, translation.text).filter(isOpen) : [];
+    if (lost.length > 0) {
+      const view = this.#hiding([...this.#carried, ...lost].sort((a, b) => a.start - b.start));
+      translation = yield* this.#search(view);
+    }
+    this.#translation = translation;
+    return translation;
+  }
+
+  /** The best translation, and others from a beam that is wide enough for `count`. */
+  *translations(count: number): Task<ScoredText[]> {
+    const best = yield* this.translate();
+    if (count === 1) return [best];
+    const found = yield* this.#view.completer.translations(Math.max(count, this.#translator.options.beam), count);
+    const others = found.map((tokens) => this.#render(this.#read(''), tokens, true));
+    return distinct([best, ...others], ({ text }) => text).slice(0, count);
+  }
+
+  /** The best translation that starts with the typed text; with `nextWordOnly`, maybe only its start. */
+  *complete(text: string, nextWordOnly: boolean): Task<Completion> {
+    const translation = yield* this.translate();
+    if (translation.text.startsWith(text)) return { ...translation, finished: true };
+    const { completer } = this.#view;
+    completer.memory.forgetIfFull();
+    const composed = compose(text);
+    if (composed.undo.length > 0) {
+      const completion = yield* this.complete(composed.text, nextWordOnly);
+      return { ...completion, ...applyEdits(completion, composed.undo) };
+    }
+    const prefix = this.#read(text);
+    const begun = begunSpan(text, prefix);
+    if (begun) {
+      const suggested = yield* this.complete(text.slice(0, begun.start), nextWordOnly);
+      if (suggested.text.startsWith(text) && (suggested.finished || suggested.text.startsWith(begun.whole)))
+        return suggested;
+      // Letters alone, such as the `h` of `https`, may as well start a word.
+      if (/[^\p{L}\p{N}]/u.test(text.slice(begun.start))) return yield* this.complete(begun.whole, nextWordOnly);
+    }
+    const tokens = yield* nextWordOnly ? completer.nextWord(prefix.typed) : completer.complete(prefix.typed);
+    const finished = !nextWordOnly || completer.ended(tokens);
+    return { ...this.#render(prefix, tokens, finished), finished };
+  }
+
+  /** The best completion, then others that each differ in the next word. */
+  *alternatives(text: string, count: number): Task<ScoredText[]> {
+    const best = yield* this.complete(text, false);
+    if (count === 1) return [best];
+    const prefix = this.#read(text);
+    const found = yield* this.#view.completer.alternatives(prefix.typed, count + SPARE_ALTERNATIVES);
+    const all = [best, ...found.map((tokens) => this.#render(prefix, tokens, true))];
+    return distinct(all, (candidate) => candidate.text.slice(0, nextWordEnd(candidate.text, text.length))).slice(
+      0,
+      count,
+    );
+  }
+
+  /** Scores text that the user has finished as this sentence's translation. */
+  *score(text: string): Task<ScoredText> {
+    const translation = yield* this.translate();
+    if (text === translation.text) return translation;
+    const prefix = this.#read(text);
+    const tokens = [...prefix.typed.whole, this.#translator.network.endId];
+    yield* this.#view.completer.learn([tokens], Number.POSITIVE_INFINITY);
+    return this.#render(prefix, tokens, false);
+  }
+
+  /** Takes the view only once it has a translation, so that an abort changes nothing. */
+  *#search(view: View): Task<ScoredText> {
+    const [tokens = []] = yield* view.completer.translations(this.#translator.options.beam, 1);
+    view.completer.expect(tokens);
+    this.#view = view;
+    return this.#render(this.#read(''), tokens, true);
+  }
+
+  #hiding(spans: readonly Span[]): View {
+    const { standIns, source, target, network, options } = this.#translator;
+    const disguise = new Disguise(this.text, spans, options.verbatim ? standIns : []);
+    const ids = sourceIds(this.#translator, options.verbatim ? readable(disguise.source, source) : disguise.source);
+    if (ids.length > network.maxPositions) throw tooLong('A sentence', ids.length, network.maxPositions);
+    return { disguise, completer: new Completer(ids, target, network.maxPositions) };
+  }
+
+  #read(text: string): Prefix {
+    const { target, network } = this.#translator;
+    const hidden = this.#view.disguise.hideIn(text);
+    const typed = new Typed(target, readable(hidden.text, target));
+    const most = network.maxPositions - 2;
+    if (typed.whole.length > most) throw tooLong('A sentence of the prefix', typed.whole.length, most);
+    return { ...hidden, typed };
+  }
+
+  /** The typed text exactly, then what the subwords add to it. */
+  #render({ text, undo, pending, typed }: Prefix, tokens: readonly number[], finished: boolean): ScoredText {
+    const { completer, disguise } = this.#view;
+    const { target } = this.#translator;
+    const logProbabilities = completer.memory.logProbabilities(tokens);
+    const scored = { ...join([unscored(text), unscored(typed.suffix(tokens))]), total: sum(logProbabilities) };
+    let end = scored.text.length;
+    for (let i = tokens.length - 1; i >= 0; i--) {
+      end = typed.stemEnds[i] ?? end;
+      if (tokens[i] !== target.endId && end > 0) scored.scores[end - 1]! += logProbabilities[i]!;
+      end -= target.surface(tokens[i]!).length;
+    }
+    return applyEdits(scored, [...undo, ...disguise.restore(scored.text, text.length, pending, finished)]);
+  }
+}
+
+function tooLong(what: string, length: number, most: number): InputError {
+  return new InputError(`${what} has ${length} subwords, and this model takes at most ${most}.`);
+}
+
+/** Composes accents word by word, so that the words keep their scores when that is undone. */
+function compose(text: string) {
+  const edits = [...text.matchAll(/[\p{L}\p{M}]+/gu)].flatMap(({ 0: word, index: start }) => {
+    const composed = word.normalize('NFC');
+    return composed === word ? [] : { start, end: start + word.length, text: composed };
+  });
+  return editReversibly(text, edits);
+}
+
+/** Where the typed text ends in the first part of a hidden span, and the text with all of that span. */
+function begunSpan(text: string, { pending, undo, typed }: Prefix): { start: number; whole: string } | undefined {
+  const free = typed.text.length - (undo.at(-1)?.end ?? 0);
+  for (const span of pending) {
+    for (let length = Math.min(free, span.text.length - 1); length > 0; length--) {
+      const start = text.length - length;
+      const isInsideWord = start > 0 && /^[\p{L}\p{N}]{2}/u.test(text.slice(start - 1));
+      if (!isInsideWord && span.text.startsWith(text.slice(start)))
+        return { start, whole: text.slice(0, start) + span.text };
+    }
+  }
+  return undefined;
+}
+
+export function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
+  const keys = items.map(keyOf);
+  return items.filter((_, i) => keys.indexOf(keys[i]!) === i);
+}

@@ -1,0 +1,63 @@
+// What a translation model stores besides its weights, whether it was trained here or imported.
+
+import { checkModelData, type Model, ModelError, messageOf, transformerSettings } from '@foreword/core';
+import { Subwords } from '@foreword/text';
+import { z } from 'zod';
+
+export const ARCHITECTURE = 'transformer.v1';
+export const SOURCE_SUBWORDS = 'source-subwords.json';
+/** Left out if both sides use the source's. */
+export const TARGET_SUBWORDS = 'target-subwords.json';
+
+/** Pretrained models were taught no stand-ins, but copy short codes such as these. */
+const CODE_STAND_INS = Array.from({ length: 9 }, (_, i) => `X${i + 1}`);
+
+/** Stored in `model.json`. */
+export const modelSettings = z.strictObject({
+  network: transformerSettings,
+  /** Put before every source: T5's task, or a multilingual Marian model's target language. */
+  sourcePrefixIds: z.array(z.int().min(0)).default([]),
+  /** What the model sees in place of text that has to be carried over unchanged. */
+  standIns: z.array(z.string().min(1)).min(1).default(CODE_STAND_INS),
+});
+export type ModelSettings = z.output<typeof modelSettings>;
+
+export type LanguagePair = readonly [source: string, target: string];
+
+/** All of a model but its weights. */
+export interface Specification extends ModelSettings {
+  languages: LanguagePair;
+  source: Subwords;
+  target: Subwords;
+}
+
+export function readSpecification({ info, files }: Model): Specification {
+  if (info.architecture !== ARCHITECTURE) {
+    throw new ModelError(`This version of Foreword cannot run the architecture "${info.architecture}".`);
+  }
+  const settings = checkModelData(modelSettings, info.settings, 'The settings of the model');
+  const languages = checkModelData(z.tuple([z.string(), z.string()]), info.languages, 'The list of languages');
+  const source = readSubwords(files, SOURCE_SUBWORDS);
+  const target = files.has(TARGET_SUBWORDS) ? readSubwords(files, TARGET_SUBWORDS) : source;
+  const { sourceVocabulary, targetVocabulary } = settings.network;
+  const prefixFits = settings.sourcePrefixIds.every((id) => id < sourceVocabulary);
+  if (source.size > sourceVocabulary || target.size > targetVocabulary || !prefixFits) {
+    throw new ModelError('The model has subwords that its network has no embeddings for.');
+  }
+  return { ...settings, languages, source, target };
+}
+
+function readSubwords(files: Model['files'], name: string): Subwords {
+  const bytes = files.get(name);
+  if (!bytes) throw new ModelError(`The model has no file "${name}".`);
+  try {
+    return Subwords.fromBytes(bytes);
+  } catch (cause) {
+    throw new ModelError(`${name}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** What the encoder reads for a sentence. */
+export function sourceIds({ source, sourcePrefixIds }: Specification, text: string): number[] {
+  return [...sourcePrefixIds, ...source.encode(text), source.endId];
+}

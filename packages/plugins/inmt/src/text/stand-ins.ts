@@ -1,0 +1,124 @@
+// Hides what must be carried over unchanged behind stand-ins that the model copies, and puts it back afterwards.
+
+import { findVerbatim, type Span, type Subwords } from '@foreword/text';
+import { type Edit, editReversibly } from './scored-text.ts';
+
+export interface Hidden {
+  text: string;
+  standIn: string;
+}
+
+export interface Carried extends Span {
+  /** Markup and emoji play no part in the grammar, so at a sentence's edge the model need not see them. */
+  decorative: boolean;
+}
+
+/** A model that lacks a typographic sign does better with the plain one than with a stand-in. */
+const PLAIN_SIGNS: Record<string, string> = { '’': "'", '‘': "'", '“': '"', '”': '"', '„': '"', '‑': '-' };
+const WORD_PART = /[\p{L}\p{M}]/u;
+const FINAL_STOPS = /[\s.!?…।。]*$/u;
+
+/** The text with plain spaces, and plain signs where the model needs them. Offsets stay as they are. */
+export function readable(text: string, subwords: Subwords): string {
+  return text
+    .replace(/[\s\u0085]/g, ' ')
+    .replace(/[’‘“”„‑]/g, (sign) => (subwords.unknownSpans(sign).length > 0 ? PLAIN_SIGNS[sign]! : sign));
+}
+
+/** URLs, addresses, placeholders, tags, words with unknown characters, and text that spells a stand-in. In order. */
+export function findCarried(text: string, subwords: Subwords, standIns: readonly string[]): Carried[] {
+  const found = [
+    ...findVerbatim(text).flatMap((span) =>
+      span.kind === 'number' ? [] : { ...span, decorative: span.kind === 'tag' },
+    ),
+    ...subwords.unknownSpans(readable(text, subwords)).map((span) => wholeWord(text, span)),
+    ...Array.from(text.matchAll(patternOf(standIns)), ({ 0: { length }, index }) => ({
+      start: index,
+      end: index + length,
+      decorative: false,
+    })),
+  ].sort((a, b) => a.start - b.start);
+  const merged: Carried[] = [];
+  for (const span of found) {
+    const before = span.start < (merged.at(-1)?.end ?? 0) ? merged.pop()! : span;
+    const [start, end] = [before.start, Math.max(before.end, span.end)];
+    merged.push({ text: text.slice(start, end), start, end, decorative: before.decorative });
+  }
+  return merged;
+}
+
+function wholeWord(text: string, { start, end }: Span) {
+  const isWord = /\p{L}/u.test(text.slice(start, end));
+  while (isWord && WORD_PART.test(text[start - 1] ?? '')) start--;
+  while (isWord && WORD_PART.test(text[end] ?? '')) end++;
+  return { start, end, decorative: /^[\p{So}\p{Sk}\p{C}\p{M}\s]+$/u.test(text.slice(start, end)) };
+}
+
+function patternOf(texts: readonly string[]): RegExp {
+  const escaped = texts
+    .toSorted((a, b) => b.length - a.length)
+    .map((text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'));
+  // Part of a longer number is not that number.
+  return new RegExp(escaped.map((text) => (/^\d/.test(text) ? `(?<!\\d)${text}(?!\\d)` : text)).join('|'), 'g');
+}
+
+/** The numbers of a source that its translation lacks. Separators may differ: `1 200,5` is kept by `1,200.5`. */
+export function lostNumbers(source: string, translation: string): Span[] {
+  const numbersOf = (text: string) =>
+    findVerbatim(text).filter((span) => span.kind === 'number' && /\d/.test(span.text));
+  const digitsOf = (text: string) => text.replace(/\D/g, '');
+  const kept = new Set(numbersOf(translation).flatMap(({ text }) => [digitsOf(text), ...text.split(/\D/)]));
+  return numbersOf(source).filter(({ text }) => !kept.has(digitsOf(text)));
+}
+
+/** One source sentence with some of its spans hidden. */
+export class Disguise {
+  readonly source: string;
+  readonly #hidden: Hidden[];
+  readonly #standIns: readonly string[];
+
+  /** If there are more spans than stand-ins, the stand-ins are used again and told apart by their order. */
+  constructor(sentence: string, spans: readonly Span[], standIns: readonly string[]) {
+    this.#standIns = standIns;
+    this.#hidden = spans.map(({ text }, i) => ({ text, standIn: standIns[i % standIns.length]! }));
+    this.source = editReversibly(
+      sentence,
+      spans.map((span, i) => ({ ...span, text: this.#hidden[i]!.standIn })),
+    ).text;
+  }
+
+  /** Hides the same spans in what the user typed. `pending` holds those that are still to come. */
+  hideIn(typed: string): { text: string; undo: Edit[]; pending: Hidden[] } {
+    const pending = [...this.#hidden];
+    const found = pending.length > 0 ? [...typed.matchAll(patternOf(pending.map(({ text }) => text)))] : [];
+    const edits = found.flatMap(({ 0: text, index: start }) => {
+      const hidden = take(pending, (span) => span.text === text);
+      return hidden ? { start, end: start + text.length, text: hidden.standIn } : [];
+    });
+    return { ...editReversibly(typed, edits), pending };
+  }
+
+  /**
+   * The edits that restore the model's part of a text, which starts at `from`. A stand-in that it invented is
+   * dropped, and if the text is `finished`, spans that it lost go before the final stop.
+   */
+  restore(text: string, from: number, pending: readonly Hidden[], finished: boolean): Edit[] {
+    if (this.#standIns.length === 0) return [];
+    const lost = [...pending];
+    const edits = Array.from(text.slice(from).matchAll(patternOf(this.#standIns)), ({ 0: standIn, index }) => {
+      const hidden = take(lost, (span) => span.standIn === standIn);
+      const start = from + index;
+      const spaceGoesToo = !hidden && index > 0 && text[start - 1] === ' ';
+      return { start: spaceGoesToo ? start - 1 : start, end: start + standIn.length, text: hidden?.text ?? '' };
+    });
+    if (!finished || lost.length === 0) return edits;
+    const place = Math.max(from, text.search(FINAL_STOPS));
+    const space = /\S/.test(text[place - 1] ?? '') ? ' ' : '';
+    return [...edits, { start: place, end: place, text: space + lost.map((span) => span.text).join(' ') }];
+  }
+}
+
+function take(spans: Hidden[], wanted: (span: Hidden) => boolean): Hidden | undefined {
+  const index = spans.findIndex(wanted);
+  return index < 0 ? undefined : spans.splice(index, 1)[0];
+}
