@@ -71,7 +71,7 @@ def make_t5(folder, spm, *, spread, **settings):
 
 
 def load_tokenizer(folder):
-    """With `split_special_tokens`, a user's `</s>` stays text, as it does in Foreword."""
+    """With `split_special_tokens`, Marian's tokeniser keeps a user's `</s>` as text, as Foreword does."""
     return transformers.AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
 
 

@@ -11,6 +11,8 @@ import { z } from 'zod';
 import { importModel } from '../src/node/index.ts';
 
 const COMMIT = 'a'.repeat(40);
+/** From `git hash-object`. */
+const CONFIG_HASH = 'e09e0a23a840ddd56a8a4931eebe888ac04f47c7';
 const FILES = {
   'config.json': Buffer.from('{"model_type": "toy"}'),
   'model.safetensors': Buffer.from(
@@ -47,14 +49,21 @@ const server = createServer((request, response) => {
   hub.tokens.add(request.headers.authorization);
   if (hub.status) return response.writeHead(hub.status).end();
   if (pathname === '/api/models/someone/toy/revision/main') {
-    const siblings = Object.keys(FILES).map((rfilename) => ({ rfilename }));
-    return response.end(JSON.stringify({ sha: COMMIT, siblings, cardData: { license: 'cc-by-4.0' } }));
+    return response.end(JSON.stringify({ sha: COMMIT, cardData: { license: 'cc-by-4.0' } }));
+  }
+  if (pathname === `/api/models/someone/toy/tree/${COMMIT}`) {
+    const lfs = { oid: createHash('sha256').update(FILES['model.safetensors']).digest('hex') };
+    const entries = Object.entries(FILES).map(([path, { length }]) => ({
+      type: 'file',
+      path,
+      size: length,
+      oid: CONFIG_HASH,
+    }));
+    return response.end(
+      JSON.stringify(entries.map((entry) => (entry.path === 'config.json' ? entry : { ...entry, lfs }))),
+    );
   }
   if (!bytes) return response.writeHead(404).end();
-  const etag = `"${createHash('sha256').update(bytes).digest('hex')}"`;
-  if (request.headers.range === 'bytes=0-0') {
-    return response.writeHead(206, { etag, 'content-range': `bytes 0-0/${bytes.length}` }).end(bytes.subarray(0, 1));
-  }
   hub.downloads.push(name);
   response.end(hub.alter?.(bytes) ?? bytes);
 }).listen(0, '127.0.0.1');

@@ -8,7 +8,7 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type Context, ModelError, messageOf } from '@foreword/core';
 import { cacheFolder, unlessMissing } from '@foreword/core/node';
-import { downloadFile, fileDownloadInfo, HubApiError, modelInfo } from '@huggingface/hub';
+import { HUB_URL, HubApiError, listFiles, modelInfo } from '@huggingface/hub';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { type PretrainedSource, refuseLargeFile } from './pretrained-source.ts';
@@ -20,41 +20,60 @@ const PLAIN_FILE = /^\w[\w.-]*$/;
 export const HUB_ID = /^(\w[\w.-]*\/)?\w[\w.-]*$/;
 const MEGABYTE = 1e6;
 
-const listingSchema = z.object({
-  sha: z.string().regex(/^[0-9a-f]{40}$/),
-  filePaths: z.array(z.string()).transform((files) => files.filter((file) => PLAIN_FILE.test(file))),
-  cardData: z.object({ license: z.string().optional().catch(undefined) }).nullish(),
+/** `oid` is Git's hash of a small file. A large one is in LFS, under its SHA-256. */
+const fileSchema = z.object({
+  path: z.string().regex(PLAIN_FILE),
+  size: z.int().min(0),
+  oid: z.string(),
+  lfs: z.object({ oid: z.string() }).optional(),
 });
+const listingSchema = z.object({
+  commit: z.string().regex(/^[0-9a-f]{40}$/),
+  files: z.array(fileSchema),
+  licence: z.string().optional().catch(undefined),
+});
+type Listing = z.output<typeof listingSchema>;
 
 export async function openHub(id: string, revision: string, reporting: Reporting): Promise<PretrainedSource> {
   const folder = join(cacheFolder(), 'hub', id.replace('/', '@'));
-  const { sha, filePaths, cardData } = await listRevision(id, revision, folder, reporting);
+  const { commit, files, licence } = await listRevision(id, revision, folder, reporting);
   return {
     name: id,
-    files: filePaths,
-    licence: cardData?.license,
-    credit: `${id} on the Hugging Face hub, at commit ${sha}`,
-    async locate(file) {
-      const path = join(folder, sha, file);
+    files: files.map(({ path }) => path),
+    licence,
+    credit: `${id} on the Hugging Face hub, at commit ${commit}`,
+    async locate(name) {
+      const path = join(folder, commit, name);
       if (existsSync(path)) return path;
-      if (isOffline()) throw new ModelError(`HF_HUB_OFFLINE is set, and ${file} is not in the cache.`);
-      await download({ repo: id, revision: sha, path: file }, path, reporting).catch((error) => {
+      if (isOffline()) throw new ModelError(`HF_HUB_OFFLINE is set, and ${name} is not in the cache.`);
+      const file = files.find((listed) => listed.path === name)!;
+      refuseLargeFile(name, file.size);
+      await download(`${id}/resolve/${commit}/${name}`, file, path, reporting).catch((error) => {
         reporting.signal.throwIfAborted();
-        throw new ModelError(`${file} could not be downloaded: ${describeFailure(error)}`, { cause: error });
+        throw new ModelError(`${name} could not be downloaded: ${describeFailure(error)}`, { cause: error });
       });
       return path;
     },
   };
 }
 
+async function fetchListing(name: string, revision: string, signal: AbortSignal): Promise<Listing> {
+  const hub = connection(signal);
+  const { sha, cardData } = await modelInfo({ ...hub, name, revision, additionalFields: ['sha', 'cardData'] });
+  const files = [];
+  for await (const entry of listFiles({ ...hub, repo: { type: 'model', name }, revision: sha })) {
+    if (entry.type === 'file' && PLAIN_FILE.test(entry.path)) files.push(entry);
+  }
+  return listingSchema.parse({ commit: sha, files, licence: cardData?.license });
+}
+
 /** Every file then comes from this one commit, even if the branch moves meanwhile. */
 async function listRevision(name: string, revision: string, folder: string, { signal, log }: Reporting) {
   const saved = join(folder, `${encodeURIComponent(revision)}.json`);
-  let listing: z.output<typeof listingSchema>;
+  let listing: Listing;
   try {
     if (isOffline()) throw new ModelError('HF_HUB_OFFLINE is set, and the model is not in the cache.');
-    const additionalFields = ['sha' as const, 'filePaths' as const, 'cardData' as const];
-    listing = listingSchema.parse(await modelInfo({ ...connection(signal), name, revision, additionalFields }));
+    listing = await fetchListing(name, revision, signal);
   } catch (error) {
     signal.throwIfAborted();
     const refused = error instanceof HubApiError && [401, 403, 404].includes(error.statusCode);
@@ -70,17 +89,18 @@ async function listRevision(name: string, revision: string, folder: string, { si
 }
 
 async function download(
-  file: { repo: string; revision: string; path: string },
+  route: string,
+  file: Listing['files'][number],
   destination: string,
   { signal, progress }: Reporting,
 ): Promise<void> {
-  const request = { ...connection(signal), ...file };
-  const downloadInfo = await fileDownloadInfo(request);
-  if (!downloadInfo) throw new ModelError('the hub lists it, but does not have it.');
-  const { size, etag } = downloadInfo;
-  refuseLargeFile(file.path, size);
-  const blob = await downloadFile({ ...request, downloadInfo, xet: false });
-  const hash = createHash('sha256');
+  const { hubUrl, accessToken } = connection(signal);
+  // `fetch` drops the token when the hub redirects to its file servers.
+  const headers = accessToken ? { authorization: `Bearer ${accessToken}` } : undefined;
+  const response = await fetch(`${hubUrl}/${route}`, { headers, signal });
+  if (!response.ok || !response.body) throw new ModelError(describeStatus(response.status));
+  const { size, lfs } = file;
+  const hash = lfs ? createHash('sha256') : createHash('sha1').update(`blob ${size}\0`);
   const started = performance.now();
   let received = 0;
   async function* measure(chunks: AsyncIterable<Uint8Array>) {
@@ -101,10 +121,8 @@ async function download(
   const partial = `${destination}.${randomUUID()}.partial`;
   await mkdir(dirname(destination), { recursive: true });
   try {
-    await pipeline(measure(blob!.stream()), createWriteStream(partial, { flush: true }), { signal });
-    // The tag of a large file is its SHA-256.
-    const expected = /\b[0-9a-f]{64}\b/.exec(etag)?.[0];
-    if (received !== size || (expected && expected !== hash.digest('hex'))) {
+    await pipeline(measure(response.body), createWriteStream(partial, { flush: true }), { signal });
+    if (received !== size || hash.digest('hex') !== (lfs ?? file).oid) {
       throw new ModelError('what arrived is not the file that the hub describes. Try again.');
     }
     await rename(partial, destination);
@@ -116,7 +134,7 @@ async function download(
 /** The variables are those of the hub's Python client. */
 function connection(signal: AbortSignal) {
   return {
-    hubUrl: process.env.HF_ENDPOINT?.replace(/\/+$/, '') || undefined,
+    hubUrl: process.env.HF_ENDPOINT?.replace(/\/+$/, '') || HUB_URL,
     accessToken: process.env.HF_TOKEN?.trim() || undefined,
     fetch: ((url, init) => fetch(url, { ...init, signal })) as typeof fetch,
   };
@@ -129,10 +147,11 @@ function isOffline(): boolean {
 function describeFailure(error: unknown): string {
   if (error instanceof ModelError) return error.message;
   if (error instanceof z.ZodError) return "the hub's answer is not a model's description.";
-  if (!(error instanceof HubApiError)) {
-    return `the request to the hub failed (${messageOf((error instanceof Error && error.cause) || error)}).`;
-  }
-  const advice =
-    error.statusCode <= 404 ? 'Check the name and revision; a private model needs HF_TOKEN.' : 'Try later.';
-  return `the hub answered with HTTP status ${error.statusCode}. ${advice}`;
+  if (error instanceof HubApiError) return describeStatus(error.statusCode);
+  return `the transfer failed (${messageOf((error instanceof Error && error.cause) || error)}).`;
+}
+
+function describeStatus(status: number): string {
+  const advice = status <= 404 ? 'Check the name and revision; a private model needs HF_TOKEN.' : 'Try later.';
+  return `the hub answered with HTTP status ${status}. ${advice}`;
 }

@@ -1,0 +1,94 @@
+// What the Marian and T5 importers share: options, tokenisers, and the assembly of a model.
+
+import {
+  checkModelData,
+  type Model,
+  ModelError,
+  messageOf,
+  type Pretrained,
+  type TransformerSettings,
+  type Weights,
+} from '@foreword/core';
+import { readSentencePiece, type SentencePieceOptions, type Subwords } from '@foreword/text';
+import { z } from 'zod';
+import { ARCHITECTURE, type LanguagePair, modelSettings, SOURCE_SUBWORDS, TARGET_SUBWORDS } from '../settings.ts';
+
+export const importOptions = z.object({
+  language: z
+    .string()
+    .regex(/^\w+-\w+$/, 'Write a source and a target, such as en-fr')
+    .optional()
+    .describe('the pair to translate, such as en-fr, if the checkpoint has several or does not say'),
+  sourcePrefix: z
+    .string()
+    .optional()
+    .describe('what the model expects before every source, if not what its language pair implies'),
+});
+export type ImportOptions = z.output<typeof importOptions>;
+
+/** The limits keep a damaged config.json from exhausting memory before its weights contradict it. */
+export const vocabularySize = z.int().min(1).max(2_000_000);
+export const layerCount = z.int().min(1).max(256);
+
+/** Transformers' names for the activations that the kernels have. */
+export const ACTIVATIONS = {
+  relu: 'relu',
+  gelu: 'gelu',
+  gelu_new: 'geluTanh',
+  gelu_pytorch_tanh: 'geluTanh',
+  silu: 'swish',
+  swish: 'swish',
+} as const satisfies Record<string, TransformerSettings['activation']>;
+export const activationName = z.enum(Object.keys(ACTIVATIONS) as (keyof typeof ACTIVATIONS)[]);
+
+/** `fra` is `fr`. The names of groups, such as `ROMANCE`, stay as they are. */
+export function shortLanguage(code: string): string {
+  return /^[a-z]{3}$/.test(code) ? new Intl.Locale(code).language : code;
+}
+
+export function askedPair({ language }: ImportOptions): LanguagePair | undefined {
+  return language?.split('-').map(shortLanguage) as LanguagePair | undefined;
+}
+
+export async function readSubwords(pretrained: Pretrained, file: string, options: SentencePieceOptions) {
+  const bytes = await pretrained.read(file);
+  let subwords: Subwords;
+  try {
+    subwords = readSentencePiece(bytes, options);
+  } catch (cause) {
+    throw new ModelError(`${file} cannot be read. ${messageOf(cause)}`, { cause });
+  }
+  if (subwords.size !== options.size) {
+    throw new ModelError(`${file} has ${subwords.size} pieces, but config.json allows ${options.size}.`);
+  }
+  return subwords;
+}
+
+export interface Imported {
+  name: string;
+  languages: LanguagePair;
+  network: TransformerSettings;
+  weights: Weights;
+  source: Subwords;
+  target: Subwords;
+  sourcePrefixIds: number[];
+}
+
+export function assembleModel({ name, languages, network, weights, source, target, sourcePrefixIds }: Imported): Model {
+  if (network.endId !== target.endId) {
+    throw new ModelError(
+      `config.json ends sentences with id ${network.endId}, but the vocabulary with ${target.endId}.`,
+    );
+  }
+  const files = new Map([[SOURCE_SUBWORDS, source.toBytes()]]);
+  if (target !== source) files.set(TARGET_SUBWORDS, target.toBytes());
+  const info = {
+    plugin: 'inmt',
+    architecture: ARCHITECTURE,
+    description: `Imported from ${name}`,
+    languages: [...languages],
+    settings: checkModelData(modelSettings, { network, sourcePrefixIds }, 'config.json'),
+    storage: 'f32' as const,
+  };
+  return { info, weights, files };
+}
