@@ -2,6 +2,7 @@
 // so that is found and resolved before the command line is parsed in earnest.
 
 import type { Plugin } from '@foreword/core';
+import { fileLines } from '@foreword/text/node';
 import { type Command, Option } from 'commander';
 import { describeModel, loadPlugin } from 'foreword';
 import { z } from 'zod';
@@ -45,7 +46,8 @@ export function addSchemaFlags(command: Command, schema: z.ZodObject = z.object(
     const name = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     const help = [field.description, 'default' in field && `(default: ${JSON.stringify(field.default)})`];
     const isSwitch = field.type === 'boolean';
-    const flag = isSwitch ? `--${name}` : `--${name} <${field.enum?.join('|') ?? field.type ?? 'value'}>`;
+    const value = field.corpus ? 'file' : (field.enum?.join('|') ?? field.type ?? 'value');
+    const flag = isSwitch ? `--${name}` : `--${name} <${value}>`;
     const option = new Option(flag, help.filter(Boolean).join(' ')).helpGroup("The plugin's options:");
     command.addOption(isSwitch ? option : option.argParser((text) => parseValue(text, field)));
     if (isSwitch) command.addOption(new Option(`--no-${name}`).hideHelp());
@@ -55,12 +57,23 @@ export function addSchemaFlags(command: Command, schema: z.ZodObject = z.object(
     Object.fromEntries(
       [...attributes]
         .map(([key, attribute]) => [key, command.getOptionValue(attribute)])
-        .filter(([, value]) => value !== undefined),
+        .filter(([, value]) => value !== undefined)
+        .map(([key, value]) => [key, value instanceof FileName ? fileLines(value.path, command.opts()) : value]),
     );
 }
 
+/** Opened only once all flags are parsed, since --encoding may come later. */
+class FileName {
+  readonly path: string;
+
+  constructor(path: string) {
+    this.path = path;
+  }
+}
+
 /** Only converts. The plugin's schema then accepts or refuses the value. */
-function parseValue(text: string, { type, items }: z.core.JSONSchema.JSONSchema): unknown {
+function parseValue(text: string, { type, items, corpus }: z.core.JSONSchema.JSONSchema): unknown {
+  if (corpus) return new FileName(text);
   if (type === 'string') return text;
   if (type === 'number' || type === 'integer') return text.trim() === '' ? text : Number(text);
   if (type === 'array') {

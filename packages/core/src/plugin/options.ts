@@ -2,6 +2,16 @@
 
 import { z } from 'zod';
 import { ForewordError } from '../errors.ts';
+import type { Corpus } from './contract.ts';
+
+/** An option whose value is lines of text, like a corpus. On the command line it is the name of a file. */
+export function corpusOption(description: string) {
+  const isCorpus = (value: unknown) => typeof value === 'object' && value !== null && Symbol.asyncIterator in value;
+  return z
+    .custom<Corpus>(isCorpus, 'Expected a corpus. On the command line, name the file with this flag.')
+    .optional()
+    .meta({ description, corpus: true });
+}
 
 /** Fills in defaults. An unknown option is an error, since it is usually a misspelt one. */
 export function parseOptions(schema: z.ZodObject = z.object({}), given: unknown = {}): Record<string, unknown> {

@@ -1,15 +1,22 @@
 // Scores a verb model on whole sentences, by how often it names the final verb after seeing
 // a share of the words before it. It knows nothing of networks, so any model can be compared.
 
-import { type EvaluateContext, ForewordError, type Metrics, ModelError } from '@foreword/core';
+import { corpusOption, type EvaluateContext, ForewordError, type Metrics } from '@foreword/core';
 import type { Token } from '@foreword/text';
 import { z } from 'zod';
-import { readExamples, type VerbExample } from './examples.ts';
-import { loadTokenizer } from './tokens.ts';
+import { caseMarkersIn, hasCaseMarkers } from './case-markers.ts';
+import { readExamples } from './examples.ts';
+import type { Label } from './settings.ts';
+import { lengthsSeen } from './shares.ts';
+import { readSynonyms } from './synonyms.ts';
+import { type Guess, guessOf, Tally } from './tally.ts';
+import { isPunctuation, loadWords } from './tokens.ts';
 
 export interface VerbScorer {
   /** Most frequent in training first. */
   verbs: readonly string[];
+  /** How `verbs` are named. */
+  label?: Label;
   /** A row for each prefix. Column `i` is `verbs[i]`; two more follow, for other and none. */
   logProbabilities(prefixes: string[]): Promise<Float32Array[]>;
 }
@@ -20,38 +27,44 @@ export const evaluateOptions = z.object({
     .positive()
     .optional()
     .describe("Keep sentences of 10 to 50 tokens that end in training's N most frequent verbs, and rank only those"),
+  synonyms: corpusOption("Count a synonym of the sentence's verb as right, by this list"),
+  threshold: z
+    .number()
+    .gt(0)
+    .max(1)
+    .optional()
+    .describe('Commit to the first guess that is at least this probable (default: 0.5)'),
+  spoken: z.boolean().optional().describe('Show the model lower-cased text with no punctuation, as from speech'),
+  byCase: z.boolean().optional().describe('Also give the accuracy by the last case marker seen'),
 });
 
 export type EvaluateOptions = z.output<typeof evaluateOptions>;
 
 type Evaluation = Pick<EvaluateContext<EvaluateOptions>, 'corpora' | 'options' | 'signal' | 'progress'>;
 
-/** Percentages of the words before the verb. */
-export const SHARES_SEEN = [30, 50, 70, 90, 100];
-const RANK_CUTOFFS = [1, 5];
 /** The paper's sentence lengths, counting the verb and punctuation. */
 const MIN_TOKENS = 10;
 const MAX_TOKENS = 50;
-const SENTENCES_PER_BATCH = 64;
+/** Every prefix of a sentence is scored, so the work grows with the square of its length. */
+const MAX_WORDS = 1000;
+const DEFAULT_THRESHOLD = 0.5;
+const PREFIXES_PER_BATCH = 4096;
 
-/** One sentence to score: its prefix for each of `SHARES_SEEN`, and the column of its verb. */
+/** One sentence to score. */
 interface Question {
+  /** The words before the verb, or all words if there is no verb. */
+  words: Token[];
+  /** The text up to the end of each. */
   prefixes: string[];
-  answer: number;
+  /** The columns that count as right: none if the verb is not ranked. Undefined if there is no final verb. */
+  answers: readonly number[] | undefined;
 }
 
-/** Empty if no word comes before the verb. */
-function prefixesOf({ text, verbStart }: VerbExample, words: Token[]): string[] {
-  const ends = words.filter(({ start }) => start < verbStart).map(({ end }) => Math.min(end, verbStart));
-  if (ends.length === 0) return [];
-  return SHARES_SEEN.map((share) => text.slice(0, ends[Math.ceil((share * ends.length) / 100) - 1]));
-}
-
-/** How many of the scores beat the answer's. A tie goes to the more frequent verb. */
-function rankOf(scores: Float32Array, answer: number): number {
-  if (scores.some(Number.isNaN)) throw new ModelError('The model gave a score that is not a number.');
-  const target = scores[answer]!;
-  return scores.filter((score, column) => score > target || (score === target && column < answer)).length;
+/** Blanks punctuation, so that offsets stay as they were. */
+function asSpoken(text: string, words: readonly Token[]): string {
+  const units = text.split('');
+  for (const word of words) if (isPunctuation(word)) units.fill(' ', word.start, word.end);
+  return units.join('');
 }
 
 /**
@@ -65,55 +78,81 @@ export async function evaluateVerbs(
   language: string,
 ): Promise<Metrics> {
   const asInPaper = options.verbs !== undefined;
-  const ranked = options.verbs ?? scorer.verbs.length;
-  if (ranked > scorer.verbs.length) {
-    throw new ForewordError(`--verbs is ${ranked}, but the model knows only ${scorer.verbs.length} verbs.`);
+  const ranked = scorer.verbs.slice(0, options.verbs);
+  if (ranked.length < (options.verbs ?? 0)) {
+    throw new ForewordError(`--verbs is ${options.verbs}, but the model knows only ${ranked.length} verbs.`);
   }
-  const columns = new Map(scorer.verbs.slice(0, ranked).map((verb, column) => [verb, column]));
-  const tokenize = await loadTokenizer('word', language);
-  const tallies = RANK_CUTOFFS.flatMap((cutoff) =>
-    SHARES_SEEN.map((share, step) => ({ cutoff, share, step, hits: 0 })),
-  );
+  if (options.byCase && !hasCaseMarkers(language)) {
+    throw new ForewordError(`--by-case knows the case markers of Japanese and German, not those of "${language}".`);
+  }
+  const columns = new Map(ranked.map((verb, column) => [verb, column]));
+  const synonymSets = options.synonyms && (await readSynonyms(options.synonyms, ranked, language));
+  const tokenize = await loadWords(language);
+  const tally = new Tally(options.threshold ?? DEFAULT_THRESHOLD);
   const sentences = { eligible: 0, covered: 0, majority: 0 };
 
   async function score(questions: Question[]): Promise<void> {
-    const rows = await scorer.logProbabilities(questions.flatMap(({ prefixes }) => prefixes));
-    for (const [index, { answer }] of questions.entries()) {
-      const own = rows.slice(index * SHARES_SEEN.length, (index + 1) * SHARES_SEEN.length);
-      const ranks = own.map((row) => rankOf(row.subarray(0, ranked), answer));
-      for (const tally of tallies) if (ranks[tally.step]! < tally.cutoff) tally.hits++;
+    const rows = (await scorer.logProbabilities(questions.flatMap(({ prefixes }) => prefixes))).values();
+    for (const { words, answers } of questions) {
+      const guesses: Guess[] = words.map(() => guessOf(rows.next().value!, ranked.length, answers, asInPaper));
+      const markers = lengthsSeen(words.length).map((length) =>
+        options.byCase ? caseMarkersIn(words.slice(0, length), language).at(-1) : undefined,
+      );
+      tally.add({ guesses, markers, hasVerb: answers !== undefined });
     }
     progress({ stage: 'Scoring sentences', done: sentences.covered });
   }
 
   const waiting: Question[] = [];
-  for await (const example of readExamples(corpora, { language, signal })) {
-    if (example.verb === undefined) continue;
-    const words = tokenize(example.text);
-    const prefixes = prefixesOf(example, words);
-    if (prefixes.length === 0 || (asInPaper && (words.length < MIN_TOKENS || words.length > MAX_TOKENS))) continue;
-    sentences.eligible++;
-    const answer = columns.get(example.verb);
-    if (answer === undefined) continue;
-    sentences.covered++;
-    if (answer === 0) sentences.majority++;
-    if (waiting.push({ prefixes, answer }) === SENTENCES_PER_BATCH) await score(waiting.splice(0));
+  let waitingPrefixes = 0;
+  for await (const { text, verb, verbStart } of readExamples(corpora, { language, signal, label: scorer.label })) {
+    if (asInPaper && verb === undefined) continue;
+    const all = tokenize(text);
+    if (asInPaper && (all.length < MIN_TOKENS || all.length > MAX_TOKENS)) continue;
+    if (all.length > MAX_WORDS) {
+      throw new ForewordError(
+        `The sentence "${text.slice(0, 20)}…" has ${all.length} words; the limit is ${MAX_WORDS}.`,
+      );
+    }
+    const words = all.filter((word) => word.start < verbStart && !(options.spoken && isPunctuation(word)));
+    if (words.length === 0) continue;
+    const column = verb === undefined ? undefined : columns.get(verb);
+    const answers = column === undefined ? [] : (synonymSets?.[column] ?? [column]);
+    if (verb !== undefined) sentences.eligible++;
+    if (column !== undefined) sentences.covered++;
+    else if (asInPaper) continue;
+    if (answers.includes(0)) sentences.majority++;
+
+    const shown = options.spoken ? asSpoken(text, all) : text;
+    const prefixes = words.map(({ end }) => shown.slice(0, Math.min(end, verbStart)));
+    waiting.push({
+      words,
+      prefixes: options.spoken ? prefixes.map((prefix) => prefix.toLowerCase()) : prefixes,
+      answers: verb === undefined ? undefined : answers,
+    });
+    waitingPrefixes += words.length;
+    if (waitingPrefixes < PREFIXES_PER_BATCH) continue;
+    waitingPrefixes = 0;
+    await score(waiting.splice(0));
   }
   if (waiting.length > 0) await score(waiting);
 
   const count = asInPaper ? sentences.covered : sentences.eligible;
   if (count === 0) {
     const wanted = asInPaper
-      ? `has ${MIN_TOKENS} to ${MAX_TOKENS} tokens and ends in one of the ${ranked} most frequent verbs`
+      ? `has ${MIN_TOKENS} to ${MAX_TOKENS} tokens and ends in one of the ${ranked.length} most frequent verbs`
       : 'ends in a verb with a word before it';
     throw new ForewordError(
       `Nothing to score: no sentence in ${corpora.map(({ name }) => name).join(', ')} ${wanted}.`,
     );
   }
   return {
-    ...Object.fromEntries(tallies.map(({ cutoff, share, hits }) => [`top${cutoff}_${share}`, (100 * hits) / count])),
+    ...tally.accuracy(),
     count,
     coverage: (100 * sentences.covered) / sentences.eligible,
     majority: (100 * sentences.majority) / count,
+    ...tally.calibration(!asInPaper),
+    ...tally.commitment(),
+    ...tally.byCase(),
   };
 }

@@ -1,88 +1,138 @@
-// Turns corpus lines into sentences labelled with their final verb. A line is raw Japanese, or an
-// example in any language that is already extracted: preverb<TAB>label[<TAB>rest of the sentence].
+// Turns corpora into sentences labelled with their final verb. A corpus is CoNLL-U, or its lines are raw
+// Japanese or German, or examples in any language that are already extracted.
 
 import { type Corpus, ForewordError } from '@foreword/core';
-import { type JapaneseTokenizer, loadJapaneseTokenizer, splitJapaneseSentences } from '@foreword/text';
-import { findFinalVerb } from './japanese.ts';
+import { loadJapaneseTokenizer, splitJapaneseSentences, splitSentences } from '@foreword/text';
+import {
+  EXTRACTED_FORMAT,
+  headerNames,
+  isLabel,
+  isOtherTable,
+  namesOurColumns,
+  parseExample,
+  type VerbExample,
+  withoutVerb,
+} from './extracted.ts';
+import { finalGermanVerb } from './german/examples.ts';
+import { type FinalVerb, findFinalVerb } from './japanese.ts';
+import type { Label } from './settings.ts';
+import { isTreebankRow, treebankExamples } from './treebank.ts';
 
-export interface VerbExample {
-  /** The whole sentence. The model's input, the preverb, is `text.slice(0, verbStart)`. */
-  text: string;
-  /** Undefined if the sentence has no final verb. */
-  verb: string | undefined;
-  /** `text.length` if the sentence has no final verb. */
-  verbStart: number;
-}
-
-const EXTRACTED_FORMAT = 'preverb<TAB>label[<TAB>rest of the sentence]';
-const MAX_LABEL_LENGTH = 64;
-
-function withoutVerb(text: string): VerbExample {
-  return { text, verb: undefined, verbStart: text.length };
-}
-
-/** Whether a field could be a verb, rather than a column of some other table, such as a sentence. */
-function isLabel(field: string): boolean {
-  return field.length <= MAX_LABEL_LENGTH && /\p{L}/u.test(field) && !/[。、.!?"]$/.test(field);
-}
-
-/** Undefined if the line is not in the extracted format. */
-function parseExample(line: string): VerbExample | undefined {
-  const [preverb = '', label = '', rest = '', ...extra] = line.split('\t');
-  const verb = label.normalize('NFKC').trim();
-  if (extra.some((field) => field.trim() !== '')) return undefined;
-  if (verb === '') return withoutVerb(preverb + rest);
-  if (!isLabel(verb)) return undefined;
-  return { text: preverb + (rest || label), verb, verbStart: preverb.length };
-}
-
-/** The extracted line that `readExamples` reads as this example. */
-export function formatExample({ text, verb, verbStart }: VerbExample): string {
-  const preverb = text.slice(0, verbStart);
-  return verb === undefined ? `${preverb}\t` : `${preverb}\t${verb}\t${text.slice(verbStart)}`;
-}
-
-function japaneseExample(text: string, tokenize: JapaneseTokenizer): VerbExample {
-  const found = findFinalVerb(text, tokenize);
-  // Anything that long is a run of letters before する, and could not be read back as a label.
-  return found && isLabel(found.verb) ? { text, verb: found.verb, verbStart: found.start } : withoutVerb(text);
-}
+export type { VerbExample };
 
 export interface ReadExamplesOptions {
-  /** Raw lines are accepted only for `ja`, the default. */
+  /** Raw lines are accepted only for `ja`, the default, and `de`. */
   language?: string;
+  /** For raw German and CoNLL-U. Raw Japanese always gives the dictionary form. */
+  label?: Label;
   signal?: AbortSignal;
 }
 
-/** One example for each sentence, in order. The dictionary is loaded only if a raw line needs it. */
+export interface Line {
+  text: string;
+  /** From 1. */
+  number: number;
+}
+
+/** How many lines, blank ones aside, decide what kind of file it is. */
+const HEAD_LINES = 20;
+
+function exampleOf(text: string, found: FinalVerb | undefined): VerbExample {
+  // Anything too long for a label is a run of letters, and could not be read back.
+  return found && isLabel(found.verb) ? { text, verb: found.verb, verbStart: found.start } : withoutVerb(text);
+}
+
+async function* numbered(corpus: Corpus, signal?: AbortSignal): AsyncGenerator<Line> {
+  let number = 0;
+  for await (const text of corpus) {
+    signal?.throwIfAborted();
+    yield { text, number: ++number };
+  }
+}
+
+/** The first lines that are not blank, and then all lines. The corpus is read once, since it may be a pipe. */
+async function peek(source: AsyncGenerator<Line>): Promise<{ head: Line[]; lines: AsyncIterable<Line> }> {
+  const taken: Line[] = [];
+  const head: Line[] = [];
+  while (head.length < HEAD_LINES) {
+    const { done, value } = await source.next();
+    if (done) break;
+    taken.push(value);
+    if (value.text.trim() !== '') head.push(value);
+  }
+  async function* lines() {
+    yield* taken;
+    yield* source;
+  }
+  return { head, lines: lines() };
+}
+
+/** The number of the header's line, above which are only titles; 0 if there is none. Refuses other tables. */
+function headerLine(head: readonly Line[], name: string): number {
+  const firstWithTab = head.findIndex(({ text }) => /\t.*\S/.test(text));
+  const header = head.slice(0, firstWithTab + 1 || 1).find(({ text }) => headerNames(text));
+  if (isOtherTable(head.map(({ text }) => text)) || (header && !header.text.includes('\t'))) {
+    throw new ForewordError(
+      `${name} looks like a table with commas or semicolons between its columns. ` +
+        `Save it with tabs, as ${EXTRACTED_FORMAT}, or keep only the column of sentences.`,
+    );
+  }
+  const names = header && headerNames(header.text);
+  if (names && !namesOurColumns(names)) {
+    throw new ForewordError(
+      `${name}, line ${header.number}: the columns are ${names.join(', ')}, but they must be ${EXTRACTED_FORMAT}.`,
+    );
+  }
+  return header?.number ?? 0;
+}
+
+async function rawExamples(line: string, language: string, label: Label): Promise<VerbExample[] | undefined> {
+  if (language === 'de')
+    return splitSentences(line, 'de').map(({ text }) => exampleOf(text, finalGermanVerb(text, label)));
+  if (language !== 'ja') return undefined;
+  const tokenize = await loadJapaneseTokenizer();
+  return splitJapaneseSentences(line).map((text) => exampleOf(text, findFinalVerb(text, tokenize)));
+}
+
+/** One example for each sentence, in order. The Japanese dictionary is loaded only if a raw line needs it. */
 export async function* readExamples(
   corpora: readonly Corpus[],
-  { language = 'ja', signal }: ReadExamplesOptions = {},
+  { language = 'ja', label = 'lemma', signal }: ReadExamplesOptions = {},
 ): AsyncGenerator<VerbExample> {
   for (const corpus of corpora) {
-    let lineNumber = 0;
-    for await (const line of corpus) {
-      signal?.throwIfAborted();
-      lineNumber++;
-      if (line.trim() === '') continue;
-      if (line.includes('\t')) {
-        const example = parseExample(line);
-        if (!example) {
+    const { name } = corpus;
+    const source = numbered(corpus, signal);
+    try {
+      const { head, lines } = await peek(source);
+      if (head.some(({ text }) => isTreebankRow(text))) {
+        yield* treebankExamples(lines, name, label);
+        continue;
+      }
+      const header = headerLine(head, name);
+      for await (const { text, number } of lines) {
+        if (number <= header || text.trim() === '') continue;
+        if (text.includes('\t')) {
+          const example = parseExample(text, language !== 'ja');
+          if (!example) {
+            throw new ForewordError(
+              `${name}, line ${number}: a line with a tab must be ${EXTRACTED_FORMAT}, where the ` +
+                'label is a verb and no field is quoted. If this is raw text, remove the tabs or keep only the column of sentences.',
+            );
+          }
+          yield example;
+          continue;
+        }
+        const examples = await rawExamples(text, language, label);
+        if (!examples) {
           throw new ForewordError(
-            `${corpus.name}, line ${lineNumber}: a line with a tab must be ${EXTRACTED_FORMAT}, where the ` +
-              'label is a verb and no field is quoted. If this is raw text, remove the tabs or keep only the column of sentences.',
+            `${name}, line ${number}: verbs can be found in raw text only for Japanese (ja) and German (de). ` +
+              `For "${language}", give CoNLL-U or lines of ${EXTRACTED_FORMAT}.`,
           );
         }
-        yield example;
-      } else if (language === 'ja') {
-        const tokenize = await loadJapaneseTokenizer();
-        for (const sentence of splitJapaneseSentences(line)) yield japaneseExample(sentence, tokenize);
-      } else {
-        throw new ForewordError(
-          `${corpus.name}, line ${lineNumber}: verbs can be found in raw text only for Japanese (ja). ` +
-            `For "${language}", give lines of ${EXTRACTED_FORMAT}.`,
-        );
+        yield* examples;
       }
+    } finally {
+      await source.return(undefined);
     }
   }
 }

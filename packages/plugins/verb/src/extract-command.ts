@@ -2,11 +2,19 @@
 // and trained on many times without the dictionary.
 
 import { defineCommand } from '@foreword/core';
-import { formatExample, readExamples } from './examples.ts';
+import { z } from 'zod';
+import { readExamples } from './examples.ts';
+import { formatExample } from './extracted.ts';
+import { labelSchema, resolveOptions } from './settings.ts';
 
 export const extractVerbs = defineCommand({
-  description: 'Write each Japanese sentence as preverb<TAB>final verb<TAB>rest of the sentence',
-  async *run({ corpora, signal }) {
-    for await (const example of readExamples(corpora, { signal })) yield formatExample(example);
+  description: 'Write each sentence as preverb<TAB>final verb<TAB>rest of the sentence',
+  options: z.object({
+    language: z.string().default('ja').describe('ja or de for raw text; any for CoNLL-U'),
+    label: labelSchema.optional().describe('Name verbs by lemma, or as inflected (default: form for de, else lemma)'),
+  }),
+  async *run({ corpora, signal, options: { language, label } }) {
+    const reading = { language, signal, label: resolveOptions({ label }, language).label };
+    for await (const example of readExamples(corpora, reading)) yield formatExample(example);
   },
 });

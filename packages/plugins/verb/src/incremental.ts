@@ -9,7 +9,7 @@ interface Snapshot {
   length: number;
   /** [1, hidden] for each layer. */
   layers: Tensor[];
-  pool: Tensor;
+  pool: Tensor | undefined;
   scored: Promise<Scored>;
 }
 
@@ -17,7 +17,7 @@ interface Snapshot {
 const MAX_SNAPSHOTS = 16;
 
 function free(snapshots: readonly Snapshot[]): void {
-  for (const { layers, pool } of snapshots) for (const tensor of [...layers, pool]) tensor.dispose();
+  for (const { layers, pool } of snapshots) for (const tensor of [...layers, pool]) tensor?.dispose();
 }
 
 export class IncrementalScorer {
@@ -53,16 +53,17 @@ export class IncrementalScorer {
     const { ids, packing } = packIds([allIds.slice(base?.length)]);
     const lastRow = (tensor: Tensor) => (packing.rows === 1 ? tensor : embed(tensor, packing.lastRows()));
     const encoding = network.encode(ids, packing, { initial: base?.layers });
-    const pool = network.parameters.gpu.empty(attentionCarryShape(1, network.width, network.shape.views));
+    const pool =
+      encoding.scores && network.parameters.gpu.empty(attentionCarryShape(1, network.width, network.shape.views));
     const features = lastRow(network.everyPrefix(encoding, { initial: base?.pool, final: pool }));
     const layers = encoding.layers.map(lastRow);
-    const reads = [logSoftmax(network.classify(features)).read(), encoding.scores.read()] as const;
-    const scored = Promise.all([...reads, base?.scored]).then(([logProbabilities, scores, before]) => {
+    const reads = [logSoftmax(network.classify(features)).read(), encoding.scores?.read()] as const;
+    const scored = Promise.all([...reads, base?.scored]).then(([logProbabilities, scores = [], before]) => {
       const attentionScores = new Float32Array(allIds.length * network.shape.views);
       attentionScores.set(before?.attentionScores ?? []);
       attentionScores.set(scores, attentionScores.length - scores.length);
       return { logProbabilities, attentionScores };
     });
-    return { length: allIds.length, layers: layers.map((state) => state.keep()), pool: pool.keep(), scored };
+    return { length: allIds.length, layers: layers.map((state) => state.keep()), pool: pool?.keep(), scored };
   }
 }

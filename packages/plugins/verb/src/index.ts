@@ -1,35 +1,33 @@
 // The verb plugin: predicts the final verb of an unfinished sentence.
 
-import { API_VERSION, definePlugin } from '@foreword/core';
-import { evaluateOptions, evaluateVerbs } from './evaluate.ts';
+import { API_VERSION, corpusOption, definePlugin } from '@foreword/core';
+import { z } from 'zod';
+import { evaluateOptions } from './evaluate.ts';
+import { evaluateVerbModel } from './evaluate-model.ts';
 import { extractVerbs } from './extract-command.ts';
 import { verbPredictor } from './predictor.ts';
-import { scoreSequences } from './scoring.ts';
 import { trainOptions } from './settings.ts';
+import { readSynonyms } from './synonyms.ts';
 import { trainVerbModel } from './train.ts';
-import { openVerbModel } from './verb-model.ts';
+import { openVerbModel, storedDesign } from './verb-model.ts';
 
+export { readExamples, type VerbExample } from './examples.ts';
 export { type NetworkShape, verbNetwork } from './network.ts';
 export { networkSettings } from './settings.ts';
+
+const loadOptions = z.object({ synonyms: corpusOption('Group synonyms by this list, and sum their probabilities') });
 
 export default definePlugin({
   name: 'verb',
   apiVersion: API_VERSION,
   description: 'Predicts the final verb of an unfinished sentence',
-  options: { train: trainOptions, evaluate: evaluateOptions },
-  load: async ({ gpu, model }) => verbPredictor(await openVerbModel(gpu, model)),
-  train: trainVerbModel,
-  async evaluate(context) {
-    const { network, lexicon, language, tokenize } = await openVerbModel(context.gpu, context.model);
-    async function logProbabilities(prefixes: string[]): Promise<Float32Array[]> {
-      const sequences = prefixes.map((prefix) => lexicon.tokens.encode(tokenize(prefix)));
-      return (await scoreSequences(network, sequences, context.signal)).map((scored) => scored.logProbabilities);
-    }
-    try {
-      return await evaluateVerbs({ verbs: lexicon.verbs, logProbabilities }, context, language);
-    } finally {
-      network.parameters.dispose();
-    }
+  options: { load: loadOptions, train: trainOptions, evaluate: evaluateOptions },
+  async load({ gpu, model, options: { synonyms } }) {
+    const design = storedDesign(model);
+    const synonymSets = synonyms && (await readSynonyms(synonyms, design.lexicon.verbs, design.language));
+    return verbPredictor(await openVerbModel(gpu, model), synonymSets);
   },
+  train: trainVerbModel,
+  evaluate: evaluateVerbModel,
   commands: { 'extract-verbs': extractVerbs },
 });

@@ -1,10 +1,49 @@
 // The two lists that a verb model numbers: the tokens that it reads and the verbs that it predicts.
 
 import { type Model, ModelError, messageOf } from '@foreword/core';
-import { Vocabulary } from '@foreword/text';
+import { type Token, Vocabulary } from '@foreword/text';
 
 const TOKENS_FILE = 'tokens.json';
 const VERBS_FILE = 'verbs.json';
+
+const ENDING_MARK = '…';
+const ENDING_LENGTH = 3;
+/** Shorter tails match by chance more often than as the head of a compound. */
+const MIN_HEAD_LENGTH = 5;
+const MAX_HEAD_LENGTH = 32;
+
+function endingOf(word: string): string {
+  return ENDING_MARK + word.slice(-ENDING_LENGTH);
+}
+
+/** A word that is not known reads as the longest known word that it ends in (a compound's head), or as its ending. */
+function backedOffId(vocabulary: Vocabulary, word: string): number {
+  let id = vocabulary.id(word);
+  for (let length = Math.min(word.length - 2, MAX_HEAD_LENGTH); id === Vocabulary.UNKNOWN; length--) {
+    if (length < MIN_HEAD_LENGTH) return vocabulary.id(endingOf(word));
+    id = vocabulary.id(word.slice(-length));
+  }
+  return id;
+}
+
+/** The most frequent keys, and the `endings` most frequent endings of the words that this leaves unknown. */
+export function chooseTokens(
+  counts: ReadonlyMap<string, number>,
+  { vocabularySize, minCount, endings }: { vocabularySize: number; minCount: number; endings: number },
+): Vocabulary {
+  const words = Vocabulary.fromCounts(counts, { maxSize: Math.max(2, vocabularySize - endings), minCount });
+  if (endings === 0) return words;
+  const endingCounts = new Map<string, number>();
+  for (const [word, count] of counts) {
+    if (backedOffId(words, word) === Vocabulary.UNKNOWN) increment(endingCounts, endingOf(word), count);
+  }
+  const kept = Vocabulary.fromCounts(endingCounts, { maxSize: endings + 1, minCount }).keys;
+  return Vocabulary.fromCounts([...words.keys, ...kept].map((key) => [key, counts.get(key) ?? endingCounts.get(key)!]));
+}
+
+export function increment(counts: Map<string, number>, key: string, by = 1): void {
+  counts.set(key, (counts.get(key) ?? 0) + by);
+}
 
 function storedVocabulary({ files }: Model, name: string): Vocabulary {
   const bytes = files.get(name);
@@ -20,14 +59,20 @@ function storedVocabulary({ files }: Model, name: string): Vocabulary {
 export class Lexicon {
   readonly tokens: Vocabulary;
   readonly #verbs: Vocabulary;
+  readonly #backsOff: boolean;
 
-  constructor(tokens: Vocabulary, verbs: Vocabulary) {
+  constructor(tokens: Vocabulary, verbs: Vocabulary, { endings }: { endings: number }) {
+    this.#backsOff = endings > 0;
     this.tokens = tokens;
     this.#verbs = verbs;
   }
 
-  static fromModel(model: Model): Lexicon {
-    return new Lexicon(storedVocabulary(model, TOKENS_FILE), storedVocabulary(model, VERBS_FILE));
+  static fromModel(model: Model, settings: { endings: number }): Lexicon {
+    return new Lexicon(storedVocabulary(model, TOKENS_FILE), storedVocabulary(model, VERBS_FILE), settings);
+  }
+
+  encode(tokens: readonly Pick<Token, 'key'>[]): number[] {
+    return this.#backsOff ? tokens.map(({ key }) => backedOffId(this.tokens, key)) : this.tokens.encode(tokens);
   }
 
   get verbs(): readonly string[] {

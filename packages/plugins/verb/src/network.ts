@@ -38,14 +38,20 @@ export interface Encoding {
   layers: Tensor[];
   /** The last layer's output after dropout. */
   states: Tensor;
-  /** [rows, views]: the attention before its softmax (equation 3). */
-  scores: Tensor;
+  /** [rows, views]: the attention before its softmax (equation 3). Undefined if there are no views. */
+  scores: Tensor | undefined;
 }
 
 export type VerbNetwork = ReturnType<typeof verbNetwork>;
 
+function attentionLayers(parameters: Parameters, input: number, { attentionSize: size, views }: NetworkSettings) {
+  const hidden = linearLayer(parameters, 'attentionHidden', { input, output: size, bias: false, activation: 'tanh' });
+  const scores = linearLayer(parameters, 'attentionViews', { input: size, output: views, bias: false });
+  return (states: Tensor) => scores(hidden(states));
+}
+
 export function verbNetwork(parameters: Parameters, shape: NetworkShape) {
-  const { embeddingSize, hiddenSize: hidden, attentionSize, views } = shape;
+  const { embeddingSize, hiddenSize: hidden, views } = shape;
   const directions = shape.encoder === 'bigru' ? 2 : 1;
   const width = directions * hidden;
   const embedding = embeddingLayer(parameters, 'embedding', {
@@ -56,17 +62,7 @@ export function verbNetwork(parameters: Parameters, shape: NetworkShape) {
   const grus = Array.from({ length: shape.layers }, (_, layer) =>
     gruLayer(parameters, `gru${layer}`, { input: layer === 0 ? embeddingSize : width, hidden, directions }),
   );
-  const attentionHidden = linearLayer(parameters, 'attentionHidden', {
-    input: width,
-    output: attentionSize,
-    bias: false,
-    activation: 'tanh',
-  });
-  const attentionViews = linearLayer(parameters, 'attentionViews', {
-    input: attentionSize,
-    output: views,
-    bias: false,
-  });
+  const attend = views > 0 ? attentionLayers(parameters, width, shape) : undefined;
   /** Features [rows, width] to logits [rows, classes]. */
   const classify = linearLayer(parameters, 'output', { input: width, output: shape.classes });
 
@@ -80,7 +76,7 @@ export function verbNetwork(parameters: Parameters, shape: NetworkShape) {
       states = drop(output, 'dropout');
       return output;
     });
-    return { packing, layers, states, scores: attentionViews(attentionHidden(states)) };
+    return { packing, layers, states, scores: attend?.(states) };
   }
 
   /**
@@ -88,14 +84,17 @@ export function verbNetwork(parameters: Parameters, shape: NetworkShape) {
    * do not know which token is the latest, so its state is added to the pooled ones.
    */
   function everyPrefix({ states, scores, packing }: Encoding, carry?: AttentionCarry): Tensor {
-    return add(states, causalAttentionPool(states, scores, packing, carry));
+    return scores ? add(states, causalAttentionPool(states, scores, packing, carry)) : states;
   }
 
   /** [batch, width]: the features of each whole sequence. */
   function whole(encoding: Encoding): Tensor {
     const { states, scores, packing } = encoding;
-    const pooled = attentionPool(states, scores, packing);
-    return directions === 2 ? pooled : add(embed(states, packing.lastRows()), pooled);
+    if (directions === 1) return embed(everyPrefix(encoding), packing.lastRows());
+    if (scores) return attentionPool(states, scores, packing);
+    // One direction has read everything at the last token, and the other at the first.
+    const firstRows = packing.lastRows().map((_, index) => packing.row(index, 0));
+    return add(embed(states, packing.lastRows()), embed(states, firstRows));
   }
 
   return { parameters, shape, width, encode, everyPrefix, whole, classify };

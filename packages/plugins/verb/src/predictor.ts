@@ -1,14 +1,17 @@
 // The verb plugin's side of the contract: text in, ranked verbs out.
 
-import { DEFAULT_TOP, InputError, type Predictor, type Result, type Stream } from '@foreword/core';
+import { type Candidate, DEFAULT_TOP, InputError, type Predictor, type Result, type Stream } from '@foreword/core';
 import type { Token } from '@foreword/text';
-import { IncrementalScorer } from './incremental.ts';
-import { bestIndices, type Scored, scoreSequences } from './scoring.ts';
+import type { IncrementalScorer } from './incremental.ts';
+import { bestIndices, type Scored } from './scoring.ts';
+import { groupSynonyms, type SynonymSets } from './synonyms.ts';
 import { lastSentenceStart } from './tokens.ts';
 import type { VerbModel } from './verb-model.ts';
 
 /** Far above any real sentence. */
 export const MAX_SENTENCE_TOKENS = 2000;
+/** A group's text names its likeliest members; its `tokens` list them all. */
+const NAMES_IN_GROUP = 3;
 
 /** The sentence's tokens, with offsets into the whole text. */
 function sentenceTokens({ tokenize, language }: VerbModel, text: string): Token[] {
@@ -35,49 +38,66 @@ function attentionWeights(scores: Float32Array, views: number): number[] {
   return weights;
 }
 
-export function verbPredictor(model: VerbModel): Predictor {
-  const { network, lexicon } = model;
+/** With `synonymSets`, each candidate is a group of synonyms. */
+export function verbPredictor(model: VerbModel, synonymSets?: SynonymSets): Predictor {
+  const { classifier, lexicon } = model;
   const scorers = new Set<IncrementalScorer>();
+
+  function rank(logProbabilities: Float32Array, top: number): Candidate[] {
+    const candidate = (verb: number) => ({ text: lexicon.verbs[verb]!, score: logProbabilities[verb]! });
+    if (!synonymSets) return bestIndices(logProbabilities, lexicon.verbs.length, top).map(candidate);
+    return groupSynonyms(logProbabilities, synonymSets)
+      .slice(0, top)
+      .map(({ members, score }) => {
+        const tokens = members.map(candidate);
+        return {
+          text: tokens
+            .slice(0, NAMES_IN_GROUP)
+            .map(({ text }) => text)
+            .join(' / '),
+          score,
+          tokens,
+        };
+      });
+  }
 
   function toResult(text: string, tokens: Token[], scored: Scored | undefined, top = DEFAULT_TOP): Result {
     if (!scored) return { text, candidates: [] };
     const { logProbabilities, attentionScores } = scored;
     return {
       text,
-      candidates: bestIndices(logProbabilities, lexicon.verbs.length, top).map((verb) => ({
-        text: lexicon.verbs[verb]!,
-        score: logProbabilities[verb]!,
-      })),
+      candidates: rank(logProbabilities, top),
       other: Math.exp(logProbabilities[lexicon.other]!),
       none: Math.exp(logProbabilities[lexicon.none]!),
       tokens: tokens.map(({ text, start, end }) => ({ text, start, end })),
-      attention: [attentionWeights(attentionScores, network.shape.views)],
+      ...(attentionScores.length > 0 && {
+        attention: [attentionWeights(attentionScores, attentionScores.length / tokens.length)],
+      }),
     };
   }
 
   const predict: Predictor['predict'] = async (inputs, { top, signal } = {}) => {
     signal?.throwIfAborted();
     const sentences = inputs.map(({ text }) => ({ text, tokens: sentenceTokens(model, text) }));
-    const sequences = sentences.flatMap(({ tokens }) => (tokens.length > 0 ? [lexicon.tokens.encode(tokens)] : []));
-    const scored = (await scoreSequences(network, sequences, signal)).values();
+    const sequences = sentences.flatMap(({ tokens }) => (tokens.length > 0 ? [classifier.encode(tokens)] : []));
+    const scored = (await classifier.score(sequences, signal)).values();
     return sentences.map(({ text, tokens }) =>
       toResult(text, tokens, tokens.length > 0 ? scored.next().value : undefined, top),
     );
   };
 
   function stream(): Stream {
-    // A new token changes every state of a BiGRU, so there is nothing to reuse.
-    if (network.shape.encoder === 'bigru') {
+    const scorer = classifier.incremental?.();
+    if (!scorer) {
       return { update: async (input, options) => (await predict([input], options))[0]!, dispose() {} };
     }
-    const scorer = new IncrementalScorer(network);
     scorers.add(scorer);
     return {
       async update({ text }, { top, signal } = {}) {
         signal?.throwIfAborted();
         if (!scorers.has(scorer)) throw new Error('The stream was used after it was disposed of');
         const tokens = sentenceTokens(model, text);
-        const scored = tokens.length > 0 ? await scorer.score(lexicon.tokens.encode(tokens)) : undefined;
+        const scored = tokens.length > 0 ? await scorer.score(classifier.encode(tokens)) : undefined;
         signal?.throwIfAborted();
         return toResult(text, tokens, scored, top);
       },
@@ -100,7 +120,7 @@ export function verbPredictor(model: VerbModel): Predictor {
     dispose() {
       for (const scorer of scorers) scorer.dispose();
       scorers.clear();
-      network.parameters.dispose();
+      classifier.dispose();
     },
   };
 }

@@ -1,12 +1,12 @@
 // Runs a network over many token sequences, in batches of similar lengths.
 
-import { logSoftmax, Packing } from '@foreword/core';
+import { embed, logSoftmax, Packing } from '@foreword/core';
 import type { VerbNetwork } from './network.ts';
 
 export interface Scored {
   /** [classes] */
   logProbabilities: Float32Array;
-  /** [tokens, views], before the softmax. */
+  /** [tokens, views], before the softmax. Empty for a model without attention. */
   attentionScores: Float32Array;
 }
 
@@ -18,21 +18,28 @@ export function packIds(sequences: readonly ArrayLike<number>[]): { ids: Uint32A
   return { ids: packing.pack(new Uint32Array(packing.rows), (index, step) => sequences[index]![step]!), packing };
 }
 
-async function scoreBatch(network: VerbNetwork, sequences: readonly ArrayLike<number>[]): Promise<Scored[]> {
-  const { classes, views } = network.shape;
-  const { ids, packing } = packIds(sequences);
-  const [logProbabilities, scores] = await network.parameters.gpu.scope(() => {
-    const encoding = network.encode(ids, packing);
-    return Promise.all([logSoftmax(network.classify(network.whole(encoding))).read(), encoding.scores.read()]);
-  });
-  return sequences.map(({ length }, index) => {
-    const attentionScores = new Float32Array(length * views);
-    for (let step = 0; step < length; step++) {
-      const row = packing.row(index, step);
-      for (let view = 0; view < views; view++) attentionScores[step * views + view] = scores[row * views + view]!;
-    }
-    return { logProbabilities: logProbabilities.subarray(index * classes, (index + 1) * classes), attentionScores };
-  });
+/** One run of the network. It answers for `sequences[i]`, for each `i` of `members`: `ids`, or a prefix of them. */
+interface Pass {
+  ids: ArrayLike<number>;
+  members: number[];
+}
+
+function startsWith(ids: ArrayLike<number>, prefix: ArrayLike<number>): boolean {
+  for (let step = 0; step < prefix.length; step++) if (ids[step] !== prefix[step]) return false;
+  return true;
+}
+
+/** Left to right, a sequence that the next one continues needs no pass of its own. */
+function passesOver(sequences: readonly ArrayLike<number>[], leftToRight: boolean): Pass[] {
+  const passes: Pass[] = [];
+  for (const [index, ids] of sequences.entries()) {
+    const last = passes.at(-1);
+    if (leftToRight && last && startsWith(ids, last.ids)) {
+      last.ids = ids;
+      last.members.push(index);
+    } else passes.push({ ids, members: [index] });
+  }
+  return passes;
 }
 
 /** One result for each sequence, in order. No sequence may be empty. */
@@ -41,24 +48,41 @@ export async function scoreSequences(
   sequences: readonly ArrayLike<number>[],
   signal?: AbortSignal,
 ): Promise<Scored[]> {
-  const batches: number[][] = [];
+  const { classes, views, encoder } = network.shape;
+  const batches: Pass[][] = [];
   let tokens = Number.POSITIVE_INFINITY;
-  for (const index of [...sequences.keys()].sort((a, b) => sequences[a]!.length - sequences[b]!.length)) {
-    tokens += sequences[index]!.length;
+  for (const pass of passesOver(sequences, encoder === 'gru').sort((a, b) => a.ids.length - b.ids.length)) {
+    tokens += pass.ids.length;
     if (tokens > BATCH_TOKENS) {
       batches.push([]);
-      tokens = sequences[index]!.length;
+      tokens = pass.ids.length;
     }
-    batches.at(-1)!.push(index);
+    batches.at(-1)!.push(pass);
   }
   const results = new Array<Scored>(sequences.length);
   for (const batch of batches) {
-    const scored = await scoreBatch(
-      network,
-      batch.map((index) => sequences[index]!),
+    const { ids, packing } = packIds(batch.map((pass) => pass.ids));
+    const asked = batch.flatMap(({ members }, pass) =>
+      members.map((index) => ({ index, pass, length: sequences[index]!.length })),
     );
+    const [logProbabilities, scores] = await network.parameters.gpu.scope(() => {
+      const encoding = network.encode(ids, packing);
+      const lastRows = Uint32Array.from(asked, ({ pass, length }) => packing.row(pass, length - 1));
+      const features = encoder === 'gru' ? embed(network.everyPrefix(encoding), lastRows) : network.whole(encoding);
+      return Promise.all([logSoftmax(network.classify(features)).read(), encoding.scores?.read()]);
+    });
     signal?.throwIfAborted();
-    for (const [position, index] of batch.entries()) results[index] = scored[position]!;
+    const attention = batch.map(({ ids }, pass) =>
+      new Float32Array(ids.length * views).map(
+        (_, at) => scores![packing.row(pass, Math.floor(at / views)) * views + (at % views)]!,
+      ),
+    );
+    for (const [row, { index, pass, length }] of asked.entries()) {
+      results[index] = {
+        logProbabilities: logProbabilities.subarray(row * classes, (row + 1) * classes),
+        attentionScores: attention[pass]!.subarray(0, length * views),
+      };
+    }
   }
   return results;
 }

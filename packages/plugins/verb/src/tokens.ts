@@ -1,14 +1,30 @@
 // Cuts text into the tokens that a verb model reads.
 
-import { characters, loadJapaneseTokenizer, splitJapaneseSentences, type Token } from '@foreword/text';
-import type { NetworkSettings } from './settings.ts';
+import { characters, loadJapaneseTokenizer, splitSentences, type Token } from '@foreword/text';
+import type { ReadingSettings } from './settings.ts';
 
 export type Tokenizer = (text: string) => Token[];
 
 const IN_WORDS = /^[\p{L}\p{N}]/u;
+/** Text in which every character is its own key. */
+const SIMPLE_TEXT = /^[ -~À-ÿ„“”–]*$/;
+const SIMPLE_WORD = /[0-9A-Za-zÀ-ÖØ-öø-ÿ]+|\S/g;
+/** Begins the key of a character that follows a space. */
+const WORD_START = '▁';
+
+/** Or a symbol: anything that a speech recogniser would not write. */
+export function isPunctuation({ key }: Pick<Token, 'key'>): boolean {
+  return !/[\p{L}\p{N}]/u.test(key);
+}
 
 /** For languages written with spaces: runs of letters and digits, and each other character alone. */
-function spacedWords(text: string): Token[] {
+export function spacedWords(text: string): Token[] {
+  // Several times as fast as the general way, which matters over a training corpus.
+  if (SIMPLE_TEXT.test(text)) {
+    return Array.from(text.matchAll(SIMPLE_WORD), ({ 0: word, index: start }) => {
+      return { text: word, start, end: start + word.length, key: word };
+    });
+  }
   const words: Token[] = [];
   for (const character of characters(text)) {
     const word = words.at(-1);
@@ -21,13 +37,28 @@ function spacedWords(text: string): Token[] {
   return words;
 }
 
-export async function loadTokenizer(unit: NetworkSettings['unit'], language: string): Promise<Tokenizer> {
-  if (unit === 'character') return characters;
+function spacedCharacters(text: string): Token[] {
+  return characters(text).map((token, index, all) =>
+    all[index - 1]?.end === token.start ? token : { ...token, key: WORD_START + token.key },
+  );
+}
+
+export async function loadWords(language: string): Promise<Tokenizer> {
   return language === 'ja' ? loadJapaneseTokenizer() : spacedWords;
+}
+
+export async function loadTokenizer({ unit, lowerCase }: ReadingSettings, language: string): Promise<Tokenizer> {
+  const byCharacter = language === 'ja' ? characters : spacedCharacters;
+  const tokenize = unit === 'word' ? await loadWords(language) : byCharacter;
+  if (!lowerCase) return tokenize;
+  return (text) => {
+    const tokens = tokenize(text);
+    for (const token of tokens) token.key = token.key.toLowerCase();
+    return tokens;
+  };
 }
 
 /** Where the sentence being spoken begins. Models are trained on single sentences, so earlier ones only mislead. */
 export function lastSentenceStart(text: string, language: string): number {
-  const sentence = language === 'ja' ? splitJapaneseSentences(text).at(-1) : undefined;
-  return sentence === undefined ? 0 : text.lastIndexOf(sentence);
+  return splitSentences(text, language).at(-1)?.start ?? 0;
 }

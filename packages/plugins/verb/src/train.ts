@@ -1,4 +1,4 @@
-// Trains a verb model, new or from an earlier one, with core's training loop.
+// Trains a verb model, new or from an earlier one, then calibrates it and scores it as it will be stored.
 
 import {
   asStored,
@@ -8,86 +8,110 @@ import {
   Random,
   type TrainContext,
   train,
-  type Validation,
+  type Weights,
 } from '@foreword/core';
-import { SHARES_SEEN } from './evaluate.ts';
-import { Lexicon } from './lexicon.ts';
-import { type EncodedSentence, everyPrefixLoss, NEXT_TOKEN_LAYER, paperPrefixes, wholeSequenceLoss } from './losses.ts';
-import { type VerbNetwork, verbNetwork } from './network.ts';
-import { bestIndices, scoreSequences } from './scoring.ts';
-import { architectureOf, networkSettings, type TrainOptions } from './settings.ts';
+import { calibrated, fitCalibration } from './calibration.ts';
+import { type EncodedSentence, everyPrefixLoss, NEXT_TOKEN_LAYER, wholeSequenceLoss } from './losses.ts';
+import { verbNetwork } from './network.ts';
+import {
+  architectureOf,
+  type GivenOptions,
+  isNetwork,
+  modelSettings,
+  resolveOptions,
+  type TrainOptions,
+} from './settings.ts';
+import { SHARES_SEEN } from './shares.ts';
+import { readSynonyms, type SynonymSets } from './synonyms.ts';
 import { loadTokenizer } from './tokens.ts';
+import { trainBaseline } from './train-baseline.ts';
 import { TrainingData } from './training-data.ts';
-import { storedSettings } from './verb-model.ts';
+import { observe, validationOf } from './validation.ts';
+import { type Design, networkScore, openClassifier, storedDesign } from './verb-model.ts';
 
-/** The loss over the paper's five prefixes, and the accuracy just before the verb where the model knows that verb. */
-async function validate(network: VerbNetwork, lexicon: Lexicon, dev: EncodedSentence[]): Promise<Validation> {
-  const prefixes = dev.flatMap(paperPrefixes);
-  const scored = await scoreSequences(
-    network,
-    prefixes.map(({ ids }) => ids),
-  );
-  let [loss, known, right] = [0, 0, 0];
-  for (const [index, { label }] of prefixes.entries()) {
-    const { logProbabilities } = scored[index]!;
-    loss -= logProbabilities[label]! / prefixes.length;
-    if (SHARES_SEEN[index % SHARES_SEEN.length] !== 100 || label >= lexicon.other) continue;
-    known++;
-    if (bestIndices(logProbabilities, lexicon.verbs.length, 1)[0] === label) right++;
-  }
-  return { score: -loss, metrics: { dev_loss: loss, ...(known > 0 && { dev_top1_100: (100 * right) / known }) } };
+export interface Job {
+  design: Design;
+  data: TrainingData;
+  /** Five prefixes a sentence. */
+  dev: EncodedSentence[];
+  synonymSets: SynonymSets | undefined;
 }
 
-export async function trainVerbModel(context: TrainContext<TrainOptions>): Promise<Model> {
-  const { gpu, options, language, init, seed } = context;
-  if (init && init.info.languages[0] !== language) {
-    throw new ForewordError(`The model to fine-tune is for "${init.info.languages[0]}", not "${language}".`);
-  }
-  const settings = init ? storedSettings(init) : networkSettings.parse(options);
-  const data = new TrainingData(context, await loadTokenizer(settings.unit, language));
-  const dev: EncodedSentence[] = [];
-  const lexicon = init ? Lexicon.fromModel(init) : await data.countLexicon();
-  for await (const sentence of data.encoded('dev', lexicon)) dev.push(sentence);
-  if (dev.length === 0) throw new ForewordError('There is no usable sentence to validate on. Give some with --dev.');
+/** Every class's probability for every dev prefix is held at once, so a larger dev set is thinned evenly. */
+const MAX_DEV_SENTENCES = 5000;
 
+async function trainNetwork(context: TrainContext<TrainOptions>, job: Job): Promise<Weights> {
+  const { gpu, options, init, seed } = context;
+  const { design, data, dev, synonymSets } = job;
+  const { settings, lexicon } = design;
   const parameters = new Parameters(gpu, new Random(seed));
   try {
     const network = verbNetwork(parameters, { ...settings, ...lexicon.sizes });
     if (init) parameters.write(init.weights);
     const leftToRight = settings.encoder === 'gru';
-    const { embeddingDropout, dropout, endWeight, nextTokenWeight } = options;
+    const { embeddingDropout, dropout, endWeight, clauseWeight, nextTokenWeight } = options;
     const { weights } = await train(
       {
         parameters,
-        async *examples() {
-          for await (const sentence of data.encoded('train', lexicon)) {
-            yield* leftToRight ? [sentence] : paperPrefixes(sentence);
-          }
-        },
+        examples: () => (leftToRight ? data.sentences('train', design) : data.prefixes('train', design)),
         length: ({ ids }) => ids.length,
-        loss: (leftToRight ? everyPrefixLoss : wholeSequenceLoss)(network, options),
-        validate: () => validate(network, lexicon, dev),
-        identity: { settings, dev, embeddingDropout, dropout, endWeight, nextTokenWeight },
+        loss: (leftToRight ? everyPrefixLoss : wholeSequenceLoss)(network, { ...options, synonymSets }),
+        validate: async () => validationOf(await observe(networkScore(network), dev), synonymSets),
+        identity: { settings, dev, synonymSets, embeddingDropout, dropout, endWeight, clauseWeight, nextTokenWeight },
       },
       options,
       context,
     );
-
-    const model = asStored({
-      info: {
-        plugin: 'verb',
-        architecture: architectureOf(settings.encoder),
-        settings,
-        languages: [language],
-        storage: 'int8',
-      },
-      weights: new Map([...weights].filter(([name]) => !name.startsWith(`${NEXT_TOKEN_LAYER}.`))),
-      files: lexicon.toFiles(),
-    });
-    parameters.write(new Map([...weights, ...model.weights]));
-    const { metrics } = await validate(network, lexicon, dev);
-    return { ...model, info: { ...model.info, scores: metrics } };
+    return new Map([...weights].filter(([name]) => !name.startsWith(`${NEXT_TOKEN_LAYER}.`)));
   } finally {
     parameters.dispose();
   }
+}
+
+async function prepare(context: TrainContext<TrainOptions>, initial: Design | undefined): Promise<Job> {
+  const { options, language } = context;
+  const settings = modelSettings.parse(options);
+  const data = new TrainingData(context, await loadTokenizer(settings, language));
+  const design = initial ?? { settings, language, lexicon: await data.countLexicon() };
+  const prefixes: EncodedSentence[] = [];
+  for await (const prefix of data.prefixes('dev', design)) prefixes.push(prefix);
+  if (prefixes.length === 0)
+    throw new ForewordError('There is no usable sentence to validate on. Give some with --dev.');
+  const stride = Math.ceil(prefixes.length / SHARES_SEEN.length / MAX_DEV_SENTENCES);
+  const dev = prefixes.filter((_, index) => Math.floor(index / SHARES_SEEN.length) % stride === 0);
+  const synonymSets = options.synonyms && (await readSynonyms(options.synonyms, design.lexicon.verbs, language));
+  return { design, data, dev, synonymSets };
+}
+
+export async function trainVerbModel(given: TrainContext<GivenOptions>): Promise<Model> {
+  const { gpu, language, init, log } = given;
+  const initial = init && storedDesign(init);
+  if (initial && initial.language !== language) {
+    throw new ForewordError(`The model to fine-tune is for "${initial.language}", not "${language}".`);
+  }
+  const options = resolveOptions({ ...given.options, ...initial?.settings }, language);
+  if (options.epochs === 0 && !init)
+    throw new ForewordError('--epochs 0 only calibrates a model. Name it with --init.');
+  const context = { ...given, options };
+  const job = await prepare(context, initial);
+  const { settings, lexicon } = job.design;
+  const fit = isNetwork(settings.encoder) ? trainNetwork : trainBaseline;
+
+  const info = { plugin: 'verb', architecture: architectureOf(settings.encoder), settings, languages: [language] };
+  const store = (weights: Weights) =>
+    asStored({ info: { ...info, storage: 'int8' }, weights, files: lexicon.toFiles() });
+  async function observeDev({ weights }: Model) {
+    const classifier = openClassifier(gpu, job.design, weights);
+    return observe(classifier.score, job.dev).finally(classifier.dispose);
+  }
+
+  let model = store(init && options.epochs === 0 ? init.weights : await fit(context, job));
+  if (options.calibrate) {
+    const calibration = fitCalibration(await observeDev(model));
+    const message = `Calibrated on the dev data, with a temperature of ${(1 / calibration.scale).toFixed(3)}.`;
+    log({ event: 'calibration', message, ...calibration });
+    model = store(calibrated(model.weights, calibration));
+  }
+  const { metrics } = validationOf(await observeDev(model), job.synonymSets);
+  return { ...model, info: { ...model.info, scores: metrics } };
 }

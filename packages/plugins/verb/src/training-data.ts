@@ -1,27 +1,29 @@
 // Reads the corpora of a training run: counts them for a lexicon, then numbers their tokens and verbs.
 
-import { type Corpus, ForewordError, type TrainContext } from '@foreword/core';
+import { type Corpus, ForewordError, Random, type TrainContext } from '@foreword/core';
 import { type Token, Vocabulary } from '@foreword/text';
-import { readExamples } from './examples.ts';
-import { Lexicon } from './lexicon.ts';
-import type { EncodedSentence } from './losses.ts';
-import type { TrainOptions } from './settings.ts';
-import type { Tokenizer } from './tokens.ts';
+import { readExamples, type VerbExample } from './examples.ts';
+import { earlierGermanVerbs } from './german/examples.ts';
+import { chooseTokens, increment, Lexicon } from './lexicon.ts';
+import { type EncodedSentence, paperPrefixes } from './losses.ts';
+import { featuresOf } from './regression.ts';
+import { isNetwork, type TrainOptions } from './settings.ts';
+import { lengthsSeen } from './shares.ts';
+import { isPunctuation, type Tokenizer } from './tokens.ts';
+import { type Design, encodeTokens } from './verb-model.ts';
 
-interface Sentence {
-  tokens: Token[];
-  preverbLength: number;
-  verb: string | undefined;
+interface Sentence extends VerbExample {
+  /** The tokens before the verb, and the others. */
+  preverb: Token[];
+  rest: Token[];
 }
+
+type Split = 'train' | 'dev';
 
 /** With no dev corpus, one training sentence in this many is held out, up to `MAX_HELD_OUT`. */
 const HOLD_OUT_EVERY = 20;
 const MAX_HELD_OUT = 2000;
 const SENTENCES_PER_REPORT = 1000;
-
-function increment(counts: Map<string, number>, key: string): void {
-  counts.set(key, (counts.get(key) ?? 0) + 1);
-}
 
 export class TrainingData {
   readonly #context: TrainContext<TrainOptions>;
@@ -33,33 +35,83 @@ export class TrainingData {
   }
 
   async countLexicon(): Promise<Lexicon> {
-    const { options, progress, log } = this.#context;
-    const [tokenCounts, verbCounts] = [new Map<string, number>(), new Map<string, number>()];
-    const tally = { used: 0, leftOut: 0 };
-    for await (const { tokens, verb } of this.#split('train', () => tally.leftOut++)) {
-      if (tally.used++ % SENTENCES_PER_REPORT === 0) progress({ stage: 'Counting words', done: tally.used });
-      for (const { key } of tokens) increment(tokenCounts, key);
-      if (verb !== undefined) increment(verbCounts, verb);
-    }
-    if (verbCounts.size === 0) throw new ForewordError('No sentence of the training data ends in a verb.');
-    const lexicon = new Lexicon(
-      Vocabulary.fromCounts(tokenCounts, { maxSize: options.vocabularySize, minCount: options.minCount }),
-      Vocabulary.fromCounts(verbCounts, { maxSize: options.verbs + 1 }),
-    );
+    const { options, log } = this.#context;
+    let counts = await this.#count();
+    if (counts.verbs.size === 0) throw new ForewordError('No sentence of the training data ends in a verb.');
+    const verbs = Vocabulary.fromCounts(counts.verbs, { maxSize: options.verbs + 1 });
+    if (options.knownVerbsOnly) counts = await this.#count(verbs);
+    const lexicon = new Lexicon(chooseTokens(counts.keys, options), verbs, options);
+    const { used, leftOut } = counts;
     const message =
-      `Training on ${tally.used} sentences and ${lexicon.verbs.length} verbs. Left out ${tally.leftOut} ` +
+      `Training on ${used} sentences and ${lexicon.verbs.length} verbs. Left out ${leftOut} ` +
       `with nothing before the verb or more than ${options.maxTokens} tokens.`;
-    log({ event: 'corpus', ...tally, ...lexicon.sizes, message });
+    log({ event: 'corpus', used, leftOut, ...lexicon.sizes, message });
     return lexicon;
   }
 
-  async *encoded(split: 'train' | 'dev', lexicon: Lexicon): AsyncGenerator<EncodedSentence> {
-    for await (const { tokens, preverbLength, verb } of this.#split(split)) {
-      yield { ids: new Uint32Array(lexicon.tokens.encode(tokens)), preverbLength, label: lexicon.classOf(verb) };
+  /** Whole sentences, for a network that is trained at every token. */
+  async *sentences(split: Split, design: Design): AsyncGenerator<EncodedSentence> {
+    const { language, options } = this.#context;
+    const { lexicon } = design;
+    const wantsClauses =
+      split === 'train' && language === 'de' && options.encoder === 'gru' && options.clauseWeight > 0;
+    for await (const { text, verb, preverb, rest } of this.#wanted(split, lexicon)) {
+      const ids = new Uint32Array(lexicon.encode(preverb.concat(rest)));
+      const sentence: EncodedSentence = { ids, preverbLength: preverb.length, label: lexicon.classOf(verb) };
+      for (const clause of wantsClauses ? earlierGermanVerbs(text, options.label) : []) {
+        const [length, label] = [
+          preverb.findIndex(({ start }) => start === clause.start),
+          lexicon.classOf(clause.verb),
+        ];
+        if (length < 1 || (options.knownVerbsOnly && label === lexicon.other)) continue;
+        sentence.clauses = (sentence.clauses ?? new Map()).set(length, label);
+      }
+      yield sentence;
     }
   }
 
-  async *#split(split: 'train' | 'dev', onLeftOut?: () => void): AsyncGenerator<Sentence> {
+  /** The paper's five prefixes of each sentence, one after another. */
+  async *prefixes(split: Split, design: Design): AsyncGenerator<EncodedSentence> {
+    if (isNetwork(design.settings.encoder)) {
+      for await (const sentence of this.sentences(split, design)) yield* paperPrefixes(sentence);
+      return;
+    }
+    for await (const { verb, preverb } of this.#wanted(split, design.lexicon)) {
+      for (const length of lengthsSeen(preverb.length)) {
+        const ids = new Uint32Array(encodeTokens(design, preverb.slice(0, length)));
+        yield { ids, preverbLength: length, label: design.lexicon.classOf(verb) };
+      }
+    }
+  }
+
+  async #count(onlyVerbs?: Vocabulary) {
+    const counts = { keys: new Map<string, number>(), verbs: new Map<string, number>(), used: 0, leftOut: 0 };
+    for await (const sentence of this.#split('train', () => counts.leftOut++)) {
+      const { verb } = sentence;
+      if (onlyVerbs?.id(verb ?? '') === Vocabulary.UNKNOWN) continue;
+      if (counts.used++ % SENTENCES_PER_REPORT === 0)
+        this.#context.progress({ stage: 'Counting words', done: counts.used });
+      for (const key of this.#keysOf(sentence)) increment(counts.keys, key);
+      if (verb !== undefined) increment(counts.verbs, verb);
+    }
+    return counts;
+  }
+
+  #keysOf({ preverb, rest }: Sentence): Iterable<string> {
+    const { options, language } = this.#context;
+    if (isNetwork(options.encoder)) return preverb.concat(rest).map(({ key }) => key);
+    if (options.encoder === 'majority') return [];
+    return new Set(lengthsSeen(preverb.length).flatMap((length) => featuresOf(preverb.slice(0, length), language)));
+  }
+
+  async *#wanted(split: Split, lexicon: Lexicon): AsyncGenerator<Sentence> {
+    const { knownVerbsOnly } = this.#context.options;
+    for await (const sentence of this.#split(split)) {
+      if (!knownVerbsOnly || lexicon.classOf(sentence.verb) < lexicon.other) yield sentence;
+    }
+  }
+
+  async *#split(split: Split, onLeftOut?: () => void): AsyncGenerator<Sentence> {
     const { train, dev } = this.#context;
     if (dev.length > 0) return yield* this.#usable(split === 'dev' ? dev : train, onLeftOut);
     let index = 0;
@@ -73,13 +125,16 @@ export class TrainingData {
   }
 
   async *#usable(corpora: Corpus[], onLeftOut?: () => void): AsyncGenerator<Sentence> {
-    const { language, signal, options } = this.#context;
-    for await (const { text, verb, verbStart } of readExamples(corpora, { language, signal })) {
+    const { language, signal, options, seed } = this.#context;
+    const random = new Random(seed);
+    for await (const example of readExamples(corpora, { language, signal, label: options.label })) {
+      const { text, verbStart } = example;
+      const unpunctuated = random.float() < options.unpunctuated;
+      const read = (part: string) => this.#tokenize(part).filter((token) => !(unpunctuated && isPunctuation(token)));
       // Tokenised apart, as in use: a word tokeniser that saw the verb could give it away.
-      const preverb = this.#tokenize(text.slice(0, verbStart));
-      const tokens = preverb.concat(this.#tokenize(text.slice(verbStart)));
-      if (preverb.length === 0 || tokens.length > options.maxTokens) onLeftOut?.();
-      else yield { tokens, preverbLength: preverb.length, verb };
+      const [preverb, rest] = [read(text.slice(0, verbStart)), read(text.slice(verbStart))];
+      if (preverb.length === 0 || preverb.length + rest.length > options.maxTokens) onLeftOut?.();
+      else yield { ...example, preverb, rest };
     }
   }
 }

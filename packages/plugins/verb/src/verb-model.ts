@@ -1,34 +1,87 @@
-// A stored verb model, opened on a GPU.
+// A stored verb model, opened for use: a network on the GPU, or a baseline.
 
-import { type Gpu, type Model, ModelError, Parameters } from '@foreword/core';
+import { type Gpu, type Model, ModelError, Parameters, type Weights } from '@foreword/core';
+import type { Token } from '@foreword/text';
 import { z } from 'zod';
+import { IncrementalScorer } from './incremental.ts';
 import { Lexicon } from './lexicon.ts';
 import { type VerbNetwork, verbNetwork } from './network.ts';
-import { architectureOf, type NetworkSettings, networkSettings } from './settings.ts';
+import { featuresOf, Regression } from './regression.ts';
+import { type Scored, scoreSequences } from './scoring.ts';
+import { architectureOf, isNetwork, type ModelSettings, modelSettings } from './settings.ts';
 import { loadTokenizer, type Tokenizer } from './tokens.ts';
 
-export interface VerbModel {
-  network: VerbNetwork;
+/** All of a model but its weights. */
+export interface Design {
+  settings: ModelSettings;
   lexicon: Lexicon;
   language: string;
+}
+
+export type Score = (sequences: readonly ArrayLike<number>[], signal?: AbortSignal) => Promise<Scored[]>;
+
+export interface Classifier {
+  /** The ids of a network's tokens, or of a regression's features. */
+  encode(tokens: readonly Token[]): number[];
+  score: Score;
+  /** Only left to right: a new token changes every state of a BiGRU, and a regression has none. */
+  incremental?(): IncrementalScorer;
+  dispose(): void;
+}
+
+export interface VerbModel extends Design {
+  classifier: Classifier;
   tokenize: Tokenizer;
 }
 
-export function storedSettings({ info }: Model): NetworkSettings {
-  const parsed = networkSettings.safeParse(info.settings);
-  if (!parsed.success) throw new ModelError(`The model's settings are not valid:\n${z.prettifyError(parsed.error)}`);
-  if (info.architecture !== architectureOf(parsed.data.encoder)) {
+export function storedDesign(model: Model): Design {
+  const { info } = model;
+  const { data: settings, error } = modelSettings.safeParse(info.settings);
+  if (error) throw new ModelError(`The model's settings are not valid:\n${z.prettifyError(error)}`);
+  if (info.architecture !== architectureOf(settings.encoder)) {
     throw new ModelError(`This version of Foreword cannot run the architecture "${info.architecture}".`);
   }
-  return parsed.data;
+  return { settings, lexicon: Lexicon.fromModel(model, settings), language: info.languages[0] ?? '' };
 }
 
-/** The caller disposes of `network.parameters`. */
+export function encodeTokens({ settings, lexicon, language }: Design, tokens: readonly Token[]): number[] {
+  if (isNetwork(settings.encoder)) return lexicon.encode(tokens);
+  return featuresOf(tokens, language).map((feature) => lexicon.tokens.id(feature));
+}
+
+export function networkScore(network: VerbNetwork): Score {
+  return (sequences, signal) => scoreSequences(network, sequences, signal);
+}
+
+export function regressionScore(regression: Regression): Score {
+  const attentionScores = new Float32Array();
+  return async (sequences, signal) => {
+    const scored = sequences.map((ids) => ({ logProbabilities: regression.logProbabilities(ids), attentionScores }));
+    // Lets a caller who aborts straight after the call be heard.
+    await undefined;
+    signal?.throwIfAborted();
+    return scored;
+  };
+}
+
+export function openClassifier(gpu: Gpu, design: Design, weights: Weights): Classifier {
+  const { settings, lexicon } = design;
+  const encode = (tokens: readonly Token[]) => encodeTokens(design, tokens);
+  if (!isNetwork(settings.encoder)) {
+    return { encode, score: regressionScore(new Regression(lexicon.sizes, weights)), dispose() {} };
+  }
+  const network = verbNetwork(new Parameters(gpu, weights), { ...settings, ...lexicon.sizes });
+  return {
+    encode,
+    score: networkScore(network),
+    ...(settings.encoder === 'gru' && { incremental: () => new IncrementalScorer(network) }),
+    dispose: () => network.parameters.dispose(),
+  };
+}
+
+/** The caller disposes of `classifier`. */
 export async function openVerbModel(gpu: Gpu, model: Model): Promise<VerbModel> {
-  const settings = storedSettings(model);
-  const lexicon = Lexicon.fromModel(model);
-  const [language = ''] = model.info.languages;
-  const tokenize = await loadTokenizer(settings.unit, language);
-  const network = verbNetwork(new Parameters(gpu, model.weights), { ...settings, ...lexicon.sizes });
-  return { network, lexicon, language, tokenize };
+  const design = storedDesign(model);
+  const tokenize = await loadTokenizer(design.settings, design.language);
+  return { ...design, tokenize, classifier: openClassifier(gpu, design, model.weights) };
 }

@@ -26,17 +26,26 @@ function evaluate(scorer: VerbScorer, lines: string[], verbs?: number, language 
 /** A sentence of that many tokens, the verb included. */
 const sentence = (tokens: number, verb: string) => `${'w '.repeat(tokens - 1)}\t${verb}`;
 
-test('shows a share of the words before the verb, rounded up', async () => {
+test('shows the text up to each word before the verb', async () => {
   const seen: string[] = [];
   const scorer = scorerOf((prefix) => [-seen.push(prefix), -1, -1], ['建設する']);
   await evaluate(scorer, ['市は駅の北に橋を建設した。'], undefined, 'ja');
-  expect(seen).toEqual(['市は駅', '市は駅の', '市は駅の北に', '市は駅の北に橋を', '市は駅の北に橋を']);
+  expect(seen).toEqual([
+    '市',
+    '市は',
+    '市は駅',
+    '市は駅の',
+    '市は駅の北',
+    '市は駅の北に',
+    '市は駅の北に橋',
+    '市は駅の北に橋を',
+  ]);
 });
 
 test('scores each share by itself, over more sentences than one batch', async () => {
   const wakesAtSevenWords = scorerOf((prefix) => [-2, -2, -2, -2, -2, -2, prefix.length >= 13 ? -1 : -3, -9, -9]);
   const lines = Array.from({ length: 100 }, (_, index) => sentence(index < 75 ? 11 : 21, 'g'));
-  expect(await evaluate(wakesAtSevenWords, lines)).toEqual({
+  expect(await evaluate(wakesAtSevenWords, lines)).toMatchObject({
     ...{ top1_30: 0, top1_50: 25, top1_70: 100, top1_90: 100, top1_100: 100 },
     ...{ top5_30: 0, top5_50: 25, top5_70: 100, top5_90: 100, top5_100: 100 },
     ...{ count: 100, coverage: 100, majority: 0 },

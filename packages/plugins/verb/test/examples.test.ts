@@ -2,8 +2,9 @@
 
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { formatExample, readExamples } from '../src/examples.ts';
+import { readExamples } from '../src/examples.ts';
 import { extractVerbs } from '../src/extract-command.ts';
+import { formatExample } from '../src/extracted.ts';
 import { corpusOf } from './corpus.ts';
 
 async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
@@ -74,7 +75,7 @@ describe('raw Japanese', () => {
   });
 
   test('is refused for another language', async () => {
-    await expect(examplesOf(['Es hat geregnet.'], 'de')).rejects.toThrow(/sample.txt, line 1: .*preverb<TAB>label/);
+    await expect(examplesOf(['Yağmur yağdı.'], 'tr')).rejects.toThrow(/sample.txt, line 1: .*preverb<TAB>label/);
   });
 });
 
@@ -115,7 +116,9 @@ describe('extracted lines', () => {
     );
     await fc.assert(
       fc.asyncProperty(fc.array(fc.string({ unit: piece })), async (lines) => {
-        const written = await collect(extractVerbs.run({ corpora: [corpusOf(lines)] } as any));
+        const written = await collect(
+          extractVerbs.run({ corpora: [corpusOf(lines)], options: { language: 'ja' } } as any),
+        );
         expect(await examplesOf(written)).toEqual(await examplesOf(lines));
       }),
       { seed: 1 },

@@ -1,0 +1,18 @@
+// Evaluates a stored model.
+
+import type { EvaluateContext, Metrics } from '@foreword/core';
+import { type EvaluateOptions, evaluateVerbs } from './evaluate.ts';
+import { openVerbModel } from './verb-model.ts';
+
+export async function evaluateVerbModel(context: EvaluateContext<EvaluateOptions>): Promise<Metrics> {
+  const { classifier, lexicon, language, settings, tokenize } = await openVerbModel(context.gpu, context.model);
+  async function logProbabilities(prefixes: string[]): Promise<Float32Array[]> {
+    const sequences = prefixes.map((prefix) => classifier.encode(tokenize(prefix)));
+    return (await classifier.score(sequences, context.signal)).map((scored) => scored.logProbabilities);
+  }
+  try {
+    return await evaluateVerbs({ verbs: lexicon.verbs, label: settings.label, logProbabilities }, context, language);
+  } finally {
+    classifier.dispose();
+  }
+}

@@ -1,0 +1,74 @@
+// The format of examples that are already labelled, preverb<TAB>label[<TAB>rest of the sentence],
+// and how to tell it from the other tables that people have.
+
+export interface VerbExample {
+  /** The whole sentence. The model's input, the preverb, is `text.slice(0, verbStart)`. */
+  text: string;
+  /** Undefined if the sentence has no final verb. */
+  verb: string | undefined;
+  /** `text.length` if the sentence has no final verb. */
+  verbStart: number;
+}
+
+export const EXTRACTED_FORMAT = 'preverb<TAB>label[<TAB>rest of the sentence]';
+const MAX_LABEL_LENGTH = 64;
+
+const INPUT_NAMES =
+  /^(pre-?verbs?|prefix|context|input|text|sentences?|source|x|satz|kontext|präfix|文|文脈|入力|前文)$/i;
+const LABEL_NAMES = /^(labels?|(final[ _-]?)?verbs?|lemma|target|class|answer|output|y|ziel|動詞|ラベル|正解)$/i;
+
+/** A delimiter and a field of one word or none; a quoted field; a numbered row. */
+const TABLE_ROW = /[,;]"?\p{L}*"?(?:[,;]|$)|"[,;]"|^\d+[,;][^\d\s]/u;
+/** As prose can also end. */
+const SPACED_TABLE_ROW = /[,;] \p{L}+(?:[,;]|$)/u;
+const MIN_TABLE_SHARE = 0.8;
+const MIN_SPACED_ROWS = 3;
+
+export function withoutVerb(text: string): VerbExample {
+  return { text, verb: undefined, verbStart: text.length };
+}
+
+/** Whether a field could be a verb, rather than a column of some other table, such as a sentence. */
+export function isLabel(field: string): boolean {
+  return field.length <= MAX_LABEL_LENGTH && /\p{L}/u.test(field) && !/[。、.!?"]$/.test(field);
+}
+
+/** The names in a header row, or undefined for any other line. */
+export function headerNames(line: string): string[] | undefined {
+  const names = line.split(/[\t,;]/).map((name) => name.replaceAll('"', '').trim());
+  const known = names.filter((name) => INPUT_NAMES.test(name) || LABEL_NAMES.test(name));
+  return known.length >= 2 || (known.length === 1 && /^(id|no\.?|nr\.?|#|)$/i.test(names[0]!) && names.length > 1)
+    ? names
+    : undefined;
+}
+
+export function namesOurColumns([first = '', second = '']: readonly string[]): boolean {
+  return INPUT_NAMES.test(first) && LABEL_NAMES.test(second);
+}
+
+/** Whether the first lines of a file, none of them blank, are a table with commas or semicolons for tabs. */
+export function isOtherTable(lines: readonly string[]): boolean {
+  const isRow = (line: string) =>
+    !line.includes('\t') && (TABLE_ROW.test(line) || (lines.length >= MIN_SPACED_ROWS && SPACED_TABLE_ROW.test(line)));
+  const rows = lines.filter(isRow);
+  // Clauses that only end in a comma are not a table.
+  return rows.length >= MIN_TABLE_SHARE * lines.length && rows.some((row) => !/^[^;]*,$/.test(row));
+}
+
+/** Undefined if the line is not in the extracted format. */
+export function parseExample(line: string, spaced: boolean): VerbExample | undefined {
+  const [field = '', label = '', rest = '', ...extra] = line.split('\t');
+  const verb = label.normalize('NFKC').trim();
+  if (extra.some((field) => field.trim() !== '')) return undefined;
+  if (verb === '') return withoutVerb(field + rest);
+  if (!isLabel(verb) || /^\d+$/.test(field)) return undefined;
+  // Otherwise the last word and the verb would be read as one.
+  const preverb = spaced && /[\p{L}\p{M}\p{N}]$/u.test(field) ? `${field} ` : field;
+  return { text: preverb + (rest || label), verb, verbStart: preverb.length };
+}
+
+/** The line that `parseExample` reads as this example. */
+export function formatExample({ text, verb, verbStart }: VerbExample): string {
+  const preverb = text.slice(0, verbStart);
+  return verb === undefined ? `${preverb}\t` : `${preverb}\t${verb}\t${text.slice(verbStart)}`;
+}
