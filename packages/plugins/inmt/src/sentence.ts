@@ -6,8 +6,9 @@ import { Completer } from './decode/completer.ts';
 import { Typed } from './decode/typed.ts';
 import type { Source, Task } from './decode/workspace.ts';
 import { sourceIds } from './settings.ts';
+import { lostNumbers, mendNumbers } from './text/numbers.ts';
 import { applyEdits, editReversibly, join, nextWordEnd, type ScoredText, sum, unscored } from './text/scored-text.ts';
-import { Disguise, findCarried, lostNumbers, readable } from './text/stand-ins.ts';
+import { Disguise, findCarried, readable } from './text/stand-ins.ts';
 import type { Translator } from './translator.ts';
 
 export interface Completion extends ScoredText {
@@ -22,7 +23,7 @@ interface View {
 }
 
 /** Typed text as the model sees it. */
-type Prefix = ReturnType<Disguise['hideIn']> & { typed: Typed };
+type Prefix = ReturnType<Disguise['hideIn']> & { original: string; typed: Typed };
 
 /** Some subwords lead to the same word, so a few more are tried than are wanted. */
 const SPARE_ALTERNATIVES = 2;
@@ -85,16 +86,17 @@ export class Sentence {
       return { ...completion, ...applyEdits(completion, composed.undo) };
     }
     const prefix = this.#read(text);
-    const begun = begunSpan(text, prefix);
+    const begun = begunSpan(prefix);
     if (begun) {
       const suggested = yield* this.complete(text.slice(0, begun.start), nextWordOnly);
       if (suggested.text.startsWith(text) && (suggested.finished || suggested.text.startsWith(begun.whole)))
         return suggested;
-      // Letters alone, such as the `h` of `https`, may as well start a word.
-      if (/[^\p{L}\p{N}]/u.test(text.slice(begun.start))) return yield* this.complete(begun.whole, nextWordOnly);
+      if (begun.isSure) return yield* this.complete(begun.whole, nextWordOnly);
     }
     const tokens = yield* nextWordOnly ? completer.nextWord(prefix.typed) : completer.complete(prefix.typed);
     const finished = !nextWordOnly || completer.ended(tokens);
+    // Whether a number is right shows only in the whole completion.
+    if (!finished && /\d/.test(text.slice(-2) + prefix.typed.suffix(tokens))) return yield* this.complete(text, false);
     return { ...this.#render(prefix, tokens, finished), finished };
   }
 
@@ -103,6 +105,7 @@ export class Sentence {
     const best = yield* this.complete(text, false);
     if (count === 1) return [best];
     const prefix = this.#read(text);
+    if (begunSpan(prefix)?.isSure) return [best];
     const found = yield* this.#view.completer.alternatives(prefix.typed, count + SPARE_ALTERNATIVES);
     const all = [best, ...found.map((tokens) => this.#render(prefix, tokens, true))];
     return distinct(all, (candidate) => candidate.text.slice(0, nextWordEnd(candidate.text, text.length))).slice(
@@ -143,13 +146,13 @@ export class Sentence {
     const typed = new Typed(target, readable(hidden.text, target));
     const most = network.maxPositions - 2;
     if (typed.whole.length > most) throw tooLong('A sentence of the prefix', typed.whole.length, most);
-    return { ...hidden, typed };
+    return { ...hidden, original: text, typed };
   }
 
   /** The typed text exactly, then what the subwords add to it. */
-  #render({ text, undo, pending, typed }: Prefix, tokens: readonly number[], finished: boolean): ScoredText {
+  #render({ original, text, undo, pending, typed }: Prefix, tokens: readonly number[], finished: boolean): ScoredText {
     const { completer, disguise } = this.#view;
-    const { target } = this.#translator;
+    const { target, options } = this.#translator;
     const logProbabilities = completer.memory.logProbabilities(tokens);
     const scored = { ...join([unscored(text), unscored(typed.suffix(tokens))]), total: sum(logProbabilities) };
     let end = scored.text.length;
@@ -158,7 +161,9 @@ export class Sentence {
       if (tokens[i] !== target.endId && end > 0) scored.scores[end - 1]! += logProbabilities[i]!;
       end -= target.surface(tokens[i]!).length;
     }
-    return applyEdits(scored, [...undo, ...disguise.restore(scored.text, text.length, pending, finished)]);
+    const restored = applyEdits(scored, [...undo, ...disguise.restore(scored.text, text.length, pending, finished)]);
+    if (!finished || !this.#translation || !options.verbatim) return restored;
+    return applyEdits(restored, mendNumbers(restored.text, original.length, this.#translation.text));
   }
 }
 
@@ -176,14 +181,16 @@ function compose(text: string) {
 }
 
 /** Where the typed text ends in the first part of a hidden span, and the text with all of that span. */
-function begunSpan(text: string, { pending, undo, typed }: Prefix): { start: number; whole: string } | undefined {
+function begunSpan({ original: text, pending, undo, typed }: Prefix) {
   const free = typed.text.length - (undo.at(-1)?.end ?? 0);
   for (const span of pending) {
     for (let length = Math.min(free, span.text.length - 1); length > 0; length--) {
       const start = text.length - length;
       const isInsideWord = start > 0 && /^[\p{L}\p{N}]{2}/u.test(text.slice(start - 1));
-      if (!isInsideWord && span.text.startsWith(text.slice(start)))
-        return { start, whole: text.slice(0, start) + span.text };
+      if (!isInsideWord && span.text.startsWith(text.slice(start))) {
+        // Letters alone, such as the `h` of `https`, may as well start a word.
+        return { start, whole: text.slice(0, start) + span.text, isSure: /[^\p{L}\p{N}]/u.test(text.slice(start)) };
+      }
     }
   }
   return undefined;

@@ -6,16 +6,9 @@ import type { Decoder, Hypothesis, InferenceTransformer, Prediction } from '@for
 /** A source's ids. The same array means the same encoder output and cache. */
 export type Source = readonly number[];
 
-export interface PredictRequest {
-  tokens: number[];
-  from: number;
-  allowed?: number[];
-}
-
-export interface SearchRequest {
-  prefix: number[];
-  maxTokens: number;
-}
+/** As the decoder's own requests, but the workspace says where the sentence is. */
+export type PredictRequest = { tokens: number[]; from: number; allowed?: number[] };
+type SearchRequest = { prefix: number[]; maxTokens: number };
 
 interface Question {
   source: Source;

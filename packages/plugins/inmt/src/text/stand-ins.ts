@@ -62,15 +62,6 @@ function patternOf(texts: readonly string[]): RegExp {
   return new RegExp(escaped.map((text) => (/^\d/.test(text) ? `(?<!\\d)${text}(?!\\d)` : text)).join('|'), 'g');
 }
 
-/** The numbers of a source that its translation lacks. Separators may differ: `1 200,5` is kept by `1,200.5`. */
-export function lostNumbers(source: string, translation: string): Span[] {
-  const numbersOf = (text: string) =>
-    findVerbatim(text).filter((span) => span.kind === 'number' && /\d/.test(span.text));
-  const digitsOf = (text: string) => text.replace(/\D/g, '');
-  const kept = new Set(numbersOf(translation).flatMap(({ text }) => [digitsOf(text), ...text.split(/\D/)]));
-  return numbersOf(source).filter(({ text }) => !kept.has(digitsOf(text)));
-}
-
 /** One source sentence with some of its spans hidden. */
 export class Disguise {
   readonly source: string;
