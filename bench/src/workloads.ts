@@ -90,7 +90,7 @@ const PAPER = { embeddingSize: 64, hiddenSize: 256, layers: 2, views: 5, attenti
 const bigru = (batch: number) =>
   bigruWorkload({ steps: 30, batch, inputs: PAPER.embeddingSize, hidden: PAPER.hiddenSize });
 const train = (gpu: Gpu, encoder: NetworkShape['encoder']) =>
-  trainWorkload(gpu, { ...PAPER, encoder, unit: 'character', tokens: 4000, classes: 1002 }, 2048, [24, 56]);
+  trainWorkload(gpu, { ...PAPER, encoder, residual: false, tokens: 4000, classes: 1002 }, 2048, [24, 56]);
 
 export const WORKLOADS = {
   matmul: () => matmulWorkload(512),

@@ -34,7 +34,7 @@ test.each([
   { encoder: 'gru', perToken: 12 * (3 + 4) + 4 * 5 + 5 * 2 + 4 * 7, perSentence: 0 },
 ] as const)('$encoder training counts no padding, biases or embeddings', async ({ encoder, perToken, perSentence }) => {
   const sizes = { embeddingSize: 3, hiddenSize: 4, layers: 1, attentionSize: 5, views: 2, tokens: 50, classes: 7 };
-  const { problem, flop } = await trainWorkload(await testGpu(), { ...sizes, encoder, unit: 'character' }, 200, [20]);
+  const { problem, flop } = await trainWorkload(await testGpu(), { ...sizes, encoder, residual: false }, 200, [20]);
   const lengths = (problem as any).batches[0].map(({ ids }: any) => ids.length) as number[];
   const tokens = lengths.reduce((sum, length) => sum + length);
   expect(tokens).toBeLessThan(200);

@@ -7,6 +7,7 @@ import {
   embed,
   linearLayer,
   logSoftmax,
+  type Packing,
   type Random,
   type Tensor,
   topK,
@@ -30,7 +31,13 @@ export interface EncodedSentence {
 export type Loss = (batch: readonly EncodedSentence[], random: Random) => Tensor;
 export type LossOptions = Pick<
   TrainOptions,
-  'embeddingDropout' | 'dropout' | 'endWeight' | 'nextTokenWeight' | 'nextTokenClasses' | 'clauseWeight'
+  | 'embeddingDropout'
+  | 'dropout'
+  | 'endWeight'
+  | 'nextTokenWeight'
+  | 'nextTokenClasses'
+  | 'clauseWeight'
+  | 'positionShare'
 > & { synonymSets?: SynonymSets };
 
 /** The sentence cut at each of the paper's shares of its preverb. */
@@ -64,11 +71,10 @@ export function verbLoss(logits: Tensor, labels: Uint32Array, weights: Float32Ar
   return weigh({ values, weights: gpu.upload(weights.map((weight) => -weight)) });
 }
 
-/** Rules out "no final verb", the last class. */
-function givenSomeVerb(logits: Tensor): Tensor {
-  const { gpu, rows, columns } = logits;
-  const mask = gpu.upload(new Float32Array(columns).fill(MASKED, -1), [1, columns]);
-  return add(logits, embed(mask, new Uint32Array(rows)));
+/** In the rows where `flags` is 1, rules out "no final verb", the last class. */
+function withoutNone(logits: Tensor, flags: Uint32Array): Tensor {
+  const { gpu, columns } = logits;
+  return add(logits, embed(gpu.upload(new Float32Array(2 * columns).fill(MASKED, -1), [2, columns]), flags));
 }
 
 /** The loss on whole sequences, which are the prefixes. */
@@ -84,49 +90,78 @@ export function wholeSequenceLoss(network: VerbNetwork, options: LossOptions): L
 /** The layer of the side loss. It is a parameter in training only. */
 export const NEXT_TOKEN_LAYER = 'nextToken';
 
+/** One prediction to be scored. */
+interface Target {
+  /** In the packed batch. */
+  row: number;
+  label: number;
+  weight: number;
+  /** The verb of an earlier clause shows which verb these words call for, but not whether the sentence ends in one. */
+  ofClause: boolean;
+  next: number;
+  nextWeight: number;
+}
+
+/** The weights are in tokens, so that a sentence's weight does not depend on the batch that it is in. */
+function targetsOf(
+  batch: readonly EncodedSentence[],
+  packing: Packing,
+  options: LossOptions,
+  random: Random,
+): Target[] {
+  const { endWeight, clauseWeight, nextTokenWeight, positionShare } = options;
+  const targets: Target[] = [];
+  for (const [index, { ids, preverbLength, label, clauses }] of batch.entries()) {
+    for (let step = 0; step < ids.length; step++) {
+      const [row, next] = [packing.row(index, step), ids[step + 1] ?? Vocabulary.UNKNOWN];
+      const isEnd = step === preverbLength - 1;
+      const chance = isEnd ? 1 : positionShare;
+      if (chance === 1 || random.float() < chance) {
+        const weight = (1 - endWeight) / chance + (isEnd ? endWeight * ids.length : 0);
+        const nextWeight = step + 1 < ids.length ? nextTokenWeight / chance : 0;
+        targets.push({ row, label, weight, ofClause: false, next, nextWeight });
+      }
+      const verb = clauses?.get(step + 1);
+      if (verb !== undefined)
+        targets.push({ row, label: verb, weight: clauseWeight, ofClause: true, next, nextWeight: 0 });
+    }
+  }
+  return targets;
+}
+
 /**
- * The loss at every token. A sentence has one label but dozens of tokens, so predicting the next token as well
- * teaches the encoder much that the labels alone cannot.
+ * The loss at every token, or at a sample of them. A sentence has one label but dozens of tokens, so predicting
+ * the next token as well teaches the encoder much that the labels alone cannot.
  */
 export function everyPrefixLoss(network: VerbNetwork, options: LossOptions): Loss {
-  const { endWeight, nextTokenWeight, clauseWeight, synonymSets } = options;
   const nextClasses = Math.min(options.nextTokenClasses, network.shape.tokens);
   const predictNext =
-    nextTokenWeight > 0 &&
+    options.nextTokenWeight > 0 &&
     linearLayer(network.parameters, NEXT_TOKEN_LAYER, { input: network.width, output: nextClasses });
 
   return (batch, random) => {
     const { ids, packing } = packIds(batch.map((sentence) => sentence.ids));
-    const perRow = <Values extends Float32Array | Uint32Array>(
-      Values: new (rows: number) => Values,
-      value: (sentence: EncodedSentence, step: number) => number,
-    ) => packing.pack(new Values(packing.rows), (index, step) => value(batch[index]!, step));
-    // A sentence weighs as much as it has tokens, so that its weight does not depend on the batch that it is in.
-    const weights = perRow(Float32Array, ({ ids, preverbLength }, step) => {
-      return (1 - endWeight + (step === preverbLength - 1 ? endWeight * ids.length : 0)) / packing.rows;
-    });
-    const features = network.everyPrefix(network.encode(ids, packing, { noise: { ...options, random } }));
-    const labels = perRow(Uint32Array, ({ label }) => label);
-    const logits = network.classify(features);
-    let loss = verbLoss(logits, labels, weights, synonymSets);
-    if (batch.some(({ clauses }) => clauses?.size)) {
-      // The verb of an earlier clause shows which verb these words call for, but not whether the sentence ends in one.
-      const verbs = perRow(Uint32Array, ({ clauses }, step) => clauses?.get(step + 1) ?? 0);
-      const verbWeights = perRow(Float32Array, ({ clauses }, step) =>
-        clauses?.has(step + 1) ? clauseWeight / packing.rows : 0,
-      );
-      loss = add(loss, verbLoss(givenSomeVerb(logits), verbs, verbWeights, synonymSets));
-    }
-    if (!predictNext) return loss;
-
-    // Ids go by frequency, so the rare tokens are those past `nextClasses`.
-    const next = perRow(Uint32Array, ({ ids }, step) => {
-      const id = ids[step + 1] ?? Vocabulary.UNKNOWN;
-      return id < nextClasses ? id : Vocabulary.UNKNOWN;
-    });
-    const nextWeights = perRow(Float32Array, ({ ids }, step) =>
-      step + 1 < ids.length ? nextTokenWeight / packing.rows : 0,
+    const everyRow = network.everyPrefix(network.encode(ids, packing, { noise: { ...options, random } }));
+    const targets = targetsOf(batch, packing, options, random);
+    const numbers = (value: (target: Target) => number) => Uint32Array.from(targets, value);
+    const weights = (field: 'weight' | 'nextWeight') =>
+      Float32Array.from(targets, (target) => target[field] / packing.rows);
+    const features = embed(
+      everyRow,
+      numbers(({ row }) => row),
     );
-    return add(loss, crossEntropy(predictNext(features), next, { weights: nextWeights }));
+    const ofClause = numbers((target) => Number(target.ofClause));
+    const logits = network.classify(features);
+    const labels = numbers(({ label }) => label);
+    const loss = verbLoss(
+      ofClause.includes(1) ? withoutNone(logits, ofClause) : logits,
+      labels,
+      weights('weight'),
+      options.synonymSets,
+    );
+    if (!predictNext) return loss;
+    // Ids go by frequency, so the rare tokens are those past `nextClasses`.
+    const next = numbers(({ next }) => (next < nextClasses ? next : Vocabulary.UNKNOWN));
+    return add(loss, crossEntropy(predictNext(features), next, { weights: weights('nextWeight') }));
   };
 }

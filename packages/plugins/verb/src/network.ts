@@ -57,7 +57,8 @@ export function verbNetwork(parameters: Parameters, shape: NetworkShape) {
   const embedding = embeddingLayer(parameters, 'embedding', {
     count: shape.tokens,
     size: embeddingSize,
-    deviation: 0.5,
+    // Embeddings that reach the output directly would drown it in noise if they started large.
+    deviation: shape.residual ? 0.1 : 0.5,
   });
   const grus = Array.from({ length: shape.layers }, (_, layer) =>
     gruLayer(parameters, `gru${layer}`, { input: layer === 0 ? embeddingSize : width, hidden, directions }),
@@ -73,7 +74,8 @@ export function verbNetwork(parameters: Parameters, shape: NetworkShape) {
     let states = drop(embedding(ids), 'embeddingDropout');
     const layers = grus.map((gru, layer) => {
       const output = gru(states, packing, { initial: initial?.[layer] });
-      states = drop(output, 'dropout');
+      const dropped = drop(output, 'dropout');
+      states = shape.residual && states.columns === width ? add(states, dropped) : dropped;
       return output;
     });
     return { packing, layers, states, scores: attend?.(states) };

@@ -25,6 +25,7 @@ export const networkSettings = z.object({
   embeddingSize: size.default(64).describe('Width of a token embedding'),
   hiddenSize: size.multipleOf(4).default(256).describe('GRU units in each direction'),
   layers: z.int().min(1).max(8).default(2).describe('GRU layers'),
+  residual: z.boolean().default(false).describe("Add each GRU layer's input to its output, where their widths agree"),
   views: z.int().min(0).max(16).default(5).describe('Attention vectors, which are averaged; 0 for no attention'),
   attentionSize: size.default(64).describe("Width of the attention's hidden layer"),
 });
@@ -60,6 +61,7 @@ const resolvedOptions = trainingSettings.extend({
   embeddingDropout: rate.default(0.1).describe('Dropout on the embeddings'),
   dropout: rate.default(0.1).describe('Dropout on the output of each GRU layer'),
   endWeight: rate.default(0.2).describe("gru only: the part of a sentence's loss taken just before its verb"),
+  positionShare: z.number().gt(0).max(1).default(1).describe('gru only: the part of the other tokens that is scored'),
   clauseWeight: z.number().min(0).default(4).describe("German gru only: weight of an earlier clause's verb, in tokens"),
   nextTokenWeight: z.number().min(0).default(1).describe('gru only: weight of a side loss for the next token'),
   nextTokenClasses: z.int().min(2).default(1000).describe('gru only: tokens that the side loss tells apart'),

@@ -49,7 +49,16 @@ async function trainNetwork(context: TrainContext<TrainOptions>, job: Job): Prom
     const network = verbNetwork(parameters, { ...settings, ...lexicon.sizes });
     if (init) parameters.write(init.weights);
     const leftToRight = settings.encoder === 'gru';
-    const { embeddingDropout, dropout, endWeight, clauseWeight, nextTokenWeight } = options;
+    const { embeddingDropout, dropout, endWeight, clauseWeight, nextTokenWeight, positionShare } = options;
+    const lossOptions = {
+      embeddingDropout,
+      dropout,
+      endWeight,
+      clauseWeight,
+      nextTokenWeight,
+      positionShare,
+      synonymSets,
+    };
     const { weights } = await train(
       {
         parameters,
@@ -57,7 +66,7 @@ async function trainNetwork(context: TrainContext<TrainOptions>, job: Job): Prom
         length: ({ ids }) => ids.length,
         loss: (leftToRight ? everyPrefixLoss : wholeSequenceLoss)(network, { ...options, synonymSets }),
         validate: async () => validationOf(await observe(networkScore(network), dev), synonymSets),
-        identity: { settings, dev, synonymSets, embeddingDropout, dropout, endWeight, clauseWeight, nextTokenWeight },
+        identity: { settings, dev, lossOptions },
       },
       options,
       context,

@@ -17,7 +17,10 @@ describe.each(['hardware', 'software'] as const)('%s kernels', (variant) => {
     onTestFinished(() => gpu.destroy());
     const expected: { loss: number } & Record<'weights' | 'gradients', Record<string, number[]>> = oracle[encoder];
     const parameters = new Parameters(gpu, new Random(1));
-    const loss = lossOf(verbNetwork(parameters, { ...oracle.shape, encoder, unit: 'character' }), oracle.options);
+    const loss = lossOf(verbNetwork(parameters, { ...oracle.shape, encoder, residual: false }), {
+      ...oracle.options,
+      positionShare: 1,
+    });
     const names = [...parameters.named.keys()];
     expect(names.toSorted()).toEqual(Object.keys(expected.weights).toSorted());
     for (const [name, tensor] of parameters.named) tensor.write(Float32Array.from(expected.weights[name]));
