@@ -21,25 +21,68 @@ function unpackFunction(format: Format): string {
   return `fn unpack(block: vec4u, cell: u32) -> vec4f { ${UNPACK[format]} }`;
 }
 
-/** The sums of one workgroup: `rows` of the input by `columns` of the output. */
+/** A workgroup makes the sums of `rows` rows and `columns` columns, and an invocation those of `width` columns. */
 export interface PackedTile {
   readonly variant: Variant;
   readonly rows: number;
   readonly columns: number;
+  readonly width: number;
 }
 
-export interface PackedEnding {
-  readonly activation?: Activation;
-}
-
-const SOFTWARE_LANES = 8;
-/** On a GPU, this many neighbouring invocations share a row of the weight, so that they read it in whole lines. */
-const TEAM = 16;
-const TEAMS = 8;
+/**
+ * On a GPU, a team of neighbouring invocations shares the terms of its sums, so that it reads the weight in whole
+ * lines. In software an invocation has its sums to itself, and the lanes share each load of the input.
+ */
+const TEAM = { hardware: 16, software: 1 };
+const TEAMS = { hardware: 4, software: 8 };
+/** Rows are skipped in bands of this many, so that a part-filled tile costs little more than its share. */
+const BAND = 4;
 
 export function planPacked(variant: Variant, rows: number): PackedTile {
-  if (variant === 'hardware') return { variant, rows: rows === 1 ? 1 : 4, columns: TEAMS };
-  return { variant, rows: rows === 1 ? 1 : rows <= 4 ? 4 : 16, columns: 32 };
+  const tile = (rows: number, width: number) => ({ variant, rows, width, columns: width * TEAMS[variant] });
+  if (variant === 'hardware') return rows === 1 ? tile(1, 1) : rows <= 8 ? tile(4, 1) : tile(8, 4);
+  return tile(rows === 1 ? 1 : 16, 4);
+}
+
+/** Leaves an invocation's part of each sum in `parts` [rows, width]. */
+function productLoop({ variant, rows, width }: PackedTile, format: Format): string {
+  const cells = CELLS_PER_BLOCK[format];
+  const eachColumn = (code: (column: number) => string) => unroll(width, code, ' ');
+  const addCell = (row: number, cell: number) => `
+      let x${row}_${cell} = input[start${row} + step + ${cell}u];
+      ${eachColumn((c) => `sum${row}_${c} = addProducts(sum${row}_${c}, x${row}_${cell}, w${c}_${cell});`)}`;
+  const addBand = (first: number) => {
+    const code = unroll(cells, (cell) => unroll(Math.min(BAND, rows), (row) => addCell(first + row, cell)));
+    return first === 0 ? code : `if (rows > ${first}u) { ${code} }`;
+  };
+  return `
+  // Past an edge the last row or column is repeated, and its sums are dropped.
+  ${unroll(rows, (r) => `let start${r} = small((firstRow + min(${r}u, rows - 1u)) * params.blocks * ${cells}u);`)}
+  ${eachColumn((c) => `let line${c} = weightRow(min(firstColumn + ${c}u, params.columns - 1u)) * params.blocks;`)}
+  ${unroll(rows, (r) => eachColumn((c) => `var sum${r}_${c} = 0.0;`))}
+  for (var at = member; at < params.blocks; at += ${TEAM[variant]}u) {
+    let step = small(at * ${cells}u);
+    ${eachColumn((c) => `let block${c} = weight[line${c} + at];`)}
+    ${eachColumn((c) => unroll(cells, (cell) => `let w${c}_${cell} = unpack(block${c}, ${cell}u);`))}
+    ${unroll(Math.ceil(rows / BAND), (band) => addBand(band * BAND))}
+  }
+  var parts = array(${unroll(rows * width, (at) => `sum${Math.floor(at / width)}_${at % width}`, ', ')});`;
+}
+
+/** Adds up each team's parts, and finishes each sum once. */
+function productEnding({ variant, rows, width }: PackedTile): string {
+  const hardware = variant === 'hardware';
+  const share = `${unroll(rows * width, (at) => `shares[${at}][lane] = parts[${at}];`)}
+  workgroupBarrier();`;
+  const total = hardware
+    ? unroll(TEAM.hardware, (other) => `shares[at][lane - member + ${other}u]`, ' + ')
+    : 'parts[at]';
+  return `
+  ${hardware ? share : ''}
+  for (var at = member; at < rows * ${width}u; at += ${TEAM[variant]}u) {
+    let column = firstColumn + at % ${width}u;
+    if (column < params.columns) { finish(firstRow + at / ${width}u, column, ${total}); }
+  }`;
 }
 
 /**
@@ -47,68 +90,43 @@ export function planPacked(variant: Variant, rows: number): PackedTile {
  * With `picked`, a column's row of the weight is picks[outputStart + column] - weightStart.
  * The grid is (tiles down, tiles across).
  */
-export const packedProductKernel = template((tile: PackedTile, format: Format, { activation }: PackedEnding) => {
-  const cells = CELLS_PER_BLOCK[format];
-  const hardware = tile.variant === 'hardware';
-  const width = hardware ? 1 : tile.columns / SOFTWARE_LANES;
-  const eachColumn = (code: (column: number) => string) => unroll(width, code, ' ');
-  const eachRow = (code: (row: number) => string) => unroll(tile.rows, code);
-  const addCell = (cell: number) => `{
-      ${eachColumn((c) => `let w${c} = unpack(block${c}, ${cell}u);`)}
-      ${eachRow((r) => `{ let x = input[start${r} + at * ${cells}u + ${cell}u]; ${eachColumn((c) => `sum${r}_${c} = addProducts(sum${r}_${c}, x, w${c});`)} }`)}
-    }`;
-  const sums = `
-  let firstRow = group.x * ${tile.rows}u;
-  ${eachRow((r) => `let start${r} = min(firstRow + ${r}u, params.rows - 1u) * params.blocks * ${cells}u;`)}
-  ${eachColumn((c) => `let line${c} = weightRow(min(firstColumn + ${c}u, params.columns - 1u)) * params.blocks;`)}
-  ${eachRow((r) => eachColumn((c) => `var sum${r}_${c} = 0.0;`))}
-  for (var at = ${hardware ? `lane % ${TEAM}u` : '0u'}; at < params.blocks; at += ${hardware ? TEAM : 1}u) {
-    ${eachColumn((c) => `let block${c} = weight[line${c} + at];`)}
-    ${unroll(cells, addCell)}
-  }`;
-  const hardwareMain = `
-  let firstColumn = group.y * ${TEAMS}u + lane / ${TEAM}u;${sums}
-  ${eachRow((r) => `shares[${r}][lane] = sum${r}_0;`)}
-  workgroupBarrier();
-  let member = lane % ${TEAM}u;
-  if (member < ${tile.rows}u) {
-    finish(firstRow + member, firstColumn, ${unroll(TEAM, (other) => `shares[member][lane - member + ${other}u]`, ' + ')});
-  }`;
-  const softwareMain = `
-  let firstColumn = group.y * ${tile.columns}u + lane * ${width}u;${sums}
-  var sums = array(${unroll(tile.rows, (r) => `array(${unroll(width, (c) => `sum${r}_${c}`, ', ')})`, ', ')});
-  for (var row = 0u; row < min(${tile.rows}u, params.rows - firstRow); row++) {
-    ${eachColumn((c) => `finish(firstRow + row, firstColumn + ${c}u, sums[row][${c}]);`)}
-  }`;
-  const buffers = {
-    input: 'read vec4f',
-    weight: 'read vec4u',
-    scales: 'read f32',
-    bias: 'read f32',
-    residual: 'read f32',
-    picks: 'read u32',
-    output: 'write f32',
-  } as const;
-  const uniforms = {
-    rows: 'u32',
-    columns: 'u32',
-    blocks: 'u32',
-    weightStart: 'u32',
-    outputStart: 'u32',
-    outputStride: 'u32',
-    biased: 'u32',
-    added: 'u32',
-    picked: 'u32',
-  } as const;
-  const code = `${activateFunction(activation)}
+export const packedProductKernel = template((tile: PackedTile, format: Format, activation: Activation | undefined) => {
+  const team = TEAM[tile.variant];
+  const lanes = team * TEAMS[tile.variant];
+  return {
+    name: 'packedProduct',
+    buffers: {
+      input: 'read vec4f',
+      weight: 'read vec4u',
+      scales: 'read f32',
+      bias: 'read f32',
+      residual: 'read f32',
+      picks: 'read u32',
+      output: 'write f32',
+    },
+    uniforms: {
+      rows: 'u32',
+      columns: 'u32',
+      blocks: 'u32',
+      weightStart: 'u32',
+      outputStart: 'u32',
+      outputStride: 'u32',
+      biased: 'u32',
+      added: 'u32',
+      picked: 'u32',
+    },
+    code: `${activateFunction(activation)}
 ${unpackFunction(format)}
-fn addProducts(sum: f32, x: vec4f, w: vec4f) -> f32 { return fma(x.w, w.w, fma(x.z, w.z, fma(x.y, w.y, fma(x.x, w.x, sum)))); }
+// Changes no index. It shows the compiler that an offset cannot be negative, which saves lavapipe a bounds check.
+fn small(index: u32) -> u32 { return index & 0x3ffffffu; }
+fn addProducts(sum: f32, x: vec4f, w: vec4f) -> f32 {
+  return fma(x.w, w.w, fma(x.z, w.z, fma(x.y, w.y, fma(x.x, w.x, sum))));
+}
 fn weightRow(column: u32) -> u32 {
   if (params.picked != 0u) { return picks[params.outputStart + column] - params.weightStart; }
   return column;
 }
 fn finish(row: u32, column: u32, sum: f32) {
-  if (row >= params.rows || column >= params.columns) { return; }
   let line = params.weightStart + weightRow(column);
   let at = row * params.outputStride + params.outputStart + column;
   var value = sum${format === 'int8' ? ' * scales[line]' : ''};
@@ -117,11 +135,16 @@ fn finish(row: u32, column: u32, sum: f32) {
   if (params.added != 0u) { value += residual[at]; }
   output[at] = value;
 }
-${hardware ? `var<workgroup> shares: array<array<f32, ${TEAM * TEAMS}>, ${tile.rows}>;` : ''}
-@compute @workgroup_size(${hardware ? TEAM * TEAMS : SOFTWARE_LANES})
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {${hardware ? hardwareMain : softwareMain}
-}`;
-  return { name: 'packedProduct', buffers, uniforms, code } satisfies Kernel;
+${team > 1 ? `var<workgroup> shares: array<array<f32, ${lanes}>, ${tile.rows * tile.width}>;` : ''}
+@compute @workgroup_size(${lanes})
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let member = ${team > 1 ? `lane % ${team}u` : '0u'};
+  let firstRow = group.x * ${tile.rows}u;
+  let rows = min(${tile.rows}u, params.rows - firstRow);
+  let firstColumn = group.y * ${tile.columns}u + lane / ${team}u * ${tile.width}u;
+  ${productLoop(tile, format)}${productEnding(tile)}
+}`,
+  } satisfies Kernel;
 });
 
 /**

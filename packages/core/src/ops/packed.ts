@@ -72,7 +72,7 @@ export class PackedMatrix {
       eachRange({ input: x, output, residual: residual ?? x }, (buffers, { count: rows }) => {
         const tile = planPacked(gpu.variant, rows);
         const grid = [Math.ceil(rows / tile.rows), Math.ceil(columns / tile.columns)] as const;
-        const kernel = packedProductKernel(tile, this.#format, { activation });
+        const kernel = packedProductKernel(tile, this.#format, activation);
         gpu.run(kernel, { ...fixed, ...buffers }, { ...flags, ...sizes, rows }, grid);
       });
     });
