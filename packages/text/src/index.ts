@@ -1,3 +1,12 @@
+export type { Annotation } from './annotated/layouts.ts';
+export {
+  type AnnotatedOptions,
+  type AnnotatedSentence,
+  type Contraction,
+  MAX_SENTENCE_WORDS,
+  readAnnotated,
+} from './annotated/read.ts';
+export { type ConlluWord, formatConllu } from './annotated/write.ts';
 export { characters, type Token } from './characters.ts';
 export { pairBrackets, splitJapaneseSentences } from './japanese/sentences.ts';
 export { type JapaneseTokenizer, type JapaneseWord, loadJapaneseTokenizer } from './japanese/words.ts';
@@ -25,5 +34,6 @@ export type { Span } from './span.ts';
 export { type LearnOptions, learnSubwords } from './subwords/learn.ts';
 export { readSentencePiece, type SentencePieceOptions } from './subwords/sentencepiece.ts';
 export { type EncodeOptions, type Subword, Subwords } from './subwords/subwords.ts';
+export { treebankWords } from './treebank-words.ts';
 export { findVerbatim, type Verbatim, type VerbatimKind } from './verbatim.ts';
 export { Vocabulary, type VocabularyLimits } from './vocabulary.ts';

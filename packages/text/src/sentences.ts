@@ -13,7 +13,7 @@ const SURE_STOP = /[।॥。！？]/;
 const OPENING = /[^\p{L}\p{N},;:.!?)\]]{0,16}(?:(\p{N})|[\p{Lu}\p{Lt}\p{Lo}]|(?<=[{%$<¿¡])\p{Ll})/uy;
 const LAST_WORD = /[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N}.-]*$/u;
 const INITIALS = /^(?:\p{L}\.-?)*\p{L}$/u;
-const LONGEST_ABBREVIATION = 24;
+export const LONGEST_ABBREVIATION = 24;
 
 /**
  * The sentences of a text, without the space around them; nothing else is left out.
@@ -53,7 +53,7 @@ export function splitSentences(text: string, language: string): Span[] {
 }
 
 /** Whether the full stop after `before` belongs to its last word. */
-function isAbbreviated(before: string, language: string, numberFollows: boolean): boolean {
+export function isAbbreviated(before: string, language: string, numberFollows: boolean): boolean {
   const word = LAST_WORD.exec(before)?.[0];
   if (word === undefined) return false;
   // An ordinal, or the number of an item in a list.

@@ -1,0 +1,119 @@
+// Runs the network over sentences of words, and reads its outputs as tags, lemmas and features.
+
+import { InputError, logSoftmax, type Tensor, topK } from '@foreword/core';
+import { MAX_SENTENCE_WORDS } from '@foreword/text';
+import { editOf, type LemmaEdit } from './lemma-rules.ts';
+import { exceptionKey, type Output } from './lexicon.ts';
+import type { TaggerNetwork } from './network.ts';
+import { normalForm } from './spelling.ts';
+
+const BATCH_WORDS = 4096;
+/** The best rule may not fit the word, so a few are tried. */
+const LEMMA_RULES_TRIED = 8;
+
+export interface ScoredTag {
+  tag: string;
+  /** A natural-log probability. */
+  score: number;
+}
+
+export interface TaggedWord extends ScoredTag {
+  /** Only from a model that has learnt them. */
+  lemma?: string;
+  /** As in CoNLL-U: `Number=Sing|Person=3`. Left out if the word has none. */
+  features?: string;
+}
+
+export interface Analysis {
+  word: TaggedWord;
+  /** Best first, starting with the word's own tag. */
+  ranking: ScoredTag[];
+}
+
+export interface AnalyseOptions {
+  /** The length of each ranking. */
+  top?: number;
+  signal?: AbortSignal;
+}
+
+export type Analyser = (sentences: readonly (readonly string[])[], options?: AnalyseOptions) => Promise<Analysis[][]>;
+
+/** The indices of the sentences that have words, in batches of similar lengths, which take the fewest GRU steps. */
+function batchesOf(sentences: readonly (readonly string[])[]): number[][] {
+  const batches: number[][] = [];
+  let words = BATCH_WORDS;
+  for (const index of [...sentences.keys()].sort((a, b) => sentences[a]!.length - sentences[b]!.length)) {
+    const { length } = sentences[index]!;
+    if (length === 0) continue;
+    if (words + length > BATCH_WORDS) {
+      batches.push([]);
+      words = 0;
+    }
+    batches.at(-1)!.push(index);
+    words += length;
+  }
+  return batches;
+}
+
+export function checkSentence(words: readonly string[]): void {
+  if (words.length > MAX_SENTENCE_WORDS) {
+    throw new InputError(`A sentence has ${words.length} words; the limit is ${MAX_SENTENCE_WORDS}.`);
+  }
+  if (words.includes('')) throw new InputError('A word is empty.');
+}
+
+export function analyser({ parameters: { gpu }, lexicon, encode, outputs }: TaggerNetwork): Analyser {
+  const edits: LemmaEdit[] = lexicon.lemmaRules.keys.map(editOf);
+
+  /** Resolves to a function that gives a row's best classes. */
+  async function rank(output: Output, states: Tensor, wanted: number) {
+    const logits = outputs.get(output)?.(states);
+    if (!logits) return () => [];
+    const count = Math.min(wanted, logits.columns);
+    const { values, indices } = topK(logSoftmax(logits), count);
+    const [scores, ids] = await Promise.all([values.read(), indices.read()]);
+    return (row: number) =>
+      Array.from(ids.subarray(row * count, (row + 1) * count), (id, place) => ({
+        id,
+        score: scores[row * count + place]!,
+      }));
+  }
+
+  function lemmaOf(form: string, tag: string, rules: { id: number }[]): string {
+    const word = normalForm(form);
+    let lemma = lexicon.exceptions.get(exceptionKey(word, tag));
+    for (const { id } of rules) lemma ??= edits[id]!(word);
+    return lemma ?? word;
+  }
+
+  async function analyseBatch(sentences: (readonly string[])[], top: number): Promise<Analysis[][]> {
+    const [packing, tags, rules, featureSets] = await gpu.scope(() => {
+      const { states, packing } = encode(sentences);
+      const lemmaRules = rank('lemmaRules', states, LEMMA_RULES_TRIED);
+      return Promise.all([packing, rank('tags', states, top), lemmaRules, rank('featureSets', states, 1)]);
+    });
+    return sentences.map((forms, sentence) =>
+      forms.map((form, step) => {
+        const row = packing.row(sentence, step);
+        const ranking = tags(row).map(({ id, score }) => ({ tag: lexicon.tags.keys[id]!, score }));
+        const word: TaggedWord = { ...ranking[0]! };
+        if (edits.length > 0) word.lemma = lemmaOf(form, word.tag, rules(row));
+        const [features = '_'] = featureSets(row).map(({ id }) => lexicon.featureSets.keys[id]);
+        if (features !== '_') word.features = features;
+        return { word, ranking };
+      }),
+    );
+  }
+
+  return async (sentences, { top = 1, signal } = {}) => {
+    signal?.throwIfAborted();
+    for (const sentence of sentences) checkSentence(sentence);
+    const analyses = sentences.map((): Analysis[] => []);
+    for (const batch of batchesOf(sentences)) {
+      const members = batch.map((index) => sentences[index]!);
+      for (const [place, analysis] of (await analyseBatch(members, top)).entries()) analyses[batch[place]!] = analysis;
+      signal?.throwIfAborted();
+    }
+    return analyses;
+  };
+}

@@ -1,0 +1,77 @@
+// Trains a tagger, new or from an earlier one, with core's training loop.
+
+import {
+  asStored,
+  ForewordError,
+  type Model,
+  Parameters,
+  Random,
+  type TrainContext,
+  train,
+  type Weights,
+} from '@foreword/core';
+import { scoreTagger } from './evaluate.ts';
+import { lexiconFiles, readLexicon } from './lexicon.ts';
+import { taggerLoss } from './loss.ts';
+import { taggerNetwork } from './network.ts';
+import { ARCHITECTURE, modelSettings, storedSettings, type TrainOptions } from './settings.ts';
+import { TrainingData } from './training-data.ts';
+
+/** Vocabularies only grow at their ends, so stored weights are the first rows of the new ones. */
+async function writeLeadingRows(parameters: Parameters, stored: Weights): Promise<void> {
+  const weights = await parameters.read();
+  for (const [name, { data }] of stored) weights.get(name)?.data.set(data);
+  parameters.write(weights);
+}
+
+export async function trainTagger(context: TrainContext<TrainOptions>): Promise<Model> {
+  const { gpu, options, language, init, seed } = context;
+  if (init && init.info.languages[0] !== language) {
+    throw new ForewordError(`The model to fine-tune is for "${init.info.languages[0]}", not "${language}".`);
+  }
+  const settings = init ? storedSettings(init) : modelSettings.parse(options);
+  settings.column = options.column ?? settings.column;
+  const known = init && readLexicon(init);
+  const data = await TrainingData.open(context, settings.column, known);
+  const dev = await data.dev();
+  const lexicon = await data.countLexicon(known);
+
+  const parameters = new Parameters(gpu, new Random(seed));
+  try {
+    const network = taggerNetwork(parameters, settings, lexicon);
+    if (init) await writeLeadingRows(parameters, init.weights);
+    async function validate() {
+      const metrics = await scoreTagger(network, dev);
+      const shown = Object.entries(metrics).filter(([name]) => /^(lemma_|features_)?accuracy$/.test(name));
+      return {
+        score: metrics.accuracy!,
+        metrics: Object.fromEntries(shown.map(([name, value]) => [`dev_${name}`, value])),
+      };
+    }
+    const { dropout, wordDropout, lowerCaseRate, sideWeight } = options;
+    const lossOptions = { dropout, wordDropout, lowerCaseRate, sideWeight };
+    const files = lexiconFiles(lexicon);
+    const { weights } = await train(
+      {
+        parameters,
+        examples: () => data.examples(options.repeatLast),
+        length: ({ words }) => words.length,
+        loss: taggerLoss(network, data.wordCounts, lossOptions),
+        validate,
+        identity: { settings, dev, files, lossOptions },
+      },
+      options,
+      context,
+    );
+
+    const model = asStored({
+      info: { plugin: 'tagger', architecture: ARCHITECTURE, settings, languages: [language], storage: 'int8' },
+      weights: new Map([...weights].filter(([name]) => !name.startsWith('secondTags.'))),
+      files,
+    });
+    await writeLeadingRows(parameters, model.weights);
+    return { ...model, info: { ...model.info, scores: (await validate()).metrics } };
+  } finally {
+    parameters.dispose();
+  }
+}

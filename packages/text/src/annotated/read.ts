@@ -1,0 +1,105 @@
+// Reads annotated corpora with one word a line: CoNLL-U, the Parallel Meaning Bank's columns, and word<TAB>tag.
+
+import { UnreadableInputError } from '../lines/decode.ts';
+import type { LineSource } from '../lines/parallel.ts';
+import { type Annotation, type Layout, layoutOf } from './layouts.ts';
+
+/** A CoNLL-U multiword token: `du` is written for the `count` words from index `first` on, `de le`. */
+export interface Contraction {
+  form: string;
+  first: number;
+  count: number;
+}
+
+export interface AnnotatedSentence {
+  /** Syntactic words: no multiword ranges or empty nodes. */
+  words: Annotation[];
+  contractions: Contraction[];
+}
+
+export interface AnnotatedOptions {
+  /** Where the tag is: a column's name or number, or `feats:Key` or `misc:Key`. By default UPOS or the supertag. */
+  column?: string;
+}
+
+/** Far above any real sentence. A file past it has lost its blank lines. */
+export const MAX_SENTENCE_WORDS = 2000;
+
+const WORD_RANGE = /^(\d+)-(\d+)$/;
+const EMPTY_NODE = /^\d+\.\d+$/;
+
+/** In word<TAB>tag files `#` and `#topic` are words. */
+function isComment(line: string, layout: Layout | undefined): boolean {
+  return line.startsWith('#') && (layout?.numbered === true || line.startsWith('# ') || !line.includes('\t'));
+}
+
+function addRow({ words, contractions }: AnnotatedSentence, fields: string[], layout: Layout): void {
+  if (fields.length !== layout.width) {
+    throw new UnreadableInputError(`expected ${layout.width} columns between tabs, but found ${fields.length}`);
+  }
+  if (fields.includes('')) throw new UnreadableInputError(`column ${fields.indexOf('') + 1} is empty`);
+  if (layout.numbered) {
+    const [id = '', form = ''] = fields;
+    if (EMPTY_NODE.test(id)) return;
+    const [, first = id, last] = WORD_RANGE.exec(id) ?? [];
+    if (first !== String(words.length + 1) || Number(last) <= Number(first)) {
+      throw new UnreadableInputError(`expected word ${words.length + 1}, but found "${id}". Is a blank line missing?`);
+    }
+    if (last !== undefined) {
+      contractions.push({ form, first: words.length, count: Number(last) - words.length });
+      return;
+    }
+  }
+  if (words.length === MAX_SENTENCE_WORDS) {
+    throw new UnreadableInputError(`a sentence has over ${MAX_SENTENCE_WORDS} words. End each with a blank line`);
+  }
+  words.push(layout.read(fields));
+}
+
+function checkContractions({ words, contractions }: AnnotatedSentence): void {
+  let free = 0;
+  for (const { form, first, count } of contractions) {
+    if (first < free || first + count > words.length) {
+      throw new UnreadableInputError(`the range of "${form}" does not fit the sentence before this line`);
+    }
+    free = first + count;
+  }
+}
+
+/** The first word's line decides the format. A fault is reported with the file's name and the line. */
+export async function* readAnnotated(
+  source: LineSource,
+  { column }: AnnotatedOptions = {},
+): AsyncGenerator<AnnotatedSentence> {
+  let layout: Layout | undefined;
+  let sentence: AnnotatedSentence = { words: [], contractions: [] };
+  let number = 0;
+
+  /** Gives the sentence that this line ends, if any. */
+  function take(line: string): AnnotatedSentence | undefined {
+    number++;
+    try {
+      if (line.trim() === '') {
+        const ended = sentence;
+        checkContractions(ended);
+        sentence = { words: [], contractions: [] };
+        return ended.words.length > 0 ? ended : undefined;
+      }
+      if (isComment(line, layout)) return undefined;
+      const fields = line.trimEnd().split('\t');
+      layout ??= layoutOf(fields, column);
+      addRow(sentence, fields, layout);
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof UnreadableInputError)) throw error;
+      throw new UnreadableInputError(`${source.name}, line ${number}: ${error.message}.`);
+    }
+  }
+
+  for await (const line of source) {
+    const ended = take(line);
+    if (ended) yield ended;
+  }
+  const last = take('');
+  if (last) yield last;
+}
