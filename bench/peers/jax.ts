@@ -37,7 +37,7 @@ function bigruLayer(input: np.Array, { inputWeight, hiddenWeight, inputBias, hid
   return np.concatenate([stacked.ref.slice(0), np.flip(stacked.slice(1), 0)], -1);
 }
 
-await servePeer(async (problem) => {
+await servePeer(['matmul', 'bigru'], async (problem) => {
   await init('webgpu');
   defaultDevice('webgpu');
 

@@ -12,7 +12,7 @@ export interface OnnxModel {
   input: Packed;
 }
 
-function model(input: Packed, outputShape: number[], graph: proto.onnx.IGraphProto): OnnxModel {
+export function model(input: Packed, outputShape: number[], graph: proto.onnx.IGraphProto): OnnxModel {
   const value = (name: string, shape: number[]) => ({
     name,
     type: { tensorType: { elemType: FLOAT, shape: { dim: shape.map((dimValue) => ({ dimValue })) } } },
@@ -25,7 +25,7 @@ function model(input: Packed, outputShape: number[], graph: proto.onnx.IGraphPro
   return { bytes, input };
 }
 
-function weight(name: string, dims: number[], values: Float32Array): proto.onnx.ITensorProto {
+export function weight(name: string, dims: number[], values: Float32Array): proto.onnx.ITensorProto {
   return { name, dims, dataType: FLOAT, rawData: new Uint8Array(values.buffer) };
 }
 

@@ -4,14 +4,19 @@ import * as ort from 'onnxruntime-web/webgpu';
 import { unpack } from '../src/protocol.ts';
 import { servePeer } from '../src/serve.ts';
 import { bigruModel, matmulModel } from './onnx-graph.ts';
+import { prepareTranslation } from './onnx-translator.ts';
+import { unrolledBigruModel } from './onnx-unrolled.ts';
 
-await servePeer(async (problem) => {
+const bigru = process.argv[2] === 'unrolled' ? unrolledBigruModel : bigruModel;
+
+await servePeer(['matmul', 'bigru', 'translation'], async (problem) => {
   ort.env.wasm.numThreads = 1;
   // The browser build would fetch this file, which Node cannot do from disk.
   ort.env.wasm.wasmBinary = await readFile(
     new URL(import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm')),
   );
-  const { bytes, input } = problem.kind === 'matmul' ? matmulModel(problem) : bigruModel(problem);
+  if (problem.kind === 'translation') return prepareTranslation(problem, process.argv[2] === 'int8');
+  const { bytes, input } = problem.kind === 'matmul' ? matmulModel(problem) : bigru(problem);
   const session = await ort.InferenceSession.create(bytes, {
     executionProviders: ['webgpu'],
     preferredOutputLocation: 'gpu-buffer',

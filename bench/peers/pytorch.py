@@ -1,11 +1,10 @@
 """PyTorch as a contender, on the device named by the argument. It speaks the protocol of src/protocol.ts."""
 
 import base64
-import json
 import sys
-import time
 
 import torch
+from protocol import serve
 from torch_networks import VerbNetwork, make_gru
 
 DEVICE = sys.argv[1]
@@ -14,10 +13,6 @@ DEVICE = sys.argv[1]
 def unpack(packed):
     values = torch.frombuffer(bytearray(base64.b64decode(packed["data"])), dtype=torch.float32)
     return values.reshape(packed["shape"]).to(DEVICE)
-
-
-def pack(tensor):
-    return {"shape": list(tensor.shape), "data": base64.b64encode(tensor.numpy().tobytes()).decode()}
 
 
 def matmul(problem):
@@ -31,9 +26,28 @@ def bigru(problem):
     return torch.inference_mode()(lambda: gru(x)[0].cpu())
 
 
+def verb_network(problem, key):
+    weights = {name: unpack(packed) for name, packed in problem[key].items()}
+    return VerbNetwork(weights, problem["network"]["layers"]).to(DEVICE)
+
+
+@torch.inference_mode()
+def stream(problem):
+    ids = torch.tensor(problem["ids"], device=DEVICE)
+    paper = verb_network(problem, "paper").eval()
+    # The two networks differ, so what is checked is the one that Foreword streams.
+    checked = verb_network(problem, "weights").predict(ids)[:-2].topk(problem["top"]).values.cpu()
+
+    @torch.inference_mode()
+    def run():
+        paper.predict(ids).cpu()
+        return checked
+
+    return run
+
+
 def train(problem):
-    weights = {name: unpack(packed) for name, packed in problem["weights"].items()}
-    network = VerbNetwork(weights, problem["network"]["layers"]).to(DEVICE)
+    network = verb_network(problem, "weights")
     settings = problem["optimiser"]
     optimiser = torch.optim.AdamW(
         [
@@ -69,32 +83,8 @@ def prepare(problem):
         raise RuntimeError("PyTorch finds no CUDA device")
     # cuDNN would otherwise round a GRU's operands to TF32. Everyone computes in float32.
     torch.backends.cudnn.allow_tf32 = False
-    return {"matmul": matmul, "bigru": bigru, "train": train}[problem["kind"]](problem)
+    run = {"matmul": matmul, "bigru": bigru, "train": train, "stream": stream}[problem["kind"]](problem)
+    return run, run
 
 
-def sample(run, ms):
-    samples = []
-    end = time.perf_counter() + ms / 1000
-    while not samples or time.perf_counter() < end:
-        start = time.perf_counter()
-        run()
-        samples.append((time.perf_counter() - start) * 1000)
-    return samples
-
-
-def serve():
-    for line in sys.stdin:
-        request = json.loads(line)
-        try:
-            if request["do"] == "warmUp":
-                run = prepare(request["problem"])
-                outputs = [run() for _ in range(request["runs"])]
-                reply = {"output": pack(outputs[-1])}
-            else:
-                reply = {"samples": sample(run, request["ms"])}
-        except RuntimeError as error:
-            reply = {"error": str(error)}
-        print(json.dumps(reply), flush=True)
-
-
-serve()
+serve(prepare)

@@ -43,7 +43,7 @@ function readingBack(compute: () => tf.Tensor): Run {
   };
 }
 
-await servePeer(async (problem) => {
+await servePeer(['matmul', 'bigru'], async (problem) => {
   // The back end registers itself only if `navigator.gpu` exists when it is imported.
   await import('@tensorflow/tfjs-backend-webgpu');
   tf.enableProdMode();

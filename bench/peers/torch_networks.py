@@ -33,6 +33,13 @@ class VerbNetwork(nn.Module):
         self.output_weight = nn.Parameter(weights["output.weight"])
         self.output_bias = nn.Parameter(weights["output.bias"])
 
+    def predict(self, ids):
+        """The classes' log-probabilities for one sequence, `ids` [steps]."""
+        states, _ = self.gru(functional.embedding(ids, self.embedding))
+        shares = (torch.tanh(states @ self.attention_hidden.T) @ self.attention_views.T).softmax(0).mean(1)
+        features = shares @ states if self.gru.bidirectional else shares @ states + states[-1]
+        return functional.linear(features, self.output_weight, self.output_bias).log_softmax(0)
+
     def loss(self, ids, lengths, labels):
         """`ids` is [steps, batch], padded and longest first. `lengths` stays on the CPU, where packing needs it."""
         packed, _ = self.gru(pack_padded_sequence(functional.embedding(ids, self.embedding), lengths))

@@ -10,13 +10,32 @@ const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.u
 export function contenders(python: string): { foreword: Contender; peers: Contender[] } {
   const script = (file: string): Contender['command'] => [PEERS_NODE, '--conditions=foreword-source', path(file)];
   const inference: Contender['kinds'] = ['matmul', 'bigru'];
-  const all: Contender['kinds'] = [...inference, 'train'];
+  const all: Contender['kinds'] = [...inference, 'train', 'stream'];
+  const own: Contender['command'] = [process.execPath, ...FROM_SOURCE, path('./foreword.ts')];
   return {
-    foreword: { name: 'foreword', command: [process.execPath, ...FROM_SOURCE, path('./foreword.ts')], kinds: all },
+    foreword: { name: 'foreword', command: own, kinds: [...all, 'translation'] },
     peers: [
+      { name: 'foreword-f32', command: [...own, 'f32'], kinds: ['translation'] },
       { name: 'jax-js-webgpu', command: script('../peers/jax.ts'), kinds: inference },
-      { name: 'onnxruntime-webgpu', command: script('../peers/onnxruntime.ts'), kinds: inference },
+      { name: 'onnxruntime-webgpu', command: script('../peers/onnxruntime.ts'), kinds: [...inference, 'translation'] },
+      {
+        name: 'onnxruntime-int8-webgpu',
+        command: [...script('../peers/onnxruntime.ts'), 'int8'],
+        kinds: ['translation'],
+      },
+      {
+        name: 'onnxruntime-unrolled-webgpu',
+        command: [...script('../peers/onnxruntime.ts'), 'unrolled'],
+        kinds: ['bigru'],
+      },
       { name: 'tfjs-webgpu', command: script('../peers/tfjs.ts'), kinds: inference },
+      ...['float32', 'int8'].map(
+        (type): Contender => ({
+          name: `ctranslate2-${type}`,
+          command: [python, path('../peers/ct2.py'), type],
+          kinds: ['translation'],
+        }),
+      ),
       ...['cpu', 'cuda'].map(
         (device): Contender => ({
           name: `pytorch-${device}`,

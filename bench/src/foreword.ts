@@ -5,15 +5,18 @@ import {
   differentiate,
   type Gpu,
   gru,
+  InferenceTransformer,
   matmul,
   Packing,
   Parameters,
   type Tensor,
+  type Weights,
 } from '@foreword/core';
 import { openGpu } from '@foreword/core/node';
-import { verbNetwork } from '@foreword/verb';
-import { type Bigru, type Matmul, type Packed, type Train, unpack } from './protocol.ts';
+import verb, { verbNetwork } from '@foreword/verb';
+import { type Bigru, type Matmul, type Packed, type Stream, type Train, type Translation, unpack } from './protocol.ts';
 import { type Run, serve } from './serve.ts';
+import { playTranslation, readWeights } from './translator.ts';
 
 const upload = (gpu: Gpu, packed: Packed, shape = packed.shape) => gpu.upload(unpack(packed), shape);
 
@@ -37,11 +40,49 @@ function prepareBigru(gpu: Gpu, problem: Bigru): Run {
   };
 }
 
-function prepareTrain(gpu: Gpu, problem: Train): Run {
-  const weights = Object.entries(problem.weights).map(
-    ([name, packed]) => [name, { shape: packed.shape, data: unpack(packed) }] as const,
+function toWeights(weights: Record<string, Packed>): Weights {
+  return new Map(
+    Object.entries(weights).map(([name, packed]) => [name, { shape: packed.shape, data: unpack(packed) }]),
   );
-  const parameters = new Parameters(gpu, new Map(weights));
+}
+
+/** The plugin's whole update is timed, from text to ranked verbs and attention. */
+async function prepareStream(gpu: Gpu, { network, weights, ids, top }: Stream): Promise<Run> {
+  const kanji = (id: number) => String.fromCharCode(0x4e00 + id);
+  const vocabulary = (size: number) =>
+    new TextEncoder().encode(JSON.stringify(Array.from({ length: size }, (_, index) => kanji(index + 1))));
+  const unused = () => Promise.reject(new Error('the verb plugin reads no other files'));
+  const predictor = await verb.load({
+    ...{ gpu, options: {}, signal: new AbortController().signal, progress() {}, log() {} },
+    ...{ readAsset: unused, loadDependency: unused },
+    model: {
+      info: {
+        plugin: 'verb',
+        architecture: 'verb-gru.v1',
+        settings: { ...network },
+        languages: ['ja'],
+        storage: 'f32',
+      },
+      weights: toWeights(weights),
+      files: new Map([
+        ['tokens.json', vocabulary(network.tokens - 1)],
+        ['verbs.json', vocabulary(network.classes - 2)],
+      ]),
+    },
+  });
+  const stream = predictor.stream();
+  const heard = ids.slice(0, -1).map(kanji).join('');
+  await stream.update({ text: heard });
+  let runs = 0;
+  return async () => {
+    // Two tokens with one embedding take turns, so that each update has a new token and the same result.
+    const { candidates } = await stream.update({ text: heard + kanji(1 + (runs++ % 2)) }, { top });
+    return Float32Array.from(candidates, ({ score }) => score);
+  };
+}
+
+function prepareTrain(gpu: Gpu, problem: Train): Run {
+  const parameters = new Parameters(gpu, toWeights(problem.weights));
   const network = verbNetwork(parameters, problem.network);
   const optimiser = new AdamW(parameters, problem.optimiser);
   let steps = 0;
@@ -70,8 +111,25 @@ function prepareTrain(gpu: Gpu, problem: Train): Run {
   };
 }
 
+function prepareTranslation(gpu: Gpu, problem: Translation): Promise<Run> {
+  const storage = process.argv[2] === 'f32' ? 'f32' : 'int8';
+  const model = new InferenceTransformer(gpu, problem.settings, readWeights(problem), { storage });
+  return playTranslation(problem, (sources) => {
+    const decoder = model.encode(sources);
+    return {
+      async continue(prefix, maxTokens) {
+        const requests = sources.map((_, sentence) => ({ sentence, prefix, maxTokens }));
+        return (await decoder.search(requests, { width: 1 })).flatMap(([best]) => best!.tokens);
+      },
+      dispose: () => decoder.dispose(),
+    };
+  });
+}
+
 await serve(async (problem) => {
   const gpu = await openGpu();
   if (problem.kind === 'matmul') return prepareMatmul(gpu, problem);
+  if (problem.kind === 'translation') return prepareTranslation(gpu, problem);
+  if (problem.kind === 'stream') return prepareStream(gpu, problem);
   return problem.kind === 'bigru' ? prepareBigru(gpu, problem) : prepareTrain(gpu, problem);
 });

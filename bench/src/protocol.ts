@@ -1,6 +1,6 @@
 // What the benchmark and a contender's process say to each other: one JSON object a line, one reply a request.
-// peers/pytorch.py speaks it too.
-import type { AdamWSettings } from '@foreword/core';
+// peers/protocol.py speaks it too.
+import type { AdamWSettings, TransformerSettings } from '@foreword/core';
 import type { NetworkShape } from '@foreword/verb';
 
 /** A row-major float32 array. `data` is its bytes in base64. */
@@ -53,7 +53,37 @@ export interface Train {
   batches: { ids: number[]; label: number }[][];
 }
 
-export type Problem = Matmul | Bigru | Train;
+/**
+ * The verb probabilities once the last of `ids` has arrived. Foreword updates a stream of `network`, which reads left
+ * to right. PyTorch's output is that network's too, but it is timed encoding all of `ids` with the `paper` BiGRU.
+ */
+export interface Stream {
+  kind: 'stream';
+  network: NetworkShape;
+  weights: Record<string, Packed>;
+  paper: Record<string, Packed>;
+  /** The last is 1, whose embedding equals that of 2. */
+  ids: number[];
+  /** The output is this many of the best verbs' log-probabilities. */
+  top: number;
+}
+
+/**
+ * Greedy decoding by a Marian model. The output is the `steps` tokens that follow each correction, which adds to what
+ * was typed for a source that is already encoded; or, with no corrections, the first `steps` tokens for each source.
+ */
+export interface Translation {
+  kind: 'translation';
+  settings: TransformerSettings;
+  /** Safetensors in float32. They are too large for a line of JSON. */
+  weightsFile: string;
+  /** All of one length. */
+  sources: number[][];
+  corrections: number[][];
+  steps: number;
+}
+
+export type Problem = Matmul | Bigru | Train | Stream | Translation;
 
 /** `warmUp` sets the problem up and runs it `runs` times. `time` then repeats it for `ms`, and at least once. */
 export type Request = { do: 'warmUp'; problem: Problem; runs: number } | { do: 'time'; ms: number };

@@ -44,7 +44,7 @@ export function jsonLine(result: Result): string {
 
 export function table(result: Result): string {
   const { ms, gflops, speedup, peerMatmul } = result;
-  const row = (name: string, text: string) => `  ${name.padEnd(24)}${text}`;
+  const row = (name: string, text: string) => `  ${name.padEnd(29)}${text}`;
   const timed = Object.entries({ foreword: ms, ...result.peers }).map(([name, time]) =>
     row(name, `${time.toFixed(2).padStart(9)} ms ${((gflops * ms) / time).toFixed(1).padStart(9)} GFLOP/s`),
   );

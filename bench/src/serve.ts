@@ -3,16 +3,7 @@ import { Console } from 'node:console';
 import { createInterface } from 'node:readline';
 import { messageOf } from '@foreword/core';
 import { findWebGpu, waitQuietly } from '@foreword/core/node';
-import {
-  type Bigru,
-  type Failed,
-  type Matmul,
-  type Problem,
-  pack,
-  type Request,
-  type Timed,
-  type WarmedUp,
-} from './protocol.ts';
+import { type Failed, type Problem, pack, type Request, type Timed, type WarmedUp } from './protocol.ts';
 
 /** Computes from operands that are already on the device, and reads the whole result back. */
 export type Run = () => Promise<Float32Array>;
@@ -50,9 +41,14 @@ export async function serve(prepare: (problem: Problem) => Promise<Run>): Promis
  * Gives a peer Foreword's adapter as `navigator.gpu`, and Foreword's way of waiting for it: left alone, Dawn polls
  * on a core that a software adapter needs, which would cost the peer time that it does not lose in a browser.
  */
-export function servePeer(prepare: (problem: Matmul | Bigru) => Promise<Run>): Promise<never> {
+export function servePeer<Kind extends Problem['kind']>(
+  kinds: Kind[],
+  prepare: (problem: Extract<Problem, { kind: Kind }>) => Promise<Run>,
+): Promise<never> {
+  const isKnown = (problem: Problem): problem is Extract<Problem, { kind: Kind }> =>
+    kinds.some((kind) => kind === problem.kind);
   return serve(async (problem) => {
-    if (problem.kind === 'train') throw new Error('the WebGPU peers have no training workload');
+    if (!isKnown(problem)) throw new Error(`this peer has no ${problem.kind} workload`);
     const gpu = await findWebGpu();
     const requestAdapter = gpu.requestAdapter.bind(gpu);
     // A peer that states no preference could get the other GPU of a machine that has two.

@@ -1,7 +1,8 @@
 // The problems, drawn from fixed seeds, and the floating-point operations that each counts as.
 import { type Gpu, Parameters, Random, trainingSettings } from '@foreword/core';
 import { type NetworkShape, verbNetwork } from '@foreword/verb';
-import { type GruLayer, type Packed, type Problem, pack, type Train } from './protocol.ts';
+import { type GruLayer, type Packed, type Problem, pack, type Train, unpack } from './protocol.ts';
+import { OPUS_MT, translationWorkload } from './translation.ts';
 
 export interface Workload {
   problem: Problem;
@@ -84,13 +85,32 @@ export async function trainWorkload(
   return { problem: { kind: 'train', network, weights, optimiser, batches }, flop };
 }
 
+export async function streamWorkload(gpu: Gpu, network: NetworkShape, length: number): Promise<Workload> {
+  const random = new Random(5);
+  const weights = await startingWeights(gpu, network);
+  const table = weights['embedding.weight']!;
+  const size = network.embeddingSize;
+  weights['embedding.weight'] = pack(unpack(table).copyWithin(2 * size, size, 2 * size), table.shape);
+  const paper = await startingWeights(gpu, { ...network, encoder: 'bigru' });
+  const ids = [...Array.from({ length: length - 1 }, () => 1 + random.integer(network.tokens - 1)), 1];
+  const matrices = Object.values(weights).filter(({ shape }) => shape.length > 1);
+  const flop = 2 * (sum(matrices.map(({ shape }) => countValues(shape))) - countValues(table.shape));
+  return { problem: { kind: 'stream', network, weights, paper, ids, top: 5 }, flop };
+}
+
 /** The paper's character model. */
 const PAPER = { embeddingSize: 64, hiddenSize: 256, layers: 2, views: 5, attentionSize: 64 };
 
 const bigru = (batch: number) =>
   bigruWorkload({ steps: 30, batch, inputs: PAPER.embeddingSize, hidden: PAPER.hiddenSize });
-const train = (gpu: Gpu, encoder: NetworkShape['encoder']) =>
-  trainWorkload(gpu, { ...PAPER, encoder, residual: false, tokens: 4000, classes: 1002 }, 2048, [24, 56]);
+const network = (encoder: NetworkShape['encoder']) => ({
+  ...PAPER,
+  encoder,
+  residual: false,
+  tokens: 4000,
+  classes: 1002,
+});
+const train = (gpu: Gpu, encoder: NetworkShape['encoder']) => trainWorkload(gpu, network(encoder), 2048, [24, 56]);
 
 export const WORKLOADS = {
   matmul: () => matmulWorkload(512),
@@ -98,6 +118,10 @@ export const WORKLOADS = {
   'bigru-64': () => bigru(64),
   train: (gpu) => train(gpu, 'bigru'),
   'train-gru': (gpu) => train(gpu, 'gru'),
+  stream: (gpu) => streamWorkload(gpu, network('gru'), 30),
+  'stream-300': (gpu) => streamWorkload(gpu, network('gru'), 300),
+  translate: () => translationWorkload(OPUS_MT, { sentences: 16, sourceLength: 20, steps: 20 }),
+  correct: () => translationWorkload(OPUS_MT, { sentences: 1, sourceLength: 24, steps: 2, corrections: 8 }),
 } satisfies Record<string, (gpu: Gpu) => Workload | Promise<Workload>>;
 
 export type WorkloadName = keyof typeof WORKLOADS;
