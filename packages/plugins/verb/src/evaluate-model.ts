@@ -2,10 +2,15 @@
 
 import type { EvaluateContext, Metrics } from '@foreword/core';
 import { type EvaluateOptions, evaluateVerbs } from './evaluate.ts';
-import { openVerbModel } from './verb-model.ts';
+import { openVerbModel, storedDesign } from './verb-model.ts';
 
 export async function evaluateVerbModel(context: EvaluateContext<EvaluateOptions>): Promise<Metrics> {
-  const { classifier, lexicon, language, settings, tokenize } = await openVerbModel(context.gpu, context.model);
+  const { gpu, model } = context;
+  const { classifier, lexicon, language, settings, tokenize } = await openVerbModel(
+    gpu,
+    storedDesign(model),
+    model.weights,
+  );
   async function logProbabilities(prefixes: string[]): Promise<Float32Array[]> {
     const sequences = prefixes.map((prefix) => classifier.encode(tokenize(prefix)));
     return (await classifier.score(sequences, context.signal)).map((scored) => scored.logProbabilities);

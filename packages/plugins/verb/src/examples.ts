@@ -5,16 +5,15 @@ import { type Corpus, ForewordError } from '@foreword/core';
 import { loadJapaneseTokenizer, splitJapaneseSentences, splitSentences } from '@foreword/text';
 import {
   EXTRACTED_FORMAT,
+  exampleOf,
   headerNames,
-  isLabel,
   isOtherTable,
   namesOurColumns,
   parseExample,
   type VerbExample,
-  withoutVerb,
 } from './extracted.ts';
 import { finalGermanVerb } from './german/examples.ts';
-import { type FinalVerb, findFinalVerb } from './japanese.ts';
+import { findFinalVerb } from './japanese.ts';
 import type { Label } from './settings.ts';
 import { isTreebankRow, treebankExamples } from './treebank.ts';
 
@@ -28,7 +27,7 @@ export interface ReadExamplesOptions {
   signal?: AbortSignal;
 }
 
-export interface Line {
+interface Line {
   text: string;
   /** From 1. */
   number: number;
@@ -37,17 +36,16 @@ export interface Line {
 /** How many lines, blank ones aside, decide what kind of file it is. */
 const HEAD_LINES = 20;
 
-function exampleOf(text: string, found: FinalVerb | undefined): VerbExample {
-  // Anything too long for a label is a run of letters, and could not be read back.
-  return found && isLabel(found.verb) ? { text, verb: found.verb, verbStart: found.start } : withoutVerb(text);
-}
-
 async function* numbered(corpus: Corpus, signal?: AbortSignal): AsyncGenerator<Line> {
   let number = 0;
   for await (const text of corpus) {
     signal?.throwIfAborted();
     yield { text, number: ++number };
   }
+}
+
+async function* textsOf(lines: AsyncIterable<Line>): AsyncGenerator<string> {
+  for await (const { text } of lines) yield text;
 }
 
 /** The first lines that are not blank, and then all lines. The corpus is read once, since it may be a pipe. */
@@ -105,7 +103,7 @@ export async function* readExamples(
     try {
       const { head, lines } = await peek(source);
       if (head.some(({ text }) => isTreebankRow(text))) {
-        yield* treebankExamples(lines, name, label);
+        yield* treebankExamples({ name, [Symbol.asyncIterator]: () => textsOf(lines) }, language, label);
         continue;
       }
       const header = headerLine(head, name);

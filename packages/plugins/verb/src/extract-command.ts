@@ -1,20 +1,53 @@
 // The `extract-verbs` command: labels a raw corpus once, so that it can be checked or corrected,
-// and trained on many times without the dictionary.
+// and trained on many times without the dictionary or the tagger.
 
-import { defineCommand } from '@foreword/core';
+import { defineCommand, ForewordError, type Predictor } from '@foreword/core';
 import { z } from 'zod';
-import { readExamples } from './examples.ts';
-import { formatExample } from './extracted.ts';
-import { labelSchema, resolveOptions } from './settings.ts';
+import { readExamples, type VerbExample } from './examples.ts';
+import { exampleOf, formatExample } from './extracted.ts';
+import { finalGermanVerb } from './german/examples.ts';
+import { type Label, labelSchema, resolveOptions } from './settings.ts';
+
+const GERMAN_TAGGER = 'tagger-de';
+const SENTENCES_PER_BATCH = 256;
+
+async function* relabelled(examples: AsyncIterable<VerbExample>, tagger: Predictor, label: Label, signal: AbortSignal) {
+  const waiting: VerbExample[] = [];
+  async function labelWaiting(): Promise<VerbExample[]> {
+    const results = await tagger.predict(
+      waiting.splice(0).map(({ text }) => ({ text })),
+      { top: 1, signal },
+    );
+    return results.map(({ text, tokens = [] }) => {
+      const verbStarts = new Set(tokens.filter(({ tag }) => tag === 'VERB').map(({ start }) => start));
+      return exampleOf(
+        text,
+        finalGermanVerb(text, label, ({ start }) => verbStarts.has(start)),
+      );
+    });
+  }
+  for await (const example of examples) if (waiting.push(example) === SENTENCES_PER_BATCH) yield* await labelWaiting();
+  yield* await labelWaiting();
+}
 
 export const extractVerbs = defineCommand({
   description: 'Write each sentence as preverb<TAB>final verb<TAB>rest of the sentence',
   options: z.object({
     language: z.string().default('ja').describe('ja or de for raw text; any for CoNLL-U'),
     label: labelSchema.optional().describe('Name verbs by lemma, or as inflected (default: form for de, else lemma)'),
+    tagger: z.boolean().optional().describe(`German only: take a word for a verb only if ${GERMAN_TAGGER} does too`),
   }),
-  async *run({ corpora, signal, options: { language, label } }) {
-    const reading = { language, signal, label: resolveOptions({ label }, language).label };
-    for await (const example of readExamples(corpora, reading)) yield formatExample(example);
+  async *run({ corpora, signal, options, loadDependency }) {
+    const { language } = options;
+    const { label } = resolveOptions({ label: options.label }, language);
+    if (options.tagger && language !== 'de') throw new ForewordError('--tagger is for --language de only.');
+    const examples = readExamples(corpora, { language, signal, label });
+    const tagger = options.tagger ? await loadDependency(GERMAN_TAGGER) : undefined;
+    try {
+      for await (const example of tagger ? relabelled(examples, tagger, label, signal) : examples)
+        yield formatExample(example);
+    } finally {
+      tagger?.dispose();
+    }
   },
 });

@@ -10,6 +10,12 @@ export interface VerbExample {
   verbStart: number;
 }
 
+export interface FinalVerb {
+  verb: string;
+  /** Where it begins in the sentence, in UTF-16. */
+  start: number;
+}
+
 export const EXTRACTED_FORMAT = 'preverb<TAB>label[<TAB>rest of the sentence]';
 const MAX_LABEL_LENGTH = 64;
 
@@ -24,13 +30,18 @@ const SPACED_TABLE_ROW = /[,;] \p{L}+(?:[,;]|$)/u;
 const MIN_TABLE_SHARE = 0.8;
 const MIN_SPACED_ROWS = 3;
 
-export function withoutVerb(text: string): VerbExample {
+function withoutVerb(text: string): VerbExample {
   return { text, verb: undefined, verbStart: text.length };
 }
 
 /** Whether a field could be a verb, rather than a column of some other table, such as a sentence. */
-export function isLabel(field: string): boolean {
+function isLabel(field: string): boolean {
   return field.length <= MAX_LABEL_LENGTH && /\p{L}/u.test(field) && !/[。、.!?"]$/.test(field);
+}
+
+export function exampleOf(text: string, found: FinalVerb | undefined): VerbExample {
+  // Anything too long for a label is a run of letters, and could not be read back.
+  return found && isLabel(found.verb) ? { text, verb: found.verb, verbStart: found.start } : withoutVerb(text);
 }
 
 /** The names in a header row, or undefined for any other line. */

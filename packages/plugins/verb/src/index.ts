@@ -2,9 +2,12 @@
 
 import { API_VERSION, corpusOption, definePlugin } from '@foreword/core';
 import { z } from 'zod';
+import { compareVerbs } from './compare/command.ts';
 import { evaluateOptions } from './evaluate.ts';
 import { evaluateVerbModel } from './evaluate-model.ts';
 import { extractVerbs } from './extract-command.ts';
+import { heatMapFormats } from './heat-map.ts';
+import { withHistory } from './history.ts';
 import { verbPredictor } from './predictor.ts';
 import { trainOptions } from './settings.ts';
 import { readSynonyms } from './synonyms.ts';
@@ -12,22 +15,28 @@ import { trainVerbModel } from './train.ts';
 import { openVerbModel, storedDesign } from './verb-model.ts';
 
 export { readExamples, type VerbExample } from './examples.ts';
+export type { Moment, ResultWithHistory } from './history.ts';
 export { type NetworkShape, verbNetwork } from './network.ts';
 export { networkSettings } from './settings.ts';
 
-const loadOptions = z.object({ synonyms: corpusOption('Group synonyms by this list, and sum their probabilities') });
+const loadOptions = z.object({
+  synonyms: corpusOption('Group synonyms by this list, and sum their probabilities'),
+  history: z.boolean().optional().describe('Add the best verb and the attention after each token, for a heat map'),
+});
 
 export default definePlugin({
   name: 'verb',
   apiVersion: API_VERSION,
   description: 'Predicts the final verb of an unfinished sentence',
   options: { load: loadOptions, train: trainOptions, evaluate: evaluateOptions },
-  async load({ gpu, model, options: { synonyms } }) {
+  async load({ gpu, model, options: { synonyms, history } }) {
     const design = storedDesign(model);
     const synonymSets = synonyms && (await readSynonyms(synonyms, design.lexicon.verbs, design.language));
-    return verbPredictor(await openVerbModel(gpu, model), synonymSets);
+    const predictor = verbPredictor(await openVerbModel(gpu, design, model.weights), synonymSets);
+    return history ? withHistory(predictor) : predictor;
   },
   train: trainVerbModel,
   evaluate: evaluateVerbModel,
-  commands: { 'extract-verbs': extractVerbs },
+  formats: heatMapFormats,
+  commands: { 'extract-verbs': extractVerbs, 'compare-verbs': compareVerbs },
 });

@@ -2,12 +2,7 @@
 // dictionary form, without the auxiliaries and copulas after it, and with the noun of noun+する.
 
 import { characters, type JapaneseTokenizer, type JapaneseWord, pairBrackets } from '@foreword/text';
-
-export interface FinalVerb {
-  verb: string;
-  /** Where it begins in the sentence, in UTF-16. */
-  start: number;
-}
+import type { FinalVerb } from './extracted.ts';
 
 /** Nouns that only tie a copula to a verb, as in 行くのだ and 行くようだ. */
 const COPULA_NOUNS = new Set(['の', 'ん', 'よう', 'そう', 'みたい', 'わけ', 'はず']);

@@ -2,6 +2,7 @@
 
 import { type Candidate, DEFAULT_TOP, InputError, type Predictor, type Result, type Stream } from '@foreword/core';
 import type { Token } from '@foreword/text';
+import { streamOf } from './history.ts';
 import type { IncrementalScorer } from './incremental.ts';
 import { bestIndices, type Scored } from './scoring.ts';
 import { groupSynonyms, type SynonymSets } from './synonyms.ts';
@@ -88,9 +89,7 @@ export function verbPredictor(model: VerbModel, synonymSets?: SynonymSets): Pred
 
   function stream(): Stream {
     const scorer = classifier.incremental?.();
-    if (!scorer) {
-      return { update: async (input, options) => (await predict([input], options))[0]!, dispose() {} };
-    }
+    if (!scorer) return streamOf(predict);
     scorers.add(scorer);
     return {
       async update({ text }, { top, signal } = {}) {

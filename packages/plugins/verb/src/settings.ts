@@ -83,8 +83,9 @@ const PRESETS = {
   'paper-regression': { ...AS_IN_PAPER, encoder: 'regression', vocabularySize: 200_000 },
   tiny: {
     ...AS_IN_PAPER,
-    ...{ embeddingSize: 32, hiddenSize: 32, layers: 1, attentionSize: 16, vocabularySize: 5000, nextTokenWeight: 0 },
-    ...{ epochs: 2, batchTokens: 2048, learningRate: 0.01 },
+    ...{ embeddingSize: 32, hiddenSize: 32, layers: 1, residual: true, attentionSize: 16, vocabularySize: 5000 },
+    ...{ nextTokenWeight: 0, clauseWeight: 0, positionShare: 0.25, endWeight: 0.3 },
+    ...{ epochs: 3, batchTokens: 2048, learningRate: 0.01 },
   },
 } satisfies Record<string, Choices>;
 

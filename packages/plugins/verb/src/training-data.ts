@@ -36,10 +36,11 @@ export class TrainingData {
 
   async countLexicon(): Promise<Lexicon> {
     const { options, log } = this.#context;
-    let counts = await this.#count();
+    // Which sentences count may depend on the verbs, which then take a pass of their own.
+    let counts = await this.#count(() => !options.knownVerbsOnly);
     if (counts.verbs.size === 0) throw new ForewordError('No sentence of the training data ends in a verb.');
     const verbs = Vocabulary.fromCounts(counts.verbs, { maxSize: options.verbs + 1 });
-    if (options.knownVerbsOnly) counts = await this.#count(verbs);
+    if (options.knownVerbsOnly) counts = await this.#count((verb = '') => verbs.id(verb) !== Vocabulary.UNKNOWN);
     const lexicon = new Lexicon(chooseTokens(counts.keys, options), verbs, options);
     const { used, leftOut } = counts;
     const message =
@@ -84,15 +85,15 @@ export class TrainingData {
     }
   }
 
-  async #count(onlyVerbs?: Vocabulary) {
+  async #count(isUsed: (verb: string | undefined) => boolean) {
     const counts = { keys: new Map<string, number>(), verbs: new Map<string, number>(), used: 0, leftOut: 0 };
     for await (const sentence of this.#split('train', () => counts.leftOut++)) {
       const { verb } = sentence;
-      if (onlyVerbs?.id(verb ?? '') === Vocabulary.UNKNOWN) continue;
+      if (verb !== undefined) increment(counts.verbs, verb);
+      if (!isUsed(verb)) continue;
       if (counts.used++ % SENTENCES_PER_REPORT === 0)
         this.#context.progress({ stage: 'Counting words', done: counts.used });
       for (const key of this.#keysOf(sentence)) increment(counts.keys, key);
-      if (verb !== undefined) increment(counts.verbs, verb);
     }
     return counts;
   }

@@ -80,8 +80,7 @@ export function openClassifier(gpu: Gpu, design: Design, weights: Weights): Clas
 }
 
 /** The caller disposes of `classifier`. */
-export async function openVerbModel(gpu: Gpu, model: Model): Promise<VerbModel> {
-  const design = storedDesign(model);
+export async function openVerbModel(gpu: Gpu, design: Design, weights: Weights): Promise<VerbModel> {
   const tokenize = await loadTokenizer(design.settings, design.language);
-  return { ...design, tokenize, classifier: openClassifier(gpu, design, model.weights) };
+  return { ...design, tokenize, classifier: openClassifier(gpu, design, weights) };
 }

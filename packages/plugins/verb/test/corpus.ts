@@ -10,3 +10,9 @@ export function corpusOf(lines: readonly string[]): Corpus {
     },
   };
 }
+
+export async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
+  const all = [];
+  for await (const item of items) all.push(item);
+  return all;
+}

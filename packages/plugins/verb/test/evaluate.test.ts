@@ -13,10 +13,10 @@ function scorerOf(scores: (prefix: string) => number[], verbs = VERBS): VerbScor
 /** Ranks the verbs in order of frequency, below "other" and "none". */
 const byFrequency = scorerOf(() => [-3, -4, -5, -6, -7, -8, -9, -1, -1]);
 
-function evaluate(scorer: VerbScorer, lines: string[], verbs?: number, language = 'xx') {
+function evaluate(scorer: VerbScorer, lines: string[], verbs?: number, language = 'xx', options = {}) {
   const context = {
     corpora: [corpusOf(lines)],
-    options: { verbs },
+    options: { verbs, ...options },
     signal: new AbortController().signal,
     progress() {},
   };
@@ -79,4 +79,54 @@ test('refuses what it cannot score', async () => {
   await expect(evaluate(broken, [sentence(10, 'a')])).rejects.toThrow('not a number');
   await expect(evaluate(byFrequency, [sentence(10, 'a')], 8)).rejects.toThrow('knows only 7 verbs');
   await expect(evaluate(byFrequency, ['w w\t'])).rejects.toThrow('Nothing to score: no sentence in sample.txt');
+});
+
+/** Gives the first two verbs these probabilities, and the rest to "no final verb". */
+const twoVerbs = (probabilities: (words: number) => [number, number], verbs = ['a', 'b']) =>
+  scorerOf((prefix) => {
+    const [a, b] = probabilities(prefix.trim().split(/ +/).length);
+    return [a, b, 0, 1 - a - b].map(Math.log);
+  }, verbs);
+
+test('calibration error counts sentences with no verb, or with verbs is conditional on those', async () => {
+  const scorer = twoVerbs(() => [0.45, 0.15]);
+  const lines = [sentence(10, 'a'), sentence(10, 'b'), 'w w\t', 'w w\t'];
+  expect(await evaluate(scorer, lines)).toMatchObject({
+    ece: expect.closeTo(45 - 25),
+    ece_none: expect.closeTo(50 - 40),
+  });
+  expect((await evaluate(scorer, lines, 2)).ece).toBeCloseTo(75 - 50);
+});
+
+test('commits at the first word that reaches the threshold, and stays committed', async () => {
+  const scorer = twoVerbs((words) => (words === 4 ? [0.7, 0.1] : [0.1, 0.3]));
+  const lines = [sentence(5, 'a'), sentence(10, 'b'), sentence(4, 'a'), 'w w\t'];
+  expect(await evaluate(scorer, lines)).toMatchObject({
+    commit_rate: 50,
+    commit_accuracy: 50,
+    commit_words_early: (1 + 6) / 2,
+  });
+  const never = await evaluate(scorer, lines, undefined, 'xx', { threshold: 0.8 });
+  expect([never.commit_rate, never.commit_accuracy]).toEqual([0, undefined]);
+});
+
+test('a synonym counts as right', async () => {
+  const lines = [sentence(5, 'g'), sentence(5, 'f')];
+  const metrics = await evaluate(byFrequency, lines, undefined, 'xx', { synonyms: corpusOf(['a;g']) });
+  expect(metrics).toMatchObject({ top1_100: 50, top5_100: 50, majority: 50 });
+});
+
+test('gives the accuracy by the last case marker seen', async () => {
+  const lines = ['Der Rat will den Plan \ta', 'Wir wollen dem Plan \tb', 'Wir wollen den Weg \tb'];
+  expect(await evaluate(byFrequency, lines, undefined, 'de', { byCase: true })).toMatchObject({
+    ...{ case_der_top1_30: 100, case_der_count_30: 1, case_dem_top1_100: 0 },
+    ...{ case_den_top1_100: 50, case_den_count_100: 2 },
+  });
+});
+
+test('spoken text has no capitals or punctuation, but the same verb', async () => {
+  const seen: string[] = [];
+  const scorer = { ...scorerOf((prefix) => [-seen.push(prefix), -1, -1], ['regnet']), label: 'form' as const };
+  const metrics = await evaluate(scorer, ['Schön, dass es regnet!'], undefined, 'de', { spoken: true });
+  expect([seen, metrics.top1_100]).toEqual([['schön', 'schön  dass', 'schön  dass es'], 100]);
 });

@@ -5,13 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { readExamples } from '../src/examples.ts';
 import { extractVerbs } from '../src/extract-command.ts';
 import { formatExample } from '../src/extracted.ts';
-import { corpusOf } from './corpus.ts';
-
-async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
-  const all = [];
-  for await (const item of items) all.push(item);
-  return all;
-}
+import { collect, corpusOf } from './corpus.ts';
 
 const examplesOf = (lines: string[], language = 'ja') => collect(readExamples([corpusOf(lines)], { language }));
 
@@ -123,5 +117,65 @@ describe('extracted lines', () => {
       }),
       { seed: 1 },
     );
+  });
+});
+
+describe('tables', () => {
+  const rows = ['Es hat \tgeregnet', 'Wir wollen \tgehen', 'Sie kann \tsingen'];
+
+  test.each([[['preverb\tlabel']], [['Text\tVerb\tRest']], [['Meine Beispiele\t', '', '文\t動詞']]])(
+    'the header %j is skipped',
+    async (header) => {
+      expect(await examplesOf([...header, ...rows], 'de')).toEqual(await examplesOf(rows, 'de'));
+    },
+  );
+
+  test.each(['label\tpreverb', 'id\tsentence'])('the header %j is refused', async (header) => {
+    await expect(examplesOf([header, ...rows], 'de')).rejects.toThrow('line 1: the columns are');
+  });
+
+  test.each([
+    ['de', rows.map((row) => row.replace('\t', ','))],
+    ['de', rows.map((row) => row.replace(' \t', '; '))],
+    ['de', ['preverb,label', 'Es hat, geregnet']],
+    ['ja', ['雨が,降る,降った。', '風が強い。,']],
+    ['ja', ['"雨が";"降る"']],
+    ['ja', ['1,雨が降る。', '2,風が吹く。']],
+  ])('commas and semicolons between columns are refused: %s %j', async (language, lines) => {
+    await expect(examplesOf(lines, language)).rejects.toThrow('sample.txt looks like a table');
+  });
+
+  test.each([
+    ['de', ['Ich weiß, dass er 3,5 Liter trinkt.', 'Guten Tag, Anna', 'Er kam; sie ging.']],
+    ['ja', ['雨が降り,川があふれた。']],
+  ])('prose with commas is not a table: %s', async (language, lines) => {
+    expect(await examplesOf(lines, language)).toHaveLength(lines.length);
+  });
+
+  test('a preverb whose last space was trimmed does not run into its verb', async () => {
+    expect(await examplesOf(['Es hat\tgeregnet'], 'de')).toEqual([
+      { text: 'Es hat geregnet', verb: 'geregnet', verbStart: 7 },
+    ]);
+  });
+});
+
+describe('CoNLL-U', () => {
+  const row = (fields: string) => `${fields.replaceAll(' ', '\t')}${'\t_'.repeat(6)}`;
+  const sentence = (...rows: string[]) => ['# text = x', ...rows.map(row), ''];
+  const treebank = [
+    ...sentence('1 Çocuk çocuk NOUN', '2 kitabı kitap NOUN', '3 okudu oku VERB', '4 mu mu AUX', '5 ? ? PUNCT'),
+    ...sentence('1-2 im _ _', '1 in in ADP', '2 dem der DET', '3 Haus Haus NOUN', '4 ist sein AUX'),
+    ...sentence('1 Hava hava NOUN', '2 güzel güzel ADJ', '3 . . PUNCT'),
+  ];
+
+  test.each([
+    ['lemma', 'oku', 'sein'],
+    ['form', 'okudu', 'ist'],
+  ] as const)('gives the content verb by %s', async (label, first, second) => {
+    expect(await collect(readExamples([corpusOf(treebank)], { language: 'tr', label }))).toEqual([
+      { text: 'Çocuk kitabı okudu mu ?', verb: first, verbStart: 13 },
+      { text: 'im Haus ist', verb: second, verbStart: 8 },
+      { text: 'Hava güzel .', verb: undefined, verbStart: 12 },
+    ]);
   });
 });

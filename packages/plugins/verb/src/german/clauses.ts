@@ -14,7 +14,7 @@ const BEFORE_NOUNS = wordSet(`
   andere anderen weitere weiteren eigene eigenen zwei drei
 `);
 const ATTRIBUTE = /(?:lich|ig|isch|al|ell|iv|bar|end)e[nmrs]?$/;
-/** One of these comes earlier in any clause that ends in a verb, unless an auxiliary does. */
+/** A clause that ends in a verb has one of these, or an auxiliary. */
 const OPENERS = wordSet(`
   zu dass daß weil wenn ob als da damit obwohl während bevor nachdem indem sodass bis falls sobald solange seit
   was wer wen wem wie wo wann warum wieso weshalb worum worauf wofür wovon womit woran worüber wohin woher wozu
@@ -26,8 +26,11 @@ export class GermanSentence {
   readonly #words: readonly Token[];
   readonly #lowered: string[];
   readonly #hasCapitals: boolean;
+  readonly #mayBeVerb: (word: Token) => boolean;
 
-  constructor(words: readonly Token[]) {
+  /** `mayBeVerb` lets a tagger rule words out. */
+  constructor(words: readonly Token[], mayBeVerb: (word: Token) => boolean = () => true) {
+    this.#mayBeVerb = mayBeVerb;
     this.#words = words;
     this.#lowered = words.map(({ key }) => key.toLowerCase());
     const isCapitalised = ({ key }: Token) => /^\p{Lu}\p{Ll}/u.test(key);
@@ -65,13 +68,14 @@ export class GermanSentence {
   #form(index: number): ReturnType<typeof formOf> {
     const word = this.#lowered[index]!;
     if (this.#hasCapitals && this.#words[index]!.key !== word) return undefined;
-    const form = formOf(word);
+    const form = isAuxiliary(word) || this.#mayBeVerb(this.#words[index]!) ? formOf(word) : undefined;
     const before = this.#lowered[index - 1] ?? '';
     if (form === undefined || before === '-' || before === 'am') return undefined;
     const earlier = this.#lowered.slice(0, index);
     if (form === 'firstPerson' && !earlier.slice(earlier.lastIndexOf(',') + 1).includes('ich')) return undefined;
     if (this.#hasCapitals || isAuxiliary(word)) return form;
     if (BEFORE_NOUNS.has(before) || ATTRIBUTE.test(before)) return undefined;
-    return earlier.some((other) => OPENERS.has(other) || isAuxiliary(other)) ? form : undefined;
+    const others = [...earlier, ...this.#lowered.slice(index + 1, index + 3)];
+    return others.some((other) => OPENERS.has(other) || isAuxiliary(other)) ? form : undefined;
   }
 }

@@ -1,7 +1,7 @@
 // Labels raw German sentences with their verbs.
 
 import type { Token } from '@foreword/text';
-import type { FinalVerb } from '../japanese.ts';
+import type { FinalVerb } from '../extracted.ts';
 import type { Label } from '../settings.ts';
 import { spacedWords } from '../tokens.ts';
 import { GermanSentence } from './clauses.ts';
@@ -12,9 +12,13 @@ function verbAt({ key, start }: Token, label: Label): FinalVerb {
   return { verb: label === 'lemma' ? infinitiveOf(form) : form, start };
 }
 
-export function finalGermanVerb(sentence: string, label: Label): FinalVerb | undefined {
+export function finalGermanVerb(
+  sentence: string,
+  label: Label,
+  mayBeVerb?: (word: Token) => boolean,
+): FinalVerb | undefined {
   const words = spacedWords(sentence);
-  const index = new GermanSentence(words).finalVerb();
+  const index = new GermanSentence(words, mayBeVerb).finalVerb();
   return index === undefined ? undefined : verbAt(words[index]!, label);
 }
 
