@@ -3,9 +3,11 @@ import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FROM_SOURCE } from '../../scripts/lib/steps.js';
-import type { Contender } from '../src/contender.ts';
+import { type Contender, start } from '../src/contender.ts';
 import { contenders } from '../src/contenders.ts';
+import { unpack } from '../src/protocol.ts';
 import { disagreement, median, race } from '../src/race.ts';
+import { OPUS_MT, translationWorkload } from '../src/translation.ts';
 import { bigruWorkload, matmulWorkload } from '../src/workloads.ts';
 
 const ONCE = { rounds: 1, roundMs: 0 };
@@ -36,6 +38,16 @@ test("Foreword's BiGRU workload computes what plain loops do", async () => {
   const { problem } = bigruWorkload({ steps: 5, batch: 3, inputs: 6, hidden: 8 });
   const { peers, disagreed } = await race(problem, foreword, [plain('right')], ONCE);
   expect([Object.keys(peers), disagreed]).toEqual([['right'], {}]);
+});
+
+test('the random translation model gives varied tokens, so that agreement means something', async () => {
+  const vocabulary = { sourceVocabulary: 500, targetVocabulary: 500, startId: 499 };
+  const small = { ...OPUS_MT, ...vocabulary, width: 64, headSize: 8, feedForward: 64 };
+  const { problem } = translationWorkload(small, { sentences: 1, sourceLength: 5, steps: 2, corrections: 4 });
+  const running = start(foreword);
+  const tokens = unpack((await running.warmUp(problem, 2).finally(running.stop)).output);
+  expect(tokens.length).toBe(8);
+  expect(new Set(tokens).size).toBeGreaterThan(4);
 });
 
 test("Foreword's own failure ends the race", async () => {

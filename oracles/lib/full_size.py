@@ -11,11 +11,10 @@ from pathlib import Path
 
 import torch
 from huggingface_hub import list_repo_files, snapshot_download
-from sentencepiece import SentencePieceProcessor
-from transformers import MarianMTModel
-
 from lib.checkpoints import load_tokenizer, make_marian, record
 from lib.sample_text import ENGLISH, FRENCH, train_sentencepiece, varied_lines
+from sentencepiece import SentencePieceProcessor
+from transformers import MarianMTModel
 
 
 def random_marian(folder):

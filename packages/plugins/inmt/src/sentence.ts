@@ -38,7 +38,7 @@ export class Sentence {
   constructor(translator: Translator, text: string) {
     this.text = text;
     this.#translator = translator;
-    this.#carried = translator.options.verbatim ? findCarried(text, translator.source, translator.standIns) : [];
+    this.#carried = translator.options.verbatim ? findCarried(text, translator) : [];
     this.#view = this.#hiding(this.#carried);
   }
 

@@ -3,11 +3,15 @@
 import { checkModelData, type Model, ModelError, messageOf, transformerSettings } from '@foreword/core';
 import { Subwords } from '@foreword/text';
 import { z } from 'zod';
+import { KNOWN_WORDS_BYTES } from './text/known-words.ts';
 
 export const ARCHITECTURE = 'transformer.v1';
 export const SOURCE_SUBWORDS = 'source-subwords.json';
 /** Left out if both sides use the source's. */
 export const TARGET_SUBWORDS = 'target-subwords.json';
+
+/** Only a model that was trained here has it. */
+export const KNOWN_WORDS = 'known-words.bin';
 
 /** Pretrained models were taught no stand-ins, but copy short codes such as these. */
 const CODE_STAND_INS = Array.from({ length: 9 }, (_, i) => `X${i + 1}`);
@@ -29,6 +33,7 @@ export interface Specification extends ModelSettings {
   languages: LanguagePair;
   source: Subwords;
   target: Subwords;
+  knownWords?: Uint8Array;
 }
 
 export function readSpecification({ info, files }: Model): Specification {
@@ -44,7 +49,10 @@ export function readSpecification({ info, files }: Model): Specification {
   if (source.size > sourceVocabulary || target.size > targetVocabulary || !prefixFits) {
     throw new ModelError('The model has subwords that its network has no embeddings for.');
   }
-  return { ...settings, languages, source, target };
+  const knownWords = files.get(KNOWN_WORDS);
+  if (knownWords && knownWords.length !== KNOWN_WORDS_BYTES)
+    throw new ModelError(`${KNOWN_WORDS} must have ${KNOWN_WORDS_BYTES} bytes.`);
+  return { ...settings, languages, source, target, knownWords };
 }
 
 function readSubwords(files: Model['files'], name: string): Subwords {

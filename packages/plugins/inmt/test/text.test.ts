@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { alignedTail, withoutLoop } from '../src/decode/tails.ts';
 import { summarise } from '../src/evaluate/metrics.ts';
 import { simulateTranslator } from '../src/evaluate/simulate.ts';
+import { addKnownWords, KNOWN_WORDS_BYTES, unknownNames } from '../src/text/known-words.ts';
 import { layOut, passGap, typedSentenceEnd } from '../src/text/layout.ts';
 import { lostNumbers, mendNumbers } from '../src/text/numbers.ts';
 import { applyEdits, unscored } from '../src/text/scored-text.ts';
@@ -17,7 +18,7 @@ const source = await learnSubwords(["abcdefghijklmnopqrstuvwxyz ABCDEFGHIJKLMNOP
 const cut = (line, options = {}) =>
   layOut(line, { source, standIns, languages: ['fr', 'en'] }, { split: true, verbatim: true, ...options });
 const edited = (text, edits) => applyEdits(unscored(text), edits).text;
-const disguiseOf = (text) => new Disguise(text, findCarried(text, source, standIns), standIns);
+const disguiseOf = (text) => new Disguise(text, findCarried(text, { source, standIns }), standIns);
 const awkward = fc
   .array(
     fc.constantFrom(
@@ -106,6 +107,13 @@ describe('stand-ins', () => {
     const { text, pending } = disguiseOf('{a} puis {b}').hideIn('First {b}');
     expect({ text, pending }).toEqual({ text: 'First ②', pending: [{ text: '{a}', standIn: '①' }] });
   });
+});
+
+test('a name is unknown unless a word with its first letters was seen', () => {
+  const filter = new Uint8Array(KNOWN_WORDS_BYTES);
+  addKnownWords(filter, 'Tom, éteignez la lumière.');
+  const text = 'E\u0301teignons Tom et Zwirblax, pas zorglub ni Москва.';
+  expect(unknownNames(filter, text)).toEqual([{ text: 'Zwirblax', start: 18, end: 26 }]);
 });
 
 describe('numbers', () => {

@@ -1,8 +1,6 @@
 // A toy language pair that a very small model learns in seconds, and the contexts that a host would supply.
 
-import { fileURLToPath } from 'node:url';
-import { parseOptions, readModel } from '@foreword/core';
-import { diskFolder } from '@foreword/core/node';
+import { parseOptions } from '@foreword/core';
 import { corpusOf } from '../../verb/test/corpus.ts';
 import { toyContext } from '../../verb/test/toy-model.ts';
 import inmt from '../src/index.ts';
@@ -46,6 +44,11 @@ export function trainToy(gpu, options = {}, fields = {}) {
   );
 }
 
+/** A model that has learnt the pairs by heart. A pair that is listed twice is twice as likely. */
+export function learn(gpu, pairs) {
+  return trainToy(gpu, { subwords: 200, epochs: 100, storage: 'f32' }, { train: filesOf(pairs), dev: filesOf(pairs) });
+}
+
 export function open(gpu, model, options = {}) {
   return inmt.load(toyContext(gpu, { model, options: parseOptions(inmt.options.load, options) }));
 }
@@ -54,10 +57,6 @@ export function evaluate(gpu, model, corpora, { baseline, ...options } = {}) {
   return inmt.evaluate(
     toyContext(gpu, { model, baseline, corpora, options: parseOptions(inmt.options.evaluate, options) }),
   );
-}
-
-export function readStarter() {
-  return readModel(diskFolder(fileURLToPath(new URL('../../../foreword/models/inmt-fr-en', import.meta.url))));
 }
 
 export async function best(predictor, text, prefix) {

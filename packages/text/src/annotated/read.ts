@@ -85,6 +85,9 @@ export async function* readAnnotated(
         sentence = { words: [], contractions: [] };
         return ended.words.length > 0 ? ended : undefined;
       }
+      if (number === 1 && line.split('\r').slice(1).join().includes('\t')) {
+        throw new UnreadableInputError('lines end in a lone CR. Save the file with LF or CRLF');
+      }
       if (isComment(line, layout)) return undefined;
       const fields = line.trimEnd().split('\t');
       layout ??= layoutOf(fields, column);

@@ -66,7 +66,7 @@ async function countWrittenWords(lines: AsyncIterable<string> | Iterable<string>
     }
     if (counts.size <= MAX_WORDS) continue;
     for (let floor = 1; counts.size > MAX_WORDS / 2; floor *= 2) {
-      for (const [word, { count }] of counts) if (count <= floor) counts.delete(word);
+      for (const [word, { count }] of counts) if (count <= floor && counts.size > MAX_WORDS / 2) counts.delete(word);
     }
   }
   return Array.from(counts, ([word, { count }]) => [word, count] as const);

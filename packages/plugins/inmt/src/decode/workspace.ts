@@ -10,7 +10,7 @@ export type Source = readonly number[];
 export type PredictRequest = { tokens: number[]; from: number; allowed?: number[] };
 type SearchRequest = { prefix: number[]; maxTokens: number };
 
-interface Question {
+export interface Question {
   source: Source;
   /** Questions with the same key can share a call. */
   key: string;

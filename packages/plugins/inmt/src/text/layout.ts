@@ -20,18 +20,18 @@ export function layOut(
   specification: Specification,
   options: { split: boolean; verbatim: boolean },
 ): Layout {
-  const { source, standIns, languages } = specification;
+  const [language] = specification.languages;
   // Two views of the line with its own offsets: one without decoration, and one without anything carried over.
   const [undecorated, wordsOnly] = [line.split(''), line.split('')];
   const breaks = Array.from(line.matchAll(/\n/g), ({ index }) => index);
-  for (const { start, end, text, decorative } of options.verbatim ? findCarried(line, source, standIns) : []) {
+  for (const { start, end, text, decorative } of options.verbatim ? findCarried(line, specification) : []) {
     wordsOnly.fill(' ', start, end);
     if (decorative) undecorated.fill(' ', start, end);
     // In chat, an emoji often does a full stop's work.
     if (/\p{Emoji_Presentation}|\ufe0f/u.test(text) && /^\s+\p{Lu}/u.test(line.slice(end, end + 8))) breaks.push(end);
   }
   const [bare, words] = [undecorated.join(''), wordsOnly.join('')];
-  const cuts = options.split ? [...breaks, ...splitSentences(bare, languages[0]).map(({ end }) => end)] : [];
+  const cuts = options.split ? [...breaks, ...splitSentences(bare, language).map(({ end }) => end)] : [];
   const ends = [...cuts.sort((a, b) => a - b), line.length];
   const ranges = ends
     .map((end, i) => trimmed(bare, [ends[i - 1] ?? 0, end]))

@@ -1,6 +1,8 @@
 // Hides what must be carried over unchanged behind stand-ins that the model copies, and puts it back afterwards.
 
 import { findVerbatim, type Span, type Subwords } from '@foreword/text';
+import type { Specification } from '../settings.ts';
+import { unknownNames } from './known-words.ts';
 import { type Edit, editReversibly } from './scored-text.ts';
 
 export interface Hidden {
@@ -25,13 +27,14 @@ export function readable(text: string, subwords: Subwords): string {
     .replace(/[’‘“”„‑]/g, (sign) => (subwords.unknownSpans(sign).length > 0 ? PLAIN_SIGNS[sign]! : sign));
 }
 
-/** URLs, addresses, placeholders, tags, words with unknown characters, and text that spells a stand-in. In order. */
-export function findCarried(text: string, subwords: Subwords, standIns: readonly string[]): Carried[] {
+/** URLs, addresses, placeholders, tags, unknown names and characters, and text that spells a stand-in. In order. */
+export function findCarried(text: string, { source, standIns, knownWords }: Specification): Carried[] {
   const found = [
     ...findVerbatim(text).flatMap((span) =>
       span.kind === 'number' ? [] : { ...span, decorative: span.kind === 'tag' },
     ),
-    ...subwords.unknownSpans(readable(text, subwords)).map((span) => wholeWord(text, span)),
+    ...(knownWords ? unknownNames(knownWords, text) : []).map((span) => ({ ...span, decorative: false })),
+    ...source.unknownSpans(readable(text, source)).map((span) => wholeWord(text, span)),
     ...Array.from(text.matchAll(patternOf(standIns)), ({ 0: { length }, index }) => ({
       start: index,
       end: index + length,
@@ -58,8 +61,14 @@ function patternOf(texts: readonly string[]): RegExp {
   const escaped = texts
     .toSorted((a, b) => b.length - a.length)
     .map((text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'));
-  // Part of a longer number is not that number.
-  return new RegExp(escaped.map((text) => (/^\d/.test(text) ? `(?<!\\d)${text}(?!\\d)` : text)).join('|'), 'g');
+
+  return new RegExp(escaped.map((text) => withBounds(text)).join('|'), 'g');
+}
+
+/** Part of a longer number or word is not that number or word. */
+function withBounds(pattern: string): string {
+  if (/^\d/.test(pattern)) return `(?<!\\d)${pattern}(?!\\d)`;
+  return /^\p{Script=Latin}+$/u.test(pattern) ? `(?<![a-zA-Z])${pattern}(?![a-z])` : pattern;
 }
 
 /** One source sentence with some of its spans hidden. */

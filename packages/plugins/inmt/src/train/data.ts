@@ -19,6 +19,7 @@ type Part = 'train' | 'dev';
 /** With no dev data, one training pair in this many is held out, up to a limit. */
 const HOLD_OUT_EVERY = 50;
 const MOST_HELD_OUT = 1000;
+const PAIRS_PER_REPORT = 1000;
 
 export function parseLanguagePair(language: string): LanguagePair {
   const [, source, target] = /^([a-z]{2,3}(?:_\w+)?)-([a-z]{2,3}(?:_\w+)?)$/i.exec(language) ?? [];
@@ -35,13 +36,15 @@ export function encodePair(specification: Specification, [source, target]: Sente
   };
 }
 
-export async function* pairsOf(context: TrainContext, part: Part): AsyncGenerator<SentencePair> {
-  const languages = parseLanguagePair(context.language);
-  if (context.dev.length > 0) return yield* sentencePairs(context[part], languages);
-  let index = 0;
-  for await (const pair of sentencePairs(context.train, languages)) {
-    const heldOut = ++index % HOLD_OUT_EVERY === 0 && index <= HOLD_OUT_EVERY * MOST_HELD_OUT;
-    if (heldOut === (part === 'dev')) yield pair;
+/** With a `stage`, it reports its progress. */
+export async function* pairsOf(context: TrainContext, part: Part, stage?: string): AsyncGenerator<SentencePair> {
+  const holdsOut = context.dev.length === 0;
+  let done = 0;
+  for await (const pair of sentencePairs(context[holdsOut ? 'train' : part], parseLanguagePair(context.language))) {
+    context.signal.throwIfAborted();
+    if (stage && done % PAIRS_PER_REPORT === 0) context.progress({ stage, done });
+    const isHeldOut = ++done % HOLD_OUT_EVERY === 0 && done <= HOLD_OUT_EVERY * MOST_HELD_OUT;
+    if (!holdsOut || isHeldOut === (part === 'dev')) yield pair;
   }
 }
 

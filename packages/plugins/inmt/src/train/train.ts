@@ -15,7 +15,8 @@ import {
   type Validation,
 } from '@foreword/core';
 import { learnSubwords, type SentencePair } from '@foreword/text';
-import { ARCHITECTURE, readSpecification, SOURCE_SUBWORDS, type Specification } from '../settings.ts';
+import { ARCHITECTURE, KNOWN_WORDS, readSpecification, SOURCE_SUBWORDS, type Specification } from '../settings.ts';
+import { addKnownWords, KNOWN_WORDS_BYTES } from '../text/known-words.ts';
 import { Variations } from './copying.ts';
 import { type Example, encodePair, examplesOf, pairsOf, parseLanguagePair } from './data.ts';
 import { learningRateOf, planNetwork, refuseShapeOptions, type TrainOptions } from './options.ts';
@@ -34,6 +35,13 @@ export async function trainTranslator(context: Context): Promise<Model> {
   const dev: Example[] = [];
   for await (const example of examplesOf(context, specification, 'dev')) dev.push(example);
   if (dev.length === 0) throw new ForewordError('There is no usable pair to validate on. Give some with --dev.');
+
+  const files = new Map(start.files);
+  if (specification.knownWords) {
+    const knownWords = Uint8Array.from(specification.knownWords);
+    for await (const [source] of pairsOf(context, 'train', 'Listing words')) addKnownWords(knownWords, source);
+    files.set(KNOWN_WORDS, knownWords);
+  }
 
   const parameters = new Parameters(gpu, init?.weights ?? new Random(seed));
   try {
@@ -60,6 +68,7 @@ export async function trainTranslator(context: Context): Promise<Model> {
       ...start,
       info: { ...start.info, storage: options.storage ?? start.info.storage },
       weights,
+      files,
     });
     parameters.write(model.weights);
     const { metrics } = await validate(gpu, network, dev);
@@ -83,11 +92,7 @@ async function newModel(context: Context): Promise<Model> {
   const languages = [...parseLanguagePair(context.language)];
   const plan = planNetwork(context.options);
   async function* bothSides() {
-    let done = 0;
-    for await (const pair of pairsOf(context, 'train')) {
-      if (done++ % 1000 === 0) context.progress({ stage: 'Learning subwords', done });
-      yield* pair;
-    }
+    for await (const pair of pairsOf(context, 'train', 'Learning subwords')) yield* pair;
   }
   const subwords = await learnSubwords(bothSides(), {
     size: plan.subwords,
@@ -98,7 +103,10 @@ async function newModel(context: Context): Promise<Model> {
   return {
     info: { plugin: 'inmt', architecture: ARCHITECTURE, settings, languages, storage: 'int8' },
     weights: new Map(),
-    files: new Map([[SOURCE_SUBWORDS, subwords.toBytes()]]),
+    files: new Map([
+      [SOURCE_SUBWORDS, subwords.toBytes()],
+      [KNOWN_WORDS, new Uint8Array(KNOWN_WORDS_BYTES)],
+    ]),
   };
 }
 
