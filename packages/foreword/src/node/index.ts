@@ -9,3 +9,5 @@ export { evaluate } from './evaluate.ts';
 export { type ImportOptions, importModel, listImporters } from './import.ts';
 export { type TrainOptions, type TrainReport, train } from './train.ts';
 export const { load, describeModel, listModels } = createLibrary(nodePlatform);
+/** The files of a starter, a folder or a URL. */
+export const locateModel = nodePlatform.locate;

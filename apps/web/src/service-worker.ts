@@ -1,0 +1,46 @@
+// Keeps the app's own files, so that it opens offline. The engine keeps models and the dictionary.
+
+/** Both are filled in by the build. */
+declare const APP_FILES: string[];
+declare const APP_VERSION: string;
+
+/** TypeScript cannot have the types of pages and of service workers in one project. */
+interface Scope {
+  registration: { scope: string };
+  addEventListener(
+    type: 'install' | 'activate',
+    on: (event: { waitUntil(work: Promise<unknown>): void }) => void,
+  ): void;
+  addEventListener(
+    type: 'fetch',
+    on: (event: { request: Request; respondWith(response: Promise<Response>): void }) => void,
+  ): void;
+}
+
+const worker = self as unknown as Scope;
+const { scope } = worker.registration;
+/** Caches belong to the origin, which other sites may share. */
+const family = `foreword-app ${scope} `;
+const cacheName = family + APP_VERSION;
+const assets = new Set(APP_FILES.map((file) => new URL(file, scope).href));
+
+worker.addEventListener('install', (event) => {
+  const page = new Request(scope, { cache: 'reload' });
+  event.waitUntil(caches.open(cacheName).then((cache) => cache.addAll([page, ...assets])));
+});
+
+worker.addEventListener('activate', (event) => {
+  const isOld = (name: string) => name.startsWith(family) && name !== cacheName;
+  event.waitUntil(caches.keys().then((names) => Promise.all(names.filter(isOld).map((name) => caches.delete(name)))));
+});
+
+worker.addEventListener('fetch', (event) => {
+  const { request } = event;
+  const { origin, pathname } = new URL(request.url);
+  const url = origin + pathname;
+  const kept = (key: string) => caches.match(key, { cacheName, ignoreVary: true });
+  if (assets.has(url)) event.respondWith(kept(url).then((response) => response ?? fetch(request)));
+  else if (url === scope || url === `${scope}index.html`) {
+    event.respondWith(fetch(request).catch(async () => (await kept(scope)) ?? Response.error()));
+  }
+});
