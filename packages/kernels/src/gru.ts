@@ -8,6 +8,7 @@ import { ACTIVATION_FUNCTIONS } from './activation.ts';
 import { template, type Variant } from './kernel.ts';
 import { PANEL } from './panels.ts';
 import { productKernel, type Tile } from './product.ts';
+import { softwareRows } from './product-software.ts';
 
 /** Each of the two layers takes `count` sequences from `rank` on, whose packed rows start at `row`. */
 const STEP = {
@@ -44,6 +45,13 @@ const store = (buffer: string, at: string, value: string) =>
 const HARDWARE_FORWARD: Tile = { variant: 'hardware', rows: 16, columns: 16, depth: 32, cells: 1, slices: 4 };
 const HARDWARE_BACKWARD: Tile = { variant: 'hardware', rows: 16, columns: 32, depth: 64, cells: 1, slices: 4 };
 
+/** The tiles of the forward and backward steps of a batch of sequences. */
+export function planGru(variant: Variant, batch: number): Record<'forward' | 'backward', Tile> {
+  if (variant === 'hardware') return { forward: HARDWARE_FORWARD, backward: HARDWARE_BACKWARD };
+  const rows = softwareRows(batch);
+  return { forward: { variant, rows, columns: 32 }, backward: { variant, rows, columns: 128 } };
+}
+
 const SAVE = `
   let kept = vec3f(reset, update, candidate);
   ${store('gates', 'at', 'kept')}
@@ -56,8 +64,8 @@ const SAVE = `
  * `gates` [rows, D, 3, H] holds the input projections. To `save` for the backward pass, the gates' values replace
  * them, and `saved` [rows, D, 2, H] gets h and s.n.
  */
-export const gruStepKernel = template((variant: Variant, { single, save }: { single: boolean; save: boolean }) =>
-  productKernel(variant === 'hardware' ? HARDWARE_FORWARD : { variant, rows: single ? 1 : 32, columns: 32 }, {
+export const gruStepKernel = template((tile: Tile, save: boolean) =>
+  productKernel(tile, {
     name: 'gruStep',
     parts: 3,
     buffers: { bias: 'read f32', gates: 'write f32', saved: 'write f32', nextState: 'write f32', output: 'write f32' },
@@ -92,8 +100,8 @@ fn finish(layer: u32, row: u32, unit: u32, sum: vec3f) {
  * `left` [batch, D, 3, H] and meets the hidden weight's panels in `right`, and through `direct` [batch, D, H].
  * The gradient of the input projections replaces `gates`; that of s goes to `sumGradient` and `nextLeft`.
  */
-export const gruStepBackwardKernel = template((variant: Variant) =>
-  productKernel(variant === 'hardware' ? HARDWARE_BACKWARD : { variant, rows: 32, columns: 128 }, {
+export const gruStepBackwardKernel = template((tile: Tile) =>
+  productKernel(tile, {
     name: 'gruStepBackward',
     parts: 1,
     buffers: {

@@ -4,6 +4,7 @@ import { type Activation, activateFunction } from './activation.ts';
 import { type Kernel, template, type Variant } from './kernel.ts';
 import { PANEL } from './panels.ts';
 import { productKernel, type Tile } from './product.ts';
+import { softwareRows } from './product-software.ts';
 import { byItem } from './spread.ts';
 
 /** What happens to each sum on its way to the output. */
@@ -31,7 +32,7 @@ const MIN_LAYER_DEPTH = 256;
 /** Depends on the shape alone, so a product is always summed in the same order. */
 export function planMatmul(variant: Variant, rows: number, columns: number, depth: number): MatmulPlan {
   if (variant === 'software') {
-    return { tile: { variant, rows: rows === 1 ? 1 : 32, columns: columns <= 16 ? 16 : 128 }, layerDepth: depth };
+    return { tile: { variant, rows: softwareRows(rows), columns: columns <= 16 ? 16 : 128 }, layerDepth: depth };
   }
   const groups = (tile: Tile) => Math.ceil(rows / tile.rows) * Math.ceil(columns / tile.columns);
   const mostLayers = Math.max(1, Math.floor(depth / MIN_LAYER_DEPTH));

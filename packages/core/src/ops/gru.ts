@@ -6,6 +6,7 @@ import {
   gruStepKernel,
   PANEL,
   type ProductKernel,
+  planGru,
   productGrid,
 } from '@foreword/kernels';
 import type { Packing } from '../runtime/packing.ts';
@@ -90,7 +91,7 @@ function forward(
   const others = { right: panelsOf(layer.weight, 'transposed'), bias, saved };
   // Two states take turns. In reverse a sequence joins at its own last step, and finds zeros in either.
   let [state, nextState] = [start ?? gpu.zeros([packing.batch, width]), gpu.zeros([packing.batch, width])];
-  const kernel = gruStepKernel(gpu.variant, { single: packing.batch === 1, save });
+  const kernel = gruStepKernel(planGru(gpu.variant, packing.batch).forward, save);
   for (let turn = 0; turn < packing.steps; turn++) {
     runStep(layer, turn, { kernel, byRow, byRank: { left: state, nextState }, others });
     [state, nextState] = [nextState, state];
@@ -109,7 +110,7 @@ function backward(
   const sumGradient = gpu.empty([packing.rows, weight.rows]);
   const direct = gpu.zeros([packing.batch, directions * hidden]);
   let [left, nextLeft] = [gpu.zeros([packing.batch, weight.rows]), gpu.zeros([packing.batch, weight.rows])];
-  const kernel = gruStepBackwardKernel(gpu.variant);
+  const kernel = gruStepBackwardKernel(planGru(gpu.variant, packing.batch).backward);
   const byRow = { ...tensors, sumGradient };
   const others = { right: panelsOf(weight, 'upright') };
   for (let turn = packing.steps - 1; turn >= 0; turn--) {
