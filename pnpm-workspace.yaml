@@ -8,6 +8,7 @@ packages:
 ignoredBuiltDependencies:
   - esbuild
   - koffi
+  - msgpackr-extract
   - webgpu
 
 updateNotifier: false

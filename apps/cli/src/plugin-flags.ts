@@ -1,18 +1,13 @@
 // Gives a command the flags of a plugin. Which plugin is known only from the command's first argument,
 // so that is found and resolved before the command line is parsed in earnest.
 
+import { resolve as resolvePath } from 'node:path';
 import type { Plugin } from '@foreword/core';
 import { fileLines } from '@foreword/text/node';
 import { type Command, Option } from 'commander';
 import { describeModel, loadPlugin } from 'foreword';
 import { z } from 'zod';
-
-export interface Invocation {
-  /** What follows the command's name. */
-  args: string[];
-  /** Plugins besides the built-in ones. */
-  plugins: readonly Plugin[];
-}
+import type { Invocation } from './invocation.ts';
 
 export async function pluginOfModel(model: string, plugins: readonly Plugin[]): Promise<Plugin> {
   return loadPlugin((await describeModel(model)).plugin, plugins);
@@ -60,6 +55,18 @@ export function addSchemaFlags(command: Command, schema: z.ZodObject = z.object(
         .filter(([, value]) => value !== undefined)
         .map(([key, value]) => [key, value instanceof FileName ? fileLines(value.path, command.opts()) : value]),
     );
+}
+
+/** Options from a config file in `folder`, where a corpus is given as the path of its file. */
+export function openCorpusOptions(schema: z.ZodObject | undefined, options: Record<string, unknown>, folder: string) {
+  const isPath = (key: string, value: unknown): value is string =>
+    typeof value === 'string' && schema?.shape[key]?.meta()?.corpus === true;
+  return Object.fromEntries(
+    Object.entries(options).map(([key, value]) => [
+      key,
+      isPath(key, value) ? fileLines(resolvePath(folder, value)) : value,
+    ]),
+  );
 }
 
 /** Opened only once all flags are parsed, since --encoding may come later. */

@@ -1,12 +1,12 @@
 // The `foreword` command: picks a subcommand, runs it, and turns what it throws into an exit code.
 
-import { createRequire } from 'node:module';
 import { ForewordError, type Plugin } from '@foreword/core';
 import { UnreadableInputError } from '@foreword/text';
 import { Command, CommanderError } from 'commander';
 import { EXIT } from './exit.ts';
-import type { Invocation } from './plugin-flags.ts';
+import { type Invocation, invocationOptions, readInvocation } from './invocation.ts';
 import { clearProgress, say } from './progress.ts';
+import { version } from './version.ts';
 
 /** A run imports only the command that it names. */
 const COMMANDS = new Map<string, (invocation: Invocation) => Promise<Command>>([
@@ -14,9 +14,13 @@ const COMMANDS = new Map<string, (invocation: Invocation) => Promise<Command>>([
   ['train', async (invocation) => (await import('./commands/train.ts')).trainCommand(invocation)],
   ['eval', async (invocation) => (await import('./commands/eval.ts')).evalCommand(invocation)],
   ['import', async (invocation) => (await import('./commands/import.ts')).importCommand(invocation)],
+  ['serve', async (invocation) => (await import('./commands/serve.ts')).serveCommand(invocation)],
+  ['build-site', async (invocation) => (await import('./commands/build-site.ts')).buildSiteCommand(invocation)],
   ['models', async () => (await import('./commands/models.ts')).modelsCommand()],
   ['doctor', async () => (await import('./commands/doctor.ts')).doctorCommand()],
 ]);
+
+const WITHOUT_PLUGINS = ['models', 'doctor', 'merge', 'new-plugin'];
 
 /** Sets `process.exitCode`. `plugins` are offered beside the built-in ones. */
 export async function run(args: string[], plugins: readonly Plugin[] = []): Promise<void> {
@@ -25,11 +29,15 @@ export async function run(args: string[], plugins: readonly Plugin[] = []): Prom
   try {
     const program = new Command('foreword')
       .description('Predicts what a sentence will say before it is finished.')
-      .version(createRequire(import.meta.url)('../package.json').version)
+      .version(version)
       .enablePositionalOptions()
       .exitOverride();
-    for (const command of await commandsFor(args, plugins)) program.addCommand(command.exitOverride());
-    await program.parseAsync(args, { from: 'user' });
+    const invocation = await readInvocation(args, plugins);
+    for (const command of await commandsFor(invocation)) program.addCommand(command.exitOverride());
+    for (const command of [program, ...program.commands.filter((each) => !WITHOUT_PLUGINS.includes(each.name()))]) {
+      for (const option of invocationOptions()) command.addOption(option);
+    }
+    await program.parseAsync(invocation.args, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError) {
       // Commander has printed the help or the fault.
@@ -43,12 +51,13 @@ export async function run(args: string[], plugins: readonly Plugin[] = []): Prom
   }
 }
 
-async function commandsFor([name = '', ...args]: string[], plugins: readonly Plugin[]): Promise<Command[]> {
+async function commandsFor(invocation: Invocation): Promise<Command[]> {
+  const [name = '', ...args] = invocation.args;
   const named = COMMANDS.get(name);
-  if (named) return [await named({ args, plugins })];
+  if (named) return [await named({ ...invocation, args })];
   const { pluginCommands } = await import('./commands/plugin-commands.ts');
-  const builtIn = await Promise.all([...COMMANDS.values()].map((create) => create({ args: [], plugins })));
-  return [...builtIn, ...(await pluginCommands(plugins))];
+  const builtIn = await Promise.all([...COMMANDS.values()].map((create) => create({ ...invocation, args: [] })));
+  return [...builtIn, ...(await pluginCommands(invocation.plugins))];
 }
 
 /** Only a bug gets a stack. */

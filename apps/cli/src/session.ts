@@ -1,6 +1,6 @@
 // What every command that runs a plugin shares: its common flags, its checked files, and the GPU.
 
-import type { Corpus, Plugin } from '@foreword/core';
+import type { Corpus, Gpu, Plugin } from '@foreword/core';
 import { openGpu, unusedGpuAdvice } from '@foreword/core/node';
 import { canonicalEncoding } from '@foreword/text';
 import { fileLines, isPipe, readLineGroups, STANDARD_INPUT } from '@foreword/text/node';
@@ -14,10 +14,20 @@ export interface SessionFlags {
   requireGpu?: boolean;
 }
 
+/** A command that opens the GPU. */
+export function gpuCommand(name: string): Command {
+  return new Command(name).option('--require-gpu', 'refuse a software adapter');
+}
+
+/** A command that opens the GPU and reads files. */
 export function sessionCommand(name: string): Command {
-  return new Command(name)
-    .option('--encoding <name>', 'of the input, such as shift_jis or utf-16le (default: utf-8)', canonicalEncoding)
-    .option('--require-gpu', 'refuse a software adapter');
+  const help = 'of the input, such as shift_jis or utf-16le (default: utf-8)';
+  return gpuCommand(name).option('--encoding <name>', help, canonicalEncoding);
+}
+
+/** A parser for a flag that may be given many times. */
+export function listFlag(parse: (text: string) => string = String): (text: string, earlier?: string[]) => string[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
 }
 
 /** A parser for a flag whose value is a number. */
@@ -45,18 +55,24 @@ export async function openCorpora(paths: string[], flags: SessionFlags): Promise
   return paths.map((path) => fileLines(path, flags));
 }
 
-/** Opens the GPU, says which it is, and lends it to `work`. */
+/** Opens the GPU and says which it is. */
+export async function openAdapter(flags: SessionFlags): Promise<Gpu> {
+  const gpu = await openGpu({ requireHardware: flags.requireGpu });
+  const { name, software } = gpu.adapter;
+  say(`Adapter: ${name} (${software ? 'software' : 'hardware'})`);
+  const advice = software && unusedGpuAdvice();
+  if (advice) say(advice);
+  return gpu;
+}
+
+/** Lends the GPU to `work`. */
 export async function withHost<T>(
   flags: SessionFlags,
   given: { plugins: readonly Plugin[]; options: Record<string, unknown> },
   work: (host: HostOptions) => Promise<T>,
 ): Promise<T> {
-  const gpu = await openGpu({ requireHardware: flags.requireGpu });
+  const gpu = await openAdapter(flags);
   try {
-    const { name, software } = gpu.adapter;
-    say(`Adapter: ${name} (${software ? 'software' : 'hardware'})`);
-    const advice = software && unusedGpuAdvice();
-    if (advice) say(advice);
     return await work({ ...given, gpu, progress: showProgress, log: showLogEntry });
   } finally {
     clearProgress();

@@ -16,7 +16,11 @@ const NODE_ARGUMENTS = [
 ];
 
 export const folder = mkdtempSync(join(tmpdir(), 'foreword-cli-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+const children = [];
+afterAll(() => {
+  for (const child of children) child.kill('SIGKILL');
+  rmSync(folder, { recursive: true });
+});
 
 export const save = (name, content) => writeFileSync(join(folder, name), content);
 export const read = (name) => readFileSync(join(folder, name), 'utf8');
@@ -28,6 +32,7 @@ export function start(command, stdio = 'pipe') {
     cwd: folder,
     stdio,
   });
+  children.push(child);
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'])
     child[name]?.setEncoding('utf8').on('data', (text) => (output[name] += text));
@@ -40,7 +45,7 @@ export function start(command, stdio = 'pipe') {
       if (ended) throw new Error(`No "${text}" in ${JSON.stringify(ended)}`);
     }
   }
-  return { child, finished, until };
+  return { child, finished, until, output };
 }
 
 export function foreword(command, stdin = '') {
@@ -50,8 +55,10 @@ export function foreword(command, stdin = '') {
 }
 
 /** After "the" come cat (2), dog and bird; after "cat", sat and ran. */
-export async function trainToy(out) {
+export async function trainToy(out, language = 'en') {
   save('pets.txt', 'the cat sat\nthe cat ran\nthe dog\nthe bird\n');
-  const { code, stderr } = await foreword(`train toy --language en --train pets.txt --out ${out} --licence CC0-1.0`);
+  const { code, stderr } = await foreword(
+    `train toy --language ${language} --train pets.txt --out ${out} --licence CC0-1.0`,
+  );
   if (code !== 0) throw new Error(stderr);
 }

@@ -1,5 +1,6 @@
 // The real command, with a toy plugin that guesses the next word from counts of word pairs.
 
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { API_VERSION, defineCommand, definePlugin, GpuError, InputError } from '@foreword/core';
 import { z } from 'zod';
@@ -10,8 +11,18 @@ const encode = (value) => new TextEncoder().encode(JSON.stringify(value));
 const decode = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 const pairsOf = (line) => wordsOf(line).flatMap((word, i, words) => (i > 0 ? [[words[i - 1], word]] : []));
 
+/** The input `wait for NAME` holds its batch until a file of that name exists. */
+async function heldBack(inputs) {
+  for (const { text } of inputs) {
+    const file = /^wait for (\S+)$/.exec(text)?.[1];
+    if (file && !existsSync(file)) console.error(`waiting for ${file}`);
+    while (file && !existsSync(file)) await sleep(10);
+  }
+}
+
 function guess(pairs, { text, prefix = '' }, top) {
   if (text.length > 100) throw new InputError('Longer than 100 characters.');
+  if (text === 'hit a bug') throw new TypeError('A bug.');
   if (text === 'lose the device') throw new GpuError('The device was lost.');
   const next = pairs.filter(([word]) => word === wordsOf(text).at(-1)).map(([, word]) => word);
   const candidates = [...new Set(next)]
@@ -47,6 +58,7 @@ const toy = definePlugin({
       defaultTop,
       async predict(inputs, { top = defaultTop } = {}) {
         trace(`batch of ${inputs.length}`);
+        await heldBack(inputs);
         return inputs.map((input) => guess(pairs, input, top));
       },
       stream: () => ({
@@ -70,7 +82,7 @@ const toy = definePlugin({
     }
     const settings = { ...options, seed, maxMinutes, startedAt, dev: dev.length };
     return {
-      info: { plugin: 'toy', architecture: 'pairs.v1', languages: [language], storage: 'f32', settings },
+      info: { plugin: 'toy', architecture: 'pairs.v1', languages: language.split('-'), storage: 'f32', settings },
       weights: new Map(),
       files: new Map([['pairs.json', encode(state.pairs)]]),
     };

@@ -2,8 +2,9 @@
 
 import type { Command } from 'commander';
 import { evaluate } from 'foreword/node';
+import type { Invocation } from '../invocation.ts';
 import { printLines } from '../output.ts';
-import { addSchemaFlags, findPlugin, type Invocation, pluginOfModel } from '../plugin-flags.ts';
+import { addSchemaFlags, findPlugin, pluginOfModel } from '../plugin-flags.ts';
 import { openCorpora, type SessionFlags, sessionCommand, withHost } from '../session.ts';
 import { metricsTable } from '../table.ts';
 

@@ -6,7 +6,8 @@ import { type ImportOptions, importModel, listImporters } from 'foreword/node';
 import { z } from 'zod';
 import { EXIT } from '../exit.ts';
 import { interruptSignal } from '../interrupt.ts';
-import { addSchemaFlags, type Invocation } from '../plugin-flags.ts';
+import type { Invocation } from '../invocation.ts';
+import { addSchemaFlags } from '../plugin-flags.ts';
 import { say, showLogEntry, showProgress } from '../progress.ts';
 
 export async function importCommand({ plugins }: Invocation): Promise<Command> {

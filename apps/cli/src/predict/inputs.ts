@@ -3,7 +3,7 @@
 
 import type { Input } from '@foreword/core';
 import { type DecodedLine, readLineGroups } from '@foreword/text/node';
-import { z } from 'zod';
+import { describeIssues, inputSchema, toInput } from '../input-schema.ts';
 
 export type InputFormat = 'text' | 'jsonl';
 
@@ -27,12 +27,6 @@ export type InputLine = ReadLine | FailedLine;
 /** Enough to keep a GPU busy, and few enough that results come steadily. */
 const BATCH_LINES = 256;
 
-const jsonInput = z.object({
-  text: z.string(),
-  prefix: z.string().nullish(),
-  complete: z.boolean().nullish(),
-});
-
 export async function* inputBatches(paths: string[], options: InputOptions): AsyncGenerator<InputLine[]> {
   let line = 0;
   for (const path of paths) {
@@ -53,14 +47,6 @@ function parseLine(text: DecodedLine, line: number, format: InputFormat): InputL
   } catch {
     return { line, error: 'Not valid JSON. Each line must be an object such as {"text": "…"}.' };
   }
-  const { data, error } = jsonInput.safeParse(json);
-  if (error) {
-    const faults = error.issues.map(({ path, message }) => [...path, message].join(': '));
-    return { line, error: faults.join('; ') };
-  }
-  const { prefix, complete } = data;
-  return {
-    line,
-    input: { text: data.text, prefix: prefix ?? undefined, complete: complete ?? undefined },
-  };
+  const { data, error } = inputSchema.safeParse(json);
+  return error ? { line, error: describeIssues(error) } : { line, input: toInput(data) };
 }

@@ -9,16 +9,21 @@ export function diskFolder(path: string): ModelFolder {
   return {
     name: path,
     async read(file, maxBytes, signal) {
-      if (!(await stat(path)).isDirectory()) throw new ModelError('it is a file, and a model is a folder.');
-      const target = await unlessMissing(realpath(join(path, file)));
-      if (target === undefined) throw new ModelError(`it has no ${file}.`);
-      if (dirname(target) !== (await realpath(path))) throw new ModelError(`${file} is a link out of the folder.`);
-      const stats = await stat(target);
-      if (!stats.isFile()) throw new ModelError(`${file} is not a plain file.`);
-      if (stats.size > maxBytes) throw fileTooLong(file, maxBytes);
-      return plainBytes(await readFile(target, { signal }));
+      return plainBytes(await readFile(await modelFilePath(path, file, maxBytes), { signal }));
     },
   };
+}
+
+/** The real path of a plain file that lies in the folder itself. */
+export async function modelFilePath(path: string, file: string, maxBytes = Number.POSITIVE_INFINITY): Promise<string> {
+  if (!(await stat(path)).isDirectory()) throw new ModelError('it is a file, and a model is a folder.');
+  const target = await unlessMissing(realpath(join(path, file)));
+  if (target === undefined) throw new ModelError(`it has no ${file}.`);
+  if (dirname(target) !== (await realpath(path))) throw new ModelError(`${file} is a link out of the folder.`);
+  const stats = await stat(target);
+  if (!stats.isFile()) throw new ModelError(`${file} is not a plain file.`);
+  if (stats.size > maxBytes) throw fileTooLong(file, maxBytes);
+  return target;
 }
 
 /** A Buffer's `slice` does not copy, so plugins get the same class as in a browser. */

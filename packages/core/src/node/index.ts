@@ -3,6 +3,6 @@ export { installAdapter } from './adapter/install.ts';
 export { findWebGpu, openGpu } from './adapter/open.ts';
 export { cacheFolder } from './adapter/places.ts';
 export { type AdapterSearch, searchAdapters } from './adapter/search.ts';
-export { diskFolder, plainBytes, unlessMissing } from './disk-folder.ts';
+export { diskFolder, modelFilePath, plainBytes, unlessMissing } from './disk-folder.ts';
 export { prepareModelFolder, saveModel } from './save-model.ts';
 export { waitQuietly } from './wait.ts';

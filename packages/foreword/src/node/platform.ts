@@ -18,11 +18,15 @@ export const nodePlatform: Platform = {
 
 function locate(source: string | URL): ModelFolder {
   if (source instanceof URL) return source.protocol === 'file:' ? locate(fileURLToPath(source)) : urlFolder(source);
-  if (starterNames.includes(source))
-    return { ...diskFolder(fileURLToPath(new URL(source, STARTERS_URL))), name: source };
   if (/^(https?|file):\/\//i.test(source) && URL.canParse(source)) return locate(new URL(source));
+  return { ...diskFolder(modelDirectory(source)), name: source };
+}
+
+/** Where a starter model or a model folder lies on disk. */
+export function modelDirectory(source: string): string {
+  if (starterNames.includes(source)) return fileURLToPath(new URL(source, STARTERS_URL));
   if (!existsSync(source)) {
     throw new ModelError(`"${source}" is neither a folder nor a starter model (${starterNames.join(', ')}).`);
   }
-  return diskFolder(source);
+  return source;
 }

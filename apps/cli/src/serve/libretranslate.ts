@@ -1,0 +1,123 @@
+// LibreTranslate's HTTP API over the translation models, so that tools made for it connect as they are.
+
+import { type Context, Hono } from 'hono';
+import { z } from 'zod';
+import type { Catalogue, OfferedModel } from '../catalogue.ts';
+import { htmlPassages, type Passages, textPassages } from './passages.ts';
+import { checked, parseJson, refuse } from './refuse.ts';
+import type { Scheduler } from './scheduler.ts';
+import { detectRequest, translateRequest } from './schemas.ts';
+
+export const LIBRETRANSLATE_POSTS = ['/translate', '/detect'];
+
+/** Enough to tell a language by. */
+const DETECTED_CHARACTERS = 500;
+
+/** From JSON, or else from a form and the query together. */
+export async function libreFields(c: Context): Promise<Record<string, unknown>> {
+  if (/^application\/json/i.test(c.req.header('Content-Type') ?? '')) {
+    return checked(z.looseObject({}), parseJson(await c.req.arrayBuffer()));
+  }
+  const form = await c.req.parseBody({ all: true }).catch(() => refuse(400, 'The form is not valid.'));
+  return { ...c.req.query(), ...form };
+}
+
+/** `pt-BR` and `PT` both give `pt`. */
+const baseLanguage = (code: string) => code.toLowerCase().replace(/[-_].*/s, '');
+const sourceOf = ({ description }: OfferedModel) => description.languages[0]!;
+const targetOf = ({ description }: OfferedModel) => description.languages[1]!;
+
+function languageName(code: string): string {
+  return (/^[a-z]{2,3}$/.test(code) && new Intl.DisplayNames('en', { type: 'language' }).of(code)) || code;
+}
+
+/** The likeliest of `languages`. Its confidence is 0 if the text gives no sign of any. */
+async function detect(text: string, languages: string[]): Promise<{ language: string; confidence: number }> {
+  const { detectAll } = await import('tinyld');
+  const [best] = detectAll(text.slice(0, DETECTED_CHARACTERS), { only: languages.map(baseLanguage) });
+  const language = languages.find((code) => baseLanguage(code) === best?.lang);
+  return language && best
+    ? { language, confidence: Math.round(100 * best.accuracy) }
+    : { language: languages[0]!, confidence: 0 };
+}
+
+export function libreTranslateRoutes(catalogue: Catalogue, scheduler: Scheduler, needsToken: boolean): Hono {
+  const translators = [...catalogue.values()].filter(({ description }) => description.languages.length === 2);
+  const languages = [...new Set(translators.flatMap(({ description }) => description.languages))];
+  const described = (code: string) => ({ code, name: languageName(code) });
+
+  /** Those whose language is `code` exactly, then those of the same base language. */
+  function matching(models: OfferedModel[], side: typeof sourceOf, code: string): OfferedModel[] {
+    const related = models.filter((model) => baseLanguage(side(model)) === baseLanguage(code));
+    return [...related.filter((model) => side(model) === code), ...related];
+  }
+
+  function refusePair(source: string, target: string): never {
+    const pairs = [...new Set(translators.map(({ description }) => description.languages.join('-')))];
+    return refuse(
+      400,
+      `No model translates from ${source} to ${target}. The pairs are: ${pairs.join(', ') || 'none'}.`,
+    );
+  }
+
+  /** For each document, up to `top` distinct translations, best first. */
+  async function translate(model: OfferedModel, documents: Passages[], top: number, signal: AbortSignal) {
+    const inputs = documents.flatMap(({ texts }) => texts.map((text) => ({ text, complete: true })));
+    const outcomes = await scheduler.predict(model, inputs, top, signal);
+    const ranked = outcomes.map((outcome) => ('error' in outcome ? refuse(400, outcome.error) : outcome.result));
+    return documents.map(({ texts, join }) => {
+      const own = ranked.splice(0, texts.length);
+      const atRank = (rank: number) =>
+        own.map(({ text, candidates }) => (candidates[rank] ?? candidates[0])?.text ?? text);
+      return [...new Set(Array.from({ length: top }, (_, rank) => join(atRank(rank))))];
+    });
+  }
+
+  return new Hono()
+    .get('/languages', (c) =>
+      c.json(
+        languages.map((code) => ({
+          ...described(code),
+          targets: [...new Set(translators.filter((model) => sourceOf(model) === code).map(targetOf))],
+        })),
+      ),
+    )
+    .get('/frontend/settings', (c) =>
+      c.json({
+        apiKeys: needsToken,
+        keyRequired: needsToken,
+        charLimit: -1,
+        frontendTimeout: 500,
+        suggestions: false,
+        filesTranslation: false,
+        supportedFilesFormat: [],
+        language: translators[0] && {
+          source: described(sourceOf(translators[0])),
+          target: described(targetOf(translators[0])),
+        },
+      }),
+    )
+    .post('/detect', async (c) => {
+      const { q } = checked(detectRequest, await libreFields(c));
+      return c.json(languages.length > 0 ? [await detect(q, languages)] : []);
+    })
+    .post('/translate', async (c) => {
+      const { q, source, target, format, alternatives = 0 } = checked(translateRequest, await libreFields(c));
+      const intoTarget = matching(translators, targetOf, target);
+      if (intoTarget.length === 0) refusePair(source, target);
+      const documents = [q].flat().map(format === 'html' ? htmlPassages : textPassages);
+
+      const wording = (document: Passages) => document.texts.join(' ');
+      const detected =
+        source === 'auto' ? await detect(documents.map(wording).join(' '), intoTarget.map(sourceOf)) : undefined;
+      const [model = refusePair(source, target)] = matching(intoTarget, sourceOf, detected?.language ?? source);
+      const translations = await translate(model, documents, alternatives + 1, c.req.raw.signal);
+
+      const likeQ = <T>(values: T[]) => (Array.isArray(q) ? values : values[0]);
+      return c.json({
+        translatedText: likeQ(translations.map(([best]) => best)),
+        alternatives: alternatives > 0 ? likeQ(translations.map((texts) => texts.slice(1))) : undefined,
+        detectedLanguage: detected && likeQ(documents.map(() => detected)),
+      });
+    });
+}

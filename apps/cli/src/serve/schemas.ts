@@ -1,0 +1,69 @@
+// What requests must look like, and what answers look like. The OpenAPI description is made from these.
+
+import type { Result } from '@foreword/core';
+import { z } from 'zod';
+import { inputSchema } from '../input-schema.ts';
+
+const MAX_TOP = 100;
+const top = z.int().min(1).max(MAX_TOP).optional().describe('Candidates a result; by default 5, and 1 for translators');
+
+export const predictRequest = z.strictObject({ inputs: z.array(z.union([z.string(), inputSchema.strict()])), top });
+
+export const updateId = z.union([z.number(), z.string().max(100)]).optional();
+export const streamUpdate = inputSchema.extend({ id: updateId.describe('Sent back with the answer'), top }).strict();
+
+const texts = z.union([z.string(), z.array(z.string())]);
+export const detectRequest = z.object({ q: z.string(), api_key: z.string().nullish() });
+export const translateRequest = detectRequest.extend({
+  q: texts,
+  source: z.string().describe('A language code, or auto'),
+  target: z.string(),
+  format: z.enum(['text', 'html', '']).nullish(),
+  alternatives: z.coerce.number().int().min(0).max(15).optional(),
+});
+
+export const errorResponse = z.object({ error: z.string() });
+
+const token = z.looseObject({
+  text: z.string(),
+  tag: z.string().optional(),
+  score: z.number().optional(),
+  start: z.int().optional().describe('A UTF-16 offset'),
+  end: z.int().optional(),
+});
+const candidates = z.array(
+  z.looseObject({
+    text: z.string(),
+    score: z.number().describe('A natural-log probability'),
+    tokens: z.array(token).optional(),
+  }),
+);
+const result = z.looseObject({
+  text: z.string(),
+  candidates,
+  other: z.number().optional(),
+  none: z.number().optional(),
+  tokens: z.array(token).optional(),
+  attention: z.array(z.array(z.number())).optional(),
+  chunks: z.array(z.looseObject({ text: z.string(), head: z.int() })).optional(),
+  anticipated: z.array(z.looseObject({ candidates })).optional(),
+  alignments: z.array(z.tuple([z.int(), z.int()])).optional(),
+}) satisfies z.ZodType<Result>;
+
+export const predictResponse = z.object({ results: z.array(z.union([result, errorResponse])) });
+
+export const modelsResponse = z.array(
+  z.looseObject({ name: z.string(), plugin: z.string(), languages: z.array(z.string()), hash: z.string() }),
+);
+
+const detection = z.object({ language: z.string(), confidence: z.number() });
+export const detectResponse = z.array(detection);
+export const translateResponse = z.object({
+  translatedText: texts,
+  alternatives: z.array(texts).optional(),
+  detectedLanguage: z.union([detection, z.array(detection)]).optional(),
+});
+export const languagesResponse = z.array(
+  z.object({ code: z.string(), name: z.string(), targets: z.array(z.string()) }),
+);
+export const healthResponse = z.object({ status: z.literal('ok'), queued: z.int(), streams: z.int() });

@@ -1,0 +1,138 @@
+// The HTTP server: puts the guards before the routes, listens, and stops without dropping a request.
+
+import { once } from 'node:events';
+import { IncomingMessage, type Server } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { serve, upgradeWebSocket } from '@hono/node-server';
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { secureHeaders } from 'hono/secure-headers';
+import { type WebSocket, WebSocketServer } from 'ws';
+import type { Catalogue } from '../catalogue.ts';
+import { toInput } from '../input-schema.ts';
+import type { Device } from './device.ts';
+import { fileRoutes } from './files.ts';
+import { hostGuard, originGuard, tokenGuard } from './guards.ts';
+import { libreTranslateRoutes } from './libretranslate.ts';
+import { describeApi } from './openapi.ts';
+import { checked, explain, parseJson, refuse } from './refuse.ts';
+import { Scheduler } from './scheduler.ts';
+import { predictRequest } from './schemas.ts';
+import { Streams } from './streams.ts';
+
+export interface ServerSettings {
+  host: string;
+  port: number;
+  token?: string;
+  allowHost?: string[];
+  allowOrigin?: string[];
+  maxBody: number;
+  maxQueue: number;
+  maxStreams: number;
+  /** The web app's folder. */
+  site: string;
+}
+
+export interface RunningServer {
+  url: string;
+  /** Answers what it has accepted, and refuses the rest. */
+  stop(): Promise<void>;
+}
+
+/** Under the 30 seconds that Kubernetes and Slurm allow after SIGTERM. */
+const GRACE_MS = 25_000;
+
+/**
+ * Java's HTTP client and `curl --http2` offer "Upgrade: h2c" on ordinary requests, and Node hands every upgrade to the
+ * WebSocket listener. From Node 22.21, `shouldUpgradeCallback` can replace this class.
+ */
+class UpgradedOnlyToWebSocket extends IncomingMessage {
+  declare isUpgradeOffered: boolean;
+
+  get upgrade(): boolean {
+    return this.isUpgradeOffered && this.headers.upgrade?.toLowerCase() === 'websocket';
+  }
+
+  set upgrade(isOffered: boolean) {
+    this.isUpgradeOffered = isOffered;
+  }
+}
+
+export async function startServer(
+  catalogue: Catalogue,
+  device: Device,
+  settings: ServerSettings,
+): Promise<RunningServer> {
+  const { host, port, token, allowHost = [], allowOrigin = [], maxBody } = settings;
+  const scheduler = new Scheduler(device, settings.maxQueue);
+  const streams = new Streams(device, scheduler, settings.maxStreams);
+  const modelOf = (c: Context) =>
+    catalogue.get(c.req.param('model') ?? '') ?? refuse(404, 'There is no such model. /v1/models lists them.');
+  let isStopping = false;
+
+  const app = new Hono()
+    .use(secureHeaders({ strictTransportSecurity: false }), hostGuard(host, allowHost), originGuard(allowOrigin))
+    .use(async (c, next) => {
+      if (isStopping) refuse(503, 'The server is stopping.');
+      await next();
+      if (isStopping) c.header('Connection', 'close');
+    })
+    .use(bodyLimit({ maxSize: maxBody, onError: () => refuse(413, `A request may have ${maxBody} bytes.`) }))
+    .use(token === undefined ? (_, next) => next() : tokenGuard(token))
+    .get('/health', (c) => c.json({ status: 'ok', queued: scheduler.queued, streams: streams.count }))
+    .get('/openapi.json', (c) => c.json(describeApi([...catalogue.keys()], token !== undefined)))
+    .get('/v1/models', (c) => c.json([...catalogue.values()].map(({ description }) => description)))
+    .post('/v1/models/:model/predict', async (c) => {
+      const model = modelOf(c);
+      const request = checked(predictRequest, parseJson(await c.req.arrayBuffer()));
+      const inputs = request.inputs.map((input) => toInput(typeof input === 'string' ? { text: input } : input));
+      const outcomes = await scheduler.predict(model, inputs, request.top, c.req.raw.signal);
+      return c.json({ results: outcomes.map((outcome) => ('error' in outcome ? outcome : outcome.result)) });
+    })
+    .get(
+      '/v1/models/:model/stream',
+      upgradeWebSocket(async (c) => {
+        const offered = modelOf(c);
+        if (c.req.header('Upgrade')?.toLowerCase() !== 'websocket') refuse(400, 'Connect to this path by WebSocket.');
+        streams.refuseIfFull();
+        const model = await device.model(offered);
+        return { onOpen: (_, { raw }) => streams.attach(raw as WebSocket, model) };
+      }),
+    )
+    .route('/', libreTranslateRoutes(catalogue, scheduler, token !== undefined))
+    .route('/', fileRoutes(catalogue, settings.site))
+    .notFound((c) => c.json({ error: 'There is nothing here. /openapi.json describes the API.' }, 404))
+    .onError((thrown, c) => {
+      if (c.req.raw.signal.aborted) return c.body(null, 400);
+      const { status, error } = explain(thrown);
+      if (status === 429 || status === 503) c.header('Retry-After', '1');
+      if (isStopping) c.header('Connection', 'close');
+      return c.json({ error }, status);
+    });
+
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: maxBody });
+  const server = serve({
+    fetch: app.fetch,
+    hostname: host,
+    port,
+    websocket: { server: sockets },
+    serverOptions: { IncomingMessage: UpgradedOnlyToWebSocket },
+    // Plugins' own `fetch` and `Response` must stay Node's.
+    overrideGlobalObjects: false,
+  }) as Server;
+  await once(server, 'listening');
+
+  return {
+    url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    async stop() {
+      isStopping = true;
+      streams.closeAll();
+      const deadline = setTimeout(() => {
+        server.closeAllConnections();
+        for (const socket of sockets.clients) socket.terminate();
+      }, GRACE_MS);
+      await new Promise((closed) => server.close(closed));
+      clearTimeout(deadline);
+    },
+  };
+}

@@ -1,0 +1,239 @@
+// `foreword serve`, as its clients see it.
+
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { differencesBetween } from '@foreword/core/conformance';
+import { load } from 'foreword';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { folder, foreword, read, save, trainToy } from './command.ts';
+import { serve } from './server.ts';
+
+const PREDICT = '/v1/models/pets/predict';
+const STREAM = '/v1/models/pets/stream';
+const CAT = { text: 'cat', score: Math.log(0.5) };
+const FORM = { 'Content-Type': 'application/x-www-form-urlencoded' };
+const eventually = (ask) => expect.poll(ask, { timeout: 60_000 });
+
+let server;
+beforeAll(async () => {
+  await trainToy('pets', 'fr-en');
+  save('pets/notes.txt', 'private');
+  save('trace.json', '{"models": {"pets": {"trace": true}}}');
+  server = await serve('pets --config trace.json --allow-origin https://friend.example/ --allow-host mt.example');
+});
+
+describe('predicting', () => {
+  test('each input gets its result or its own error', async () => {
+    const inputs = ['the', { text: 'the', prefix: 'd' }, 'x'.repeat(101), '', 'hit a bug'];
+    expect((await server.call(PREDICT, { inputs, top: 1 })).json.results).toEqual([
+      { text: 'the', candidates: [CAT] },
+      { text: 'the', candidates: [{ text: 'dog', score: Math.log(0.25) }] },
+      { error: 'Longer than 100 characters.' },
+      { text: '', candidates: [] },
+      { error: 'The plugin failed: A bug.' },
+    ]);
+  });
+
+  test('requests that wait together run as one batch', async () => {
+    const held = server.call(PREDICT, { inputs: ['wait for batch'] });
+    await server.until('stderr', 'waiting for batch');
+    const others = Array.from({ length: 37 }, (_, i) => server.call(PREDICT, { inputs: [`${i} the`] }));
+    await eventually(async () => (await server.call('/health')).json.queued).toBe(38);
+    save('batch', '');
+    await Promise.all([held, ...others]);
+    await server.until('stderr', 'batch of 37');
+  });
+
+  test('100 clients of a real model at once each get what the library gives', async () => {
+    const textsOf = (i) => [`Wir haben ${i} Anträge${' sehr'.repeat(i % 7)} geprüft.`, `Nummer ${i}`];
+    const topOf = (i) => 1 + (i % 3);
+    const answers = await Promise.all(
+      Array.from({ length: 100 }, async (_, i) => {
+        const [inputs, top] = [textsOf(i), topOf(i)];
+        if (i % 10 > 0) return (await server.call('/v1/models/tagger-de/predict', { inputs, top })).json.results;
+        const { ask, socket } = await server.connect('/v1/models/tagger-de/stream');
+        return ask(...inputs.map((text) => ({ text, top }))).finally(() => socket.close());
+      }),
+    );
+    const tagger = await load('tagger-de');
+    for (const [i, results] of answers.entries()) {
+      const expected = await tagger.predict(
+        textsOf(i).map((text) => ({ text })),
+        { top: topOf(i) },
+      );
+      for (const [j, result] of JSON.parse(JSON.stringify(expected)).entries()) {
+        expect(differencesBetween(results[j], result)).toEqual([]);
+      }
+    }
+    tagger.dispose();
+  });
+
+  test('a stream answers every update in order, bad ones too, and is freed when it closes', async () => {
+    const { ask, socket } = await server.connect(STREAM);
+    expect(await ask({ id: 'a', text: 'the', top: 1 }, '{', { id: 2, text: 3 }, { text: 'x'.repeat(101) })).toEqual([
+      { id: 'a', text: 'the', candidates: [CAT] },
+      { status: 400, error: 'Expected JSON in UTF-8.' },
+      { id: 2, status: 400, error: expect.stringMatching(/^text: /) },
+      { status: 400, error: 'Longer than 100 characters.' },
+    ]);
+    const many = Array.from({ length: 500 }, (_, id) => ({ id, text: `${id}` }));
+    expect(await ask(...many)).toMatchObject(many);
+    socket.close();
+    await server.until('stderr', 'stream closed');
+  });
+
+  test('after a lost device, the next request works', async () => {
+    expect((await server.call(PREDICT, { inputs: ['lose the device'] })).status).toBe(503);
+    const { ask, closed } = await server.connect(STREAM);
+    expect(await ask({ text: 'lose the device' })).toMatchObject([{ status: 503 }]);
+    expect(await closed).toBe(1011);
+    expect((await server.call(PREDICT, { inputs: ['the'], top: 1 })).json.results[0].candidates).toEqual([CAT]);
+  });
+
+  test.each([
+    [PREDICT, '{"inputs": [', 400],
+    [PREDICT, { inputs: 'the' }, 400],
+    [PREDICT, { inputs: ['the'], top: 1e6 }, 400],
+    [PREDICT, { inputs: ['the'], plugin: './mine.js' }, 400],
+    ['/v1/models/.%2Fpets/predict', { inputs: ['the'] }, 404],
+    [STREAM, undefined, 400],
+  ])('%s with %j gets status %i', async (path, body, status) => {
+    expect(await server.call(path, body)).toMatchObject({ status, json: { error: expect.any(String) } });
+  });
+});
+
+describe("LibreTranslate's API", () => {
+  const pair = { source: 'fr', target: 'en' };
+
+  test('takes JSON, forms and the query, and keeps the layout', async () => {
+    const q = '  the\r\n\nthe cat ';
+    const multipart = new FormData();
+    for (const [key, value] of Object.entries({ q, ...pair })) multipart.set(key, value);
+    const encoded = String(new URLSearchParams({ q, ...pair }));
+    const translated = { translatedText: '  cat\r\n\nsat ' };
+    expect((await server.call('/translate', { q, ...pair, api_key: null })).json).toEqual(translated);
+    expect((await server.call('/translate', encoded, FORM)).json).toEqual(translated);
+    expect((await server.call(`/translate?${encoded}`, '')).json).toEqual(translated);
+    const response = await fetch(`${server.url}/translate`, { method: 'POST', body: multipart });
+    expect(await response.json()).toEqual({ translatedText: '  cat\r\n\r\nsat ' });
+  });
+
+  test("answers Java's client, which offers HTTP/2 with its first request", async () => {
+    const offer = { Connection: 'Upgrade, HTTP2-Settings', Upgrade: 'h2c', 'HTTP2-Settings': '' };
+    expect((await server.call('/translate', { q: 'the', ...pair }, offer)).json).toEqual({ translatedText: 'cat' });
+  });
+
+  test('gives lists, alternatives and the detected language', async () => {
+    const { json } = await server.call('/translate', {
+      q: ['the', 'cat'],
+      source: 'auto',
+      target: 'en-GB',
+      alternatives: 2,
+    });
+    expect(json).toMatchObject({
+      translatedText: ['cat', 'sat'],
+      alternatives: [['dog', 'bird'], ['ran']],
+      detectedLanguage: [{ language: 'fr' }, { language: 'fr' }],
+    });
+    expect((await server.call('/detect', { q: 'Nous marchons sous la pluie.' })).json[0].language).toBe('fr');
+    expect((await server.call('/languages')).json).toContainEqual({ code: 'fr', name: 'French', targets: ['en'] });
+    expect(await server.call('/translate', { q: 'the', source: 'hi', target: 'en' })).toMatchObject({
+      status: 400,
+      json: { error: expect.stringContaining('fr-en') },
+    });
+  });
+
+  test('translates only the text of HTML, and keeps it text', async () => {
+    const kept = '<code>the <b>the</b></code><script>the</script><!-- the --><i translate="no">the</i>';
+    const q = `<p title="the">&nbsp; a &amp;\nthe <br>&lt;b&gt;</p>${kept}cat`;
+    expect((await server.call('/translate', { q, ...pair, format: 'html' })).json.translatedText).toBe(
+      `<p title="the">&nbsp; cat <br>&lt;b&gt;</p>${kept}sat`,
+    );
+  });
+});
+
+test("serves the app, the dictionary and the models' own files, and nothing beside them", async () => {
+  expect((await server.call('/')).text).toMatch(/<!doctype html>/i);
+  expect((await server.call('/japanese-dictionary/unk.dat.gz')).status).toBe(200);
+  const { json, text } = await server.call('/models/index.json');
+  expect(json.map(({ name }) => name)).toEqual(expect.arrayContaining(['pets', 'tagger-de']));
+  expect(text).not.toContain(folder);
+  expect((await server.call('/models/pets/pairs.json')).text).toBe(read('pets/pairs.json'));
+  (await load(`${server.url}/models/tagger-de`)).dispose();
+  for (const path of [
+    '/models/pets/notes.txt',
+    '/models/pets/..%2Fpets.txt',
+    '/japanese-dictionary/..%2Fpackage.json',
+  ]) {
+    expect((await server.call(path)).status).toBe(404);
+  }
+});
+
+test('other Host names and origins are refused unless allowed', async () => {
+  const statusWith = async (headers) => (await server.call(PREDICT, { inputs: [] }, headers)).status;
+  for (const headers of [{ Host: 'other.example' }, { Origin: 'https://other.example' }, { Origin: 'null' }]) {
+    expect(await statusWith(headers)).toBe(403);
+    await expect(server.connect(STREAM, { headers })).rejects.toThrow('403');
+  }
+  for (const headers of [{ Host: 'localhost:1' }, { Host: 'mt.example' }, { Origin: server.url }]) {
+    expect(await statusWith(headers)).toBe(200);
+  }
+  const { headers } = await server.call('/v1/models', undefined, { Origin: 'https://friend.example' });
+  expect(headers['access-control-allow-origin']).toBe('https://friend.example');
+});
+
+describe('a server with a token and low limits', () => {
+  const KEY = '?api_key=sesame';
+  let small;
+  beforeAll(async () => {
+    small = await serve('pets --no-starters --token sesame --max-queue 3 --max-streams 1 --max-body 200');
+  });
+
+  test('takes the token as a bearer, a password or an api_key', async () => {
+    const statusWith = async (Authorization) => (await small.call('/v1/models', undefined, { Authorization })).status;
+    const offers = ['', 'Bearer wrong', 'Bearer sesame', `Basic ${btoa('me:sesame')}`];
+    expect(await Promise.all(offers.map(statusWith))).toEqual([401, 401, 200, 200]);
+    expect((await small.call('/models/pets/pairs.json')).status).toBe(401);
+    expect((await small.call('/translate', 'q=the&source=fr&target=en', FORM)).status).toBe(401);
+    expect((await small.call('/translate', 'q=the&source=fr&target=en&api_key=sesame', FORM)).status).toBe(200);
+    await expect(small.connect(STREAM)).rejects.toThrow('401');
+  });
+
+  test('limits bodies, messages and streams', async () => {
+    const long = { inputs: ['x'.repeat(200)] };
+    expect((await small.call(PREDICT + KEY, long)).status).toBe(413);
+    expect((await small.call(PREDICT + KEY, long, { 'Transfer-Encoding': 'chunked' })).status).toBe(413);
+    expect((await small.call(PREDICT + KEY, { inputs: ['a', 'b', 'c', 'd'] })).status).toBe(413);
+    const { socket, closed } = await small.connect(STREAM + KEY);
+    await expect(small.connect(STREAM + KEY)).rejects.toThrow('429');
+    socket.send('x'.repeat(201));
+    expect(await closed).toBe(1009);
+    await eventually(async () => (await small.call('/health')).json.streams).toBe(0);
+  });
+
+  test('answers overload while the model is still busy, and on SIGTERM finishes what it accepted', async () => {
+    const { closed } = await small.connect(STREAM + KEY);
+    const held = small.call(PREDICT + KEY, { inputs: ['wait for go', 'the', 'the'], top: 1 });
+    await small.until('stderr', 'waiting for go');
+    expect(await small.call(PREDICT + KEY, { inputs: ['the'] })).toMatchObject({
+      status: 429,
+      headers: { 'retry-after': '1' },
+    });
+    small.child.kill('SIGTERM');
+    expect(await closed).toBe(1001);
+    save('go', '');
+    expect((await held).json.results[2].candidates).toEqual([CAT]);
+    expect((await small.finished).code).toBe(0);
+  });
+});
+
+test('refuses to start without a token off loopback, with a name twice, or on a port in use', async () => {
+  cpSync(join(folder, 'pets'), join(folder, 'other/pets'), { recursive: true });
+  for (const [command, message] of [
+    ['serve absent --host 0.0.0.0', /FOREWORD_TOKEN/],
+    ['serve pets other/pets', /Two of the models/],
+    [`serve --port ${new URL(server.url).port}`, /address already in use/],
+  ]) {
+    expect(await foreword(command)).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
+  }
+});
