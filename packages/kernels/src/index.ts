@@ -9,6 +9,7 @@ export * from './gru.ts';
 export * from './kernel.ts';
 export * from './layer-norm.ts';
 export * from './matmul.ts';
+export * from './muon.ts';
 export * from './packed.ts';
 export * from './panels.ts';
 export * from './product.ts';

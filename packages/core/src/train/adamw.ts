@@ -1,52 +1,40 @@
-// The AdamW optimiser, with gradients clipped by their global norm. A step only records dispatches.
+// The AdamW optimiser, with gradients clipped by their global norm, which can leave chosen matrices to Muon.
+// A step only records dispatches.
 
-import { adamwKernel, partialSumsKernel } from '@foreword/kernels';
+import { adamwKernel } from '@foreword/kernels';
 import type { Parameters } from '../layers/parameters.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import { rowRanges, type Tensor } from '../runtime/tensor.ts';
+import { muonUpdate } from './muon.ts';
 import type { TrainingSettings } from './settings.ts';
+import { total } from './total.ts';
 
 export type AdamWSettings = Pick<TrainingSettings, 'beta1' | 'beta2' | 'weightDecay' | 'clipNorm'>;
-
-/** One sum [1] of all the tensors' values or squares, added in a fixed order. */
-function total(gpu: Gpu, tensors: readonly Tensor[], squared: boolean): Tensor {
-  const { kernel, valuesPerSum, valuesPerGroup } = partialSumsKernel(gpu.variant, squared);
-  const pieces = tensors.flatMap((tensor) =>
-    rowRanges(tensor).map(({ start, count }) => ({ values: tensor.from(start), size: count * tensor.columns })),
-  );
-  const sums = gpu.empty([pieces.reduce((count, { size }) => count + Math.ceil(size / valuesPerSum), 0)]);
-  let offset = 0;
-  for (const { values, size } of pieces) {
-    gpu.run(kernel, { values, sums }, { size, offset }, Math.ceil(size / valuesPerGroup));
-    offset += Math.ceil(size / valuesPerSum);
-  }
-  return sums.size > 1 ? total(gpu, [sums], false) : sums;
-}
 
 export class AdamW {
   readonly #gpu: Gpu;
   readonly #settings: AdamWSettings;
-  readonly #slots: { name: string; weights: Tensor; mean: Tensor; variance: Tensor }[];
+  /** A matrix that Muon updates has no variance. */
+  readonly #slots: { name: string; weights: Tensor; mean: Tensor; variance?: Tensor }[];
 
-  constructor({ gpu, named }: Parameters, settings: AdamWSettings) {
+  constructor({ gpu, named }: Parameters, settings: AdamWSettings, byMuon?: (name: string) => boolean) {
     this.#gpu = gpu;
     this.#settings = settings;
-    this.#slots = [...named].map(([name, weights]) => ({
-      name,
-      weights,
-      mean: gpu.zeros(weights.shape).keep(),
-      variance: gpu.zeros(weights.shape).keep(),
-    }));
+    this.#slots = [...named].map(([name, weights]) => {
+      const zeros = () => gpu.zeros(weights.shape).keep();
+      const muon = weights.shape.length === 2 && weights.pieces.length === 1 && byMuon?.(name);
+      return { name, weights, mean: zeros(), variance: muon ? undefined : zeros() };
+    });
   }
 
   /** The running averages, which are all the state that there is. */
   get moments(): Map<string, Tensor> {
-    return new Map(
-      this.#slots.flatMap(({ name, mean, variance }) => [
-        [`mean/${name}`, mean],
-        [`variance/${name}`, variance],
-      ]),
-    );
+    const moments = new Map<string, Tensor>();
+    for (const { name, mean, variance } of this.#slots) {
+      moments.set(`mean/${name}`, mean);
+      if (variance) moments.set(`variance/${name}`, variance);
+    }
+    return moments;
   }
 
   /**
@@ -71,6 +59,11 @@ export class AdamW {
       }
       // Biases and gains are not pulled towards zero.
       const shrink = weights.shape.length > 1 ? 1 - learningRate * weightDecay : 1;
+      weights.changed();
+      if (!variance) {
+        muonUpdate({ weights, mean, gradient, squaredNorm }, { learningRate, shrink, clipNorm });
+        continue;
+      }
       for (const { start, count } of rowRanges(weights)) {
         const size = count * weights.columns;
         const buffers = {
@@ -82,7 +75,6 @@ export class AdamW {
         };
         this.#gpu.run(kernel, buffers, { ...rates, size, shrink }, Math.ceil(size / valuesPerGroup));
       }
-      weights.changed();
     }
     return squaredNorm;
   }

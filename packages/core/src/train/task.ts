@@ -15,6 +15,8 @@ export interface Validation {
 /** Examples are plain data: numbers, strings, arrays, typed arrays, maps and objects of those. */
 export interface TrainingTask<Example> {
   parameters: Parameters;
+  /** Picks the matrices that Muon updates in place of AdamW: hidden layers', not embeddings or the output layer's. */
+  byMuon?(name: string): boolean;
   /** The same examples in the same order at every call. Called once if they fit in memory. */
   examples(): AsyncIterable<Example> | Iterable<Example>;
   /** In tokens; at least 1. */

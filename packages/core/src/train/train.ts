@@ -49,7 +49,7 @@ export async function train<Example>(
     "the model's settings or dev data": fingerprint(task.identity),
   };
   const checkpoint = saved && decodeCheckpoint(saved, identity);
-  const optimiser = new AdamW(task.parameters, settings);
+  const optimiser = new AdamW(task.parameters, settings, task.byMuon);
   try {
     return await new Run({ task, data, settings, host, optimiser }, identity, checkpoint).complete();
   } finally {

@@ -69,6 +69,10 @@ export const trainOptions = trainingSettings.extend({
     .optional()
     .describe(`Peak learning rate (default: the size's, or ${FINE_TUNING_RATE} with --init)`),
   warmupSteps: trainingSettings.shape.warmupSteps.default(500).describe('Steps over which the learning rate rises'),
+  optimiser: z
+    .enum(['muon', 'adamw'])
+    .optional()
+    .describe("For the layers' matrices (default: muon, or adamw with --init)"),
   dropout: rate.default(0.1).describe('Dropout in every layer'),
   labelSmoothing: rate.default(0.1).describe("Share of a target's probability that is spread over all subwords"),
   copyRate: rate.default(0.3).describe('Share of names and numbers swapped for made-up ones, to teach copying'),

@@ -46,11 +46,12 @@ export async function trainTranslator(context: Context): Promise<Model> {
   const parameters = new Parameters(gpu, init?.weights ?? new Random(seed));
   try {
     const network = new Transformer(parameters, specification.network);
-    const { dropout, labelSmoothing: smoothing, copyRate } = options;
+    const { dropout, labelSmoothing: smoothing, copyRate, optimiser = init ? 'adamw' : 'muon' } = options;
     const vary = varier(specification, copyRate);
     const { weights } = await train(
       {
         parameters,
+        byMuon: (name) => optimiser === 'muon' && /^(en|de)coder\.\d/.test(name),
         examples: () => examplesOf(context, specification, 'train'),
         length: ({ source, target }) => source.length + target.length,
         loss: (batch, random) =>
@@ -59,7 +60,7 @@ export async function trainTranslator(context: Context): Promise<Model> {
             { dropout, smoothing, random },
           ),
         validate: () => validate(gpu, network, dev),
-        identity: { settings: start.info.settings, dev, dropout, smoothing, copyRate },
+        identity: { settings: start.info.settings, dev, dropout, smoothing, copyRate, optimiser },
       },
       { ...options, learningRate: learningRateOf(options, init !== undefined) },
       context,
