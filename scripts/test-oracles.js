@@ -1,5 +1,5 @@
-// `npm run test:oracles`: makes the committed oracle outputs again, then runs every test against the new ones,
-// along with the `*.oracles.test.ts` files, which need other programs.
+// `npm run test:oracles`: makes the committed oracle outputs again, for `npm test` to compare with,
+// and runs the `*.oracles.test.ts` files, which need other programs.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { giveUp } from './lib/prepare.js';

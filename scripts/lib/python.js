@@ -16,7 +16,8 @@ export async function preparePython() {
     state: () => readFileSync(requirements, 'utf8'),
     work() {
       say(`installing PyTorch and other Python packages into ${folder} (some gigabytes; or set FOREWORD_PYTHON)`);
-      return run(system, ['-m', 'venv', folder]) && run(python, ['-m', 'pip', 'install', '-q', '-r', requirements]);
+      const install = ['install', '--quiet', '--no-compile', '-r', requirements];
+      return run(system, ['-m', 'venv', folder]) && run(python, ['-m', 'pip', ...install]);
     },
   });
   return ready ? python : undefined;
