@@ -19,6 +19,7 @@ export {
 } from './lines/decode.ts';
 export { type LineSource, parallelLines } from './lines/parallel.ts';
 export { isTmx, readTmx, type SentencePair, sentencePairs } from './lines/tmx.ts';
+export { type TmxUnit, writeTmx } from './lines/write-tmx.ts';
 export { bleu, characterBleu, tokenise13a } from './metrics/bleu.ts';
 export { chrf } from './metrics/chrf.ts';
 export { corpusScore, type Metric, percentage, type Score, type Statistics, sumStatistics } from './metrics/metric.ts';
@@ -37,3 +38,13 @@ export { type EncodeOptions, type Subword, Subwords } from './subwords/subwords.
 export { treebankWords } from './treebank-words.ts';
 export { findVerbatim, type Verbatim, type VerbatimKind } from './verbatim.ts';
 export { Vocabulary, type VocabularyLimits } from './vocabulary.ts';
+export { type InlineTag, splitAtTags, tagFault, tagKind, withoutTags } from './xliff/tags.ts';
+export {
+  createXliff,
+  readXliff,
+  type Translation,
+  UnwritableSegmentError,
+  writeXliff,
+  type Xliff,
+  type XliffSegment,
+} from './xliff/xliff.ts';

@@ -2,15 +2,21 @@
 
 const GZIP_MAGIC = 0x1f8b;
 
+let fetchByDefault = (file: string) => fetch(`/japanese-dictionary/${file}`);
+
+/** For a site under a sub-path, or with a cache of its own. It serves every plugin in this page or worker. */
+export function fetchJapaneseDictionaryWith(fetchFile: (file: string) => Promise<Response>): void {
+  fetchByDefault = fetchFile;
+}
+
 /** One file, unpacked. */
-export async function readDictionaryFile(file: string, location = '/japanese-dictionary'): Promise<ArrayBufferLike> {
-  const url = `${location.replace(/\/$/, '')}/${file}`;
-  const response = await fetch(url);
+export async function readDictionaryFile(file: string, location?: string): Promise<ArrayBufferLike> {
+  const response = await (location ? fetch(`${location.replace(/\/$/, '')}/${file}`) : fetchByDefault(file));
   // Single-page servers answer an unknown path with their index page and status 200.
   if (!response.ok || response.headers.get('Content-Type')?.startsWith('text/html')) {
     throw new Error(
-      `The Japanese dictionary is not at ${url} (status ${response.status}). ` +
-        `Serve the dict folder of @patdx/kuromoji at ${location}.`,
+      `The Japanese dictionary is not at ${response.url} (status ${response.status}). ` +
+        `Serve the dict folder of @patdx/kuromoji there.`,
     );
   }
   // Some servers label .gz files with Content-Encoding, and then fetch has unpacked them already.

@@ -1,0 +1,1 @@
+export { fetchJapaneseDictionaryWith } from './japanese/fetch-dictionary.ts';
