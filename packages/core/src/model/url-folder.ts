@@ -5,7 +5,7 @@ import { fileTooLong, type ModelFolder } from './folder.ts';
 import { MANIFEST_FILE } from './manifest.ts';
 
 /** `url` is that of the folder or of its `model.json`. Its query goes with every request. */
-export function urlFolder(url: URL): ModelFolder {
+export function urlFolder(url: URL, onBytes?: (count: number) => void): ModelFolder {
   const folderPath = url.pathname.endsWith(`/${MANIFEST_FILE}`)
     ? url.pathname.slice(0, -MANIFEST_FILE.length)
     : url.pathname.replace(/\/?$/, '/');
@@ -14,13 +14,18 @@ export function urlFolder(url: URL): ModelFolder {
     read(file, maxBytes, signal) {
       const fileUrl = new URL(url);
       fileUrl.pathname = folderPath + file;
-      return download(fileUrl, maxBytes, signal);
+      return download(fileUrl, maxBytes, signal, onBytes);
     },
   };
 }
 
-/** Stops as soon as the body passes `maxBytes`. */
-export async function download(url: URL, maxBytes: number, signal?: AbortSignal): Promise<Uint8Array> {
+/** Stops as soon as the body passes `maxBytes`. `onBytes` hears the length of each piece that arrives. */
+export async function download(
+  url: URL,
+  maxBytes: number,
+  signal?: AbortSignal,
+  onBytes?: (count: number) => void,
+): Promise<Uint8Array> {
   const name = withoutSecrets(url);
   // `fetch` refuses these too, but with a message that repeats the password.
   if (url.username || url.password) throw new ForewordError(`The URL of ${name} may not hold a user name or password.`);
@@ -37,6 +42,7 @@ export async function download(url: URL, maxBytes: number, signal?: AbortSignal)
     transform(chunk, controller) {
       received += chunk.length;
       if (received > maxBytes) throw fileTooLong(name, maxBytes);
+      onBytes?.(chunk.length);
       controller.enqueue(chunk);
     },
   });

@@ -8,31 +8,14 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type Context, ModelError, messageOf } from '@foreword/core';
 import { cacheFolder, unlessMissing } from '@foreword/core/node';
-import { HUB_URL, HubApiError, listFiles, modelInfo } from '@huggingface/hub';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { creditOf, fetchListing, HUB_URL, HubApiError, isRefusal, type Listing, listingSchema } from '../hub.ts';
 import { type PretrainedSource, refuseLargeFile } from './pretrained-source.ts';
 
 type Reporting = Pick<Context, 'signal' | 'progress' | 'log'>;
 
-/** These become paths in the cache, so none may name another folder. */
-const PLAIN_FILE = /^\w[\w.-]*$/;
-export const HUB_ID = /^(\w[\w.-]*\/)?\w[\w.-]*$/;
 const MEGABYTE = 1e6;
-
-/** `oid` is Git's hash of a small file. A large one is in LFS, under its SHA-256. */
-const fileSchema = z.object({
-  path: z.string().regex(PLAIN_FILE),
-  size: z.int().min(0),
-  oid: z.string(),
-  lfs: z.object({ oid: z.string() }).optional(),
-});
-const listingSchema = z.object({
-  commit: z.string().regex(/^[0-9a-f]{40}$/),
-  files: z.array(fileSchema),
-  licence: z.string().optional().catch(undefined),
-});
-type Listing = z.output<typeof listingSchema>;
 
 export async function openHub(id: string, revision: string, reporting: Reporting): Promise<PretrainedSource> {
   const folder = join(cacheFolder(), 'hub', id.replace('/', '@'));
@@ -41,7 +24,7 @@ export async function openHub(id: string, revision: string, reporting: Reporting
     name: id,
     files: files.map(({ path }) => path),
     licence,
-    credit: `${id} on the Hugging Face hub, at commit ${commit}`,
+    credit: creditOf(id, commit),
     async locate(name) {
       const path = join(folder, commit, name);
       if (existsSync(path)) return path;
@@ -57,27 +40,16 @@ export async function openHub(id: string, revision: string, reporting: Reporting
   };
 }
 
-async function fetchListing(name: string, revision: string, signal: AbortSignal): Promise<Listing> {
-  const hub = connection(signal);
-  const { sha, cardData } = await modelInfo({ ...hub, name, revision, additionalFields: ['sha', 'cardData'] });
-  const files = [];
-  for await (const entry of listFiles({ ...hub, repo: { type: 'model', name }, revision: sha })) {
-    if (entry.type === 'file' && PLAIN_FILE.test(entry.path)) files.push(entry);
-  }
-  return listingSchema.parse({ commit: sha, files, licence: cardData?.license });
-}
-
 /** Every file then comes from this one commit, even if the branch moves meanwhile. */
 async function listRevision(name: string, revision: string, folder: string, { signal, log }: Reporting) {
   const saved = join(folder, `${encodeURIComponent(revision)}.json`);
   let listing: Listing;
   try {
     if (isOffline()) throw new ModelError('HF_HUB_OFFLINE is set, and the model is not in the cache.');
-    listing = await fetchListing(name, revision, signal);
+    listing = await fetchListing(name, revision, { ...connection(), signal });
   } catch (error) {
     signal.throwIfAborted();
-    const refused = error instanceof HubApiError && [401, 403, 404].includes(error.statusCode);
-    const cached = refused ? undefined : await unlessMissing(readFile(saved, 'utf8'));
+    const cached = isRefusal(error) ? undefined : await unlessMissing(readFile(saved, 'utf8'));
     if (cached === undefined)
       throw new ModelError(`it is not a folder, and ${describeFailure(error)}`, { cause: error });
     log({ event: 'hub-offline', message: `Using the cached copy of ${name}, without the hub.` });
@@ -94,7 +66,7 @@ async function download(
   destination: string,
   { signal, progress }: Reporting,
 ): Promise<void> {
-  const { hubUrl, accessToken } = connection(signal);
+  const { hubUrl, accessToken } = connection();
   // `fetch` drops the token when the hub redirects to its file servers.
   const headers = accessToken ? { authorization: `Bearer ${accessToken}` } : undefined;
   const response = await fetch(`${hubUrl}/${route}`, { headers, signal });
@@ -132,11 +104,10 @@ async function download(
 }
 
 /** The variables are those of the hub's Python client. */
-function connection(signal: AbortSignal) {
+function connection() {
   return {
     hubUrl: process.env.HF_ENDPOINT?.replace(/\/+$/, '') || HUB_URL,
     accessToken: process.env.HF_TOKEN?.trim() || undefined,
-    fetch: ((url, init) => fetch(url, { ...init, signal })) as typeof fetch,
   };
 }
 

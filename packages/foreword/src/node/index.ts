@@ -4,9 +4,10 @@ import { createLibrary } from '../load.ts';
 import { nodePlatform } from './platform.ts';
 
 export * from '../common.ts';
+export { listImporters } from '../convert.ts';
 export { runCommand } from './command.ts';
 export { evaluate } from './evaluate.ts';
-export { type ImportOptions, importModel, listImporters } from './import.ts';
+export { type ImportOptions, importModel } from './import.ts';
 export { modelDirectory } from './platform.ts';
 export { type TrainOptions, type TrainReport, train } from './train.ts';
 export const { load, describeModel, listModels } = createLibrary(nodePlatform);

@@ -1,0 +1,37 @@
+// Turns a pretrained checkpoint into a model in memory, with the importer that a plugin offers for its type.
+
+import {
+  type ImportContext,
+  type Importer,
+  type Model,
+  ModelError,
+  type Plugin,
+  parseOptions,
+  readPretrainedJson,
+} from '@foreword/core';
+import { z } from 'zod';
+import { loadPlugin, pluginNames } from './plugins.ts';
+
+/** Every importer by its `model_type`. The caller's own plugins win. */
+export async function listImporters(own: readonly Plugin[] = []): Promise<Map<string, Importer>> {
+  const names = [...pluginNames, ...own.map(({ name }) => name)];
+  const plugins = await Promise.all(names.map((name) => loadPlugin(name, own)));
+  return new Map(plugins.flatMap(({ importers = {} }) => Object.entries(importers)));
+}
+
+/** The context's options are as the user gave them. */
+export async function convertPretrained(context: ImportContext, plugins?: readonly Plugin[]): Promise<Model> {
+  const { model_type } = await readPretrainedJson(
+    context.pretrained,
+    'config.json',
+    z.object({ model_type: z.string() }),
+  );
+  const importers = await listImporters(plugins);
+  const importer = importers.get(model_type);
+  if (!importer) {
+    throw new ModelError(`it is a "${model_type}" model, and Foreword imports ${[...importers.keys()].join(', ')}.`);
+  }
+  const model = await importer.run({ ...context, options: parseOptions(importer.options, context.options) });
+  context.signal.throwIfAborted();
+  return model;
+}
