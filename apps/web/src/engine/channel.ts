@@ -1,0 +1,100 @@
+// One view's model and stream. Its work is done in order, and the model is loaded again after a lost device.
+
+import {
+  download,
+  type Gpu,
+  type Input,
+  type PredictOptions,
+  type Progress,
+  type Result,
+  type Stream,
+} from '@foreword/core';
+import { fetchJapaneseDictionaryWith } from '@foreword/text/browser';
+import { createLibrary, type LoadedModel } from 'foreword/embed';
+import type { Job } from '../jobs.ts';
+import { currentGpu, onGpu } from './device.ts';
+import { fetchAndKeep, folderOf, siteFolder, sitePlugins } from './shelf.ts';
+
+fetchJapaneseDictionaryWith((file) => fetchAndKeep(`japanese-dictionary/${file}`));
+
+interface Open {
+  key: string;
+  model: LoadedModel;
+  stream: Stream;
+  /** What the stream last had. */
+  last?: Input;
+}
+
+async function loadModel(job: Job<Progress>, gpu: Gpu, key: string): Promise<LoadedModel> {
+  const { load } = createLibrary({
+    openGpu: currentGpu,
+    // Only the starters that a model depends on are found this way.
+    locate: (name) => siteFolder(job, String(name)),
+    readAsset: (url, signal) => download(url, Number.POSITIVE_INFINITY, signal),
+  });
+  const folder = await folderOf(job, key);
+  job.tell({ stage: 'Loading', done: 0 });
+  return load(folder, { gpu, plugins: await sitePlugins(), signal: job.signal, progress: job.tell });
+}
+
+export class Channel {
+  #open: Open | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  load(job: Job<Progress>, key: string): Promise<void> {
+    return this.#withModel(job, key, async () => {});
+  }
+
+  update(key: string, input: Input, options: PredictOptions & { signal: AbortSignal }): Promise<Result> {
+    return this.#withModel({ signal: options.signal, tell() {} }, key, async (open) => {
+      // Such a stream keeps what it has committed, which must not outlive the sentence.
+      const { last } = open;
+      if (open.model.plugin.stateful && last && (last.complete || !input.text.startsWith(last.text))) {
+        open.stream.dispose();
+        open.stream = open.model.stream();
+      }
+      open.last = input;
+      return open.stream.update(input, options);
+    });
+  }
+
+  /** A model that does not say how its text is heard gets it word by word. */
+  prefixes({ signal }: Job, key: string, text: string): Promise<string[]> {
+    return this.#withModel({ signal, tell() {} }, key, async ({ model }) => {
+      if (model.prefixes) return model.prefixes(text);
+      const words = [...new Intl.Segmenter(undefined, { granularity: 'word' }).segment(text)];
+      const ends = words.flatMap(({ isWordLike, index, segment }) => (isWordLike ? index + segment.length : []));
+      return [...ends.slice(0, -1).map((end) => text.slice(0, end)), text];
+    });
+  }
+
+  release(): Promise<void> {
+    return this.#inTurn(async () => this.#close());
+  }
+
+  #close(): void {
+    const open = this.#open;
+    this.#open = undefined;
+    open?.model.dispose();
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.#queue.then(work);
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  #withModel<T>(job: Job<Progress>, key: string, work: (open: Open) => Promise<T>): Promise<T> {
+    return this.#inTurn(() =>
+      onGpu(async (gpu) => {
+        job.signal.throwIfAborted();
+        if (this.#open?.key !== key || this.#open.model.gpu !== gpu) {
+          this.#close();
+          const model = await loadModel(job, gpu, key);
+          this.#open = { key, model, stream: model.stream() };
+        }
+        return work(this.#open);
+      }),
+    );
+  }
+}

@@ -1,0 +1,41 @@
+// The worker that runs models. Every task names its model, so the page keeps no state that a lost device could spoil.
+
+import type { Input, Progress, Result } from '@foreword/core';
+import { type Job, serve } from '../jobs.ts';
+import { Channel } from './channel.ts';
+import { currentGpu } from './device.ts';
+import { addFolder, addUrl, blobFolder } from './shelf.ts';
+
+const channels = { translate: new Channel(), listen: new Channel(), explore: new Channel() };
+
+/** Which model, and in which view's channel. */
+export interface ModelUse {
+  channel: keyof typeof channels;
+  key: string;
+}
+
+const tasks = {
+  adapter: async () => (await currentGpu()).adapter,
+
+  load: (job: Job<Progress>, { channel, key }: ModelUse) => channels[channel].load(job, key),
+  release: (_job: Job, channel: ModelUse['channel']) => channels[channel].release(),
+  prefixes: (job: Job, { channel, key }: ModelUse, text: string) => channels[channel].prefixes(job, key, text),
+  /** With `partials`, the news is the start of the best candidate. */
+  update: ({ signal, tell }: Job<Result>, use: ModelUse, input: Input, top?: number, partials?: boolean) =>
+    channels[use.channel].update(use.key, input, { top, signal, onPartial: partials ? tell : undefined }),
+
+  /** Loading a model fetches all that it needs: its own files, other models and any dictionary. */
+  async keepOffline(job: Job<Progress>, key: string) {
+    const channel = new Channel();
+    await channel.load(job, key);
+    await channel.release();
+  },
+  addUrl,
+  addFiles: (job: Job, name: string, files: Map<string, Blob>) => addFolder(job, blobFolder(name, files), name),
+  findOnHub: async (job: Job, ids: string[]) => (await import('./hub.ts')).findOnHub(job, ids),
+  importFromHub: async (job: Job<Progress>, id: string, language?: string) =>
+    (await import('./hub.ts')).importFromHub(job, id, language),
+};
+
+export type EngineTasks = typeof tasks;
+serve(tasks);

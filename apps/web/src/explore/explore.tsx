@@ -1,0 +1,97 @@
+// The Explore view: any model's result, live. It knows the contract and no plugin.
+
+import type { Input, Result } from '@foreword/core';
+import { useSignal } from '@preact/signals';
+import { inLanguage } from '../languages.ts';
+import { EXAMPLES } from '../listen/examples.ts';
+import { SpeakerField, storedTexts, useSpeaker } from '../listen/speaker.tsx';
+import { type ListedModel, models } from '../models/catalogue.ts';
+import { ModelSelect, useModel } from '../models/use-model.tsx';
+import { ResultView } from '../results/result-view.tsx';
+import { Problem } from '../ui/action.tsx';
+import { stored } from '../ui/stored.ts';
+import { useLatest } from '../ui/use-latest.ts';
+import { engine } from '../workers.ts';
+
+const TOP = 5;
+
+export const exploredModel = stored('explore.model', '');
+const textIn = storedTexts('explore', EXAMPLES);
+
+function Exploring({ choices, chosen }: { choices: ListedModel[]; chosen: ListedModel }) {
+  const [language = '', targetLanguage] = chosen.languages;
+  const { ready, status } = useModel('explore', chosen.key);
+  const speaker = useSpeaker(ready, language, textIn(language));
+  const prefix = useSignal('');
+  const complete = useSignal(false);
+  const input: Input = {
+    text: speaker.heard,
+    ...(targetLanguage && prefix.value && { prefix: prefix.value }),
+    ...(complete.value && speaker.heard === speaker.text.value && { complete: true }),
+  };
+  const { value, error, isBusy } = useLatest<Result>(ready, JSON.stringify(input), async ({ signal, show }) => {
+    if (ready) show(await engine('update', [ready, input, TOP], { signal }));
+  });
+  const choose = (key: string) => {
+    exploredModel.value = key;
+    prefix.value = '';
+  };
+
+  return (
+    <>
+      <div class="card stack">
+        <ModelSelect choices={choices} chosen={chosen} onChoose={choose} />
+        {status}
+        <SpeakerField speaker={speaker} examples={EXAMPLES} />
+        {targetLanguage && (
+          <label class="field">
+            The translation so far
+            <input
+              value={prefix.value}
+              spellcheck={false}
+              onInput={(event) => {
+                prefix.value = event.currentTarget.value;
+              }}
+              {...inLanguage(targetLanguage)}
+            />
+          </label>
+        )}
+        <label class="check">
+          <input
+            type="checkbox"
+            checked={complete.value}
+            onChange={(event) => {
+              complete.value = event.currentTarget.checked;
+            }}
+          />
+          The sentence has ended, even with no full stop
+        </label>
+      </div>
+      {error && <Problem>{error.message}</Problem>}
+      {value && value.text.trim() !== '' && (
+        <div class="results" aria-busy={isBusy}>
+          <ResultView result={value} languages={chosen.languages} />
+        </div>
+      )}
+    </>
+  );
+}
+
+export function Explore() {
+  const choices = models.value;
+  const chosen = choices?.find(({ key }) => key === exploredModel.value) ?? choices?.[0];
+  return (
+    <div class="page">
+      <header class="intro">
+        <h1>Explore</h1>
+        <p>All that a model makes of a sentence, as you type it.</p>
+      </header>
+      {choices && chosen && <Exploring choices={choices} chosen={chosen} />}
+      {choices && !chosen && (
+        <p class="notice">
+          There is no model here. Add one under <a href="#models">Models</a>.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+// Language tags: comparing them, naming them, and how their text is laid out.
+
+export type LanguagePair = readonly [source: string, target: string];
+
+/** Those offered in the lists. A model or a file may bring any other. */
+export const COMMON_LANGUAGES =
+  'af ar bg bn ca cs cy da de el en eo es et eu fi fr ga gl he hi hu id is it ja ko lt lv mk ml mr mt nl pl pt ro ru sk sq sv sw th tl tr uk ur vi zh'.split(
+    ' ',
+  );
+
+const RIGHT_TO_LEFT = new Set(['ar', 'dv', 'fa', 'he', 'ps', 'sd', 'ug', 'ur', 'yi']);
+const WITHOUT_SPACES = new Set(['ja', 'zh']);
+const names = new Intl.DisplayNames(['en'], { type: 'language' });
+
+/** `fr` for `fr-CA`. */
+export const baseLanguage = (tag: string) => tag.toLowerCase().split(/[-_]/)[0]!;
+export const pairKey = (languages: readonly string[]) => languages.map(baseLanguage).join('-');
+export const directionOf = (tag: string) => (RIGHT_TO_LEFT.has(baseLanguage(tag)) ? 'rtl' : 'ltr');
+export const spacesSentences = (tag: string) => !WITHOUT_SPACES.has(baseLanguage(tag));
+
+/** Files and models may name their languages in any way, and `Intl` throws on what is not a tag. */
+export function validTag(tag = ''): string | undefined {
+  try {
+    return Intl.getCanonicalLocales(tag.replaceAll('_', '-'))[0];
+  } catch {
+    return undefined;
+  }
+}
+
+export function languageName(tag: string): string {
+  const valid = validTag(tag);
+  return (valid && names.of(new Intl.Locale(valid).baseName)) ?? tag;
+}
+
+export const languagesLabel = (languages: readonly string[]) => languages.map(languageName).join(' → ');
+
+/** The attributes of an element that holds text in this language. */
+export const inLanguage = (tag = '') => ({ lang: validTag(tag), dir: directionOf(tag), translate: false }) as const;

@@ -1,0 +1,106 @@
+// The Listen view: the final verb of a sentence, predicted as it is heard.
+
+import type { Result } from '@foreword/core';
+import { useMemo } from 'preact/hooks';
+import type { ModelUse } from '../engine/worker.ts';
+import { type ListedModel, models } from '../models/catalogue.ts';
+import { ModelSelect, useModel } from '../models/use-model.tsx';
+import { Candidates } from '../results/candidates.tsx';
+import { Panel } from '../results/parts.tsx';
+import { Problem } from '../ui/action.tsx';
+import { stored } from '../ui/stored.ts';
+import { useLatest } from '../ui/use-latest.ts';
+import { engine } from '../workers.ts';
+import { UNFINISHED } from './examples.ts';
+import { CHARTED, Chart, HeatMap } from './history.tsx';
+import { SpeakerField, storedTexts, useSpeaker } from './speaker.tsx';
+
+const MOST_STEPS = 40;
+/** Enough that a verb which ends up among the best is seldom missing from an earlier step. */
+const TOP = 50;
+
+const chosenKey = stored('listen.model', '');
+const textIn = storedTexts('listen', UNFINISHED);
+
+/** The results for the last prefixes of `text`. The whole text is answered first, and the steps before it follow. */
+function useSteps(model: ModelUse | undefined, text: string) {
+  const known = useMemo(() => new Map<string, Result>(), [model]);
+  return useLatest<Result[]>(model, text, async ({ signal, show, isStale }) => {
+    if (!model || text.trim() === '') return show([]);
+    const prefixes = (await engine('prefixes', [model, text], { signal })).slice(-MOST_STEPS);
+    for (const prefix of known.keys()) if (!prefixes.includes(prefix)) known.delete(prefix);
+    const showKnown = () => show(prefixes.flatMap((prefix) => known.get(prefix) ?? []));
+    for (const prefix of [text, ...prefixes]) {
+      if (known.has(prefix)) continue;
+      known.set(prefix, await engine('update', [model, { text: prefix }, TOP], { signal }));
+      showKnown();
+      if (isStale()) return;
+    }
+    showKnown();
+  });
+}
+
+function Listening({ choices, chosen }: { choices: ListedModel[]; chosen: ListedModel }) {
+  const language = chosen.languages[0] ?? '';
+  const { ready, status } = useModel('listen', chosen.key);
+  const speaker = useSpeaker(ready, language, textIn(language));
+  const { value = [], error, isBusy } = useSteps(ready, speaker.heard);
+  const steps = value.filter(({ candidates }) => candidates.length > 0);
+  const latest = steps.at(-1);
+  const choose = (key: string) => {
+    chosenKey.value = key;
+  };
+  return (
+    <>
+      <div class="card stack">
+        <ModelSelect choices={choices} chosen={chosen} onChoose={choose} />
+        {status}
+        <SpeakerField speaker={speaker} examples={UNFINISHED} />
+      </div>
+      {error && <Problem>{error.message}</Problem>}
+      {latest && (
+        <div class="listening" aria-busy={isBusy}>
+          <Panel title="The final verb">
+            <Candidates
+              result={{ ...latest, candidates: latest.candidates.slice(0, CHARTED) }}
+              language={language}
+              asSeries
+            />
+          </Panel>
+          <Panel title="Word by word">
+            <Chart steps={steps} language={language} />
+          </Panel>
+          <Panel
+            title="Attention"
+            hint={
+              latest.attention
+                ? 'The stronger the colour, the more a word counted.'
+                : 'This model has no attention to show.'
+            }
+          >
+            <HeatMap steps={steps} language={language} />
+          </Panel>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function Listen() {
+  const choices = models.value?.filter(({ plugin }) => plugin === 'verb');
+  const chosen = choices?.find(({ key }) => key === chosenKey.value) ?? choices?.[0];
+  return (
+    <div class="page">
+      <header class="intro">
+        <h1>Listen</h1>
+        <p>German and Japanese keep the verb for last. Begin a sentence, and see which verb is coming.</p>
+      </header>
+      {choices && chosen && <Listening choices={choices} chosen={chosen} />}
+      {choices && !chosen && (
+        <p class="notice">
+          There is no verb model here. Add one under <a href="#models">Models</a>.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,127 @@
+// The ways to bring a model in: by name or URL, as a folder, or from the hub.
+
+import { useSignal } from '@preact/signals';
+import { ActionStatus, useAction } from '../ui/action.tsx';
+import { FileButton, useDrop } from '../ui/files.tsx';
+import { engine } from '../workers.ts';
+import { hubImport, importFromHub, models, storing } from './catalogue.ts';
+
+type Announce = (name: string | undefined) => void;
+
+/** Calls `submit` with the form's fields, trimmed. */
+function onFields(submit: (field: (name: string) => string) => void) {
+  return (event: SubmitEvent) => {
+    event.preventDefault();
+    const fields = new FormData(event.target as HTMLFormElement);
+    submit((name) => String(fields.get(name)).trim());
+  };
+}
+
+const PLAIN = { autocapitalize: 'off', spellcheck: false } as const;
+
+function ByAddress({ announce }: { announce: Announce }) {
+  const action = useAction();
+  const add = (source: string) =>
+    action.run('Fetching', async (options) => {
+      const named = models.value?.find(({ name }) => name === source);
+      if (named) return storing(engine('keepOffline', [named.key], options)).then(() => named);
+      if (!source.includes('/')) throw new Error(`There is no model called “${source}”. Give a name below, or a URL.`);
+      return storing(engine('addUrl', [source], options));
+    });
+  return (
+    <form class="card stack" onSubmit={onFields(async (field) => announce((await add(field('source')))?.name))}>
+      <h3>By name or URL</h3>
+      <label class="field">
+        Name, or URL of a model folder
+        <input name="source" required placeholder="https://example.org/my-model/" {...PLAIN} />
+      </label>
+      <button type="submit">Load</button>
+      <ActionStatus action={action} cancellable />
+    </form>
+  );
+}
+
+/** The files at the top of a dropped folder, or else the dropped files themselves. */
+async function droppedFiles({ items, files }: DataTransfer): Promise<[name: string, files: File[]]> {
+  const folder = items[0]?.webkitGetAsEntry();
+  if (!folder?.isDirectory) return ['Dropped model', [...files]];
+  const reader = (folder as FileSystemDirectoryEntry).createReader();
+  const found: File[] = [];
+  for (;;) {
+    const entries = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (entries.length === 0) return [folder.name, found];
+    for (const entry of entries.filter(({ isFile }) => isFile) as FileSystemFileEntry[]) {
+      found.push(await new Promise((resolve, reject) => entry.file(resolve, reject)));
+    }
+  }
+}
+
+function chosenFiles(files: File[]): [name: string, files: File[]] {
+  const pathOf = (file: File) => file.webkitRelativePath.split('/');
+  return [pathOf(files[0]!)[0]!, files.filter((file) => pathOf(file).length === 2)];
+}
+
+function ByFolder({ announce }: { announce: Announce }) {
+  const action = useAction();
+  async function add(folder: Awaited<ReturnType<typeof droppedFiles>> | ReturnType<typeof droppedFiles>) {
+    const card = await action.run('Checking', async ({ signal }) => {
+      const [name, files] = await folder;
+      return storing(engine('addFiles', [name, new Map(files.map((file) => [file.name, file]))], { signal }));
+    });
+    announce(card?.name);
+  }
+  return (
+    <div class="card stack drop" {...useDrop((dropped) => add(droppedFiles(dropped)))}>
+      <h3>From a folder</h3>
+      <p class="muted">
+        Drop a model folder here: one that <code>foreword train</code> or <code>foreword import</code> wrote. It is not
+        uploaded.
+      </p>
+      <FileButton label="Choose a folder…" folder onFiles={(files) => add(chosenFiles(files))} />
+      <ActionStatus action={action} cancellable />
+    </div>
+  );
+}
+
+function FromHub({ announce }: { announce: Announce }) {
+  const submit = onFields(async (field) => announce((await importFromHub(field('id'), field('pair')))?.name));
+  return (
+    <form class="card stack" onSubmit={submit}>
+      <h3>From the Hugging Face hub</h3>
+      <div class="hub-fields">
+        <label class="field">
+          OPUS-MT or T5 model
+          <input name="id" required placeholder="Helsinki-NLP/opus-mt-fr-en" {...PLAIN} />
+        </label>
+        <label class="field">
+          Pair, if several
+          <input name="pair" placeholder="fr-en" pattern="\s*\w+-\w+\s*" {...PLAIN} />
+        </label>
+      </div>
+      <button type="submit" disabled={hubImport.isRunning}>
+        Import
+      </button>
+      <ActionStatus action={hubImport} cancellable />
+    </form>
+  );
+}
+
+export function AddModel() {
+  const added = useSignal<string>();
+  const announce: Announce = (name) => {
+    added.value = name;
+  };
+  return (
+    <section class="stack" aria-labelledby="add-model">
+      <h2 id="add-model">Add a model</h2>
+      <div class="cards">
+        <FromHub announce={announce} />
+        <ByAddress announce={announce} />
+        <ByFolder announce={announce} />
+      </div>
+      <p role="status" class={added.value && 'notice'}>
+        {added.value && `${added.value} is ready, and stored for offline use.`}
+      </p>
+    </section>
+  );
+}

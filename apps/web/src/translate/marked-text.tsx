@@ -1,0 +1,33 @@
+// A segment's text with its tags and doubtful words marked. It adds no width, so it can lie under a text field.
+
+import type { InlineTag, Span } from '@foreword/text';
+import { tagSpans } from './editing.ts';
+
+interface Props {
+  text: string;
+  tags: readonly InlineTag[];
+  doubts?: readonly Span[];
+  /** Leaves out the text before this. */
+  from?: number;
+}
+
+export function MarkedText({ text, tags, doubts = [], from = 0 }: Props) {
+  const marks = [
+    ...tagSpans(text, tags).map((span) => ({ ...span, kind: 'tag', title: span.tag.xml })),
+    ...doubts.map((span) => ({ ...span, kind: 'doubt', title: 'The model is unsure of this word' })),
+  ].sort((a, b) => a.start - b.start);
+  let drawn = from;
+  const parts = marks.flatMap(({ start, end, kind, title }) => {
+    if (end <= drawn) return [];
+    const plain = text.slice(drawn, Math.max(drawn, start));
+    const marked = text.slice(Math.max(drawn, start), end);
+    drawn = end;
+    return [
+      plain,
+      <span key={start} class={kind} title={title}>
+        {marked}
+      </span>,
+    ];
+  });
+  return <>{[...parts, text.slice(drawn)]}</>;
+}

@@ -1,0 +1,189 @@
+// What comes before the editor: the language pair and its model, then a text to translate.
+
+import { useSignal } from '@preact/signals';
+import { useEffect } from 'preact/hooks';
+import { type DocumentCard, database } from '../database.ts';
+import {
+  COMMON_LANGUAGES,
+  inLanguage,
+  type LanguagePair,
+  languageName,
+  languagesLabel,
+  pairKey,
+} from '../languages.ts';
+import { models } from '../models/catalogue.ts';
+import { ActionStatus, useAction } from '../ui/action.tsx';
+import { FileButton, useDrop, useTextFile } from '../ui/files.tsx';
+import { counted } from '../ui/format.ts';
+import { RemoveButton } from '../ui/remove-button.tsx';
+import { stored } from '../ui/stored.ts';
+import { desk } from '../workers.ts';
+import { ModelOffer } from './model-offer.tsx';
+import { openDocumentId } from './work.ts';
+
+const pair = stored<LanguagePair>('languages', ['', '']);
+const pasted = stored('pasted', '');
+
+function LanguageSelect({ label, side, tags }: { label: string; side: 0 | 1; tags: string[] }) {
+  function choose(tag: string): void {
+    const [source, target] = pair.value;
+    // Choosing the other side's language turns the pair round.
+    if (tag === pair.value[1 - side]) pair.value = [target, source];
+    else pair.value = side === 0 ? [tag, target] : [source, tag];
+  }
+  return (
+    <label class="field">
+      {label}
+      <select value={pair.value[side]} onChange={(event) => choose(event.currentTarget.value)}>
+        <option value="" disabled>
+          Choose…
+        </option>
+        {tags.map((tag) => (
+          <option key={tag} value={tag}>
+            {languageName(tag)}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+function Languages({ isChosen }: { isChosen: boolean }) {
+  const pairs = (models.value ?? []).flatMap(({ languages }) => (languages.length === 2 ? [languages] : []));
+  const atHand = new Map(pairs.map((languages) => [pairKey(languages), languages as unknown as LanguagePair]));
+  const tags = [...new Set([...COMMON_LANGUAGES, ...pairs.flat()])];
+  tags.sort((a, b) => languageName(a).localeCompare(languageName(b)));
+  const choose = (languages: LanguagePair) => {
+    pair.value = languages;
+  };
+  return (
+    <section class="card stack">
+      <h2>
+        <span class="step">1</span> Languages
+      </h2>
+      <div class="pair">
+        <LanguageSelect label="From" side={0} tags={tags} />
+        <LanguageSelect label="Into" side={1} tags={tags} />
+      </div>
+      {isChosen && <ModelOffer languages={pair.value} asksAtOnce />}
+      {atHand.size > 0 && !atHand.has(pairKey(pair.value)) && (
+        <p class="row">
+          <span class="muted small">Or try one that is already here</span>
+          {Array.from(atHand, ([key, languages]) => (
+            <button key={key} type="button" class="chip" onClick={() => choose(languages)}>
+              {languagesLabel(languages)}
+            </button>
+          ))}
+        </p>
+      )}
+    </section>
+  );
+}
+
+function NewDocument({ isChosen }: { isChosen: boolean }) {
+  const { open, status } = useTextFile(async (file, encoding) => {
+    if (!isChosen) throw new Error('Choose the two languages first.');
+    void navigator.storage?.persist?.();
+    openDocumentId.value = (await desk('addDocument', [file, pair.value, encoding])).id;
+  });
+  const pasting = useAction();
+  function start(event: SubmitEvent): void {
+    event.preventDefault();
+    const text = pasted.value;
+    const name = text.trimStart().startsWith('<') ? 'Pasted text' : /^.{1,40}(?=\s|$)|^.{1,40}/u.exec(text.trim())?.[0];
+    void pasting.run('Reading the text', async () => {
+      const { id } = await desk('addDocument', [new File([text], name ?? 'The text'), pair.value, 'utf-8']);
+      pasted.value = '';
+      openDocumentId.value = id;
+    });
+  }
+  return (
+    <form class="card stack" onSubmit={start} {...useDrop(({ files }) => open(files[0]!))}>
+      <h2>
+        <span class="step">2</span> Text
+      </h2>
+      <label class="field grows">
+        Paste it here, or drop a plain-text or XLIFF file
+        <textarea
+          rows={7}
+          spellcheck={false}
+          value={pasted.value}
+          onInput={(event) => {
+            pasted.value = event.currentTarget.value;
+          }}
+          {...inLanguage(pair.value[0])}
+        />
+      </label>
+      <div class="row">
+        <button type="submit" class="primary" disabled={!isChosen || pasted.value.trim() === ''}>
+          Start translating
+        </button>
+        <FileButton label="Open a file…" disabled={!isChosen} onFiles={([file]) => open(file!)} />
+        {!isChosen && <span class="muted small">Choose the languages first.</span>}
+      </div>
+      {status}
+      <ActionStatus action={pasting} />
+    </form>
+  );
+}
+
+function Documents() {
+  const cards = useSignal<DocumentCard[]>([]);
+  const action = useAction();
+  const listAfter = (change?: () => Promise<void>) =>
+    action.run('Reading', async () => {
+      await change?.();
+      cards.value = (await (await database()).getAll('documents')).sort((a, b) => b.created - a.created);
+    });
+  useEffect(() => void listAfter(), []);
+  if (action.error.value) return <ActionStatus action={action} />;
+  if (cards.value.length === 0) return null;
+  return (
+    <section class="stack">
+      <h2>Your documents</h2>
+      <ul class="card documents">
+        {cards.value.map(({ id, name, languages, segmentCount, created }) => (
+          <li key={id} class="row spread">
+            <button
+              type="button"
+              class="document"
+              onClick={() => {
+                openDocumentId.value = id;
+              }}
+            >
+              {name}
+              <span class="muted small">
+                {languagesLabel(languages)} · {counted(segmentCount, 'segment')} ·{' '}
+                {new Date(created).toLocaleDateString()}
+              </span>
+            </button>
+            <RemoveButton
+              name={name}
+              warning="Its translations go with it."
+              onRemove={() => listAfter(() => desk('removeDocument', [id]))}
+            />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+export function Start() {
+  const isChosen = pair.value.every(Boolean);
+  return (
+    <div class="page">
+      <header class="intro">
+        <h1>
+          Translate, with the next words <span class="ghost">already written</span>
+        </h1>
+        <p>The model runs on your own GPU, and follows as you type. No text leaves this page.</p>
+      </header>
+      <div class="steps">
+        <Languages isChosen={isChosen} />
+        <NewDocument isChosen={isChosen} />
+      </div>
+      <Documents />
+    </div>
+  );
+}

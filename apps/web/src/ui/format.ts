@@ -1,0 +1,10 @@
+// Numbers as the page shows them.
+
+export const formatCount = (count: number) => count.toLocaleString('en');
+export const counted = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+export const formatBytes = (bytes: number) => `${Math.max(0.1, bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB`;
+
+export function formatProbability(probability: number): string {
+  const percent = 100 * probability;
+  return percent < 0.1 ? '<0.1%' : `${percent.toFixed(percent < 10 ? 1 : 0)}%`;
+}

@@ -1,0 +1,30 @@
+// Drives the built app in Chromium, with real WebGPU.
+
+import { afterAll, afterEach, beforeAll, describe, expect } from 'vitest';
+import { editorTests } from './editor.ts';
+import { openSite } from './site.ts';
+import { viewTests } from './views.ts';
+
+let site: Awaited<ReturnType<typeof openSite>>;
+const pages = [];
+
+async function visit(...view) {
+  pages.push(await site.visit(...view));
+  return pages.at(-1);
+}
+
+beforeAll(async () => {
+  site = await openSite();
+});
+
+afterEach(async () => {
+  site.state.isDown = false;
+  const visited = pages.splice(0);
+  for (const page of visited) await page.context().close();
+  expect(visited.flatMap(({ errors }) => errors)).toEqual([]);
+});
+
+afterAll(() => site?.close());
+
+describe('the editor', () => editorTests(visit, () => site));
+describe('the views', () => viewTests(visit, () => site));

@@ -1,0 +1,102 @@
+// The parts of the app that need no browser.
+
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { exportDocument, parseDocument } from '../src/desk/documents.ts';
+import { Memory } from '../src/desk/memory.ts';
+import { buildSite } from '../src/node/index.ts';
+import { findFlags } from '../src/translate/checks.ts';
+import { findChange, sparingTags, tagSpans, wordEnd } from '../src/translate/editing.ts';
+import { Suggester } from '../src/translate/suggester.ts';
+
+const TAGS = ['<1>', '</1>', '<2/>'].map((marker) => ({ marker, xml: '', nests: true }));
+
+test.each([
+  ['1 200,5 €', '€1,200.5', []],
+  ['100,000', '१,००,०००', []],
+  ['le 01/02/2024 à 8 h 30', 'on 2.1.2024 at 8:30', []],
+  ['2024', '２０２４年', []],
+  ['0,125', '0.125', []],
+  ['1,5 kg', '15 kg', ['Missing number 1,5']],
+  ['3 et 3', '3 and 8', ['Missing number 3']],
+  ['<1>1</1>', '<1>one</1>', ['Missing number 1']],
+  ['{name}, <b>%s</b>', '{nom}, <b>%s</b>', ['Missing tag {name}']],
+  ['a<2/>', 'a<2/><2/>', ['<2/> is there twice']],
+])('flags %s as %s', (source, target, flags) => expect(findFlags(source, target, TAGS)).toEqual(flags));
+
+test.each([
+  ['Pay <1>1,200 euros</1>.<2/> Go', ['Pay', ' <1>1,200', ' euros</1>', '.', '<2/>', ' Go']],
+  ["It's 雨です", ["It's", ' 雨', 'です']],
+  ['मैं हिंदी 👍🏽', ['मैं', ' हिंदी', ' 👍🏽']],
+])('Tab goes through %s', (text, words) => {
+  const taken = [];
+  for (let at = 0; at < text.length; at += taken.at(-1).length) taken.push(text.slice(at, wordEnd(text, at, TAGS)));
+  expect(taken).toEqual(words);
+});
+
+test('no edit leaves half a tag', () => {
+  const text = fc.array(fc.constantFrom('a', ' ', '<1>', '</1>', '<2/>')).map((parts) => parts.join(''));
+  const property = fc.property(text, fc.nat(), fc.nat(6), fc.constantFrom('', 'a', 'b'), (before, at, length, put) => {
+    const start = at % (before.length + 1);
+    const after = before.slice(0, start) + put + before.slice(start + length);
+    const change = findChange(before, after, start + put.length);
+    const apply = ({ start, end, text }) => before.slice(0, start) + text + before.slice(end);
+    expect(apply(change)).toBe(after);
+    expect(apply(sparingTags(change, tagSpans(before, TAGS)))).toMatch(/^([ab ]|<1>|<\/1>|<2\/>)*$/);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test('an answer never replaces that of a later question', async () => {
+  const answers = new Map();
+  const complete = (prefix) =>
+    new Promise((resolve) => answers.set(prefix, (text) => resolve({ candidates: [{ text }] })));
+  const suggester = new Suggester();
+  const first = suggester.ask(complete, '');
+  void suggester.ask(complete, 'T');
+  answers.get('T')('The new');
+  await Promise.resolve();
+  answers.get('')('The old');
+  await first;
+  expect(suggester.offer('T').options.map(({ text }) => text)).toEqual(['The new']);
+});
+
+test('matches are ranked, and carry tags only into a segment that has them', () => {
+  const memory = new Memory();
+  const add = (source, target, tags = []) => memory.set(target, { source, target, tags, origin: '' });
+  add('<1>Le thé</1> est chaud.', '<1>Tea</1> is hot.', TAGS);
+  add('Le thé est chaud.'.normalize('NFD'), 'The tea is hot.');
+  add('Le thé est chaud !', 'Hot tea!');
+  add('Il pleut à verse.', 'It pours.');
+  const found = (source, tags) => memory.find({ source, tags }).map(({ percent, target }) => `${percent} ${target}`);
+  expect(found('Le thé  est chaud.', [])).toEqual(['100 The tea is hot.', '99 Tea is hot.', '88 Hot tea!']);
+  expect(found('<1>Le thé</1> est chaud.', TAGS)[0]).toBe('100 <1>Tea</1> is hot.');
+});
+
+test.each([
+  ['  Un. Deux.\r\n\r\n\tTrois\r\n', ['fr', 'en'], '  A. B.\r\n\r\n\tTrois\r\n'],
+  ['雨だ。風だ。', ['ja', 'en'], 'A. B.'],
+  ['One. Two.', ['en', 'ja'], 'A.B.'],
+])('text keeps its layout: %j', (text, languages, expected) => {
+  const { content } = parseDocument('a.txt', text, languages);
+  const translations = ['A.', 'B.'].map((target) => ({ target, confirmed: true }));
+  expect(exportDocument({ name: 'a.txt', languages }, content, translations, 'text')).toBe(expected);
+});
+
+test.each([
+  [' \n', /nothing to translate/],
+  ['<?xml version="1.0"?><tmx version="1.4"/>', /is a translation memory/],
+  ['a\n'.repeat(50_001), /limit of 50000 segments/],
+  ['a'.repeat(10_001), /segment 1 is over the limit/],
+])('refuses document %#', (text, message) => expect(() => parseDocument('a', text, ['fr', 'en'])).toThrow(message));
+
+test("a site is not built over someone's files", async () => {
+  const out = mkdtempSync(join(tmpdir(), 'foreword-site-'));
+  writeFileSync(join(out, 'index.html'), 'mine');
+  await expect(buildSite({ out })).rejects.toThrow('neither empty nor a Foreword site');
+  expect(readdirSync(out)).toEqual(['index.html']);
+  rmSync(out, { recursive: true });
+});

@@ -1,0 +1,152 @@
+// Builds the site, serves it from a plain static host under a sub-path, beside a stand-in for the hub, and opens it in Chromium.
+
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { extname, join } from 'node:path';
+import { saveModel } from '@foreword/core/node';
+import { chromium, type Page } from 'playwright-core';
+import { findBrowser } from '../../../scripts/lib/browser.ts';
+import { buildSite } from '../src/node/index.ts';
+
+const SUB_PATH = '/some/where/';
+const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
+const COMMIT = 'c'.repeat(40);
+export const HUB_MODEL = 'Helsinki-NLP/opus-mt-it-nl';
+export const CHECKPOINT = join(import.meta.dirname, '../../../packages/plugins/inmt/test/fixtures/import/marian');
+
+async function listen(handle) {
+  const server = createServer(handle).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  return { server, origin: `http://127.0.0.1:${server.address().port}` };
+}
+
+function hubAnswers() {
+  const files = readdirSync(CHECKPOINT).map((path) => ({ path, bytes: readFileSync(join(CHECKPOINT, path)) }));
+  const tree = files.map(({ path, bytes }) => ({
+    type: 'file',
+    path,
+    size: bytes.length,
+    oid: createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex'),
+    ...(path.endsWith('.safetensors') && { lfs: { oid: createHash('sha256').update(bytes).digest('hex') } }),
+  }));
+  return new Map<string, string | Buffer>([
+    [`/api/models/${HUB_MODEL}/revision/main`, JSON.stringify({ sha: COMMIT, cardData: { license: 'cc-by-4.0' } })],
+    [`/api/models/${HUB_MODEL}/tree/${COMMIT}`, JSON.stringify(tree)],
+    ...files.map(({ path, bytes }) => [`/${HUB_MODEL}/resolve/${COMMIT}/${path}`, bytes] as const),
+  ]);
+}
+
+export async function saveScripted(folder: string, languages: string[], about = {}): Promise<string> {
+  const info = { plugin: 'scripted', architecture: 'scripted.v1', settings: {}, languages, storage: 'f32', ...about };
+  await saveModel(folder, { info, weights: new Map(), files: new Map() });
+  return folder;
+}
+
+export const launchBrowser = () => chromium.launch({ executablePath: findBrowser(), args: ['--enable-unsafe-webgpu'] });
+
+export async function openSite(models: string[] = []) {
+  const folder = mkdtempSync(join(tmpdir(), 'foreword-web-'));
+  const out = join(folder, 'site');
+  /** Every request that either server has had. */
+  const requests: string[] = [];
+  const state = { isDown: false };
+  const answers = hubAnswers();
+  const hub = await listen((request, response) => {
+    requests.push(`${request.method} hub${request.url}`);
+    const answer = answers.get(request.url.replace(/\?.*/, ''));
+    response.writeHead(answer ? 200 : 404, { 'Access-Control-Allow-Origin': '*' }).end(answer);
+  });
+  const host = await listen(async (request, response) => {
+    if (state.isDown) return request.socket.destroy();
+    requests.push(`${request.method} ${request.url}`);
+    const { pathname } = new URL(request.url, 'http://localhost');
+    const file = pathname.slice(SUB_PATH.length) || 'index.html';
+    const bytes = pathname.startsWith(SUB_PATH) && (await readFile(join(out, file)).catch(() => undefined));
+    response.writeHead(bytes ? 200 : 404, { 'Content-Type': TYPES[extname(file)] ?? 'application/octet-stream' });
+    response.end(bytes || undefined);
+  });
+  const scripted = [
+    await saveScripted(join(folder, 'scripted-fr-en'), ['fr', 'en']),
+    await saveScripted(join(folder, 'scripted-en-ja'), ['en', 'ja']),
+    await saveScripted(join(folder, 'shapes'), ['en']),
+  ];
+  const plugins = [join(import.meta.dirname, 'scripted-plugin.js')];
+  await buildSite({ out, plugins, models: [...scripted, ...models], hubUrl: hub.origin });
+  const browser = await launchBrowser();
+  const url = host.origin + SUB_PATH;
+
+  return {
+    folder,
+    out,
+    url,
+    requests,
+    state,
+    answers,
+    /** A page with nothing stored. `errors` gathers what it throws, and any breach of its content policy. */
+    async visit(view = '', options = {}) {
+      const context = await browser.newContext({ serviceWorkers: 'block', reducedMotion: 'reduce', ...options });
+      context.setDefaultTimeout(200_000);
+      const page = await context.newPage();
+      const errors: string[] = [];
+      page.on('pageerror', (error) => errors.push(error.message));
+      page.on(
+        'console',
+        (message) => message.text().includes('Content Security Policy') && errors.push(message.text()),
+      );
+      await page.goto(`${url}#${view}`);
+      return Object.assign(page, { errors });
+    },
+    async close() {
+      await browser.close();
+      for (const { server } of [hub, host]) server.close();
+      rmSync(folder, { recursive: true });
+    },
+  };
+}
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
+/** All of axe's rules in light on a desktop, and again in dark on a phone. */
+export async function axeViolations(page: Page): Promise<string[]> {
+  await page.evaluate(`window.axe || (() => {${AXE}\n})(); 0`);
+  const found = [];
+  for (const [colorScheme, width] of [
+    ['dark', 375],
+    ['light', 1280],
+  ] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 720 });
+    const violations = await page.evaluate<any[]>('axe.run({ preload: false }).then((report) => report.violations)');
+    found.push(
+      ...violations.map(({ id, nodes }) => `${colorScheme}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    );
+    if (await page.evaluate('document.documentElement.scrollWidth > innerWidth')) found.push(`overflows at ${width}`);
+  }
+  return found;
+}
+
+export const engineOf = async (page: Page) => {
+  for (const worker of page.workers()) if ((await worker.evaluate('name')) === 'engine') return worker;
+};
+
+export const fileOf = (name: string, content: string | Buffer) => ({
+  name,
+  mimeType: 'text/plain',
+  buffer: Buffer.from(content),
+});
+
+/** Chooses the pair and a model, and opens a text or a file in the editor. */
+export async function startTranslating(page: Page, [from, into]: string[], model: string, content) {
+  await page.getByLabel('From').selectOption(from);
+  await page.getByRole('combobox', { name: 'Into' }).selectOption(into);
+  await page.getByRole('radio', { name: new RegExp(`^${model}(?!-)`) }).check();
+  if (typeof content === 'string') {
+    await page.getByLabel('Paste it here').fill(content);
+    await page.getByRole('button', { name: 'Start translating' }).click();
+  } else await page.locator('input[type=file]').setInputFiles(content);
+}
