@@ -54,6 +54,7 @@ export const trainOptions = trainingSettings.extend({
   decayFraction: withDefault(decayFraction, 0.6),
   weightDecay: withDefault(weightDecay, 0.05),
   patience: withDefault(patience, 20),
+  optimiser: z.enum(['adamw', 'muon']).default('adamw').describe('For the matrices of the GRUs over a sentence'),
   morphology: z.boolean().default(true).describe('Also learn lemmas and features, where the files have them'),
   words: z.int().min(1).default(6000).describe('Most words to know by name; the rest are read by their spelling'),
   affixes: z.int().min(1).default(2500).describe('Most beginnings, endings and shapes of words to know'),

@@ -48,17 +48,18 @@ export async function trainTagger(context: TrainContext<TrainOptions>): Promise<
         metrics: Object.fromEntries(shown.map(([name, value]) => [`dev_${name}`, value])),
       };
     }
-    const { dropout, wordDropout, lowerCaseRate, sideWeight } = options;
+    const { dropout, wordDropout, lowerCaseRate, sideWeight, optimiser } = options;
     const lossOptions = { dropout, wordDropout, lowerCaseRate, sideWeight };
     const files = lexiconFiles(lexicon);
     const { weights } = await train(
       {
         parameters,
+        byMuon: (name) => optimiser === 'muon' && name.startsWith('sentence.'),
         examples: () => data.examples(options.repeatLast),
         length: ({ words }) => words.length,
         loss: taggerLoss(network, data.wordCounts, lossOptions),
         validate,
-        identity: { settings, dev, files, lossOptions },
+        identity: { settings, dev, files, lossOptions, optimiser },
       },
       options,
       context,
