@@ -57,18 +57,18 @@ class MarianGraph extends Graph {
     const { shape, data } = this.#weights.get(weight)!;
     const [outputs, depth] = shape as [number, number];
     if (!this.#int8) {
-      const transposed = data.map((_, at) => data[(at % outputs) * depth + Math.floor(at / outputs)]!);
+      const transposed = new Float32Array(data.length);
+      for (let row = 0; row < outputs; row++) {
+        for (let term = 0; term < depth; term++) transposed[term * outputs + row] = data[row * depth + term]!;
+      }
       return this.op('Add', this.op('MatMul', x, this.floats([depth, outputs], transposed)), this.#stored(bias));
     }
     const [levels, scales] = [new Uint8Array(data.length), new Float32Array(data.length / BLOCK)];
     for (let start = 0; start < data.length; start += depth) {
-      const row = data.subarray(start, start + depth);
-      const scale = row.reduce((most, value) => Math.max(most, Math.abs(value)), 0) / 127;
+      let scale = 0;
+      for (let at = start; at < start + depth; at++) scale = Math.max(scale, Math.abs(data[at]!) / 127);
       scales.fill(scale, start / BLOCK, (start + depth) / BLOCK);
-      levels.set(
-        row.map((value) => 128 + Math.round(value / scale)),
-        start,
-      );
+      for (let at = start; at < start + depth; at++) levels[at] = 128 + Math.round(data[at]! / scale);
     }
     const operands = [x, this.bytes([outputs, depth / BLOCK, BLOCK], levels), this.floats([scales.length], scales)];
     const sizes = { K: depth, N: outputs, bits: 8, block_size: BLOCK };

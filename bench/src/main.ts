@@ -8,7 +8,9 @@ import { race } from './race.ts';
 import { fastestWebGpuPeer, jsonLine, summarise, table } from './report.ts';
 import { WORKLOADS, type WorkloadName } from './workloads.ts';
 
-const SCHEDULE = { rounds: 5, roundMs: 500 };
+const SCHEDULE = { warmUpRuns: 3, discardedRounds: 1, rounds: 5, roundMs: 500 };
+/** For runs that take a peer seconds. */
+const BRIEF_SCHEDULE = { ...SCHEDULE, warmUpRuns: 2, discardedRounds: 0, rounds: 3 };
 const NAMES = Object.keys(WORKLOADS) as WorkloadName[];
 
 interface Options {
@@ -23,7 +25,7 @@ async function bench(gpu: Gpu, names: WorkloadName[], options: Options): Promise
   async function measure(name: WorkloadName) {
     console.error(`Measuring ${name}...`);
     const { problem, flop } = await WORKLOADS[name](gpu);
-    const outcome = await race(problem, foreword, peers, SCHEDULE);
+    const outcome = await race(problem, foreword, peers, problem.kind === 'translation' ? BRIEF_SCHEDULE : SCHEDULE);
     if (Object.keys(outcome.disagreed).length > 0) process.exitCode = 1;
     return { training: problem.kind === 'train', flop, outcome };
   }

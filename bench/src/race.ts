@@ -2,11 +2,14 @@
 import { type Contender, type Running, start } from './contender.ts';
 import { type Problem, unpack } from './protocol.ts';
 
-const WARM_UP_RUNS = 3;
 /** Of the largest output. Float32 sums in another order differ by about 1e-6; float16 or TF32 by about 1e-3. */
 const TOLERANCE = 1e-4;
 
 export interface Schedule {
+  /** The last one's output is checked. */
+  warmUpRuns: number;
+  /** These only warm the JavaScript compiler up. */
+  discardedRounds: number;
   rounds: number;
   /** How long each contender repeats the problem in a round. */
   roundMs: number;
@@ -40,7 +43,7 @@ export async function race(
   problem: Problem,
   foreword: Contender,
   peers: Contender[],
-  { rounds, roundMs }: Schedule,
+  { warmUpRuns, discardedRounds, rounds, roundMs }: Schedule,
 ): Promise<Outcome> {
   const skipped: Outcome['skipped'] = {};
   const disagreed: Outcome['disagreed'] = {};
@@ -61,10 +64,10 @@ export async function race(
   }
 
   try {
-    const ours = await enter(foreword).warmUp(problem, WARM_UP_RUNS);
+    const ours = await enter(foreword).warmUp(problem, warmUpRuns);
     for (const peer of peers.filter(({ kinds }) => kinds.includes(problem.kind))) {
       const theirs = await enter(peer)
-        .warmUp(problem, WARM_UP_RUNS)
+        .warmUp(problem, warmUpRuns)
         .catch((error) => skip(peer, error));
       const difference = theirs && disagreement(unpack(ours.output), unpack(theirs.output));
       if (difference) {
@@ -73,11 +76,11 @@ export async function race(
       }
     }
 
-    // Taking turns spreads a busy spell of the machine over everyone. Round 0 only warms the JavaScript compiler up.
-    for (let round = 0; round <= rounds; round++) {
+    // Taking turns spreads a busy spell of the machine over everyone.
+    for (let round = -discardedRounds; round < rounds; round++) {
       for (const [contender, { running, samples }] of timing) {
         const timed = await running.time(roundMs).catch((error) => skip(contender, error));
-        if (timed && round > 0) samples.push(...timed.samples);
+        if (timed && round >= 0) samples.push(...timed.samples);
       }
     }
 

@@ -120,8 +120,8 @@ export const WORKLOADS = {
   'train-gru': (gpu) => train(gpu, 'gru'),
   stream: (gpu) => streamWorkload(gpu, network('gru'), 30),
   'stream-300': (gpu) => streamWorkload(gpu, network('gru'), 300),
-  translate: () => translationWorkload(OPUS_MT, { sentences: 16, sourceLength: 20, steps: 20 }),
-  correct: () => translationWorkload(OPUS_MT, { sentences: 1, sourceLength: 24, steps: 2, corrections: 8 }),
+  translate: () => translationWorkload(OPUS_MT, { sentences: 16, sourceLength: 8, steps: 8 }),
+  correct: () => translationWorkload(OPUS_MT, { sentences: 1, sourceLength: 24, steps: 2, corrections: 4 }),
 } satisfies Record<string, (gpu: Gpu) => Workload | Promise<Workload>>;
 
 export type WorkloadName = keyof typeof WORKLOADS;

@@ -10,7 +10,7 @@ import { disagreement, median, race } from '../src/race.ts';
 import { OPUS_MT, translationWorkload } from '../src/translation.ts';
 import { bigruWorkload, matmulWorkload } from '../src/workloads.ts';
 
-const ONCE = { rounds: 1, roundMs: 0 };
+const ONCE = { warmUpRuns: 3, discardedRounds: 0, rounds: 1, roundMs: 0 };
 const { foreword } = contenders('python3');
 const plain = (name: string, kinds: Contender['kinds'] = ['matmul', 'bigru']): Contender => ({
   name,
