@@ -41,12 +41,24 @@ const BAND = 4;
 export function planPacked(variant: Variant, rows: number): PackedTile {
   const tile = (rows: number, width: number) => ({ variant, rows, width, columns: width * TEAMS[variant] });
   if (variant === 'hardware') return rows === 1 ? tile(1, 1) : rows <= 8 ? tile(4, 1) : tile(8, 4);
-  return tile(rows === 1 ? 1 : 16, 4);
+  return tile(rows === 1 ? 1 : 16, 8);
+}
+
+/**
+ * A GPU reads a whole block in each turn of the loop. Software reads one cell, word by word: its loads are gathers
+ * either way, and the shorter loop ran twice as fast on lavapipe.
+ */
+function weightReader(variant: Variant, format: Format) {
+  const cells = CELLS_PER_BLOCK[format];
+  if (variant === 'hardware') return { element: 'vec4u', cells, turnsPerBlock: 1, read: 'weight[at]' } as const;
+  const words = 4 / cells;
+  const read = `vec4u(${unroll(4, (word) => (word < words ? `weight[${words}u * at + ${word}u]` : '0u'), ', ')})`;
+  return { element: 'u32', cells: 1, turnsPerBlock: cells, read } as const;
 }
 
 /** Leaves an invocation's part of each sum in `parts` [rows, width]. */
 function productLoop({ variant, rows, width }: PackedTile, format: Format): string {
-  const cells = CELLS_PER_BLOCK[format];
+  const { cells, turnsPerBlock } = weightReader(variant, format);
   const eachColumn = (code: (column: number) => string) => unroll(width, code, ' ');
   const addCell = (row: number, cell: number) => `
       let x${row}_${cell} = input[start${row} + step + ${cell}u];
@@ -56,13 +68,14 @@ function productLoop({ variant, rows, width }: PackedTile, format: Format): stri
     return first === 0 ? code : `if (rows > ${first}u) { ${code} }`;
   };
   return `
+  let turns = params.blocks * ${turnsPerBlock}u;
   // Past an edge the last row or column is repeated, and its sums are dropped.
-  ${unroll(rows, (r) => `let start${r} = small((firstRow + min(${r}u, rows - 1u)) * params.blocks * ${cells}u);`)}
-  ${eachColumn((c) => `let line${c} = weightRow(min(firstColumn + ${c}u, params.columns - 1u)) * params.blocks;`)}
+  ${unroll(rows, (r) => `let start${r} = small((firstRow + min(${r}u, rows - 1u)) * turns * ${cells}u);`)}
+  ${eachColumn((c) => `let line${c} = weightRow(min(firstColumn + ${c}u, params.columns - 1u)) * turns;`)}
   ${unroll(rows, (r) => eachColumn((c) => `var sum${r}_${c} = 0.0;`))}
-  for (var at = member; at < params.blocks; at += ${TEAM[variant]}u) {
+  for (var at = member; at < turns; at += ${TEAM[variant]}u) {
     let step = small(at * ${cells}u);
-    ${eachColumn((c) => `let block${c} = weight[line${c} + at];`)}
+    ${eachColumn((c) => `let block${c} = readWeight(line${c} + at);`)}
     ${eachColumn((c) => unroll(cells, (cell) => `let w${c}_${cell} = unpack(block${c}, ${cell}u);`))}
     ${unroll(Math.ceil(rows / BAND), (band) => addBand(band * BAND))}
   }
@@ -93,11 +106,12 @@ function productEnding({ variant, rows, width }: PackedTile): string {
 export const packedProductKernel = template((tile: PackedTile, format: Format, activation: Activation | undefined) => {
   const team = TEAM[tile.variant];
   const lanes = team * TEAMS[tile.variant];
+  const { element, read } = weightReader(tile.variant, format);
   return {
     name: 'packedProduct',
     buffers: {
       input: 'read vec4f',
-      weight: 'read vec4u',
+      weight: `read ${element}`,
       scales: 'read f32',
       bias: 'read f32',
       residual: 'read f32',
@@ -119,6 +133,7 @@ export const packedProductKernel = template((tile: PackedTile, format: Format, a
 ${unpackFunction(format)}
 // Changes no index. It shows the compiler that an offset cannot be negative, which saves lavapipe a bounds check.
 fn small(index: u32) -> u32 { return index & 0x3ffffffu; }
+fn readWeight(at: u32) -> vec4u { return ${read}; }
 fn addProducts(sum: f32, x: vec4f, w: vec4f) -> f32 {
   return fma(x.w, w.w, fma(x.z, w.z, fma(x.y, w.y, fma(x.x, w.x, sum))));
 }

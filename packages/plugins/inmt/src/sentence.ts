@@ -8,7 +8,7 @@ import type { Source, Task } from './decode/workspace.ts';
 import { sourceIds } from './settings.ts';
 import { lostNumbers, mendNumbers } from './text/numbers.ts';
 import { applyEdits, editReversibly, join, nextWordEnd, type ScoredText, sum, unscored } from './text/scored-text.ts';
-import { Disguise, findCarried, readable } from './text/stand-ins.ts';
+import { Disguise, findCarried, mergeSpans, readable } from './text/stand-ins.ts';
 import type { Translator } from './translator.ts';
 
 export interface Completion extends ScoredText {
@@ -55,11 +55,9 @@ export class Sentence {
     if (this.#translation) return this.#translation;
     let translation = yield* this.#search(this.#view);
     // Numbers are best translated in the open, since their form and their neighbours depend on them.
-    const isOpen = ({ start, end }: Span) => !this.#carried.some((span) => span.start < end && start < span.end);
-    const lost = this.#translator.options.verbatim ? lostNumbers(this.text, translation.text).filter(isOpen) : [];
+    const lost = this.#translator.options.verbatim ? lostNumbers(this.text, translation.text) : [];
     if (lost.length > 0) {
-      const view = this.#hiding([...this.#carried, ...lost].sort((a, b) => a.start - b.start));
-      translation = yield* this.#search(view);
+      translation = yield* this.#search(this.#hiding(mergeSpans(this.text, [...this.#carried, ...lost])));
     }
     this.#translation = translation;
     return translation;

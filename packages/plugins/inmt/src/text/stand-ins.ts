@@ -40,12 +40,17 @@ export function findCarried(text: string, { source, standIns, knownWords }: Spec
       end: index + length,
       decorative: false,
     })),
-  ].sort((a, b) => a.start - b.start);
-  const merged: Carried[] = [];
-  for (const span of found) {
-    const before = span.start < (merged.at(-1)?.end ?? 0) ? merged.pop()! : span;
-    const [start, end] = [before.start, Math.max(before.end, span.end)];
-    merged.push({ text: text.slice(start, end), start, end, decorative: before.decorative });
+  ];
+  return mergeSpans(text, found);
+}
+
+/** Puts spans in order and joins those that overlap. A joined span has the other fields of its first part. */
+export function mergeSpans<Part extends Omit<Span, 'text'>>(text: string, parts: readonly Part[]): (Part & Span)[] {
+  const merged: (Part & Span)[] = [];
+  for (const part of parts.toSorted((a, b) => a.start - b.start)) {
+    const first = part.start < (merged.at(-1)?.end ?? 0) ? merged.pop()! : part;
+    const end = Math.max(first.end, part.end);
+    merged.push({ ...first, text: text.slice(first.start, end), end });
   }
   return merged;
 }
