@@ -81,12 +81,16 @@ def record(folder, sources, *, prefix="", max_tokens, logit_sentences, logit_ste
     tokenizer = load_tokenizer(folder)
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder).eval()
     start = model.config.decoder_start_token_id
+    batch = tokenizer([prefix + source for source in sources], padding=True, return_tensors="pt")
+    outputs = model.generate(**batch, num_beams=1, max_new_tokens=max_tokens, suppress_tokens=[start])
     records = []
-    for source in sources:
-        ids = tokenizer(prefix + source, return_tensors="pt").input_ids
-        output = model.generate(ids, num_beams=1, max_new_tokens=max_tokens, suppress_tokens=[start])
-        records.append({"text": source, "ids": ids[0].tolist(), "greedy": output[0, 1:].tolist()})
+    for source, output in zip(sources, outputs.tolist(), strict=True):
+        ids = tokenizer(prefix + source).input_ids
+        # The start token is also the padding.
+        greedy = [token for token in output if token != start]
+        records.append({"text": source, "ids": ids, "greedy": greedy})
         if len(records) <= logit_sentences:
-            logits = model(input_ids=ids, decoder_input_ids=output[:, :-1]).logits[0, :, ::logit_step]
+            inputs = {"input_ids": torch.tensor([ids]), "decoder_input_ids": torch.tensor([[start, *greedy[:-1]]])}
+            logits = model(**inputs).logits[0, :, ::logit_step]
             records[-1]["logits"] = [[round(value, 5) for value in row] for row in logits.tolist()]
     return {"maxTokens": max_tokens, "logitStep": logit_step, "sentences": records}
