@@ -218,6 +218,9 @@ importers:
       '@foreword/core':
         specifier: workspace:^
         version: link:../../core
+      '@foreword/tagger':
+        specifier: workspace:^
+        version: link:../tagger
       '@foreword/text':
         specifier: workspace:^
         version: link:../../text

@@ -46,7 +46,7 @@ export { AdamW, type AdamWSettings } from './train/adamw.ts';
 export { type TrainingSettings, trainingSettings } from './train/settings.ts';
 export type * from './train/task.ts';
 export { train } from './train/train.ts';
-export type { Decoder, PredictRequest, SearchRequest, ShortlistOption } from './transformer/decoder.ts';
+export type { Decoder, PredictRequest, RankingOptions, SearchRequest, ShortlistOption } from './transformer/decoder.ts';
 export { type InferenceOptions, InferenceTransformer } from './transformer/inference.ts';
 export type { Ids } from './transformer/layers.ts';
 export { sinusoids } from './transformer/positions.ts';

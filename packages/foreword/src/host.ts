@@ -2,13 +2,13 @@
 
 import {
   type Context,
+  type Dependency,
   type Gpu,
   type LogEntry,
   type Model,
   ModelError,
   type ModelFolder,
   type Plugin,
-  type Predictor,
   type Progress,
   parseOptions,
   readModel,
@@ -81,7 +81,12 @@ export async function openSession(
   };
 }
 
-async function loadDependency(platform: Platform, name: string, host: HostOptions, needer?: Model): Promise<Predictor> {
+async function loadDependency(
+  platform: Platform,
+  name: string,
+  host: HostOptions,
+  needer?: Model,
+): Promise<Dependency> {
   // The name may come from a model's settings, which must not be able to point at a path or a URL.
   if (!starterNames.includes(name)) throw new ModelError(`The model needs "${name}", which is not a starter model.`);
   const { model, plugin } = await openModel(platform, name, host);
@@ -89,5 +94,5 @@ async function loadDependency(platform: Platform, name: string, host: HostOption
     throw new ModelError(`The model was not trained with this version of "${name}". Train it again.`);
   }
   const { context } = await openSession(platform, host, plugin.options?.load, model);
-  return plugin.load({ ...context, model });
+  return Object.assign(await plugin.load({ ...context, model }), { hash: model.hash });
 }

@@ -20,6 +20,7 @@ export {
 export { type LineSource, parallelLines } from './lines/parallel.ts';
 export { isTmx, readTmx, type SentencePair, sentencePairs } from './lines/tmx.ts';
 export { type TmxUnit, writeTmx } from './lines/write-tmx.ts';
+export * from './markup.ts';
 export { bleu, characterBleu, tokenise13a } from './metrics/bleu.ts';
 export { chrf } from './metrics/chrf.ts';
 export { corpusScore, type Metric, percentage, type Score, type Statistics, sumStatistics } from './metrics/metric.ts';

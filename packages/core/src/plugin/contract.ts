@@ -49,7 +49,7 @@ export interface Context<Options = unknown> {
    */
   readAsset(url: URL): Promise<Uint8Array>;
   /** Loads a model that this one depends on, on the same GPU. The plugin disposes of it. */
-  loadDependency(name: string): Promise<Predictor>;
+  loadDependency(name: string): Promise<Dependency>;
 }
 
 export interface LoadContext<Options = unknown> extends Context<Options> {
@@ -110,6 +110,9 @@ export interface Predictor {
   dispose(): void;
 }
 
+/** A model that uses it must record `hash` in its `info.dependencies`. */
+export type Dependency = Predictor & { readonly hash: string };
+
 export const DEFAULT_TOP = 5;
 
 /** An output format for `predict --format <name>`. */
@@ -122,6 +125,8 @@ export interface Format {
 export interface CommandContext<Options = unknown> extends Context<Options> {
   /** The files named on the command line. */
   corpora: Corpus[];
+  /** Reads a model that the user named in an option: a starter's name or a folder. */
+  readModel(source: string): Promise<Model>;
 }
 
 /** A command of the plugin's own: `foreword <name> [files…]`. */

@@ -26,6 +26,8 @@ export interface SearchOptions {
    * That loses nothing if the penalty is 0 and no score is positive.
    */
   stopEarly?: boolean;
+  /** In place of `banned`: lists that take turns, step by step, for output in which kinds of token alternate. */
+  bannedInTurn?: readonly ArrayLike<number>[];
   signal?: AbortSignal;
   /**
    * Called after each step of each request. The leader's first `settled` tokens can no longer change.
@@ -72,7 +74,7 @@ class Beams {
   readonly #gpu: Gpu;
   readonly #requests: readonly BeamRequest[];
   readonly #options: BeamOptions & BeamShape;
-  #ranker: Ranker | undefined;
+  readonly #rankers: Ranker[] = [];
   #last: { step: BeamStep; states: Tensor<'u32'> } | undefined;
 
   constructor(gpu: Gpu, requests: readonly BeamRequest[], options: BeamOptions & BeamShape) {
@@ -97,10 +99,12 @@ class Beams {
     }
 
     const scores = scorer(step);
-    this.#ranker ??= new Ranker(gpu, scores.columns, this.#options);
+    const { banned, bannedInTurn = [banned] } = this.#options;
+    const turn = index % bannedInTurn.length;
+    this.#rankers[turn] ??= new Ranker(gpu, scores.columns, { ...this.#options, banned: bannedInTurn[turn] });
     const buffers = {
       origins,
-      ranked: this.#ranker.rank(scores, width + 1, last ? new Array(rows).fill({}) : this.#requests),
+      ranked: this.#rankers[turn].rank(scores, width + 1, last ? new Array(rows).fill({}) : this.#requests),
       limits: gpu.upload(Uint32Array.from(searches, (search) => this.#requests[search]!.maxTokens)),
       earlier: last?.states ?? origins,
       states: gpu.empty([searches.length, (1 + width + kept) * BEAM_ENTRY.words], 'u32'),
@@ -117,7 +121,7 @@ class Beams {
   }
 
   dispose(): void {
-    this.#ranker?.dispose();
+    for (const ranker of this.#rankers) ranker.dispose();
     this.#last?.states.dispose();
   }
 }

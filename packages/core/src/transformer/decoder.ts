@@ -18,6 +18,8 @@ export interface PredictRequest {
   from?: number;
   /** Restricts the ranking at `from`. */
   allowed?: Ids;
+  /** A token to score at the last position, without computing anything after it. */
+  next?: number;
 }
 
 export interface SearchRequest {
@@ -35,6 +37,12 @@ export interface ShortlistOption {
    * Probabilities are then shares of that list.
    */
   shortlist?: Ids;
+}
+
+export interface RankingOptions extends ShortlistOption {
+  top?: number;
+  /** In place of the model's own list. */
+  banned?: Ids;
 }
 
 /** A request's branch, and the most slots that it can come to need. */
@@ -65,19 +73,19 @@ export class Decoder {
   /** For each request, a prediction at each position from `from` to `tokens.length`, with the `top` best tokens. */
   async predict(
     requests: readonly PredictRequest[],
-    { top = 1, shortlist }: ShortlistOption & { top?: number } = {},
+    { top = 1, shortlist, banned = this.#banned }: RankingOptions = {},
   ): Promise<Prediction[][]> {
     requireWhole('top', top, 1, MAX_TOP);
     const jobs = requests.map(({ sentence, tokens }, index) => this.#job(index, sentence, tokens));
-    const asked = requests.map(({ tokens, from = 0, allowed }) => {
+    const asked = requests.map(({ tokens, from = 0, allowed, next }) => {
       requireWhole('from', from, 0, tokens.length);
       return Array.from({ length: tokens.length + 1 - from }, (_, offset) => ({
         position: from + offset,
-        wanted: tokens[from + offset],
+        wanted: tokens[from + offset] ?? next,
         allowed: offset === 0 ? allowed : undefined,
       }));
     });
-    const extras = requests.flatMap(({ tokens, from, allowed = [] }) => [allowed, Array.from(tokens).slice(from)]);
+    const extras = asked.flat().flatMap(({ wanted = [], allowed = [] }) => [allowed, [wanted].flat()]);
     const labels = this.#labels(shortlist, extras);
     const { weights } = this.#passes;
     const { gpu, settings } = weights;
@@ -86,7 +94,7 @@ export class Decoder {
       const rows = group.flatMap(({ index }, member) =>
         asked[index]!.map((row) => ({ ...row, slot: paths[member]![row.position]! })),
       );
-      const ranker = new Ranker(gpu, labels?.length ?? settings.targetVocabulary, { banned: this.#banned, labels });
+      const ranker = new Ranker(gpu, labels?.length ?? settings.targetVocabulary, { banned, labels });
       try {
         const predictions: Prediction[] = [];
         for (let start = 0; start < rows.length; start += LOGIT_ROWS) {

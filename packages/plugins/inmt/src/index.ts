@@ -1,12 +1,14 @@
 // The inmt plugin: translates, and completes a translation as it is typed.
 
 import { API_VERSION, definePlugin } from '@foreword/core';
+import { compareSupertags } from './compare/command.ts';
 import { evaluateOptions, evaluateTranslator } from './evaluate/evaluate.ts';
 import { importers } from './import/index.ts';
-import { translationPredictor } from './predictor.ts';
+import { loadPredictor } from './predictor.ts';
+import { taggedFormat } from './tags/format.ts';
 import { trainOptions } from './train/options.ts';
 import { trainTranslator } from './train/train.ts';
-import { loadOptions, openTranslator } from './translator.ts';
+import { loadOptions } from './translator.ts';
 
 export default definePlugin({
   name: 'inmt',
@@ -14,8 +16,10 @@ export default definePlugin({
   description: 'Translates, and completes a translation as it is typed',
   options: { load: loadOptions, train: trainOptions, evaluate: evaluateOptions },
   compares: true,
-  load: async ({ gpu, model, options }) => translationPredictor(openTranslator(gpu, model, options)),
+  load: loadPredictor,
   train: trainTranslator,
   evaluate: evaluateTranslator,
+  formats: { tagged: taggedFormat },
+  commands: { 'compare-supertags': compareSupertags },
   importers,
 });

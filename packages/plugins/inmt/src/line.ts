@@ -3,8 +3,9 @@
 import { InputError } from '@foreword/core';
 import type { Task } from './decode/workspace.ts';
 import { type Completion, distinct, Sentence } from './sentence.ts';
+import type { Labelled } from './tags/labels.ts';
 import { layOut, passGap, typedSentenceEnd } from './text/layout.ts';
-import { join, nextWordEnd, type ScoredText, sum, unscored } from './text/scored-text.ts';
+import { join, nextWordEnd, type ScoredText, slice, sum, unscored } from './text/scored-text.ts';
 import type { Translator } from './translator.ts';
 
 const MOST_CHARACTERS = 100_000;
@@ -15,8 +16,12 @@ export class Line {
   readonly #gaps: string[];
   readonly #language: string;
 
-  /** Sentences that an `earlier` line also has are taken over, with the work done on them. */
-  constructor(translator: Translator, text: string, earlier?: Line) {
+  /** Sentences that an `earlier` line also has are taken over, with the work done on them. Oracles need `reference`. */
+  constructor(
+    translator: Translator,
+    text: string,
+    { earlier, reference }: { earlier?: Line; reference?: Labelled } = {},
+  ) {
     checkLength('line', text);
     const { sentences, gaps } = layOut(text, translator, translator.options);
     const known = new Map(earlier?.sentences.map((sentence) => [sentence.text, sentence]));
@@ -24,7 +29,7 @@ export class Line {
     this.#gaps = gaps;
     this.#language = translator.languages[1];
     this.sentences = sentences.map((source) => {
-      const sentence = known.get(source) ?? new Sentence(translator, source);
+      const sentence = known.get(source) ?? new Sentence(translator, source, reference);
       known.set(source, sentence);
       return sentence;
     });
@@ -40,10 +45,8 @@ export class Line {
     const [best] = yield* this.#around(typed, function* (sentence, text) {
       return [yield* sentence.complete(text, true)];
     });
-    const { text, scores } = best!;
-    const end = nextWordEnd(text, typed.length) ?? text.length;
-    const kept = scores.slice(0, end);
-    return { text: text.slice(0, end), scores: kept, total: sum(kept) };
+    const kept = slice(best!, 0, nextWordEnd(best!.text, typed.length));
+    return { ...kept, total: sum(kept.scores) };
   }
 
   /** Whole translations that start with the typed text and differ in the next word. */

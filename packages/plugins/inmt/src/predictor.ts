@@ -1,17 +1,38 @@
 // The plugin's predictor. A batch and a stream take the same steps; a stream only keeps its line between updates.
 
-import type { Input, PredictOptions, Predictor, Result, Stream } from '@foreword/core';
+import type { Input, LoadContext, PredictOptions, Predictor, Result, Stream } from '@foreword/core';
 import { Workspace } from './decode/workspace.ts';
 import { Line } from './line.ts';
+import { readSpecification } from './settings.ts';
 import { type ScoredText, toCandidate } from './text/scored-text.ts';
-import { MOST_CANDIDATES, type Translator } from './translator.ts';
+import {
+  checkWay,
+  MOST_CANDIDATES,
+  openTranslator,
+  type Translator,
+  type TranslatorOptions,
+  taggerOf,
+} from './translator.ts';
 
 interface Job {
   line: Line;
   prefix: string | undefined;
 }
 
-export function translationPredictor(translator: Translator): Predictor {
+export async function loadPredictor(context: LoadContext<TranslatorOptions>): Promise<Predictor> {
+  const { gpu, model, options } = context;
+  if (options.tagging) checkWay(readSpecification(model), options.tagging);
+  const tagger = options.tagging === 'tagger' ? await taggerOf(context, readSpecification(model)) : undefined;
+  try {
+    return translationPredictor(openTranslator(gpu, model, options, tagger), () => tagger?.dispose());
+  } catch (error) {
+    tagger?.dispose();
+    throw error;
+  }
+}
+
+/** Takes over the translator's network. */
+export function translationPredictor(translator: Translator, onDispose = () => {}): Predictor {
   const workspaces = new Set<Workspace>();
   function open() {
     const workspace = new Workspace(translator.transformer);
@@ -37,7 +58,7 @@ export function translationPredictor(translator: Translator): Predictor {
     async function update({ text, prefix }: Input, options: PredictOptions): Promise<Result> {
       const { signal, onPartial } = options;
       signal?.throwIfAborted();
-      if (line?.text !== text) line = new Line(translator, text, line);
+      if (line?.text !== text) line = new Line(translator, text, { earlier: line });
       workspace.keepOnly(line.sentences.map(({ source }) => source));
       if (onPartial && text.trim() !== '') {
         await translateSentences(workspace, [line], signal);
@@ -63,6 +84,7 @@ export function translationPredictor(translator: Translator): Predictor {
     dispose() {
       for (const workspace of workspaces) workspace.dispose();
       translator.transformer.dispose();
+      onDispose();
     },
   };
 }

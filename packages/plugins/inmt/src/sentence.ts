@@ -1,29 +1,18 @@
 // One source sentence: its translation, and completions of what the user typed of it, as text.
 
-import { InputError } from '@foreword/core';
 import type { Span } from '@foreword/text';
-import { Completer } from './decode/completer.ts';
-import { Typed } from './decode/typed.ts';
 import type { Source, Task } from './decode/workspace.ts';
-import { sourceIds } from './settings.ts';
+import type { Labelled } from './tags/labels.ts';
 import { lostNumbers, mendNumbers } from './text/numbers.ts';
 import { applyEdits, editReversibly, join, nextWordEnd, type ScoredText, sum, unscored } from './text/scored-text.ts';
-import { Disguise, findCarried, mergeSpans, readable } from './text/stand-ins.ts';
+import { findCarried, mergeSpans } from './text/stand-ins.ts';
 import type { Translator } from './translator.ts';
+import { type Prefix, View } from './view.ts';
 
 export interface Completion extends ScoredText {
   /** False if it stops early, after the next word. */
   finished: boolean;
 }
-
-/** The sentence as the model sees it. */
-interface View {
-  disguise: Disguise;
-  completer: Completer;
-}
-
-/** Typed text as the model sees it. */
-type Prefix = ReturnType<Disguise['hideIn']> & { original: string; typed: Typed };
 
 /** Some subwords lead to the same word, so a few more are tried than are wanted. */
 const SPARE_ALTERNATIVES = 2;
@@ -32,18 +21,20 @@ export class Sentence {
   readonly text: string;
   readonly #translator: Translator;
   readonly #carried: Span[];
+  readonly #reference: Labelled | undefined;
   #view: View;
   #translation: ScoredText | undefined;
 
-  constructor(translator: Translator, text: string) {
+  constructor(translator: Translator, text: string, reference?: Labelled) {
     this.text = text;
+    this.#reference = reference;
     this.#translator = translator;
     this.#carried = translator.options.verbatim ? findCarried(text, translator) : [];
-    this.#view = this.#hiding(this.#carried);
+    this.#view = new View(translator, text, this.#carried);
   }
 
   get source(): Source {
-    return this.#view.completer.source;
+    return this.#view.source;
   }
 
   get isTranslated(): boolean {
@@ -57,7 +48,8 @@ export class Sentence {
     // Numbers are best translated in the open, since their form and their neighbours depend on them.
     const lost = this.#translator.options.verbatim ? lostNumbers(this.text, translation.text) : [];
     if (lost.length > 0) {
-      translation = yield* this.#search(this.#hiding(mergeSpans(this.text, [...this.#carried, ...lost])));
+      const hidden = mergeSpans(this.text, [...this.#carried, ...lost]);
+      translation = yield* this.#search(new View(this.#translator, this.text, hidden));
     }
     this.#translation = translation;
     return translation;
@@ -67,8 +59,9 @@ export class Sentence {
   *translations(count: number): Task<ScoredText[]> {
     const best = yield* this.translate();
     if (count === 1) return [best];
-    const found = yield* this.#view.completer.translations(Math.max(count, this.#translator.options.beam), count);
-    const others = found.map((tokens) => this.#render(this.#read(''), tokens, true));
+    const { blank } = this.#view;
+    const found = yield* blank.completer.translations(Math.max(count, this.#translator.options.beam), count);
+    const others = yield* this.#renderAll(blank, found);
     return distinct([best, ...others], ({ text }) => text).slice(0, count);
   }
 
@@ -76,14 +69,12 @@ export class Sentence {
   *complete(text: string, nextWordOnly: boolean): Task<Completion> {
     const translation = yield* this.translate();
     if (translation.text.startsWith(text)) return { ...translation, finished: true };
-    const { completer } = this.#view;
-    completer.memory.forgetIfFull();
     const composed = compose(text);
     if (composed.undo.length > 0) {
       const completion = yield* this.complete(composed.text, nextWordOnly);
       return { ...completion, ...applyEdits(completion, composed.undo) };
     }
-    const prefix = this.#read(text);
+    const prefix = yield* this.#view.read(text);
     const begun = begunSpan(prefix);
     if (begun) {
       const suggested = yield* this.complete(text.slice(0, begun.start), nextWordOnly);
@@ -91,21 +82,23 @@ export class Sentence {
         return suggested;
       if (begun.isSure) return yield* this.complete(begun.whole, nextWordOnly);
     }
+    const { completer } = prefix;
+    completer.memory.forgetIfFull();
     const tokens = yield* nextWordOnly ? completer.nextWord(prefix.typed) : completer.complete(prefix.typed);
     const finished = !nextWordOnly || completer.ended(tokens);
     // Whether a number is right shows only in the whole completion.
     if (!finished && /\d/.test(text.slice(-2) + prefix.typed.suffix(tokens))) return yield* this.complete(text, false);
-    return { ...this.#render(prefix, tokens, finished), finished };
+    return { ...(yield* this.#render(prefix, tokens, finished)), finished };
   }
 
   /** The best completion, then others that each differ in the next word. */
   *alternatives(text: string, count: number): Task<ScoredText[]> {
     const best = yield* this.complete(text, false);
     if (count === 1) return [best];
-    const prefix = this.#read(text);
+    const prefix = yield* this.#view.read(text);
     if (begunSpan(prefix)?.isSure) return [best];
-    const found = yield* this.#view.completer.alternatives(prefix.typed, count + SPARE_ALTERNATIVES);
-    const all = [best, ...found.map((tokens) => this.#render(prefix, tokens, true))];
+    const found = yield* prefix.completer.alternatives(prefix.typed, count + SPARE_ALTERNATIVES);
+    const all = [best, ...(yield* this.#renderAll(prefix, found))];
     return distinct(all, (candidate) => candidate.text.slice(0, nextWordEnd(candidate.text, text.length))).slice(
       0,
       count,
@@ -116,57 +109,44 @@ export class Sentence {
   *score(text: string): Task<ScoredText> {
     const translation = yield* this.translate();
     if (text === translation.text) return translation;
-    const prefix = this.#read(text);
+    const prefix = yield* this.#view.read(text);
     const tokens = [...prefix.typed.whole, this.#translator.network.endId];
-    yield* this.#view.completer.learn([tokens], Number.POSITIVE_INFINITY);
-    return this.#render(prefix, tokens, false);
+    yield* prefix.completer.learn([tokens], Number.POSITIVE_INFINITY);
+    return yield* this.#render(prefix, tokens, false);
   }
 
   /** Takes the view only once it has a translation, so that an abort changes nothing. */
   *#search(view: View): Task<ScoredText> {
-    const [tokens = []] = yield* view.completer.translations(this.#translator.options.beam, 1);
-    view.completer.expect(tokens);
+    const tokens = yield* view.translate(this.#reference);
+    const translation = yield* this.#render(view.blank, tokens, true, view);
     this.#view = view;
-    return this.#render(this.#read(''), tokens, true);
+    return translation;
   }
 
-  #hiding(spans: readonly Span[]): View {
-    const { standIns, source, target, network, options } = this.#translator;
-    const disguise = new Disguise(this.text, spans, options.verbatim ? standIns : []);
-    const ids = sourceIds(this.#translator, options.verbatim ? readable(disguise.source, source) : disguise.source);
-    if (ids.length > network.maxPositions) throw tooLong('A sentence', ids.length, network.maxPositions);
-    return { disguise, completer: new Completer(ids, target, network.maxPositions) };
-  }
-
-  #read(text: string): Prefix {
-    const { target, network } = this.#translator;
-    const hidden = this.#view.disguise.hideIn(text);
-    const typed = new Typed(target, readable(hidden.text, target));
-    const most = network.maxPositions - 2;
-    if (typed.whole.length > most) throw tooLong('A sentence of the prefix', typed.whole.length, most);
-    return { ...hidden, original: text, typed };
+  *#renderAll(prefix: Prefix, paths: readonly number[][]): Task<ScoredText[]> {
+    const texts: ScoredText[] = [];
+    for (const tokens of paths) texts.push(yield* this.#render(prefix, tokens, true));
+    return texts;
   }
 
   /** The typed text exactly, then what the subwords add to it. */
-  #render({ original, text, undo, pending, typed }: Prefix, tokens: readonly number[], finished: boolean): ScoredText {
-    const { completer, disguise } = this.#view;
+  *#render(prefix: Prefix, tokens: readonly number[], finished: boolean, { disguise } = this.#view): Task<ScoredText> {
+    const { original, text, undo, pending, typed, completer } = prefix;
     const { target, options } = this.#translator;
     const logProbabilities = completer.memory.logProbabilities(tokens);
+    const tags = completer.scorer.tagsOf ? yield* completer.scorer.tagsOf(tokens) : [];
     const scored = { ...join([unscored(text), unscored(typed.suffix(tokens))]), total: sum(logProbabilities) };
     let end = scored.text.length;
     for (let i = tokens.length - 1; i >= 0; i--) {
       end = typed.stemEnds[i] ?? end;
       if (tokens[i] !== target.endId && end > 0) scored.scores[end - 1]! += logProbabilities[i]!;
+      if (tags[i] && end > 0) scored.tags.fill(tags[i]!, 0, end);
       end -= target.surface(tokens[i]!).length;
     }
     const restored = applyEdits(scored, [...undo, ...disguise.restore(scored.text, text.length, pending, finished)]);
     if (!finished || !this.#translation || !options.verbatim) return restored;
     return applyEdits(restored, mendNumbers(restored.text, original.length, this.#translation.text));
   }
-}
-
-function tooLong(what: string, length: number, most: number): InputError {
-  return new InputError(`${what} has ${length} subwords, and this model takes at most ${most}.`);
 }
 
 /** Composes accents word by word, so that the words keep their scores when that is undone. */

@@ -3,6 +3,7 @@
 import { checkModelData, type Model, ModelError, messageOf, transformerSettings } from '@foreword/core';
 import { Subwords } from '@foreword/text';
 import { z } from 'zod';
+import { TagSet } from './tags/tag-set.ts';
 import { KNOWN_WORDS_BYTES } from './text/known-words.ts';
 
 export const ARCHITECTURE = 'transformer.v1';
@@ -16,6 +17,8 @@ export const KNOWN_WORDS = 'known-words.bin';
 /** Pretrained models were taught no stand-ins, but copy short codes such as these. */
 const CODE_STAND_INS = Array.from({ length: 9 }, (_, i) => `X${i + 1}`);
 
+export const MOST_TAGS = 4096;
+
 /** Stored in `model.json`. */
 export const modelSettings = z.strictObject({
   network: transformerSettings,
@@ -23,13 +26,20 @@ export const modelSettings = z.strictObject({
   sourcePrefixIds: z.array(z.int().min(0)).default([]),
   /** What the model sees in place of text that has to be carried over unchanged. */
   standIns: z.array(z.string().min(1)).min(1).default(CODE_STAND_INS),
+  /** The model predicts one of these before each subword. */
+  tags: z.array(z.string().min(1)).min(1).max(MOST_TAGS).optional(),
+  /** The starter model that gave the tags in training. */
+  tagger: z.string().optional(),
 });
 export type ModelSettings = z.output<typeof modelSettings>;
 
 export type LanguagePair = readonly [source: string, target: string];
 
 /** All of a model but its weights. */
-export interface Specification extends ModelSettings {
+export interface Specification extends Omit<ModelSettings, 'tags'> {
+  tags?: TagSet;
+  /** The most subwords in a target, with its end. Tags take half of the network's positions. */
+  targetPositions: number;
   languages: LanguagePair;
   source: Subwords;
   target: Subwords;
@@ -44,15 +54,17 @@ export function readSpecification({ info, files }: Model): Specification {
   const languages = checkModelData(z.tuple([z.string(), z.string()]), info.languages, 'The list of languages');
   const source = readSubwords(files, SOURCE_SUBWORDS);
   const target = files.has(TARGET_SUBWORDS) ? readSubwords(files, TARGET_SUBWORDS) : source;
-  const { sourceVocabulary, targetVocabulary } = settings.network;
+  const { sourceVocabulary, targetVocabulary, maxPositions } = settings.network;
   const prefixFits = settings.sourcePrefixIds.every((id) => id < sourceVocabulary);
-  if (source.size > sourceVocabulary || target.size > targetVocabulary || !prefixFits) {
+  if (source.size > sourceVocabulary || target.size + (settings.tags?.length ?? 0) > targetVocabulary || !prefixFits) {
     throw new ModelError('The model has subwords that its network has no embeddings for.');
   }
   const knownWords = files.get(KNOWN_WORDS);
   if (knownWords && knownWords.length !== KNOWN_WORDS_BYTES)
     throw new ModelError(`${KNOWN_WORDS} must have ${KNOWN_WORDS_BYTES} bytes.`);
-  return { ...settings, languages, source, target, knownWords };
+  const tags = settings.tags && new TagSet(settings.tags, targetVocabulary);
+  const targetPositions = tags ? Math.floor(maxPositions / 2) : maxPositions;
+  return { ...settings, tags, targetPositions, languages, source, target, knownWords };
 }
 
 function readSubwords(files: Model['files'], name: string): Subwords {

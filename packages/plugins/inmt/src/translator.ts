@@ -1,8 +1,25 @@
 // A stored model, opened on a GPU, and the options that change how it translates.
 
-import { type Gpu, InferenceTransformer, type Model, WEIGHT_STORAGES } from '@foreword/core';
+import {
+  type Context,
+  ForewordError,
+  type Gpu,
+  InferenceTransformer,
+  type Model,
+  WEIGHT_STORAGES,
+} from '@foreword/core';
+import type { Tagger } from '@foreword/tagger';
 import { z } from 'zod';
 import { readSpecification, type Specification } from './settings.ts';
+import { loadTagger } from './tags/labels.ts';
+import { LISTED_TAGS, type TaggedVocabulary } from './tags/lattice.ts';
+
+/** The ways to tag a typed prefix. Only evaluation has the reference that the oracles need. */
+export const HONEST_WAYS = ['inherit', 'tagger', 'posterior'] as const;
+export const WAYS = [...HONEST_WAYS, 'oracle', 'oracle-next'] as const;
+export type Way = (typeof WAYS)[number];
+export const DEFAULT_WAY: Way = 'posterior';
+export const TAGGING_HELP = `How a model with tags gets those of the typed words (default: ${DEFAULT_WAY})`;
 
 export const MOST_CANDIDATES = 16;
 
@@ -14,24 +31,48 @@ export const loadOptions = z.object({
     .default(true)
     .describe('Carry over numbers, URLs, placeholders and unknown characters; --no-verbatim turns it off'),
   precision: z.enum(WEIGHT_STORAGES).optional().describe('How the weights are kept on the GPU (default: as stored)'),
+  tagging: z.enum(HONEST_WAYS).optional().describe(TAGGING_HELP),
+  tagWidth: z.int().min(1).max(LISTED_TAGS).default(4).describe('Most tags that the posterior way sums over'),
 });
-export type LoadOptions = z.output<typeof loadOptions>;
+export type TranslatorOptions = Omit<z.output<typeof loadOptions>, 'tagging'> & { tagging?: Way };
 
 export interface Translator extends Specification {
   /** The caller disposes of it. */
   transformer: InferenceTransformer;
-  options: LoadOptions;
+  options: TranslatorOptions;
+  /** Only with tags. `tagger` is there if the way needs it, and is the caller's. */
+  tagging?: { way: Way; vocabulary: TaggedVocabulary; tagger?: Tagger };
 }
 
-export function openTranslator(gpu: Gpu, model: Model, options: LoadOptions): Translator {
+export function openTranslator(gpu: Gpu, model: Model, options: TranslatorOptions, tagger?: Tagger): Translator {
   const specification = readSpecification(model);
-  const { network, target } = specification;
+  const { network, target, tags } = specification;
+  const { endId } = network;
   const ids = Array.from({ length: network.targetVocabulary }, (_, id) => id);
-  const banned = ids.filter((id) => id !== network.endId && target.surface(id) === '');
+  const banned = ids.filter((id) => id !== endId && target.surface(id) === '');
   const storage = options.precision ?? model.info.storage;
+  const vocabulary = tags && {
+    endId,
+    tagIds: tags.ids,
+    notSubwords: [endId, ...banned],
+    notTags: ids.filter((id) => id !== endId && tags.nameOf(id) === ''),
+  };
   return {
     ...specification,
     options,
+    tagging: vocabulary && { way: options.tagging ?? DEFAULT_WAY, vocabulary, tagger },
     transformer: new InferenceTransformer(gpu, network, model.weights, { storage, banned }),
   };
+}
+
+export function checkWay({ tags, tagger }: Specification, way: Way | undefined): void {
+  if (way && !tags) throw new ForewordError('This model has no tags, so leave out --tagging.');
+  if (way === 'tagger' && !tagger) {
+    throw new ForewordError('This model learnt its tags from files, so it has no tagger to tag a prefix with.');
+  }
+}
+
+/** The tagger that the model was trained with, if any. The caller disposes of it. */
+export async function taggerOf(context: Context, { tagger }: Specification): Promise<Tagger | undefined> {
+  return tagger === undefined ? undefined : (await loadTagger(context, tagger)).tagger;
 }

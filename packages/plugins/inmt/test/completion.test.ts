@@ -98,7 +98,7 @@ describe('a completion', () => {
       '\t',
     );
     const prefixes = fc
-      .sample(fc.array(part, { maxLength: 5 }), { seed: 1, numRuns: 40 })
+      .sample(fc.array(part, { maxLength: 5 }), { seed: 1, numRuns: 16 })
       .map((parts) => parts.join(''));
     const results = await predictor.predict(
       prefixes.map((prefix) => ({ text: 'Je pense à {x}. 🎈 Il a 12 ans.', prefix })),

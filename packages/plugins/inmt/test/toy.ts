@@ -49,13 +49,13 @@ export function learn(gpu, pairs) {
   return trainToy(gpu, { subwords: 200, epochs: 100, storage: 'f32' }, { train: filesOf(pairs), dev: filesOf(pairs) });
 }
 
-export function open(gpu, model, options = {}) {
-  return inmt.load(toyContext(gpu, { model, options: parseOptions(inmt.options.load, options) }));
+export function open(gpu, model, options = {}, fields = {}) {
+  return inmt.load(toyContext(gpu, { model, options: parseOptions(inmt.options.load, options), ...fields }));
 }
 
-export function evaluate(gpu, model, corpora, { baseline, ...options } = {}) {
+export function evaluate(gpu, model, corpora, { baseline, ...options } = {}, fields = {}) {
   return inmt.evaluate(
-    toyContext(gpu, { model, baseline, corpora, options: parseOptions(inmt.options.evaluate, options) }),
+    toyContext(gpu, { model, baseline, corpora, options: parseOptions(inmt.options.evaluate, options), ...fields }),
   );
 }
 

@@ -1,8 +1,8 @@
 // Draws attention as a heat map, for a terminal or as SVG: a row for the result, or for each moment of its history.
 
 import type { Format, Token } from '@foreword/core';
+import { COLUMN_PIXELS, displayWidth, svgDocument, svgText } from '@foreword/text';
 import { type Moment, momentOf, type ResultWithHistory } from './history.ts';
-import { COLUMN_PIXELS, displayWidth, svgDocument, svgText } from './markup.ts';
 
 interface Row {
   /** `heat` is the token's weight over the row's largest. */

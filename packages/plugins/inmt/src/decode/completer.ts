@@ -4,9 +4,10 @@
 import type { Subwords } from '@foreword/text';
 import { nextWordEnd, sum } from '../text/scored-text.ts';
 import { Memory } from './memory.ts';
+import type { Scorer } from './scorer.ts';
 import { alignedTail, withoutLoop } from './tails.ts';
-import type { Opening, Typed } from './typed.ts';
-import { type PredictRequest, predict, type Source, search, type Task } from './workspace.ts';
+import { type Opening, Typed } from './typed.ts';
+import type { PredictRequest, Task } from './workspace.ts';
 
 /** The best subword, and one to fall back on if that is an end that comes too early. */
 const CHOICES = 2;
@@ -21,7 +22,7 @@ interface Option {
 }
 
 export class Completer {
-  readonly source: Source;
+  readonly scorer: Scorer;
   readonly memory = new Memory();
   readonly #subwords: Subwords;
   readonly #mostTokens: number;
@@ -32,16 +33,25 @@ export class Completer {
   /** The last choice among spellings of a word that the model did not expect. */
   #correction: { typed: Typed; chosen: Option; runnerUp: number } | undefined;
 
-  constructor(source: Source, subwords: Subwords, maxPositions: number) {
-    this.source = source;
+  constructor(scorer: Scorer, subwords: Subwords, mostTokens: number) {
+    this.scorer = scorer;
     this.#subwords = subwords;
-    this.#mostTokens = maxPositions - 1;
+    this.#mostTokens = mostTokens;
+  }
+
+  /** A completer for the same translation that remembers none of this one's scores. */
+  scoredBy(scorer: Scorer): Completer {
+    const other = new Completer(scorer, this.#subwords, this.#mostTokens);
+    [other.#draft, other.#shortest] = [this.#draft, this.#shortest];
+    return other;
   }
 
   /** Translations with nothing typed, best first. */
   *translations(width: number, count: number): Task<number[][]> {
-    const [found = []] = yield* search(this.source, [{ prefix: [], maxTokens: this.#limit() }], width, count);
-    for (const hypothesis of found) this.memory.addHypothesis([], hypothesis, width === 1);
+    const found = yield* this.scorer.translations(this.#limit(), width, count);
+    // The best subword under the best tag need not be the best over all tags.
+    const isGreedy = width === 1 && !this.scorer.tagsOf;
+    for (const hypothesis of found) this.memory.addHypothesis([], hypothesis, isGreedy);
     return found.map(({ tokens, ended }) => (ended ? [...tokens] : withoutLoop([...tokens], 0)));
   }
 
@@ -77,6 +87,12 @@ export class Completer {
     return this.#draft;
   }
 
+  /** The greedy completion of these very subwords. */
+  *after(tokens: number[]): Task<number[]> {
+    yield* this.learn([tokens], tokens.length);
+    return (yield* this.#finish([tokens], new Typed(this.#subwords, this.#subwords.decode(tokens))))[0]!;
+  }
+
   /** Completions that start with the `count` likeliest subwords that go past the typed text. */
   *alternatives(typed: Typed, count: number): Task<number[][]> {
     const openings = typed.word.endsWith(' ')
@@ -98,7 +114,7 @@ export class Completer {
       return from === undefined || paths.some((other) => isWithin(tokens, other)) ? [] : { tokens, from };
     });
     const requests = [...open, ...restricted];
-    const answers = yield* predict(this.source, requests, Math.min(top, this.#subwords.size));
+    const answers = yield* this.scorer.predict(requests, Math.min(top, this.#subwords.size));
     for (const [i, { tokens, from }] of requests.entries()) {
       this.memory.addPredictions(tokens, from, answers[i]!, i >= open.length);
     }
@@ -190,8 +206,8 @@ export class Completer {
         continue;
       }
       const requests = open.map((prefix) => ({ prefix, maxTokens: this.#limit(typed) - prefix.length }));
-      const found = yield* search(this.source, requests, 1, 1);
-      for (const [i, prefix] of open.entries()) this.memory.addHypothesis(prefix, found[i]![0]!, true);
+      const found = yield* this.scorer.continue(requests);
+      for (const [i, prefix] of open.entries()) this.memory.addHypothesis(prefix, found[i]!, true);
     }
   }
 
@@ -225,7 +241,7 @@ export class Completer {
   }
 
   #limit(typed?: Typed): number {
-    const usual = Math.max(Math.ceil(LENGTH_RATIO * this.source.length), typed?.whole.length ?? 0);
+    const usual = Math.max(Math.ceil(LENGTH_RATIO * this.scorer.source.length), typed?.whole.length ?? 0);
     return Math.min(this.#mostTokens, usual + LENGTH_MARGIN);
   }
 }

@@ -1,14 +1,21 @@
 // Runs many sentences' work in step. A task is a generator that yields its questions to the network; each round,
 // the questions of all tasks go to the GPU together. So decoding is written for one sentence and runs in batches.
 
-import type { Decoder, Hypothesis, InferenceTransformer, Prediction } from '@foreword/core';
+import type {
+  Decoder,
+  Hypothesis,
+  InferenceTransformer,
+  Prediction,
+  RankingOptions,
+  SearchOptions,
+} from '@foreword/core';
 
 /** A source's ids. The same array means the same encoder output and cache. */
 export type Source = readonly number[];
 
 /** As the decoder's own requests, but the workspace says where the sentence is. */
-export type PredictRequest = { tokens: number[]; from: number; allowed?: number[] };
-type SearchRequest = { prefix: number[]; maxTokens: number };
+export type PredictRequest = { tokens: number[]; from: number; allowed?: number[]; next?: number };
+export type SearchRequest = { prefix: number[]; maxTokens: number };
 
 export interface Question {
   source: Source;
@@ -22,17 +29,22 @@ export type Task<Result> = Generator<Question, Result, unknown[]>;
 
 type Seated<Request> = Request & { sentence: number };
 
-export function* predict(source: Source, requests: PredictRequest[], top: number): Task<Prediction[][]> {
-  const call = (decoder: Decoder, all: Seated<PredictRequest>[]) => decoder.predict(all, { top });
-  return requests.length === 0 ? [] : ((yield { source, requests, call, key: `predict ${top}` }) as Prediction[][]);
+/** A model has one list for each option that takes a list, so calls are told apart without reading them. */
+function keyOf(call: string, options: object): string {
+  return [call, ...Object.entries(options).map(([name, value]) => (Array.isArray(value) ? name : value))].join();
 }
 
-export function* search(source: Source, requests: SearchRequest[], width: number, count: number): Task<Hypothesis[][]> {
+export function* predict(source: Source, requests: PredictRequest[], options: RankingOptions): Task<Prediction[][]> {
+  if (requests.length === 0) return [];
+  const call = (decoder: Decoder, all: Seated<PredictRequest>[]) => decoder.predict(all, options);
+  return (yield { source, requests, call, key: keyOf('predict', options) }) as Prediction[][];
+}
+
+export function* search(source: Source, requests: SearchRequest[], options: SearchOptions): Task<Hypothesis[][]> {
+  if (requests.length === 0) return [];
   const call = (decoder: Decoder, all: Seated<SearchRequest>[], signal?: AbortSignal) =>
-    decoder.search(all, { width, count, signal });
-  return requests.length === 0
-    ? []
-    : ((yield { source, requests, call, key: `search ${width} ${count}` }) as Hypothesis[][]);
+    decoder.search(all, { ...options, signal });
+  return (yield { source, requests, call, key: keyOf('search', options) }) as Hypothesis[][];
 }
 
 interface Waiting {

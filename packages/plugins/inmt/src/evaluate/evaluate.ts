@@ -1,14 +1,32 @@
 // `foreword eval` for translators: translates a test set, and lets the simulated translator work through it.
 
-import { type EvaluateContext, ForewordError, InputError, type Metrics, type Model } from '@foreword/core';
-import { isTmx, parallelLines, readTmx } from '@foreword/text';
+import {
+  type Context,
+  type EvaluateContext,
+  ForewordError,
+  InputError,
+  type Metrics,
+  type Model,
+} from '@foreword/core';
+import type { Tagger } from '@foreword/tagger';
 import { z } from 'zod';
 import { type Task, Workspace } from '../decode/workspace.ts';
 import { Line } from '../line.ts';
 import { translateSentences } from '../predictor.ts';
-import { loadOptions, openTranslator } from '../translator.ts';
+import { readSpecification } from '../settings.ts';
+import { tagFilesOption } from '../tags/labels.ts';
+import {
+  checkWay,
+  loadOptions,
+  openTranslator,
+  TAGGING_HELP,
+  type TranslatorOptions,
+  taggerOf,
+  WAYS,
+} from '../translator.ts';
 import { compare, type Outcome, summarise } from './metrics.ts';
 import { simulateTranslator } from './simulate.ts';
+import { readTestSet, type TestLine } from './test-set.ts';
 
 export const evaluateOptions = loadOptions.extend({
   sample: z.int().min(1).optional().describe('Score only this many lines, evenly spaced'),
@@ -16,66 +34,69 @@ export const evaluateOptions = loadOptions.extend({
     .boolean()
     .default(true)
     .describe('Measure wpa, wsr and ksr; --no-simulate leaves bleu and chrf, which is faster'),
+  tagging: z.enum(WAYS).optional().describe(`${TAGGING_HELP}. The oracles imply --no-split`),
+  tagFiles: tagFilesOption.describe("The last file has the first reference's tags"),
 });
-type Context = EvaluateContext<z.output<typeof evaluateOptions>>;
 
-interface TestLine {
-  /** From 1. */
-  number: number;
-  source: string;
-  references: string[];
+/** One model at work on a test set. */
+export interface Trial {
+  model: Model;
+  options: TranslatorOptions & { simulate: boolean };
+  tagger?: Tagger;
+  stage: string;
 }
 
 /** Few enough for their caches to stay on the GPU from translation to simulation. */
 const LINES_AT_ONCE = 64;
 
-export async function evaluateTranslator(context: Context): Promise<Metrics> {
-  const { model, baseline } = context;
-  if (baseline && baseline.info.languages.join() !== model.info.languages.join()) {
-    const [own, other] = [model, baseline].map(({ info }) => info.languages.join('-'));
-    throw new ForewordError(`A model for ${own} cannot be compared with one for ${other}.`);
+export async function evaluateTranslator(context: EvaluateContext<z.output<typeof evaluateOptions>>): Promise<Metrics> {
+  const { model, baseline, corpora, signal } = context;
+  const specification = readSpecification(model);
+  const { tagging, simulate, split } = context.options;
+  const options = { ...context.options, split: split && !tagging?.startsWith('oracle') };
+  checkWay(specification, tagging);
+  if (baseline) checkComparable(model, baseline);
+  const needsTagger = tagging === 'tagger' || (!options.tagFiles && (simulate || tagging?.startsWith('oracle')));
+  const tagger = needsTagger ? await taggerOf(context, specification) : undefined;
+  try {
+    const lines = await readTestSet(corpora, { ...options, languages: specification.languages, tagger, signal });
+    const outcomes = await outcomesOf(context, lines, { model, options, tagger, stage: 'Translating' });
+    if (!baseline) return summarise(outcomes);
+    const stage = 'Translating with the baseline';
+    const others = await outcomesOf(context, lines, {
+      model: baseline,
+      options: { ...options, tagging: undefined },
+      stage,
+    });
+    return { ...summarise(outcomes), ...compare(outcomes, others) };
+  } finally {
+    tagger?.dispose();
   }
-  const lines = await readTestSet(context);
-  const outcomes = await outcomesOf(context, model, lines, 'Translating');
-  const comparison =
-    baseline && compare(outcomes, await outcomesOf(context, baseline, lines, 'Translating with the baseline'));
-  return { ...summarise(outcomes), ...comparison };
 }
 
-async function readTestSet({ corpora, model, options }: Context): Promise<TestLine[]> {
-  const isMemory = corpora.length === 1 && isTmx(corpora[0]!);
-  if (!isMemory && (corpora.length < 2 || corpora.some(isTmx))) {
-    throw new ForewordError('Give a source file and then one or more reference files, or one .tmx file.');
-  }
-  const [from = '', to = ''] = model.info.languages;
-  const lines: TestLine[] = [];
-  for await (const [source = '', ...references] of isMemory
-    ? readTmx(corpora[0]!, [from, to])
-    : parallelLines(corpora)) {
-    lines.push({ number: lines.length + 1, source, references: references.map((text) => text.normalize('NFC')) });
-  }
-  if (lines.length === 0) throw new ForewordError('The test set is empty.');
-  const length = Math.min(options.sample ?? lines.length, lines.length);
-  const sample = Array.from({ length }, (_, i) => lines[Math.floor((i * lines.length) / length)]!);
-  return sample.sort((a, b) => a.source.length - b.source.length);
+export function checkComparable(model: Model, baseline: Model): void {
+  const [own, other] = [model, baseline].map(({ info }) => info.languages.join('-'));
+  if (own !== other) throw new ForewordError(`A model for ${own} cannot be compared with one for ${other}.`);
 }
 
-async function outcomesOf(
+export async function outcomesOf(
   context: Context,
-  model: Model,
   tests: readonly TestLine[],
-  stage: string,
+  { model, options, tagger, stage }: Trial,
 ): Promise<Outcome[]> {
-  const { gpu, options, signal } = context;
-  const translator = openTranslator(gpu, model, options);
+  const { gpu, signal } = context;
+  if (options.tagging?.startsWith('oracle') && !tests[0]?.labelled) {
+    throw new ForewordError("This model has no tagger, so an oracle needs the reference's tags, with --tag-files.");
+  }
+  const translator = openTranslator(gpu, model, options, tagger);
   const workspace = new Workspace(translator.transformer);
   const outcomes: Outcome[] = [];
 
-  function* outcomeOf(line: Line, { references, number }: TestLine): Task<Outcome> {
+  function* outcomeOf(line: Line, { references, number, labelled }: TestLine): Task<Outcome> {
     try {
       const [best] = yield* line.completions('', 1);
       const effort = options.simulate
-        ? yield* simulateTranslator(references[0]!.trim(), (typed) => line.nextWord(typed))
+        ? yield* simulateTranslator(references[0]!, (typed) => line.nextWord(typed), translator.tags && labelled)
         : undefined;
       return { translation: best!.text.normalize('NFC'), references, effort };
     } catch (error) {
@@ -84,9 +105,9 @@ async function outcomesOf(
   }
 
   try {
-    const lines = tests.map(({ source, number }) => {
+    const lines = tests.map(({ source, number, labelled }) => {
       try {
-        return new Line(translator, source);
+        return new Line(translator, source, { reference: labelled });
       } catch (error) {
         throw atLine(error, number);
       }

@@ -27,10 +27,10 @@ interface Measure {
   score: Score;
 }
 
-type Bin = [first: number, last: number];
+export type Bin = [first: number, last: number];
 
 /** The paper's groups of sentences, by the reference's words. */
-const LENGTHS: Bin[] = [
+export const LENGTHS: Bin[] = [
   [1, 15],
   [16, 25],
   [26, 35],
@@ -69,6 +69,23 @@ const EFFORT: Measure[] = Object.entries(EFFORT_COUNTS).map(([name, count]) => (
   score: percentage,
 }));
 
+/** The paper's Table V: of the words that the translator had to correct, those that then had a wrong tag. */
+const WRONG_TAGS: Measure = {
+  name: 'wrong_tags',
+  statistics({ effort }) {
+    const corrected = effort!.words.filter(({ predicted }) => !predicted);
+    return [corrected.filter(({ wronglyTagged }) => wronglyTagged).length, corrected.length];
+  },
+  score: percentage,
+};
+
+export function ofLength(outcomes: readonly Outcome[], [first, last]: Bin): Outcome[] {
+  return outcomes.filter(({ references: [reference = ''] }) => {
+    const length = reference.match(WORD)?.length ?? 0;
+    return first <= length && length <= last;
+  });
+}
+
 function measuresFor([first]: readonly Outcome[]): Measure[] {
   return first?.effort ? [...QUALITY, ...EFFORT] : QUALITY;
 }
@@ -80,19 +97,17 @@ function figures(measures: readonly Measure[], outcomes: readonly Outcome[], suf
   );
 }
 
-function label([first, last]: Bin): string {
+export function binName([first, last]: Bin): string {
   return first === last ? `${first}` : `${first}_${Number.isFinite(last) ? last : 'up'}`;
 }
 
 /** Groups with no sentence or word are left out. */
 export function summarise(outcomes: readonly Outcome[]): Metrics {
-  const measures = measuresFor(outcomes);
+  const isTagged = outcomes.some(({ effort }) => effort?.words[0]?.wronglyTagged !== undefined);
+  const measures = [...measuresFor(outcomes), ...(isTagged ? [WRONG_TAGS] : [])];
   const byLength = LENGTHS.map(([first, last]) => {
-    const group = outcomes.filter(({ references: [reference = ''] }) => {
-      const length = reference.match(WORD)?.length ?? 0;
-      return first <= length && length <= last;
-    });
-    const suffix = `_length_${label([first, last])}`;
+    const group = ofLength(outcomes, [first, last]);
+    const suffix = `_length_${binName([first, last])}`;
     return group.length > 0 && { ...figures(measures, group, suffix), [`sentences${suffix}`]: group.length };
   });
   const byPosition = POSITIONS.map(([first, last]) => {
@@ -100,15 +115,16 @@ export function summarise(outcomes: readonly Outcome[]): Metrics {
       const words = outcome.effort?.words.slice(first - 1, last) ?? [];
       return words.length === 0 ? [] : { ...outcome, effort: { words, overran: false } };
     });
-    return figures(EFFORT, group, `_position_${label([first, last])}`);
+    return figures(EFFORT, group, `_position_${binName([first, last])}`);
   });
   return Object.assign(figures(measures, outcomes), { sentences: outcomes.length }, ...byLength, ...byPosition);
 }
 
 /** For each measure, the baseline's figure and the chance of so large a difference between equal models. */
-export function compare(system: readonly Outcome[], baseline: readonly Outcome[]): Metrics {
+export function compare(system: readonly Outcome[], baseline: readonly Outcome[], only?: string[]): Metrics {
   const metrics: Metrics = {};
   for (const { name, statistics, score } of measuresFor(system)) {
+    if (only && !only.includes(name)) continue;
     const random = new Random(COMPARISON_SEED);
     const samples = {
       system: system.map(statistics),

@@ -1,10 +1,11 @@
 // The paper's simulated translator, who wants the reference and corrects the first thing that differs from it.
 
 import type { Task } from '../decode/workspace.ts';
+import { type Labelled, tagAt } from '../tags/labels.ts';
 import { WORD } from '../text/scored-text.ts';
 
 /** Gives the typed text and at least the next word of its completion. */
-export type Suggest = (typed: string) => Task<{ text: string }>;
+export type Suggest = (typed: string) => Task<{ text: string; tags?: string[] }>;
 
 /** What one word of the reference cost. */
 export interface WordEffort {
@@ -13,6 +14,8 @@ export interface WordEffort {
   /** Characters typed, and in all, counting the spaces before it. */
   keystrokes: number;
   characters: number;
+  /** Given the reference's tags: whether the word had another once the typing had gone past it. */
+  wronglyTagged?: boolean;
 }
 
 export interface Effort {
@@ -21,16 +24,27 @@ export interface Effort {
   overran: boolean;
 }
 
-export function* simulateTranslator(reference: string, suggest: Suggest): Task<Effort> {
+export function* simulateTranslator(reference: string, suggest: Suggest, labelled?: Labelled): Task<Effort> {
   const words: WordEffort[] = [];
+  let unjudged: { effort: WordEffort; start: number; end: number }[] = [];
   let suggestion = '';
   let typed = '';
+
+  function* update(passed: number): Task<string> {
+    const { text, tags = [] } = yield* suggest(typed);
+    for (const { effort, start, end } of unjudged) {
+      if (labelled && end < passed) effort.wronglyTagged = tags[start] !== tagAt(labelled, start);
+    }
+    unjudged = unjudged.filter(({ end }) => end >= passed);
+    return text;
+  }
+
   for (const { 0: word, index: start } of reference.matchAll(WORD)) {
     const effort = { predicted: false, keystrokes: 0, characters: 0 };
     for (const character of reference.slice(typed.length, start + word.length)) {
       const startsWord = typed.length === start;
       if (startsWord || suggestion.length <= typed.length || !suggestion.startsWith(typed)) {
-        suggestion = (yield* suggest(typed)).text;
+        suggestion = yield* update(typed.length);
       }
       if (startsWord) {
         const first = suggestion.slice(start).matchAll(WORD).next().value;
@@ -41,6 +55,7 @@ export function* simulateTranslator(reference: string, suggest: Suggest): Task<E
       if (!suggestion.startsWith(typed)) effort.keystrokes++;
     }
     words.push(effort);
+    unjudged.push({ effort, start, end: typed.length });
   }
-  return { words, overran: (yield* suggest(typed)).text.trimEnd().length > typed.length };
+  return { words, overran: (yield* update(Number.POSITIVE_INFINITY)).trimEnd().length > typed.length };
 }

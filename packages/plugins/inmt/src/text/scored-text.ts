@@ -6,6 +6,8 @@ export interface ScoredText {
   text: string;
   /** One for each UTF-16 unit. A subword's log-probability lies on its last unit, and the others are 0. */
   scores: number[];
+  /** One for each unit too, and empty where the model gave none. */
+  tags: string[];
   /** The whole text's log-probability, which includes that of ending. */
   total: number;
 }
@@ -25,30 +27,37 @@ export function sum(values: readonly number[]): number {
 }
 
 export function unscored(text: string): ScoredText {
-  return { text, scores: new Array<number>(text.length).fill(0), total: 0 };
+  return {
+    text,
+    scores: new Array<number>(text.length).fill(0),
+    tags: new Array<string>(text.length).fill(''),
+    total: 0,
+  };
 }
 
 export function join(parts: readonly ScoredText[]): ScoredText {
   return {
     text: parts.map(({ text }) => text).join(''),
     scores: parts.flatMap(({ scores }) => scores),
+    tags: parts.flatMap(({ tags }) => tags),
     total: sum(parts.map(({ total }) => total)),
   };
 }
 
+/** Its `total` is 0. */
+export function slice({ text, scores, tags }: ScoredText, start: number, end?: number): ScoredText {
+  return { text: text.slice(start, end), scores: scores.slice(start, end), tags: tags.slice(start, end), total: 0 };
+}
+
 /** `edits` are in order and do not overlap. The scores of what is replaced move to the end of its replacement. */
 export function applyEdits(original: ScoredText, edits: readonly Edit[]): ScoredText {
-  const slice = (start: number, end?: number) => ({
-    text: original.text.slice(start, end),
-    scores: original.scores.slice(start, end),
-    total: 0,
-  });
   const parts = edits.flatMap(({ start, end, text }, i) => {
     const replacement = unscored(text);
     if (text !== '') replacement.scores[text.length - 1] = sum(original.scores.slice(start, end));
-    return [slice(edits[i - 1]?.end ?? 0, start), replacement];
+    if (end > start) replacement.tags.fill(original.tags[start]!);
+    return [slice(original, edits[i - 1]?.end ?? 0, start), replacement];
   });
-  return { ...join([...parts, slice(edits.at(-1)?.end ?? 0)]), total: original.total };
+  return { ...join([...parts, slice(original, edits.at(-1)?.end ?? 0)]), total: original.total };
 }
 
 /** The edited text, and the edits that lead back from it. */
@@ -68,13 +77,13 @@ export function nextWordEnd(text: string, from: number): number | undefined {
   return word && from + word.index + word[0].length;
 }
 
-export function toCandidate({ text, scores, total }: ScoredText): Candidate {
+export function toCandidate({ text, scores, tags, total }: ScoredText): Candidate {
   let scoredTo = 0;
   const tokens = Array.from(text.matchAll(WORD), ({ 0: word, index: start }): Token => {
     const end = start + word.length;
     const score = sum(scores.slice(scoredTo, end));
     scoredTo = end;
-    return { text: word, start, end, score };
+    return { text: word, start, end, score, ...(tags[start] && { tag: tags[start] }) };
   });
   return { text, score: total, tokens };
 }

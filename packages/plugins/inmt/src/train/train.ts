@@ -8,18 +8,23 @@ import {
   type Model,
   Parameters,
   Random,
+  type TokenPair,
   type TrainContext,
   Transformer,
   topK,
   train,
   type Validation,
 } from '@foreword/core';
+import type { Tagger } from '@foreword/tagger';
 import { learnSubwords, type SentencePair } from '@foreword/text';
 import { ARCHITECTURE, KNOWN_WORDS, readSpecification, SOURCE_SUBWORDS, type Specification } from '../settings.ts';
+import { spellOut } from '../tags/labels.ts';
+import { interleave } from '../tags/tag-set.ts';
 import { addKnownWords, KNOWN_WORDS_BYTES } from '../text/known-words.ts';
 import { Variations } from './copying.ts';
-import { type Example, encodePair, examplesOf, pairsOf, parseLanguagePair } from './data.ts';
+import { type Example, encodePair, examplesOf, fits, parseLanguagePair, rowsOf } from './data.ts';
 import { learningRateOf, planNetwork, refuseShapeOptions, type TrainOptions } from './options.ts';
+import { openTagSource, withTags } from './tagging.ts';
 
 type Context = TrainContext<TrainOptions>;
 
@@ -29,21 +34,32 @@ const ROUGH_SHARE = 0.15;
 const VALIDATION_PAIRS = 64;
 
 export async function trainTranslator(context: Context): Promise<Model> {
+  const { init, seed } = context;
+  const tags = await openTagSource(context);
+  const tagger = tags?.model?.tagger;
+  try {
+    const start = init ? checkedForFineTuning(context, init) : await newModel(context);
+    return await trainFrom(context, tags ? withTags(start, tags, seed) : start, tagger);
+  } finally {
+    tagger?.dispose();
+  }
+}
+
+async function trainFrom(context: Context, start: Model, tagger?: Tagger): Promise<Model> {
   const { gpu, options, init, seed } = context;
-  const start = init ? checkedForFineTuning(context, init) : await newModel(context);
   const specification = readSpecification(start);
   const dev: Example[] = [];
-  for await (const example of examplesOf(context, specification, 'dev')) dev.push(example);
+  for await (const example of examplesOf(context, specification, 'dev', tagger)) dev.push(example);
   if (dev.length === 0) throw new ForewordError('There is no usable pair to validate on. Give some with --dev.');
 
   const files = new Map(start.files);
   if (specification.knownWords) {
     const knownWords = Uint8Array.from(specification.knownWords);
-    for await (const [source] of pairsOf(context, 'train', 'Listing words')) addKnownWords(knownWords, source);
+    for await (const { pair } of rowsOf(context, 'train', 'Listing words')) addKnownWords(knownWords, pair[0]);
     files.set(KNOWN_WORDS, knownWords);
   }
 
-  const parameters = new Parameters(gpu, init?.weights ?? new Random(seed));
+  const parameters = new Parameters(gpu, init ? start.weights : new Random(seed));
   try {
     const network = new Transformer(parameters, specification.network);
     const { dropout, labelSmoothing: smoothing, copyRate, optimiser = init ? 'adamw' : 'muon' } = options;
@@ -52,11 +68,12 @@ export async function trainTranslator(context: Context): Promise<Model> {
       {
         parameters,
         byMuon: (name) => optimiser === 'muon' && /^(en|de)coder\.\d/.test(name),
-        examples: () => examplesOf(context, specification, 'train'),
+        examples: () => examplesOf(context, specification, 'train', tagger),
+        // Tags are not counted, so a tagged model gets the same batches as a plain one.
         length: ({ source, target }) => source.length + target.length,
         loss: (batch, random) =>
           network.loss(
-            batch.map((example) => vary(example, random)),
+            batch.map((example) => asPair(vary(example, random))),
             { dropout, smoothing, random },
           ),
         validate: () => validate(gpu, network, dev),
@@ -93,7 +110,7 @@ async function newModel(context: Context): Promise<Model> {
   const languages = [...parseLanguagePair(context.language)];
   const plan = planNetwork(context.options);
   async function* bothSides() {
-    for await (const pair of pairsOf(context, 'train', 'Learning subwords')) yield* pair;
+    for await (const { pair } of rowsOf(context, 'train', 'Learning subwords')) yield* pair;
   }
   const subwords = await learnSubwords(bothSides(), {
     size: plan.subwords,
@@ -113,7 +130,7 @@ async function newModel(context: Context): Promise<Model> {
 
 /** Varies examples anew at every step, so that made-up names cannot be learnt by heart. */
 function varier(specification: Specification, copyRate: number) {
-  const { source, target, sourcePrefixIds, network } = specification;
+  const { source, target, sourcePrefixIds, tags } = specification;
   const variations = new Variations(specification);
   return (example: Example, random: Random) => {
     if (random.float() >= copyRate * (example.copies ? 1 : ROUGH_SHARE)) return example;
@@ -121,26 +138,46 @@ function varier(specification: Specification, copyRate: number) {
       source.decode(example.source.slice(sourcePrefixIds.length)),
       target.decode(example.target),
     ];
-    const varied = encodePair(specification, variations[example.copies ? 'swapShared' : 'roughen'](pair, random));
-    return Math.max(varied.source.length, varied.target.length) > network.maxPositions ? example : varied;
+    const names = example.tags?.map((id) => tags!.nameOf(id));
+    const varied = encodePair(specification, {
+      pair: variations[example.copies ? 'swapShared' : 'roughen'](pair, random),
+      labelled: names && spellOut(target, example.target.slice(0, -1), names),
+    });
+    return fits(specification, varied) ? varied : example;
   };
 }
 
-/** The loss and the accuracy for each target subword, given the ones before it. */
+function asPair({ source, target, tags }: Omit<Example, 'copies'>): TokenPair & { target: number[] } {
+  return { source, target: tags ? interleave(target, tags) : target };
+}
+
+/** The loss and the accuracy for each target subword and tag, given all before it. */
 async function validate(gpu: Gpu, network: Transformer, dev: readonly Example[]): Promise<Validation> {
-  let [loss, right, count] = [0, 0, 0];
+  const [subwords, tags] = [
+    { right: 0, count: 0 },
+    { right: 0, count: 0 },
+  ];
+  let loss = 0;
   for (let start = 0; start < dev.length; start += VALIDATION_PAIRS) {
-    const batch = dev.slice(start, start + VALIDATION_PAIRS);
+    const examples = dev.slice(start, start + VALIDATION_PAIRS);
+    const batch = examples.map(asPair);
     const targets = Uint32Array.from(batch.flatMap(({ target }) => target));
+    const tallies = examples.flatMap((example) => [
+      ...example.target.slice(1).flatMap(() => (example.tags ? [tags, subwords] : subwords)),
+      subwords,
+    ]);
     const [losses, best] = await gpu.scope(() => {
       const logits = network.logits(batch);
       return Promise.all([crossEntropy(logits, targets).read(), topK(logits, 1).indices.read()]);
     });
-    for (const [i, id] of targets.entries()) {
+    for (const [i, tally] of tallies.entries()) {
       loss += losses[i]!;
-      if (best[i] === id) right++;
+      tally.count++;
+      if (best[i] === targets[i]) tally.right++;
     }
-    count += targets.length;
   }
-  return { score: -loss / count, metrics: { dev_loss: loss / count, dev_subword_accuracy: (100 * right) / count } };
+  const mean = loss / (subwords.count + tags.count);
+  const metrics = { dev_loss: mean, dev_subword_accuracy: (100 * subwords.right) / subwords.count };
+  const tagMetrics = tags.count > 0 && { dev_tag_accuracy: (100 * tags.right) / tags.count };
+  return { score: -mean, metrics: { ...metrics, ...tagMetrics } };
 }

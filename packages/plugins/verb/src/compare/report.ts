@@ -1,6 +1,6 @@
 // A comparison as a table and a plot of accuracy by share of the sentence seen, in plain text or in HTML with SVG.
 
-import { displayWidth, escapeMarkup, svgDocument, svgText } from '../markup.ts';
+import { displayWidth, escapeMarkup, htmlPage, htmlTable, percentagePlot } from '@foreword/text';
 import { SHARES_SEEN } from '../shares.ts';
 
 export interface Series {
@@ -18,9 +18,6 @@ export interface Figure {
 
 const HEADINGS = ['top-1 % after seeing', ...SHARES_SEEN.map((share) => `${share}%`), 'sentences'];
 const TEXT_ROWS = 10;
-/** Okabe and Ito's, which people with colour blindness can tell apart. */
-const COLOURS = ['#000000', '#e69f00', '#0072b2', '#d55e00', '#009e73', '#cc79a7', '#56b4e9'];
-const PLOT = { left: 60, top: 20, width: 420, height: 240, legend: 340, bottom: 50 };
 
 const cellsOf = ({ name, top1, count }: Series) => [name, ...top1.map((value) => value?.toFixed(1) ?? '-'), `${count}`];
 const letterOf = (index: number) => String.fromCharCode(97 + index);
@@ -62,38 +59,18 @@ export function textReport(figure: Figure): string[] {
   return [figure.title, '', ...table, '', ...textPlot(figure), ''];
 }
 
-function svgPlot(figure: Figure): string {
-  const { left, top, width, height } = PLOT;
-  const ceiling = ceilingOf(figure);
-  const [first = 0] = SHARES_SEEN;
-  const x = (share: number) => Math.round(left + (width * (share - first)) / (100 - first));
-  const y = (accuracy: number) => Math.round(top + height * (1 - accuracy / ceiling));
-  const grid = Array.from({ length: ceiling / 10 + 1 }, (_, tick) => {
-    const level = y(10 * tick);
-    return `<path d="M${left} ${level}h${width}" stroke="#ddd"/>${svgText(left - 8, level + 5, `${10 * tick}%`, 'text-anchor="end"')}`;
-  });
-  const shares = SHARES_SEEN.map((share) => svgText(x(share), top + height + 20, `${share}%`, 'text-anchor="middle"'));
-  const caption = svgText(left + width / 2, top + height + 42, 'words seen before the verb', 'text-anchor="middle"');
-  const lines = figure.series.map(({ name, top1 }, index) => {
-    const colour = COLOURS[index % COLOURS.length];
-    const points = top1.flatMap((value, at) => (value === undefined ? [] : [`${x(SHARES_SEEN[at]!)},${y(value)}`]));
-    const legend = svgText(left + width + 24, top + 10 + 20 * index, `━ ${name}`, `fill="${colour}"`);
-    return `<polyline points="${points.join(' ')}" fill="none" stroke="${colour}" stroke-width="2"/>${legend}`;
-  });
-  return svgDocument(left + width + PLOT.legend, top + height + PLOT.bottom, [...grid, ...shares, caption, ...lines]);
-}
-
 export function htmlReport(figures: readonly Figure[]): string[] {
-  const row = (tag: string, cells: string[]) =>
-    `<tr>${cells.map((cell) => `<${tag}>${escapeMarkup(cell)}</${tag}>`).join('')}</tr>`;
-  return [
-    '<!doctype html><html lang="en"><meta charset="utf-8"><title>Verb prediction</title>',
-    '<style>body{font-family:sans-serif;margin:2em}td,th{padding:.2em .8em;text-align:right}tr>:first-child{text-align:left}</style>',
-    ...figures.flatMap((figure) => [
-      `<h2>${escapeMarkup(figure.title)}</h2>`,
-      `<table>${row('th', HEADINGS)}${figure.series.map((series) => row('td', cellsOf(series))).join('')}</table>`,
-      svgPlot(figure),
+  const ticks = SHARES_SEEN.map((share) => ({ x: share, label: `${share}%` }));
+  return htmlPage(
+    'Verb prediction',
+    figures.flatMap(({ title, series }) => [
+      `<h2>${escapeMarkup(title)}</h2>`,
+      htmlTable([HEADINGS, ...series.map(cellsOf)]),
+      percentagePlot({
+        ticks,
+        caption: 'words seen before the verb',
+        series: series.map(({ name, top1 }) => ({ name, values: top1 })),
+      }),
     ]),
-    '</html>',
-  ];
+  );
 }

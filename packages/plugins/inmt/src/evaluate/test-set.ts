@@ -1,0 +1,51 @@
+// Reads the sentences that a translator is scored on, and gives their references tags.
+
+import { type Corpus, ForewordError } from '@foreword/core';
+import type { Tagger } from '@foreword/tagger';
+import { isTmx, parallelLines, readTmx } from '@foreword/text';
+import type { LanguagePair } from '../settings.ts';
+import { type Labelled, label, parseTags } from '../tags/labels.ts';
+
+export interface TestLine {
+  /** From 1. */
+  number: number;
+  source: string;
+  references: string[];
+  /** The first reference, with its tags. */
+  labelled?: Labelled;
+}
+
+export interface TestSetOptions {
+  languages: LanguagePair;
+  sample?: number;
+  /** Whether the last file has the first reference's tags. If not, they come from the `tagger`, if there is one. */
+  tagFiles: boolean;
+  tagger?: Tagger;
+  signal: AbortSignal;
+}
+
+/** In order of length. */
+export async function readTestSet(corpora: readonly Corpus[], options: TestSetOptions): Promise<TestLine[]> {
+  const { languages, tagFiles, tagger, signal } = options;
+  const isMemory = !tagFiles && corpora.length === 1 && isTmx(corpora[0]!);
+  if (!isMemory && (corpora.length < (tagFiles ? 3 : 2) || corpora.some(isTmx))) {
+    const last = tagFiles ? 'and last the tags of the first' : 'or one .tmx file';
+    throw new ForewordError(`Give a source file and then one or more reference files, ${last}.`);
+  }
+  const lines: TestLine[] = [];
+  for await (const [source = '', ...rest] of isMemory ? readTmx(corpora[0]!, languages) : parallelLines(corpora)) {
+    const number = lines.length + 1;
+    const tags = tagFiles ? rest.pop() : undefined;
+    const references = rest.map((text) => text.normalize('NFC').trim());
+    const place = `Line ${number} of ${corpora.at(-1)!.name}`;
+    const labelled = tags === undefined ? undefined : parseTags(references[0]!, tags, languages[1], place);
+    lines.push({ number, source, references, labelled });
+  }
+  if (lines.length === 0) throw new ForewordError('The test set is empty.');
+  const length = Math.min(options.sample ?? lines.length, lines.length);
+  const sample = Array.from({ length }, (_, i) => lines[Math.floor((i * lines.length) / length)]!);
+  sample.sort((a, b) => a.source.length - b.source.length);
+  if (tagFiles || !tagger) return sample;
+  const wanted = sample.map(({ references }) => references[0]!);
+  return (await label(tagger, wanted, signal)).map((labelled, i) => ({ ...sample[i]!, labelled }));
+}

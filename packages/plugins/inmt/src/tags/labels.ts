@@ -1,0 +1,122 @@
+// Text with a tag on each word, from a tagger or from the user's own file, and those tags on its subwords.
+
+import { type Context, ForewordError } from '@foreword/core';
+import { asTagger, type Tagger } from '@foreword/tagger';
+import { type Span, type Subwords, treebankWords } from '@foreword/text';
+import { z } from 'zod';
+import { wordRanges } from './tag-set.ts';
+
+export interface TaggedSpan extends Span {
+  tag: string;
+}
+
+export interface Labelled {
+  text: string;
+  /** In order. */
+  words: TaggedSpan[];
+}
+
+export const tagFilesOption = z
+  .boolean()
+  .default(false)
+  .describe('Each target file is followed by a file of its tags, with a line for each of its lines');
+
+/** The caller disposes of it. */
+export async function loadTagger(context: Context, name: string): Promise<{ tagger: Tagger; hash: string }> {
+  const dependency = await context.loadDependency(name);
+  try {
+    return { tagger: asTagger(dependency), hash: dependency.hash };
+  } catch (error) {
+    dependency.dispose();
+    throw error;
+  }
+}
+
+export async function label(tagger: Tagger, texts: readonly string[], signal?: AbortSignal): Promise<Labelled[]> {
+  const results = await tagger.predict(
+    texts.map((text) => ({ text })),
+    { signal },
+  );
+  return results.map(({ text, tokens }) => ({ text, words: tokens }));
+}
+
+const taggerOutput = z.object({
+  text: z.string(),
+  tokens: z.array(z.object({ text: z.string(), start: z.int(), end: z.int(), tag: z.string().min(1) })),
+});
+
+/** `line` is tags with spaces between, or a tagger's JSON Lines result. `place` names it in an error. */
+export function parseTags(text: string, line: string, language: string, place: string): Labelled {
+  if (line.trimStart().startsWith('{"')) {
+    const result = parseTaggerOutput(line, place);
+    if (result.text.normalize('NFC').trim() !== text.normalize('NFC').trim()) {
+      throw new ForewordError(`${place} has the tags of another text.`);
+    }
+    return reworded({ text: result.text, words: result.tokens }, text, language);
+  }
+  const tags = line.normalize('NFC').match(/\S+/g) ?? [];
+  const spaced = Array.from(text.matchAll(/\S+/g), ({ 0: word, index }) => ({
+    text: word,
+    start: index,
+    end: index + word.length,
+  }));
+  const words = spaced.length === tags.length ? spaced : treebankWords(text, language);
+  if (words.length !== tags.length) {
+    throw new ForewordError(
+      `${place} has ${tags.length} tags, but its text has ${words.length} words, or ${spaced.length} between spaces.`,
+    );
+  }
+  return { text, words: words.map((word, i) => ({ ...word, tag: tags[i]! })) };
+}
+
+function parseTaggerOutput(line: string, place: string) {
+  try {
+    return taggerOutput.parse(JSON.parse(line));
+  } catch (cause) {
+    throw new ForewordError(`${place} is not a tagger's result, with "text" and "tokens".`, { cause });
+  }
+}
+
+/** Tags a text that differs in a few words. A word takes the tag of the nearest equal word, or of the one in its place. */
+export function reworded(original: Labelled, text: string, language: string): Labelled {
+  if (text === original.text) return original;
+  const old = original.words;
+  const words = treebankWords(text, language).map((word, i, { length }) => {
+    const place = Math.floor(((i + 0.5) * old.length) / length);
+    const [nearest = place] = old
+      .flatMap((other, at) => (other.text === word.text ? at : []))
+      .sort((a, b) => Math.abs(a - place) - Math.abs(b - place));
+    return { ...word, tag: old[nearest]?.tag ?? '' };
+  });
+  return { text, words };
+}
+
+/** The tag of the first word that reaches past `offset`, or else of the last. */
+export function tagAt({ words }: Labelled, offset: number): string {
+  return (words.find(({ end }) => end > offset) ?? words.at(-1))?.tag ?? '';
+}
+
+/** The text's subwords, each with the tag of its word. */
+export function tagSubwords(subwords: Subwords, labelled: Labelled): { tokens: number[]; tags: string[] } {
+  const pieces = subwords.tokenise(labelled.text);
+  const tokens = pieces.map(({ id }) => id);
+  const tags = wordRanges(subwords, tokens).flatMap(([start, end]) =>
+    new Array<string>(end - start).fill(tagAt(labelled, pieces[start]!.start)),
+  );
+  return { tokens, tags };
+}
+
+/** The reverse of `tagSubwords`. */
+export function spellOut(subwords: Subwords, tokens: readonly number[], tags: readonly string[]): Labelled {
+  let text = '';
+  const words = wordRanges(subwords, tokens).map(([start, end]) => {
+    const spelt = tokens
+      .slice(start, end)
+      .map((id) => subwords.surface(id))
+      .join('');
+    const word = spelt.trimStart();
+    text += text === '' ? word : spelt;
+    return { text: word, start: text.length - word.length, end: text.length, tag: tags[start] ?? '' };
+  });
+  return { text, words };
+}

@@ -1,0 +1,79 @@
+// Where training gets its tags, and how a model's vocabulary grows by them.
+
+import { ForewordError, type Model, Random, type TrainContext, transformerShapes, type Weight } from '@foreword/core';
+import type { Tagger } from '@foreword/tagger';
+import { MOST_TAGS, readSpecification } from '../settings.ts';
+import { loadTagger } from '../tags/labels.ts';
+import { rowsOf } from './data.ts';
+import type { TrainOptions } from './options.ts';
+
+export interface TagSource {
+  names: readonly string[];
+  /** Left out if the tags come from files. The caller disposes of the tagger. */
+  model?: { name: string; hash: string; tagger: Tagger };
+}
+
+/** A tagged model that is fine-tuned keeps its tagger, unless it is given other tags. */
+export async function openTagSource(context: TrainContext<TrainOptions>): Promise<TagSource | undefined> {
+  const { options, init } = context;
+  if (options.tagFiles && options.tagger) throw new ForewordError('Give either --tagger or --tag-files, not both.');
+  if (options.tagFiles) return { names: await tagsInFiles(context) };
+  const earlier = init && readSpecification(init);
+  const name = options.tagger ?? earlier?.tagger;
+  if (name !== undefined) {
+    const loaded = await loadTagger(context, name);
+    return { names: loaded.tagger.tags, model: { name, ...loaded } };
+  }
+  if (earlier?.tags) throw new ForewordError('The model to fine-tune has tags, so give --tag-files or --tagger.');
+  return undefined;
+}
+
+async function tagsInFiles(context: TrainContext<TrainOptions>): Promise<string[]> {
+  const names = new Set<string>();
+  for (const part of ['train', 'dev'] as const) {
+    for await (const { labelled } of rowsOf(context, part, 'Listing tags')) {
+      for (const { tag } of labelled?.words ?? []) names.add(tag);
+      if (names.size > MOST_TAGS) throw tooManyTags();
+    }
+  }
+  if (names.size === 0) throw new ForewordError('The tag files have no tags.');
+  return [...names].sort();
+}
+
+function tooManyTags(): ForewordError {
+  return new ForewordError(`There are more than ${MOST_TAGS} different tags. The files go source, target, tags.`);
+}
+
+/** Adds the tags that the model lacks to its target vocabulary. Its other weights stay as they are. */
+export function withTags(model: Model, { names, model: tagger }: TagSource, seed: number): Model {
+  const { network: before, tags: known } = readSpecification(model);
+  const tags = [...new Set([...(known?.names ?? []), ...names])];
+  if (tags.length > MOST_TAGS) throw tooManyTags();
+  const targetVocabulary = before.targetVocabulary + tags.length - (known?.names.length ?? 0);
+  const sourceVocabulary = before.sharedEmbeddings ? targetVocabulary : before.sourceVocabulary;
+  const network = { ...before, sourceVocabulary, targetVocabulary };
+  const shapes = transformerShapes(network);
+  const random = new Random(seed);
+  const { tagger: _earlierTagger, ...settings } = model.info.settings;
+  return {
+    ...model,
+    info: {
+      ...model.info,
+      settings: { ...settings, network, tags, ...(tagger && { tagger: tagger.name }) },
+      dependencies: tagger && { [tagger.name]: tagger.hash },
+    },
+    weights: new Map([...model.weights].map(([name, weight]) => [name, grown(weight, shapes.get(name)!, random)])),
+  };
+}
+
+/** Each new value is copied from the same column of a random old row, so new rows have the old ones' scale. */
+function grown(weight: Weight, shape: number[], random: Random): Weight {
+  const [[oldRows = 0], [rows = 0, columns = 1]] = [weight.shape, shape];
+  if (rows === oldRows) return weight;
+  const data = new Float32Array(rows * columns);
+  data.set(weight.data);
+  for (let at = weight.data.length; at < data.length; at++) {
+    data[at] = weight.data[random.integer(oldRows) * columns + (at % columns)]!;
+  }
+  return { shape, data };
+}
