@@ -31,9 +31,11 @@ export const TOY_SHAPE = { width: 32, heads: 2, feedForward: 32, encoderLayers: 
 
 export function trainToy(gpu, options = {}, fields = {}) {
   const schedule = { epochs: 120, patience: 120, learningRate: 0.02, warmupSteps: 5, dropout: 0, copyRate: 0 };
+  // At this size a step is all dispatches, and Muon has many more of them.
+  const optimiser = 'adamw';
   return inmt.train(
     toyContext(gpu, {
-      options: parseOptions(inmt.options.train, { ...(!fields.init && TOY_SHAPE), ...schedule, ...options }),
+      options: parseOptions(inmt.options.train, { ...(!fields.init && TOY_SHAPE), ...schedule, optimiser, ...options }),
       language: 'fr-en',
       train: filesOf(toyPairs),
       dev: filesOf(toyPairs.slice(0, 2)),

@@ -37,8 +37,8 @@ describe('training', () => {
   });
 
   test('TMX gives the same weights as aligned files', async () => {
-    const fromFiles = await trainToy(gpu, { ...BRIEF, copyRate: 0.9 });
-    const fromTmx = await trainToy(gpu, { ...BRIEF, copyRate: 0.9 }, { train: [tmxOf(toyPairs)] });
+    const fromFiles = await trainToy(gpu, { ...BRIEF, copyRate: 0.9, optimiser: 'muon' });
+    const fromTmx = await trainToy(gpu, { ...BRIEF, copyRate: 0.9, optimiser: 'muon' }, { train: [tmxOf(toyPairs)] });
     expect(fromTmx.weights).toEqual(fromFiles.weights);
   });
 
