@@ -1,6 +1,7 @@
 packages:
   - apps/*
   - bench
+  - examples/*
   - packages/*
   - packages/plugins/*
 
@@ -10,5 +11,12 @@ ignoredBuiltDependencies:
   - koffi
   - msgpackr-extract
   - webgpu
+
+# This puts `foreword` in node_modules/.bin. It is not in package.json, because npm reads that when it installs
+# Foreword from git, and refuses `workspace:`.
+packageExtensions:
+  foreword-monorepo:
+    dependencies:
+      "@foreword/cli": workspace:^
 
 updateNotifier: false

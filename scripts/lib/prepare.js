@@ -24,7 +24,9 @@ export function packageFolders() {
 
 /** @param {string[]} names */
 function inEveryPackage(...names) {
-  return ['.', 'bench', ...packageFolders()].flatMap((folder) => names.map((name) => join(root, folder, name)));
+  return ['.', 'bench', 'examples/next-word', ...packageFolders()].flatMap((folder) =>
+    names.map((name) => join(root, folder, name)),
+  );
 }
 
 /** @param {string} step */
@@ -86,10 +88,15 @@ async function findAdapter() {
   });
 }
 
-/** Exits if there is nothing to run. Otherwise says whether there is an adapter, which some commands can do without. */
-export async function prepare() {
+/** Installs and builds, or exits. */
+export async function prepareBuild() {
   requireNode();
   if (!(await install())) giveUp('the packages could not be installed; see above.');
   if (!(await build())) giveUp('the build failed; see above.');
+}
+
+/** Exits if there is nothing to run. Otherwise says whether there is an adapter, which some commands can do without. */
+export async function prepare() {
+  await prepareBuild();
   return findAdapter();
 }

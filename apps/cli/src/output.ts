@@ -2,17 +2,26 @@
 
 import { createWriteStream, fstatSync, type Stats, statSync } from 'node:fs';
 import { access, constants, realpath, rename, rm } from 'node:fs/promises';
+import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
 import { ForewordError } from '@foreword/core';
 import { STANDARD_INPUT } from '@foreword/text/node';
+import { clearProgress } from './progress.ts';
 
-type Lines = AsyncIterable<string> | Iterable<string>;
+type Texts = AsyncIterable<string> | Iterable<string>;
 
-/** Ends each item with a newline. Stops early and quietly if the reader goes away, as `head` does. */
-export async function printLines(lines: Lines): Promise<void> {
+/** Ends each item with a newline. */
+export function printLines(lines: Texts): Promise<void> {
+  return printChunks(terminated(lines));
+}
+
+/** Stops early and quietly if the reader goes away, as `head` does. */
+export async function printChunks(chunks: Texts): Promise<void> {
   // A failed write reports to its own callback; unheard, the event would end the process too.
   process.stdout.on('error', () => {});
-  for await (const text of terminated(lines)) {
+  for await (const text of chunks) {
+    if (process.stdout.isTTY) clearProgress();
     const error = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) => {
       process.stdout.write(text, resolve);
     });
@@ -21,16 +30,24 @@ export async function printLines(lines: Lines): Promise<void> {
   }
 }
 
-/** A file that is already there is replaced only once every line is written. */
-export async function saveLines(lines: Lines, path: string): Promise<void> {
-  const writeTo = (file: string, mode?: number) => pipeline(terminated(lines), createWriteStream(file, { mode }));
+export const isGzipName = (path: string) => /\.gz$/i.test(path);
+
+/** Whether the path is a plain file or can become one, unlike a pipe or a device. */
+export function isStorable(path: string): boolean {
+  return !path.startsWith('/dev/std') && (statOf(path)?.isFile() ?? true);
+}
+
+/** A plain file appears, or is replaced, only once all is written. */
+export async function saveChunks(chunks: Texts, path: string): Promise<void> {
+  const writeTo = (file: string, mode?: number) =>
+    pipeline(chunks, isGzipName(path) ? createGzip() : new PassThrough(), createWriteStream(file, { mode }));
+  if (!isStorable(path)) return writeTo(path);
   const existing = statOf(path);
-  if (!existing?.isFile()) return writeTo(path);
-  const target = await realpath(path);
-  await access(target, constants.W_OK);
+  const target = existing ? await realpath(path) : path;
+  if (existing) await access(target, constants.W_OK);
   const partial = `${target}.${process.pid}.partial`;
   try {
-    await writeTo(partial, existing.mode);
+    await writeTo(partial, existing?.mode);
     await rename(partial, target);
   } finally {
     await rm(partial, { force: true });
@@ -53,6 +70,6 @@ function statOf(path: string): Stats | undefined {
   return statSync(path, { throwIfNoEntry: false });
 }
 
-async function* terminated(lines: Lines): AsyncGenerator<string> {
+async function* terminated(lines: Texts): AsyncGenerator<string> {
   for await (const line of lines) yield `${line}\n`;
 }

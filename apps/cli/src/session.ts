@@ -12,11 +12,14 @@ import { clearProgress, say, showLogEntry, showProgress } from './progress.ts';
 export interface SessionFlags {
   encoding?: string;
   requireGpu?: boolean;
+  adapter?: string;
 }
 
 /** A command that opens the GPU. */
 export function gpuCommand(name: string): Command {
-  return new Command(name).option('--require-gpu', 'refuse a software adapter');
+  return new Command(name)
+    .option('--adapter <name>', 'use the GPU whose name contains this')
+    .option('--require-gpu', 'refuse a software adapter');
 }
 
 /** A command that opens the GPU and reads files. */
@@ -57,7 +60,7 @@ export async function openCorpora(paths: string[], flags: SessionFlags): Promise
 
 /** Opens the GPU and says which it is. */
 export async function openAdapter(flags: SessionFlags): Promise<Gpu> {
-  const gpu = await openGpu({ requireHardware: flags.requireGpu });
+  const gpu = await openGpu({ requireHardware: flags.requireGpu, adapter: flags.adapter });
   const { name, software } = gpu.adapter;
   say(`Adapter: ${name} (${software ? 'software' : 'hardware'})`);
   const advice = software && unusedGpuAdvice();

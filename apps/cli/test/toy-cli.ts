@@ -57,7 +57,7 @@ const toy = definePlugin({
     return {
       defaultTop,
       async predict(inputs, { top = defaultTop } = {}) {
-        trace(`batch of ${inputs.length}`);
+        trace(`batch of ${inputs.length}, ${inputs[0].text.length} to ${inputs.at(-1).text.length} long`);
         await heldBack(inputs);
         return inputs.map((input) => guess(pairs, input, top));
       },

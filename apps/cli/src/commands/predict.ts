@@ -1,26 +1,33 @@
 // `foreword predict`: one result for each line of input, in order.
 
-import { join } from 'node:path';
-import { DEFAULT_TOP, type Format } from '@foreword/core';
-import { type Command, Option } from 'commander';
-import { describeModel, type LoadedModel, load } from 'foreword';
+import { basename, join, resolve } from 'node:path';
+import { DEFAULT_TOP, type Plugin, parseOptions } from '@foreword/core';
+import { STANDARD_INPUT } from '@foreword/text/node';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { describeModel, load } from 'foreword';
 import { z } from 'zod';
-import { EXIT } from '../exit.ts';
 import type { Invocation } from '../invocation.ts';
-import { printLines, refuseToOverwrite, saveLines } from '../output.ts';
+import { refuseToOverwrite } from '../output.ts';
 import { addSchemaFlags, findPlugin, pluginOfModel } from '../plugin-flags.ts';
-import { answerLines, answerPrefixes } from '../predict/answers.ts';
-import { formatAnswer, textFormat } from '../predict/formats.ts';
-import { type InputOptions, inputBatches } from '../predict/inputs.ts';
-import { say } from '../progress.ts';
+import { mapAhead } from '../predict/ahead.ts';
+import { type AnswerSettings, answerWindow } from '../predict/answers.ts';
+import type { Shard } from '../predict/inputs.ts';
+import { type Answerer, type JobOptions, runJob } from '../predict/job.ts';
+import { digestOf } from '../predict/journal.ts';
+import { fromPlainOptions, toPlainOptions } from '../predict/plain-options.ts';
+import { filesOfOutput } from '../predict/resumable-file.ts';
 import { checkFiles, filesOrStdin, numberFlag, type SessionFlags, sessionCommand, withHost } from '../session.ts';
+import { version } from '../version.ts';
 
-interface PredictFlags extends SessionFlags, InputOptions {
-  top?: number;
-  format: string;
-  output?: string;
-  incremental?: boolean;
+interface PredictFlags extends SessionFlags, Omit<JobOptions, 'window'>, AnswerSettings {
+  window?: number;
+  queue?: string;
 }
+
+/** With --incremental a line has many results, and a window's are held together. */
+const WINDOW = { lines: 1024, incremental: 32, most: 65_536 };
+/** The next window is read and started while this one ends. */
+const WINDOWS_AHEAD = 2;
 
 export async function predictCommand(invocation: Invocation): Promise<Command> {
   const plugin = await findPlugin(blankCommand(), invocation, pluginOfModel);
@@ -30,19 +37,61 @@ export async function predictCommand(invocation: Invocation): Promise<Command> {
   }
   const pluginOptions = addSchemaFlags(command, plugin?.options?.load);
   return command.action(async (source: string, files: string[], flags: PredictFlags) => {
+    const options = pluginOptions();
+    parseOptions(plugin?.options?.load, options);
     const paths = filesOrStdin(files);
-    const output = flags.output === '-' ? undefined : flags.output;
-    await checkFiles(paths, flags);
-    refuseToOverwrite(output, [...paths, ...(await modelFiles(source))]);
-    await withHost(flags, { plugins: invocation.plugins, options: pluginOptions() }, async (host) => {
-      const model = await load(source, host);
-      try {
-        const lines = resultLines(model, paths, flags);
-        await (output === undefined ? printLines(lines) : saveLines(lines, output));
-      } finally {
-        model.dispose();
-      }
-    });
+    try {
+      await predict(source, paths, flags, { plugins: invocation.plugins, options });
+    } finally {
+      // A read that waits ahead on an open pipe would keep the process alive.
+      if (paths.includes(STANDARD_INPUT)) process.stdin.destroy();
+    }
+  });
+}
+
+async function predict(
+  source: string,
+  paths: string[],
+  flags: PredictFlags,
+  given: { plugins: readonly Plugin[]; options: Record<string, unknown> },
+): Promise<void> {
+  const { format, top, incremental, window = incremental ? WINDOW.incremental : WINDOW.lines } = flags;
+  const output = flags.output === '-' ? undefined : flags.output;
+  const { hash, files } = await describeModel(source);
+  await checkFiles(paths, flags);
+  const inputs = [...paths, ...['model.json', ...Object.keys(files)].map((file) => join(source, file))];
+  for (const target of output === undefined ? [undefined] : filesOfOutput(output)) refuseToOverwrite(target, inputs);
+
+  const settings = { format, top, incremental };
+  const options = await toPlainOptions(given.options);
+  const job = {
+    model: hash,
+    format,
+    window,
+    options: digestOf(JSON.stringify([top, incremental, options])),
+    'version of Foreword': version,
+  };
+  const run = (answer: Answerer) => runJob(paths, job, { ...flags, output, window }, answer);
+
+  if (flags.queue !== undefined) {
+    const { withQueue } = await import('../queue/submit.ts');
+    return withQueue(flags.queue, { name: basename(resolve(source)), hash, version }, { options, settings }, run);
+  }
+  await withHost(flags, { ...given, options: fromPlainOptions(options) }, async (host) => {
+    const model = await load(source, host);
+    const ended = new AbortController();
+    try {
+      await run((windows) =>
+        mapAhead(windows, WINDOWS_AHEAD, async (lines) => [
+          lines,
+          await answerWindow(model, lines, settings, ended.signal),
+        ]),
+      );
+    } finally {
+      // Windows are still under way if the output failed or its reader left.
+      ended.abort();
+      model.dispose();
+    }
   });
 }
 
@@ -56,33 +105,25 @@ function blankCommand(formats?: string[]): Command {
     .option('--top <n>', `candidates a result (default: ${DEFAULT_TOP}; translators 1)`, numberFlag(z.int().min(1)))
     .addOption(formats ? format.choices(formats) : format)
     .addOption(new Option('--input-format <name>', 'of the input').choices(['text', 'jsonl']).default('text'))
-    .option('--output <file>', 'write the results here, not to stdout')
-    .option('--incremental', 'write a result for every prefix of each line');
+    .option('--output <file>', 'write the results here, not to stdout; *.gz is compressed')
+    .option('--incremental', 'write a result for every prefix of each line')
+    .option('--resume', 'go on with the --output of a run that was stopped')
+    .option('--shard <i/n>', 'do only every n-th line, starting after i lines; i counts from 0', parseShard)
+    .option(
+      '--window <lines>',
+      `sorted by length, queued and saved together (default: ${WINDOW.lines})`,
+      numberFlag(z.int().min(1).max(WINDOW.most)),
+    )
+    .addOption(
+      new Option('--queue <url>', 'hand the work to workers, through Redis or Valkey').conflicts([
+        'adapter',
+        'requireGpu',
+      ]),
+    );
 }
 
-async function modelFiles(source: string): Promise<string[]> {
-  const { files } = await describeModel(source);
-  return ['model.json', ...Object.keys(files)].map((file) => join(source, file));
-}
-
-/** Yields the text of as many results at a time as are ready. */
-async function* resultLines(model: LoadedModel, paths: string[], flags: PredictFlags): AsyncGenerator<string> {
-  const answer = flags.incremental ? answerPrefixes : answerLines;
-  const format = chooseFormat(model, flags);
-  for await (const batch of inputBatches(paths, flags)) {
-    for await (const answers of answer(model, batch, { top: flags.top })) {
-      for (const failed of answers.filter((answer) => 'error' in answer)) {
-        say(`error: line ${failed.line}: ${failed.error}`);
-        process.exitCode = EXIT.someLinesFailed;
-      }
-      yield answers.map((answer) => formatAnswer(answer, format)).join('\n');
-    }
-  }
-}
-
-function chooseFormat({ plugin, defaultTop }: LoadedModel, flags: PredictFlags): Format | 'jsonl' {
-  if (flags.format === 'jsonl') return 'jsonl';
-  // A model that gives one answer by default is a translator, whose text output is the translation alone.
-  const style = { showInput: flags.incremental === true, showProbabilities: defaultTop !== 1 };
-  return plugin.formats?.[flags.format] ?? textFormat(style);
+function parseShard(text: string): Shard {
+  const [, index = Number.NaN, count = Number.NaN] = /^(\d+)\/(\d+)$/.exec(text)?.map(Number) ?? [];
+  if (!(index < count)) throw new InvalidArgumentError('Expected i/n with i from 0 to n-1, such as 0/4.');
+  return { index, count };
 }

@@ -1,62 +1,95 @@
-// Runs a predictor over a batch of lines, so that an input it refuses fails alone.
+// Answers a window of lines on this process's GPU, for `predict` and for a queue's worker alike.
 
-import { InputError, type PredictOptions, type Predictor, type Result } from '@foreword/core';
-import type { FailedLine, InputLine } from './inputs.ts';
+import type { PredictOptions, Result } from '@foreword/core';
+import type { LoadedModel } from 'foreword';
+import pLimit from 'p-limit';
+import { BATCH_INPUTS, predictEach, refusal } from '../outcomes.ts';
+import { type Answer, chooseFormat, formatAnswer } from './formats.ts';
+import type { FailedLine, InputLine, ReadLine } from './inputs.ts';
 
-export type Answer = { line: number; result: Result } | FailedLine;
+export interface AnswerSettings {
+  format: string;
+  top?: number;
+  incremental?: boolean;
+}
 
-/** Yields answers in input order, in the groups in which they become ready. */
-export type Answerer = (predictor: Predictor, batch: InputLine[], options: PredictOptions) => AsyncGenerator<Answer[]>;
+export interface AnsweredWindow {
+  /** For each input line in order, all of its output, with the final newline. */
+  records: string[];
+  failures: FailedLine[];
+}
 
-/** One answer a line. A refused batch is halved until the refused lines stand alone. */
-export const answerLines: Answerer = async function* (predictor, batch, options) {
-  const inputs = batch.flatMap((item) => ('input' in item ? [item.input] : []));
-  let results: Result[];
-  try {
-    results = inputs.length > 0 ? await predictor.predict(inputs, options) : [];
-  } catch (error) {
-    if (batch.length === 1 || !(error instanceof InputError)) {
-      yield batch.map(({ line }) => refusal(line, error));
-    } else {
-      const half = batch.length >> 1;
-      yield* answerLines(predictor, batch.slice(0, half), options);
-      yield* answerLines(predictor, batch.slice(half), options);
-    }
-    return;
-  }
-  let next = 0;
-  yield batch.map((item) => ('error' in item ? item : { line: item.line, result: results[next++] as Result }));
-};
+/** While the GPU works on one batch, the plugin tokenises the next. */
+const overlapping = pLimit(2);
 
-/** An answer for every prefix of every line, from one stream a line. */
-export const answerPrefixes: Answerer = async function* (predictor, batch, options) {
-  for (const item of batch) {
-    if ('error' in item) {
-      yield [item];
-      continue;
-    }
-    const { line, input } = item;
-    const stream = predictor.stream();
+export async function answerWindow(
+  model: LoadedModel,
+  window: InputLine[],
+  settings: AnswerSettings,
+  signal?: AbortSignal,
+): Promise<AnsweredWindow> {
+  const { top, incremental } = settings;
+  const format = chooseFormat(model, settings);
+  const records = new Map<number, string>();
+  const failures: FailedLine[] = [];
+  const record = (answer: Answer): void => {
     try {
-      for (const text of predictor.prefixes?.(input.text) ?? wordPrefixes(input.text)) {
-        if (text === input.text) break;
-        yield [{ line, result: await stream.update({ ...input, text, complete: false }, options) }];
-      }
-      yield [{ line, result: await stream.update(input, options) }];
+      records.set(answer.line, `${records.get(answer.line) ?? ''}${formatAnswer(answer, format)}\n`);
+      if ('error' in answer) failures.push(answer);
     } catch (error) {
-      yield [refusal(line, error)];
-    } finally {
-      stream.dispose();
+      record({ line: answer.line, ...refusal(error) });
     }
+  };
+
+  const readable = window.filter((item) => 'input' in item);
+  for (const item of window) if ('error' in item) record(item);
+  if (incremental) {
+    await overlapping.map(readable, async (item) => {
+      for await (const answer of answerPrefixes(model, item, { top, signal })) record(answer);
+    });
+  } else {
+    await overlapping.map(batchesByLength(readable), async (batch) => {
+      signal?.throwIfAborted();
+      const outcomes = await predictEach(
+        model,
+        batch.map(({ input }) => input),
+        { top, signal },
+      );
+      for (const [index, { line }] of batch.entries()) record({ line, ...outcomes[index]! });
+    });
   }
-};
+  return { records: window.map(({ line }) => records.get(line)!), failures: failures.sort((a, b) => a.line - b.line) };
+}
+
+/** A batch takes as many steps as its longest line, so lines of like length go together. */
+function batchesByLength(lines: ReadLine[]): ReadLine[][] {
+  const sorted = lines.toSorted((a, b) => b.input.text.length - a.input.text.length);
+  return Array.from({ length: Math.ceil(sorted.length / BATCH_INPUTS) }, () => sorted.splice(0, BATCH_INPUTS));
+}
+
+/** An answer for every prefix of the line, from one stream. */
+async function* answerPrefixes(
+  model: LoadedModel,
+  { line, input }: ReadLine,
+  options: PredictOptions,
+): AsyncGenerator<Answer> {
+  options.signal?.throwIfAborted();
+  const stream = model.stream();
+  const answered = (result: Result) => ({ line, result });
+  try {
+    for (const text of model.prefixes?.(input.text) ?? wordPrefixes(input.text)) {
+      if (text === input.text) break;
+      yield answered(await stream.update({ ...input, text, complete: false }, options));
+    }
+    yield answered(await stream.update(input, options));
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    yield { line, ...refusal(error) };
+  } finally {
+    stream.dispose();
+  }
+}
 
 function* wordPrefixes(text: string): Generator<string> {
   for (const word of text.matchAll(/\S+/g)) yield text.slice(0, word.index + word[0].length);
-}
-
-/** Throws any error that is not the line's own fault, such as a lost device. */
-function refusal(line: number, error: unknown): FailedLine {
-  if (!(error instanceof InputError)) throw error;
-  return { line, error: error.message };
 }

@@ -1,12 +1,26 @@
 // How an answer of `predict` is written: `text` for people, `jsonl` for programs, or a plugin's own.
 
-import type { Candidate, Format } from '@foreword/core';
-import type { Answer } from './answers.ts';
+import { type Candidate, ForewordError, type Format } from '@foreword/core';
+import type { LoadedModel } from 'foreword';
+import type { Outcome } from '../outcomes.ts';
 
-export interface TextStyle {
+export type Answer = { line: number } & Outcome;
+
+interface TextStyle {
   /** Start with the input, to tell the prefixes of a line apart. */
   showInput: boolean;
   showProbabilities: boolean;
+}
+
+export function chooseFormat(
+  { plugin, defaultTop }: LoadedModel,
+  { format, incremental = false }: { format: string; incremental?: boolean },
+): Format | 'jsonl' {
+  if (format === 'jsonl') return 'jsonl';
+  const own = plugin.formats?.[format];
+  if (!own && format !== 'text') throw new ForewordError(`The plugin "${plugin.name}" has no format "${format}".`);
+  // A model that gives one answer by default is a translator, whose text output is the translation alone.
+  return own ?? textFormat({ showInput: incremental, showProbabilities: defaultTop !== 1 });
 }
 
 /** An answer's text, with no final newline. A failed line still takes a line, to keep the count. */
@@ -18,7 +32,7 @@ export function formatAnswer(answer: Answer, format: Format | 'jsonl'): string {
 }
 
 /** The candidates, best first, between tabs. */
-export function textFormat({ showInput, showProbabilities }: TextStyle): Format {
+function textFormat({ showInput, showProbabilities }: TextStyle): Format {
   const show = ({ text, score }: Candidate) =>
     showProbabilities ? `${text} ${(100 * Math.exp(score)).toFixed(1)}%` : text;
   return {

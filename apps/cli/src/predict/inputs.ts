@@ -1,15 +1,25 @@
-// Reads the inputs of `predict` as numbered lines, in batches of whatever has arrived: a file gives
-// full batches, while a terminal or a slow pipe gives each line as soon as it ends.
+// Reads the inputs of `predict` as numbered lines, in windows: the unit that is sorted, queued and resumed.
 
+import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
 import type { Input } from '@foreword/core';
-import { type DecodedLine, readLineGroups } from '@foreword/text/node';
+import { type DecodedLine, isPipe, readLineGroups } from '@foreword/text/node';
 import { describeIssues, inputSchema, toInput } from '../input-schema.ts';
 
 export type InputFormat = 'text' | 'jsonl';
 
+/** Takes lines `index + 1`, `index + 1 + count` and so on. */
+export interface Shard {
+  index: number;
+  count: number;
+}
+
 export interface InputOptions {
   inputFormat: InputFormat;
   encoding?: string;
+  shard?: Shard;
+  /** The most lines in a window. */
+  window: number;
 }
 
 export interface FailedLine {
@@ -24,17 +34,71 @@ export interface ReadLine {
 
 export type InputLine = ReadLine | FailedLine;
 
-/** Enough to keep a GPU busy, and few enough that results come steadily. */
-const BATCH_LINES = 256;
+/** Bounds a window's memory when lines are long. */
+const WINDOW_CHARACTERS = 2 ** 21;
 
-export async function* inputBatches(paths: string[], options: InputOptions): AsyncGenerator<InputLine[]> {
-  let line = 0;
-  for (const path of paths) {
-    for await (const group of readLineGroups(path, options)) {
-      for (let start = 0; start < group.length; start += BATCH_LINES) {
-        yield group.slice(start, start + BATCH_LINES).map((text) => parseLine(text, ++line, options.inputFormat));
+export class InputReader {
+  readonly #paths: string[];
+  readonly #options: InputOptions;
+  readonly #hash = createHash('sha256');
+  /** Unknown if an input is a pipe. */
+  readonly #totalBytes: number | undefined;
+  #bytesRead = 0;
+  #ownLines = 0;
+
+  constructor(paths: string[], options: InputOptions) {
+    this.#paths = paths;
+    this.#options = options;
+    this.#totalBytes = paths.some(isPipe) ? undefined : paths.reduce((sum, path) => sum + statSync(path).size, 0);
+  }
+
+  /** This shard's lines in all, judged by the part of the files read so far. */
+  get expectedLines(): number | undefined {
+    if (!this.#totalBytes || this.#bytesRead === 0) return undefined;
+    return Math.round(this.#ownLines * Math.max(1, this.#totalBytes / this.#bytesRead));
+  }
+
+  /** Of all lines read, those of other shards too. */
+  get digest(): string {
+    return this.#hash.copy().digest('hex');
+  }
+
+  /**
+   * A score's last bits depend on its batch, so windows depend only on the lines, and not on how they arrive.
+   * With `live`, what has come from a pipe is answered without waiting for more.
+   */
+  async *windows({ live }: { live: boolean }): AsyncGenerator<InputLine[]> {
+    const { shard = { index: 0, count: 1 }, inputFormat, encoding, window: size } = this.#options;
+    const window: InputLine[] = [];
+    let [line, characters] = [0, 0];
+    const take = () => {
+      characters = 0;
+      return window.splice(0);
+    };
+    const onRead = (bytes: number) => {
+      this.#bytesRead += bytes;
+    };
+    try {
+      for (const path of this.#paths) {
+        const isLive = live && isPipe(path);
+        if (isLive && window.length > 0) yield take();
+        for await (const group of readLineGroups(path, { encoding, onRead })) {
+          const own = group.flatMap((text) => (line++ % shard.count === shard.index ? { text, line } : []));
+          this.#ownLines += own.length;
+          this.#hash.update(group.map((text) => (typeof text === 'string' ? `${text}\n` : '\0\n')).join(''));
+          for (const { text, line } of own) {
+            window.push(parseLine(text, line, inputFormat));
+            characters += typeof text === 'string' ? text.length : 0;
+            if (window.length >= size || characters >= WINDOW_CHARACTERS) yield take();
+          }
+          if (isLive && window.length > 0) yield take();
+        }
       }
+    } catch (error) {
+      if (live && window.length > 0) yield take();
+      throw error;
     }
+    if (window.length > 0) yield take();
   }
 }
 

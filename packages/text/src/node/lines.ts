@@ -12,6 +12,8 @@ export const STANDARD_INPUT = '-';
 export interface ReadOptions {
   /** A label of the WHATWG Encoding Standard. UTF-8 when left out. */
   encoding?: string | undefined;
+  /** Told of each stretch of a file that is read, in stored bytes, before its lines are given. */
+  onRead?(bytes: number): void;
 }
 
 /** Every line in turn, without its ending. Throws at a line that cannot be read. */
@@ -25,9 +27,9 @@ export async function* readLines(path: string, options: ReadOptions = {}): Async
 }
 
 /** Lines in the groups in which they arrive, with an error in place of each unreadable one. */
-export function readLineGroups(path: string, { encoding }: ReadOptions = {}): AsyncGenerator<DecodedLine[]> {
+export function readLineGroups(path: string, { encoding, onRead }: ReadOptions = {}): AsyncGenerator<DecodedLine[]> {
   const name = sourceName(path);
-  return decodeLineGroups(readBytes(path, name), { name, encoding });
+  return decodeLineGroups(readBytes(path, name, onRead), { name, encoding });
 }
 
 /** Lines that every iteration reads from the start. A pipe refuses a second one, which would find it empty. */
@@ -61,11 +63,18 @@ function sourceName(path: string): string {
   return path === STANDARD_INPUT ? 'standard input' : path;
 }
 
-async function* readBytes(path: string, name: string): AsyncGenerator<Uint8Array> {
+async function* readBytes(path: string, name: string, onRead?: (bytes: number) => void): AsyncGenerator<Uint8Array> {
   try {
     const stored = path === STANDARD_INPUT ? process.stdin : createReadStream(path);
     // The pipeline's errors reach the loop that reads it, so its callback has nothing to do.
-    yield* /\.gz$/i.test(path) ? pipeline(stored, createGunzip(), () => {}) : stored;
+    const gunzip = /\.gz$/i.test(path) ? pipeline(stored, createGunzip(), () => {}) : undefined;
+    let told = 0;
+    for await (const chunk of gunzip ?? stored) {
+      const read = gunzip?.bytesWritten ?? told + chunk.length;
+      onRead?.(read - told);
+      told = read;
+      yield chunk;
+    }
   } catch (cause) {
     const { syscall, errno = 0, message } = cause as NodeJS.ErrnoException;
     const reason = syscall ? getSystemErrorMap().get(errno)?.[1] : `bad gzip data (${message})`;

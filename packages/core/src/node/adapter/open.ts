@@ -5,14 +5,21 @@ import { waitQuietly } from '../wait.ts';
 import { noAdapterMessage, unusedGpuAdvice } from './advice.ts';
 import { type Attempt, searchAdapters } from './search.ts';
 
-let chosen: Attempt['adapter'];
+type Adapter = NonNullable<Attempt['adapter']>;
 
-async function chooseAdapter(): Promise<NonNullable<Attempt['adapter']>> {
-  if (chosen) return chosen;
-  const search = await searchAdapters();
-  if (!search.best) throw new GpuError(noAdapterMessage(search));
-  chosen = search.best.adapter;
-  return chosen;
+const chosen = new Map<string | undefined, Adapter>();
+
+async function chooseAdapter(name?: string): Promise<Adapter> {
+  const known = chosen.get(name);
+  if (known) return known;
+  const search = await searchAdapters(name);
+  if (!search.best) {
+    const names = [...new Set(search.attempts.flatMap((attempt) => attempt.names ?? []))];
+    if (names.length === 0) throw new GpuError(noAdapterMessage(search));
+    throw new GpuError(`No working adapter has "${name}" in its name. The adapters are: ${names.join('; ')}.`);
+  }
+  chosen.set(name, search.best.adapter);
+  return search.best.adapter;
 }
 
 /** What `navigator.gpu` is in a browser, for other libraries that are to share Foreword's adapter. */
@@ -20,9 +27,9 @@ export async function findWebGpu(): Promise<GPU> {
   return (await chooseAdapter()).webGpu;
 }
 
-/** Opens a device on a hardware GPU if there is one, and otherwise on a software adapter. */
-export async function openGpu(options: { requireHardware?: boolean } = {}): Promise<Gpu> {
-  const { webGpu, software } = await chooseAdapter();
+/** Opens a device on a hardware GPU if there is one, and otherwise on a software adapter. `adapter` is part of a name. */
+export async function openGpu(options: { requireHardware?: boolean; adapter?: string } = {}): Promise<Gpu> {
+  const { webGpu, software } = await chooseAdapter(options.adapter);
   const advice = options.requireHardware && software && unusedGpuAdvice();
   if (advice) throw new GpuError(`A hardware GPU is required. ${advice}`);
   return Gpu.open(webGpu, { wait: waitQuietly, ...options });

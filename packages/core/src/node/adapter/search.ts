@@ -9,14 +9,18 @@ export interface Attempt {
   adapter?: AdapterDescription & { webGpu: GPU };
   /** What Dawn and the driver printed. */
   log: string;
+  /** When an adapter was asked for by name, all those that the driver has. */
+  names?: string[];
 }
+
+type Working = Attempt & Required<Pick<Attempt, 'adapter'>>;
 
 export interface AdapterSearch {
   /** True on Linux when no Vulkan loader was found, without which no driver can be tried. */
   loaderMissing: boolean;
   attempts: Attempt[];
   /** The attempt to use. */
-  best?: Required<Attempt>;
+  best?: Working;
 }
 
 /** Collecting a Dawn instance while one of its devices lives crashes the process, so none is ever let go. */
@@ -61,10 +65,10 @@ async function tryInstance(source: string, webGpu: GPU): Promise<Attempt> {
   }
 }
 
-async function tryVulkanDriver({ source, environment }: Driver): Promise<Attempt> {
+async function tryVulkanDriver({ source, environment }: Driver, flags: string[]): Promise<Attempt> {
   const { create } = await importDawn();
   const { captureStderr } = await import('./libc.ts');
-  const webGpu = create(['backend=vulkan']);
+  const webGpu = create(['backend=vulkan', ...flags]);
   const requestAdapter = webGpu.requestAdapter.bind(webGpu);
   let log = '';
   // Dawn loads drivers, and prints its warnings, before this method returns its promise.
@@ -79,7 +83,16 @@ async function tryVulkanDriver({ source, environment }: Driver): Promise<Attempt
   return { ...attempt, log: log + attempt.log };
 }
 
-function worked(attempt: Attempt): attempt is Required<Attempt> {
+/** Dawn picks by a case-sensitive part of a name, and lists the names only in its error for one that it lacks. */
+async function tryNamed(wanted: string, attempt: (flags: string[]) => Promise<Attempt>): Promise<Attempt> {
+  const plain = (name: string) => name.toLowerCase().replace(/[^a-z0-9]/g, '');
+  const listing = await attempt(['adapter=?']);
+  const names = Array.from(listing.log.matchAll(/backend: '(?!null)\w+', name: '(.*)'/g), (match) => match[1]!);
+  const name = names.find((candidate) => plain(candidate).includes(plain(wanted)));
+  return { ...(name === undefined ? listing : await attempt([`adapter=${name}`])), names };
+}
+
+function worked(attempt: Attempt): attempt is Working {
   return attempt.adapter !== undefined;
 }
 
@@ -95,15 +108,17 @@ export async function tryDrivers(drivers: Driver[], attempt: (driver: Driver) =>
   return { attempts, best: attempts.find(worked) };
 }
 
-/** Looks at the machine afresh. It installs nothing and prints nothing. */
-export async function searchAdapters(): Promise<AdapterSearch> {
+/** Looks at the machine afresh. It installs nothing and prints nothing. `name` is part of an adapter's. */
+export async function searchAdapters(name?: string): Promise<AdapterSearch> {
   const { create } = await importDawn();
+  const byName = (attempt: (driver: Driver, flags: string[]) => Promise<Attempt>) => (driver: Driver) =>
+    name === undefined ? attempt(driver, []) : tryNamed(name, (flags) => attempt(driver, flags));
   if (process.platform !== 'linux') {
     // Metal and Direct3D come with the system, and Windows has a software adapter of its own.
-    const attempt = ({ source }: Driver) => tryInstance(source, create([]));
+    const attempt = byName(({ source }, flags) => tryInstance(source, create(flags)));
     return { loaderMissing: false, ...(await tryDrivers([SYSTEM_DRIVERS], attempt)) };
   }
   const { preloadLibrary } = await import('./libc.ts');
   if (!loaderCandidates().some(preloadLibrary)) return { loaderMissing: true, attempts: [] };
-  return { loaderMissing: false, ...(await tryDrivers(driverCandidates(), tryVulkanDriver)) };
+  return { loaderMissing: false, ...(await tryDrivers(driverCandidates(), byName(tryVulkanDriver))) };
 }

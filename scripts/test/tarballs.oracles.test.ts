@@ -1,0 +1,113 @@
+// The packed packages, as a user gets them: the command, the library in Node and in Vite, and the plugin kit.
+
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { publint } from 'publint';
+import { formatMessage } from 'publint/utils';
+import { build, createServer, preview } from 'vite';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { differencesBetween } from '../../packages/core/src/conformance/compare.ts';
+import { findBrowser } from '../lib/browser.ts';
+import { packAll } from '../lib/pack.js';
+import { packageFolders } from '../lib/prepare.js';
+import { root } from '../lib/steps.js';
+import { predictVerbs, project, run, SENTENCE, scratch } from './outside.ts';
+
+const SCRIPT = `import { load, type Result } from 'foreword';
+const verbs = await load('verb-ja');
+const [result]: Result[] = await verbs.predict([{ text: '${SENTENCE}' }]);
+verbs.dispose();
+console.log(JSON.stringify({ line: 1, ...result }));
+`;
+const app = project('app', {
+  'main.ts': SCRIPT,
+  'index.html': '<!doctype html><script type="module" src="./main.ts"></script>',
+  'vite.config.js': "import foreword from 'foreword/vite';\nexport default { plugins: [foreword()] };\n",
+});
+const foreword = join(app, 'node_modules/.bin/foreword');
+const quietly = {
+  root: app,
+  logLevel: 'error',
+  server: { host: '127.0.0.1' },
+  preview: { host: '127.0.0.1', port: 0 },
+};
+
+let [tarballs, expected, browser] = [];
+beforeAll(async () => {
+  tarballs = packAll(join(scratch, 'tarballs'));
+  await run(app, 'npm', ['install', ...tarballs]);
+  expected = await predictVerbs(join(root, 'node_modules/.bin/foreword'));
+  browser = await chromium.launch({ executablePath: findBrowser(), args: ['--enable-unsafe-webgpu'] });
+}, 900_000);
+afterAll(() => browser?.close());
+
+test('every package is packed, and is clean under publint', async () => {
+  expect(tarballs).toHaveLength(packageFolders().length);
+  for (const path of tarballs) {
+    const { messages, pkg } = await publint({ pack: { tarball: new Uint8Array(readFileSync(path)).buffer } });
+    expect(messages.map((message) => `${pkg.name}: ${formatMessage(message, pkg)}`)).toEqual([]);
+  }
+});
+
+test('the command predicts, and none of Foreword came from a registry', async () => {
+  expect(await predictVerbs(foreword)).toEqual(expected);
+  const { packages } = JSON.parse(readFileSync(join(app, 'package-lock.json'), 'utf8'));
+  const ours = Object.entries(packages).filter(([path]) => /node_modules\/(foreword|@foreword\/[\w-]+)$/.test(path));
+  expect(ours.map(([, { resolved }]) => resolved)).toEqual(tarballs.map(() => expect.stringMatching(/^file:/)));
+});
+
+test('the library has types and runs in Node', async () => {
+  await run(app, join(root, 'node_modules/.bin/tsc'), [
+    'main.ts',
+    '--strict',
+    '--module',
+    'nodenext',
+    '--outDir',
+    'out',
+  ]);
+  expect(JSON.parse(await run(app, 'node', ['out/main.js']))).toEqual(expected);
+});
+
+/** The first JSON object that the page logs. */
+async function loggedBy(url) {
+  const page = await browser.newPage();
+  const logged = new Promise((resolve, reject) => {
+    page
+      .on('pageerror', reject)
+      .on('console', (line) => line.text().startsWith('{') && resolve(JSON.parse(line.text())));
+  });
+  await page.goto(url);
+  return logged.finally(() => page.close());
+}
+
+test("the library runs in Vite's dev server, and in a build under a sub-path", async () => {
+  const dev = await (await createServer(quietly)).listen();
+  const inDev = await loggedBy(dev.resolvedUrls.local[0]).finally(() => dev.close());
+  expect(differencesBetween(inDev, expected)).toEqual([]);
+
+  await build({ ...quietly, base: '/sub/' });
+  const built = await preview({ ...quietly, base: '/sub/' });
+  const inBuild = await loggedBy(built.resolvedUrls.local[0]).finally(() => built.close());
+  expect(differencesBetween(inBuild, expected)).toEqual([]);
+});
+
+test('a new plugin passes its test, and does all that its README says', async () => {
+  await run(scratch, foreword, ['new-plugin', 'rhymes']);
+  const folder = join(scratch, 'rhymes');
+  await run(folder, 'npm', ['install']);
+  expect(await run(folder, 'npm', ['test'])).toMatch(/11 passed/);
+  const inFolder = (command, stdin?) => run(folder, foreword, `${command} --plugin .`.split(' '), stdin);
+  await inFolder('train rhymes --language en --train sample.txt --out model');
+  expect(await inFolder('predict model --top 1', 'the ca')).toBe('cat 50.0%\n');
+  expect(JSON.parse(await inFolder('eval model sample.txt --json')).metrics.words).toBe(17);
+  await inFolder('build-site model --out site');
+  expect(JSON.parse(readFileSync(join(folder, 'site/models/index.json'), 'utf8')).at(-1).plugin).toBe('rhymes');
+
+  // Its own users install it as a package, and may name it in a config file.
+  await run(folder, 'npm', ['pack', '--ignore-scripts']);
+  await run(app, 'npm', ['install', join(folder, 'rhymes-0.1.0.tgz')]);
+  writeFileSync(join(app, 'foreword.json'), '{"plugins": ["rhymes"]}');
+  const predict = ['predict', 'model', '--top', '1', '--config', join(app, 'foreword.json')];
+  expect(await run(folder, foreword, predict, 'a d')).toBe('dog 50.0%\n');
+});
