@@ -206,6 +206,9 @@ importers:
       '@foreword/inmt':
         specifier: workspace:^
         version: link:../plugins/inmt
+      '@foreword/parser':
+        specifier: workspace:^
+        version: link:../plugins/parser
       '@foreword/tagger':
         specifier: workspace:^
         version: link:../plugins/tagger
@@ -246,6 +249,18 @@ importers:
       '@foreword/tagger':
         specifier: workspace:^
         version: link:../tagger
+      '@foreword/text':
+        specifier: workspace:^
+        version: link:../../text
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/plugins/parser:
+    dependencies:
+      '@foreword/core':
+        specifier: workspace:^
+        version: link:../../core
       '@foreword/text':
         specifier: workspace:^
         version: link:../../text

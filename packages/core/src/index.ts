@@ -14,7 +14,7 @@ export * from './ops/attention-pool.ts';
 export * from './ops/check-gradients.ts';
 export * from './ops/define-kernel.ts';
 export * from './ops/elementwise.ts';
-export { embed, gatherRows } from './ops/embed.ts';
+export { embed, embedSum, gatherRows } from './ops/embed.ts';
 export * from './ops/gru.ts';
 export * from './ops/layer-norm.ts';
 export * from './ops/matmul.ts';

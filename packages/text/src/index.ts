@@ -7,6 +7,8 @@ export {
   readAnnotated,
 } from './annotated/read.ts';
 export { type ConlluWord, formatConllu } from './annotated/write.ts';
+export { readBunsetsu } from './bunsetsu/read.ts';
+export type { Bunsetsu } from './bunsetsu/tree.ts';
 export { characters, type Token } from './characters.ts';
 export { pairBrackets, splitJapaneseSentences } from './japanese/sentences.ts';
 export { type JapaneseTokenizer, type JapaneseWord, loadJapaneseTokenizer } from './japanese/words.ts';

@@ -2,7 +2,7 @@
 
 import { gatherBackwardKernel, gatherKernel } from '@foreword/kernels';
 import { withBackward } from '../runtime/tape.ts';
-import type { Tensor } from '../runtime/tensor.ts';
+import type { RowRange, Tensor } from '../runtime/tensor.ts';
 import { eachRange, requireBelow, rowLayout, runSpread } from './spread.ts';
 
 /** As an id given to `gatherInto`, leaves the output's row alone. */
@@ -16,6 +16,19 @@ export function embed(table: Tensor, ids: Uint32Array): Tensor {
   // The caller may fill its array again before the backward pass runs.
   const saved = ids.slice();
   return withBackward(output, [table], (gradient) => [sumById(gradient, saved, table.shape)]);
+}
+
+/**
+ * table [size, ...rest] -> [count, ...rest], in which row `rows[i]` has `table[ids[i]]` added to it, for every i.
+ * It embeds bags of features without making a row for each feature. A row that is not named is zeros.
+ */
+export function embedSum(table: Tensor, ids: Uint32Array, rows: Uint32Array, count: number): Tensor {
+  if (ids.length !== rows.length) throw new RangeError(`embedSum: ${ids.length} ids have ${rows.length} rows`);
+  requireBelow('embedSum: ids', ids, table.rows);
+  requireBelow('embedSum: rows', rows, count);
+  const [from, to] = [ids.slice(), rows.slice()];
+  const output = sumById(table, to, [count, ...table.shape.slice(1)], from);
+  return withBackward(output, [table], (gradient) => [sumById(gradient, from, table.shape, to)]);
 }
 
 /** Sets output[row] to table[ids[row]], outside the tape. */
@@ -57,14 +70,27 @@ function bucket(ids: Uint32Array, size: number): Record<'members' | 'starts' | '
   return { members, starts, ends };
 }
 
-function sumById(gradient: Tensor, ids: Uint32Array, shape: readonly number[]): Tensor {
+/** `bucket` for the rows of one range, numbered from its start. Row `sources[i]` goes to `ids[i]`. */
+function bucketSources(ids: Uint32Array, sources: Uint32Array, size: number, { start, count }: RowRange) {
+  const isInRange = (_: number, place: number) => sources[place]! >= start && sources[place]! < start + count;
+  const isWhole = sources.every(isInRange);
+  const rows = isWhole ? sources : sources.filter(isInRange);
+  const buckets = bucket(isWhole ? ids : ids.filter(isInRange), size);
+  for (let at = 0; at < rows.length; at++) buckets.members[at] = rows[buckets.members[at]!]! - start;
+  return buckets;
+}
+
+/** Adds row i of `gradient`, or row `sources[i]`, to row `ids[i]` of zeros. */
+function sumById(gradient: Tensor, ids: Uint32Array, shape: readonly number[], sources?: Uint32Array): Tensor {
   const { gpu } = gradient;
   if (ids.length === 0) return gpu.zeros(shape);
   const tableGradient = gpu.empty(shape);
   const { layout, cells } = rowLayout(tableGradient);
   eachRange({ gradient }, (source, { start, count }) =>
     gpu.scope(() => {
-      const buckets = bucket(ids.subarray(start, start + count), tableGradient.rows);
+      const buckets = sources
+        ? bucketSources(ids, sources, tableGradient.rows, { start, count })
+        : bucket(ids.subarray(start, start + count), tableGradient.rows);
       const members = gpu.upload(buckets.members);
       eachRange(
         { starts: gpu.upload(buckets.starts), ends: gpu.upload(buckets.ends), tableGradient },

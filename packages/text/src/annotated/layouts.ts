@@ -12,6 +12,8 @@ export interface Annotation {
   lemma?: string;
   /** As in CoNLL-U: `Number=Sing|Person=3`, or `_` for none. */
   features?: string;
+  /** The whole row, for a caller that asked with `keepFields`. */
+  fields?: string[];
 }
 
 export interface Layout {

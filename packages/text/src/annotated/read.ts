@@ -20,6 +20,7 @@ export interface AnnotatedSentence {
 export interface AnnotatedOptions {
   /** Where the tag is: a column's name or number, or `feats:Key` or `misc:Key`. By default UPOS or the supertag. */
   column?: string;
+  keepFields?: boolean;
 }
 
 /** Far above any real sentence. A file past it has lost its blank lines. */
@@ -33,7 +34,7 @@ function isComment(line: string, layout: Layout | undefined): boolean {
   return line.startsWith('#') && (layout?.numbered === true || line.startsWith('# ') || !line.includes('\t'));
 }
 
-function addRow({ words, contractions }: AnnotatedSentence, fields: string[], layout: Layout): void {
+function addRow({ words, contractions }: AnnotatedSentence, fields: string[], layout: Layout, keepFields = false): void {
   if (fields.length !== layout.width) {
     throw new UnreadableInputError(`expected ${layout.width} columns between tabs, but found ${fields.length}`);
   }
@@ -53,7 +54,7 @@ function addRow({ words, contractions }: AnnotatedSentence, fields: string[], la
   if (words.length === MAX_SENTENCE_WORDS) {
     throw new UnreadableInputError(`a sentence has over ${MAX_SENTENCE_WORDS} words. End each with a blank line`);
   }
-  words.push(layout.read(fields));
+  words.push(keepFields ? { ...layout.read(fields), fields } : layout.read(fields));
 }
 
 function checkContractions({ words, contractions }: AnnotatedSentence): void {
@@ -69,7 +70,7 @@ function checkContractions({ words, contractions }: AnnotatedSentence): void {
 /** The first word's line decides the format. A fault is reported with the file's name and the line. */
 export async function* readAnnotated(
   source: LineSource,
-  { column }: AnnotatedOptions = {},
+  { column, keepFields }: AnnotatedOptions = {},
 ): AsyncGenerator<AnnotatedSentence> {
   let layout: Layout | undefined;
   let sentence: AnnotatedSentence = { words: [], contractions: [] };
@@ -91,7 +92,7 @@ export async function* readAnnotated(
       if (isComment(line, layout)) return undefined;
       const fields = line.trimEnd().split('\t');
       layout ??= layoutOf(fields, column);
-      addRow(sentence, fields, layout);
+      addRow(sentence, fields, layout, keepFields);
       return undefined;
     } catch (error) {
       if (!(error instanceof UnreadableInputError)) throw error;

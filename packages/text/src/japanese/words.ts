@@ -12,10 +12,16 @@ export interface JapaneseWord extends Token {
   pos: string;
   /** Its first subdivision, such as 自立. */
   subPos: string;
+  /** Its second subdivision, such as 人名. */
+  detail: string;
+  /** Class of inflection, such as 一段. */
+  conjugation: string;
   /** Inflected form, such as 連用形. */
   form: string;
   /** The dictionary form; the key, for a word that does not inflect. */
   lemma: string;
+  /** In katakana; `*` for a word that the dictionary lacks. */
+  reading: string;
 }
 
 export type JapaneseTokenizer = (text: string) => JapaneseWord[];
@@ -68,8 +74,11 @@ function toWord(text: string, parts: Token[], features: IpadicFeatures): Japanes
     key,
     pos: isUnknownSymbol ? '記号' : features.pos,
     subPos: isUnknownSymbol ? '一般' : features.pos_detail_1,
+    detail: isUnknownSymbol ? '*' : features.pos_detail_2,
+    conjugation: features.conjugated_type,
     form: features.conjugated_form,
     lemma: features.conjugated_form === '*' ? key : features.basic_form,
+    reading: features.reading ?? '*',
   };
 }
 

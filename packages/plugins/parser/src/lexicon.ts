@@ -1,0 +1,63 @@
+// All of a parser that is not its network, and the files that hold it.
+
+import { checkModelData, type Model, ModelError, parseModelJson, type Weights } from '@foreword/core';
+import { Vocabulary } from '@foreword/text';
+import { z } from 'zod';
+import { CHUNKER_SHAPE } from './text/chunker.ts';
+import type { Cuts } from './text/words.ts';
+import { Associations } from './words/associations.ts';
+import { EVIDENCE, type Evidence } from './words/shortlist.ts';
+
+export interface Lexicon {
+  cuts: Cuts;
+  chunker: Float32Array;
+  features: Vocabulary;
+  headWords: Vocabulary;
+  associations: Associations;
+  reranker: Evidence;
+}
+
+const [LEXICON, ASSOCIATIONS, CHUNKER] = ['lexicon.json', 'associations.bin', 'chunker.weight'];
+
+const keys = z
+  .array(z.string())
+  .refine((list) => new Set(list).size === list.length, 'A key is listed twice')
+  .transform((list) => new Vocabulary(list));
+const storedLexicon = z.object({
+  cuts: z.array(z.tuple([z.string(), z.int().min(0)])).transform((pairs) => new Map(pairs)),
+  features: keys,
+  headWords: keys,
+  reranker: z.record(z.enum(EVIDENCE), z.number()),
+});
+
+/** A BERT that has only been imported has not. */
+export function hasLexicon({ files }: Model): boolean {
+  return files.has(LEXICON);
+}
+
+export function fileOf({ files }: Model, name: string): Uint8Array {
+  const bytes = files.get(name);
+  if (!bytes) throw new ModelError(`The model has no ${name}.`);
+  return bytes;
+}
+
+export async function readLexicon(model: Model): Promise<Lexicon> {
+  const stored = checkModelData(storedLexicon, parseModelJson(fileOf(model, LEXICON), LEXICON), LEXICON);
+  const chunker = model.weights.get(CHUNKER);
+  if (chunker?.shape.join() !== CHUNKER_SHAPE.join()) throw new ModelError(`The model has no usable "${CHUNKER}".`);
+  const associations = await Associations.fromBytes(fileOf(model, ASSOCIATIONS), ASSOCIATIONS);
+  return { ...stored, chunker: chunker.data, associations };
+}
+
+export function chunkerWeights(chunker: Float32Array): Weights {
+  return new Map([[CHUNKER, { shape: CHUNKER_SHAPE, data: chunker }]]);
+}
+
+export async function lexiconFiles(lexicon: Lexicon): Promise<Map<string, Uint8Array>> {
+  const { cuts, features, headWords, reranker, associations } = lexicon;
+  const json = JSON.stringify({ reranker, cuts: [...cuts], features: features.keys, headWords: headWords.keys });
+  return new Map([
+    [LEXICON, new TextEncoder().encode(json)],
+    [ASSOCIATIONS, await associations.toBytes()],
+  ]);
+}

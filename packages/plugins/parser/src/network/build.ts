@@ -1,0 +1,56 @@
+// Builds a parser's network with either encoder, for running or for training, and owns its weights.
+
+import { type Gpu, type Model, Parameters, type Random, type Weights } from '@foreword/core';
+import type { JapaneseTokenizer } from '@foreword/text';
+import type { Lexicon } from '../lexicon.ts';
+import type { ModelSettings } from '../settings.ts';
+import { gruEncoder } from './gru-encoder.ts';
+import { type Network, parserNetwork } from './network.ts';
+
+export interface Blueprint {
+  settings: ModelSettings;
+  lexicon: Pick<Lexicon, 'features' | 'headWords'>;
+  tokenize: JapaneseTokenizer;
+  /** The model to run or to fine-tune. */
+  model?: Model;
+}
+
+export interface BuiltNetwork {
+  settings: ModelSettings;
+  network: Network;
+  trained: Parameters;
+  /** All weights, trained or frozen. */
+  read(): Promise<Weights>;
+  /** Vocabularies only grow at their ends, so stored weights are the first rows of the new ones. */
+  write(stored: Weights): Promise<void>;
+  dispose(): void;
+}
+
+/** Without `training`, every weight is the model's. */
+export function buildNetwork(gpu: Gpu, blueprint: Blueprint, training?: { random: Random; frozenLayers: number }): BuiltNetwork {
+  const { settings, lexicon, model } = blueprint;
+  const stored: Weights = model?.weights ?? new Map();
+  const [trained, frozen] = [new Parameters(gpu, training?.random ?? stored), new Parameters(gpu, stored)];
+  function dispose(): void {
+    trained.dispose();
+    frozen.dispose();
+  }
+  try {
+    const encoder = gruEncoder(trained, settings, lexicon.features);
+    return {
+      settings,
+      network: parserNetwork(trained, encoder, settings, lexicon.headWords.size),
+      trained,
+      read: async () => new Map([...[...stored].filter(([name]) => frozen.named.has(name)), ...(await trained.read())]),
+      async write(source) {
+        const weights = await trained.read();
+        for (const [name, { data }] of source) weights.get(name)?.data.set(data);
+        trained.write(weights);
+      },
+      dispose,
+    };
+  } catch (error) {
+    dispose();
+    throw error;
+  }
+}

@@ -1,0 +1,37 @@
+// Cuts an input into sentences, of which only the last can be unfinished.
+
+import { characters, pairBrackets, splitJapaneseSentences } from '@foreword/text';
+
+export interface Sentence {
+  /** With the space after it, and for the first, before it. Sentences join to the input. */
+  text: string;
+  complete: boolean;
+}
+
+const CLOSER_OF = new Map([
+  ['「', '」'],
+  ['『', '』'],
+  ['(', ')'],
+]);
+/** A dot after a digit may be a decimal point. A quotation that is all of its sentence ends with it. */
+const ENDS_SENTENCE = /([。!?]|(?<![\d.])\.)$|^[「『(][^」』)]*[。!?][」』)]$/;
+
+/** `complete` says whether the last has ended. By default it has if it ends in a stop outside any quotation. */
+export function sentencesOf(text: string, complete?: boolean): Sentence[] {
+  const tokens = characters(text);
+  const closed = new Set(pairBrackets(tokens).values());
+  const closers = tokens.map(({ key }, index) => (closed.has(index) ? '' : (CLOSER_OF.get(key) ?? ''))).join('');
+  // A quotation that is still open holds its stops, as it will once it is closed.
+  const padded = complete ? text : text + closers;
+  let end = 0;
+  const starts = splitJapaneseSentences(padded).map((sentence) => {
+    end = padded.indexOf(sentence, end) + sentence.length;
+    return end - sentence.length;
+  });
+  return starts.map((start, index) => {
+    const sentence = text.slice(index === 0 ? 0 : start, starts[index + 1]);
+    if (index < starts.length - 1) return { text: sentence, complete: true };
+    const keys = tokens.flatMap((token) => (token.start >= start ? token.key : []));
+    return { text: sentence, complete: complete ?? (closers === '' && ENDS_SENTENCE.test(keys.join(''))) };
+  });
+}

@@ -1,0 +1,90 @@
+// The re-ranker: a log-linear model over a shortlist and "any other word", whose weights are fitted on dev data.
+
+import type { Candidate } from '@foreword/core';
+import { EVIDENCE, type Evidence, type Shortlist, UNTUNED } from './shortlist.ts';
+
+const SIZE = EVIDENCE.length;
+const NEWTON_STEPS = 8;
+/** Pulls towards the untuned weights, which is where little dev data should leave them. */
+const PRIOR = 2;
+
+const asVector = (weights: Evidence) => EVIDENCE.map((name) => weights[name]);
+
+function logProbabilities({ words, evidence }: Shortlist, weights: readonly number[]): Float64Array {
+  const scores = new Float64Array(words.length + 1);
+  let most = Number.NEGATIVE_INFINITY;
+  for (let row = 0; row < scores.length; row++) {
+    for (let column = 0; column < SIZE; column++) scores[row]! += weights[column]! * evidence[row * SIZE + column]!;
+    most = Math.max(most, scores[row]!);
+  }
+  const normaliser = most + Math.log(scores.reduce((sum, score) => sum + Math.exp(score - most), 0));
+  return scores.map((score) => score - normaliser);
+}
+
+/** Best first. The probabilities leave room for the words that are not listed. */
+export function rerank(list: Shortlist, weights: Evidence): Candidate[] {
+  const scores = logProbabilities(list, asVector(weights));
+  return list.words.map((text, row) => ({ text, score: scores[row]! })).sort((a, b) => b.score - a.score);
+}
+
+export interface TuningExample {
+  list: Shortlist;
+  /** The right word's row, which is the last if it is not listed. */
+  row: number;
+}
+
+/** Gauss-Jordan elimination of a positive definite system, whose rows end in the right-hand side. */
+function solve(rows: Float64Array[]): number[] {
+  for (const [pivot, pivotRow] of rows.entries()) {
+    for (const row of rows) {
+      const factor = row === pivotRow ? 0 : row[pivot]! / pivotRow[pivot]!;
+      for (let column = 0; column <= SIZE; column++) row[column]! -= factor * pivotRow[column]!;
+    }
+  }
+  return rows.map((row, pivot) => row[SIZE]! / row[pivot]!);
+}
+
+function newtonStep(examples: readonly TuningExample[], weights: readonly number[]): number[] {
+  const system = asVector(UNTUNED).map((untuned, row) => {
+    const equation = new Float64Array(SIZE + 1);
+    equation[row] = PRIOR;
+    equation[SIZE] = PRIOR * (untuned - weights[row]!);
+    return equation;
+  });
+  for (const { list, row: right } of examples) {
+    const mean = new Float64Array(SIZE);
+    for (const [row, score] of logProbabilities(list, weights).entries()) {
+      const probability = Math.exp(score);
+      for (let a = 0; a < SIZE; a++) {
+        const weighted = probability * list.evidence[row * SIZE + a]!;
+        mean[a]! += weighted;
+        if (weighted !== 0) for (let b = 0; b < SIZE; b++) system[a]![b]! += weighted * list.evidence[row * SIZE + b]!;
+      }
+    }
+    for (const [a, equation] of system.entries()) {
+      for (let b = 0; b < SIZE; b++) equation[b]! -= mean[a]! * mean[b]!;
+      equation[SIZE]! += list.evidence[right * SIZE + a]! - mean[a]!;
+    }
+  }
+  return solve(system);
+}
+
+/** Maximises the likelihood of the right words by Newton's method, halving a step that overshoots. */
+export function tuneReranker(examples: readonly TuningExample[]): Evidence {
+  const untuned = asVector(UNTUNED);
+  const fit = (weights: number[]) =>
+    examples.reduce((sum, { list, row }) => sum + logProbabilities(list, weights)[row]!, 0) -
+    weights.reduce((sum, weight, at) => sum + (PRIOR / 2) * (weight - untuned[at]!) ** 2, 0);
+  let best = { weights: untuned, fit: fit(untuned) };
+  for (let step = 0; step < NEWTON_STEPS; step++) {
+    const direction = newtonStep(examples, best.weights);
+    for (let length = 1; length > 0.01; length /= 2) {
+      const weights = best.weights.map((weight, at) => weight + length * direction[at]!);
+      const tried = { weights, fit: fit(weights) };
+      if (!(tried.fit >= best.fit)) continue;
+      best = tried;
+      break;
+    }
+  }
+  return Object.fromEntries(EVIDENCE.map((name, at) => [name, Number(best.weights[at]!.toFixed(4))])) as Evidence;
+}
