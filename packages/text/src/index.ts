@@ -8,7 +8,9 @@ export {
 } from './annotated/read.ts';
 export { type ConlluWord, formatConllu } from './annotated/write.ts';
 export { readBunsetsu } from './bunsetsu/read.ts';
-export type { Bunsetsu } from './bunsetsu/tree.ts';
+export type { AnalysedBunsetsu, Bunsetsu, Morpheme } from './bunsetsu/tree.ts';
+export { formatBunsetsuConllu } from './bunsetsu/write-conllu.ts';
+export { formatCabocha, formatKnp } from './bunsetsu/write-lattice.ts';
 export { characters, type Token } from './characters.ts';
 export { pairBrackets, splitJapaneseSentences } from './japanese/sentences.ts';
 export { type JapaneseTokenizer, type JapaneseWord, loadJapaneseTokenizer } from './japanese/words.ts';
@@ -38,6 +40,7 @@ export type { Span } from './span.ts';
 export { type LearnOptions, learnSubwords } from './subwords/learn.ts';
 export { readSentencePiece, type SentencePieceOptions } from './subwords/sentencepiece.ts';
 export { type EncodeOptions, type Subword, Subwords } from './subwords/subwords.ts';
+export { type BertCasing, bertWords, WordPiece } from './subwords/wordpiece.ts';
 export { treebankWords } from './treebank-words.ts';
 export { findVerbatim, type Verbatim, type VerbatimKind } from './verbatim.ts';
 export { Vocabulary, type VocabularyLimits } from './vocabulary.ts';

@@ -31,7 +31,7 @@ const WINDOWS_AHEAD = 2;
 
 export async function predictCommand(invocation: Invocation): Promise<Command> {
   const plugin = await findPlugin(blankCommand(), invocation, pluginOfModel);
-  const command = blankCommand(['text', 'jsonl', ...Object.keys(plugin?.formats ?? {})]);
+  const command = blankCommand([...new Set(['text', 'jsonl', ...Object.keys(plugin?.formats ?? {})])]);
   for (const [name, { description }] of Object.entries(plugin?.formats ?? {})) {
     command.addHelpText('after', `\n--format ${name}: ${description}`);
   }

@@ -2,7 +2,11 @@
 
 import { API_VERSION, definePlugin, type LoadContext, ModelError } from '@foreword/core';
 import { loadJapaneseTokenizer } from '@foreword/text';
+import { importBert } from './bert/import.ts';
+import { convertTrees } from './convert.ts';
+import { scoreResponses } from './evaluate/responses.ts';
 import { scoreTrees } from './evaluate/trees.ts';
+import { formats } from './formats.ts';
 import { hasLexicon, readLexicon } from './lexicon.ts';
 import { buildNetwork } from './network/build.ts';
 import { Parser } from './parser.ts';
@@ -11,7 +15,7 @@ import { evaluateOptions, loadOptions, storedSettings, trainOptions } from './se
 import { readTrees } from './text/treebank.ts';
 import { trainParser } from './train/train.ts';
 
-export type { ParserResult } from './predictor.ts';
+export type { ParserPredictor, ParserResult } from './predictor.ts';
 
 async function openParser({ gpu, model }: LoadContext) {
   const settings = storedSettings(model);
@@ -34,12 +38,16 @@ export default definePlugin({
   },
   train: trainParser,
   async evaluate(context) {
-    const { corpora, signal } = context;
+    const { corpora, options, signal } = context;
     const { parser, dispose } = await openParser(context);
     try {
+      if (options.responses || options.continuations) return await scoreResponses(parser, context);
       return await scoreTrees(parser, readTrees(corpora, signal), signal);
     } finally {
       dispose();
     }
   },
+  formats,
+  commands: { 'convert-trees': convertTrees },
+  importers: { bert: importBert },
 });

@@ -1,21 +1,24 @@
 // The parser's side of the contract: raw text in; chunks, their heads and the words to come out.
 
 import { type Candidate, type Chunk, DEFAULT_TOP, type Input, InputError, type PredictOptions, type Predictor, type Result } from '@foreword/core';
+import type { Morpheme, Span } from '@foreword/text';
 import type { Parse, Parser } from './parser.ts';
-import type { Phrase, Utterance } from './text/phrases.ts';
+import { morphemesOf, type Phrase, type Utterance } from './text/phrases.ts';
 import { type Sentence, sentencesOf } from './text/sentences.ts';
 import { rerank } from './words/rerank.ts';
 
 export interface ParserResult extends Result {
   chunks: Chunk[];
+  tokens: (Morpheme & Span)[];
   /** Nearest first. The result's own `candidates` are those of the first, which is the last chunk's head. */
   anticipated: { candidates: Candidate[] }[];
   /** The most probable of all the words to come, if it is probable enough for a listener to say. */
   response?: Candidate;
 }
 
-/** What the formats need and JSON does not show: the phrases of each sentence of a result. */
-export const phrasesOfResult = new WeakMap<Result, (readonly Phrase[])[]>();
+export interface ParserPredictor extends Predictor {
+  predict(inputs: readonly Input[], options?: PredictOptions): Promise<ParserResult[]>;
+}
 
 type Parsed = Sentence & Utterance & Parse;
 
@@ -26,11 +29,15 @@ function chunkTexts(text: string, phrases: readonly Phrase[]): string[] {
   return phrases.map(({ words }, chunk) => text.slice(chunk && words[0]!.start, phrases[chunk + 1]?.words[0]!.start));
 }
 
-export function parserPredictor(parser: Parser, confidence: number, dispose: () => void): Predictor {
+export function parserPredictor(parser: Parser, confidence: number, dispose: () => void): ParserPredictor {
   function toResult(text: string, sentences: readonly Parsed[], top: number): ParserResult {
     const chunks: Chunk[] = [];
+    const tokens: ParserResult['tokens'] = [];
+    let offset = 0;
     for (const sentence of sentences) {
       const first = chunks.length;
+      tokens.push(...sentence.phrases.flatMap((phrase) => morphemesOf(phrase, offset)));
+      offset += sentence.text.length;
       for (const [chunk, text] of chunkTexts(sentence.text, sentence.phrases).entries()) {
         const head = sentence.heads[chunk]!;
         chunks.push({ text, head: head < 0 ? head : first + head });
@@ -40,15 +47,14 @@ export function parserPredictor(parser: Parser, confidence: number, dispose: () 
     if (chunks.length === 0 && text.trim() !== '') chunks.push({ text, head: -1 });
     const ranked = (sentences.at(-1)?.anticipated ?? []).map((list) => rerank(list, parser.lexicon.reranker));
     const [best] = ranked.map((words) => words[0]!).sort((a, b) => b.score - a.score);
-    const result = {
+    return {
       text,
       candidates: ranked[0]?.slice(0, top) ?? [],
       chunks,
       anticipated: ranked.map((words) => ({ candidates: words.slice(0, top) })),
       ...(best && Math.exp(best.score) >= confidence && { response: best }),
+      tokens,
     };
-    phrasesOfResult.set(result, sentences.map(({ phrases }) => phrases));
-    return result;
   }
 
   /** Parses each sentence that is not among the `known`, and gives all that the inputs have. */

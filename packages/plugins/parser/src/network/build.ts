@@ -2,6 +2,8 @@
 
 import { type Gpu, type Model, Parameters, type Random, type Weights } from '@foreword/core';
 import type { JapaneseTokenizer } from '@foreword/text';
+import { bertEncoder } from '../bert/encoder.ts';
+import { bertTokeniser } from '../bert/tokens.ts';
 import type { Lexicon } from '../lexicon.ts';
 import type { ModelSettings } from '../settings.ts';
 import { gruEncoder } from './gru-encoder.ts';
@@ -28,7 +30,7 @@ export interface BuiltNetwork {
 
 /** Without `training`, every weight is the model's. */
 export function buildNetwork(gpu: Gpu, blueprint: Blueprint, training?: { random: Random; frozenLayers: number }): BuiltNetwork {
-  const { settings, lexicon, model } = blueprint;
+  const { settings, lexicon, tokenize, model } = blueprint;
   const stored: Weights = model?.weights ?? new Map();
   const [trained, frozen] = [new Parameters(gpu, training?.random ?? stored), new Parameters(gpu, stored)];
   function dispose(): void {
@@ -36,7 +38,11 @@ export function buildNetwork(gpu: Gpu, blueprint: Blueprint, training?: { random
     frozen.dispose();
   }
   try {
-    const encoder = gruEncoder(trained, settings, lexicon.features);
+    const { bert } = settings;
+    const owners = { trained, frozen, frozenLayers: training?.frozenLayers ?? 0 };
+    const encoder = bert
+      ? bertEncoder(owners, bert, bertTokeniser(model!, bert, tokenize))
+      : gruEncoder(trained, settings, lexicon.features);
     return {
       settings,
       network: parserNetwork(trained, encoder, settings, lexicon.headWords.size),

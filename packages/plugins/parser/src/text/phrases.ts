@@ -1,5 +1,6 @@
 // What the parser knows of one bunsetsu: its head word, its function words, and the features made of them.
 
+import type { Morpheme, Span } from '@foreword/text';
 import { scriptsOf, type Word } from './words.ts';
 
 export interface Phrase {
@@ -66,6 +67,23 @@ export function phraseOf(words: readonly Word[]): Phrase {
     hasComma: COMMAS.has(main.at(-1)!.key),
     opened: count('括弧開') - count('括弧閉'),
   };
+}
+
+/** A phrase's words as results show them, in a text where its sentence starts at `offset`. */
+export function morphemesOf({ words, head }: Phrase, offset = 0): (Morpheme & Span)[] {
+  return words.map((word) => {
+    const { text, start, end, pos, subPos, detail, lemma, reading, conjugation, form } = word;
+    return {
+      text,
+      start: offset + start,
+      end: offset + end,
+      tag: [pos, subPos, detail].filter((part) => part !== '*').join('-'),
+      lemma,
+      ...(reading !== '*' && { reading }),
+      ...(form !== '*' && { conjugation, form }),
+      ...(word === head && { isHead: true }),
+    };
+  });
 }
 
 /** The names of the embeddings that add up to a phrase's vector. */

@@ -1,6 +1,6 @@
 // Trains a parser: new, from an earlier one, or from an imported BERT.
 
-import { asStored, ForewordError, type Metrics, type Model, Random, type TrainContext, train } from '@foreword/core';
+import { asStored, ForewordError, type Metrics, type Model, Random, type TrainContext, train, type WeightStorage } from '@foreword/core';
 import { loadJapaneseTokenizer } from '@foreword/text';
 import { Scoreboard } from '../evaluate/scoreboard.ts';
 import { parseTrials, scoreTrial, type Trial, trialOf } from '../evaluate/trees.ts';
@@ -84,10 +84,10 @@ export async function trainParser(context: TrainContext<TrainOptions>): Promise<
       await fitNetwork(context, parser, built, data);
       for (const tree of data.trees) lexicon.associations.add(data.phrasesOf(tree), tree.heads);
     }
-    const storage = settings.bert ? (init?.info.storage ?? 'f32') : 'int8';
-    const info = { plugin: 'parser', architecture: architectureOf(settings), settings, languages: [language], storage } as const;
+    const storage: WeightStorage = settings.bert ? (init?.info.storage ?? 'f32') : 'int8';
+    const info = { plugin: 'parser', architecture: architectureOf(settings), settings, languages: [language], storage };
     const unrounded = new Map([...(await built.read()), ...chunkerWeights(lexicon.chunker)]);
-    const { weights } = asStored({ info: { ...info, languages: [language] }, weights: unrounded, files: new Map() });
+    const { weights } = asStored({ info, weights: unrounded, files: new Map() });
     await built.write(weights);
 
     if (options.raw) await labelRawText(parser, options.raw, context);
@@ -100,7 +100,7 @@ export async function trainParser(context: TrainContext<TrainOptions>): Promise<
     const message = `Re-ranking takes ${change('dev_word_f1_top1')}, and ${change('dev_word_f1_top5')}.`;
     log({ event: 'reranker', message, weights: lexicon.reranker, before, after: scores });
     const files = new Map([...(init?.files ?? []), ...(await lexiconFiles(lexicon))]);
-    return { info: { ...info, languages: [language], scores }, weights, files };
+    return { info: { ...info, scores }, weights, files };
   } finally {
     built.dispose();
   }
