@@ -1,6 +1,6 @@
 // Row picking and its bucketed backward pass against a float64 twin.
 import { expect, test } from 'vitest';
-import { add, checkGradients, differentiate, embed, type Gpu, Random } from '../../src/index.ts';
+import { add, checkGradients, differentiate, embed, embedSum, type Gpu, Random } from '../../src/index.ts';
 import {
   eachVariant,
   expectTwin,
@@ -28,7 +28,25 @@ function check(gpu: Gpu, size: number, columns: number, count: number, seed = 0)
   return expectTwin(gpu, [table], (tensor) => embed(tensor, Uint32Array.from(ids)), twin, 2e-4);
 }
 
+function checkSum(gpu: Gpu, size: number, columns: number, count: number): Promise<void> {
+  const random = new Random(size, count);
+  const [ids, rows] = [size, count].map((limit) => Uint32Array.from(times(3 * count, () => random.integer(limit))));
+  const spread = (source: number[][], from: Uint32Array, to: Uint32Array, length: number) => {
+    const sums = times(length, () => times(columns, () => 0));
+    for (const [at, row] of to.entries()) for (let c = 0; c < columns; c++) sums[row][c] += source[from[at]][c];
+    return sums;
+  };
+  const table = randomMatrix(size, columns, 1);
+  const twin = { output: spread(table, ids, rows, count), backward: (gradient) => [spread(gradient, rows, ids, size)] };
+  return expectTwin(gpu, [table], (tensor) => embedSum(tensor, ids, rows, count), twin, 2e-4);
+}
+
 eachVariant((devices) => {
+  test('sums of rows, whole and in pieces', async () => {
+    await checkSum(devices.gpu, 7, 5, 30);
+    for (const [rows, columns, device] of SHAPES_IN_PIECES) await checkSum(devices[device], rows, columns, rows + 7);
+  });
+
   test('random shapes', () =>
     forRandomShapes((size, columns, seed) => check(devices.gpu, size, columns, 1 + (seed % 90), seed)));
 

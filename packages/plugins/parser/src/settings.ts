@@ -32,7 +32,7 @@ const sizes = z.object({
   embeddingSize: size.default(64).describe("Width of the embeddings of a chunk's features"),
   hiddenSize: size.default(64).describe('Units in each direction of the GRU over the chunks'),
   layers: z.int().min(1).max(8).default(2).describe('GRU layers'),
-  pairSize: size.default(64).describe('Width of the layer that scores an arc'),
+  pairSize: size.default(48).describe('Width of the layer that scores an arc'),
   wordSize: size.default(48).describe('Width of the embeddings of head words'),
 });
 
@@ -69,7 +69,7 @@ export type EvaluateOptions = z.output<typeof evaluateOptions>;
 
 /** The defaults that depend on the encoder. BERT's batch is about the paper's four sentences, each with a prefix. */
 export const SCHEDULES = {
-  gru: { epochs: 12, batchTokens: 384, learningRate: 0.008, weightDecay: 0.1, dropout: 0.2, lambda: 0.2 },
+  gru: { epochs: 10, batchTokens: 448, learningRate: 0.01, weightDecay: 0.1, dropout: 0.15, lambda: 0.2 },
   bert: { epochs: 10, batchTokens: 48, learningRate: 5e-5, weightDecay: 0.01, dropout: 0.1, lambda: 0.6 },
 };
 
@@ -89,7 +89,7 @@ export const trainOptions = trainingSettings.extend({
   lambda: byEncoder('lambda', z.number().min(0).max(1), 'Weight of the word loss; the arcs get the rest'),
   decayFraction: decayFraction.unwrap().default(0.8).describe(decayFraction.description ?? ''),
   patience: patience.unwrap().default(20).describe(patience.description ?? ''),
-  prefixes: z.number().positive().max(16).default(1).describe('Prefixes drawn from a sentence in each epoch, on average'),
+  prefixes: z.number().positive().max(16).default(0.7).describe('Prefixes drawn from a sentence in each epoch, on average'),
   featureDropout: z.number().min(0).default(6).describe('A feature seen n times is hidden with probability this / (this + n)'),
   features: z.int().min(1).default(8000).describe('Most features of chunks to embed'),
   headWords: z.int().min(2).default(2048).describe('Most head words for the network to tell apart'),

@@ -6,7 +6,7 @@ import type { LineSource } from '../lines/parallel.ts';
 import { ANTICIPATED, type Bunsetsu, KNP_ESCAPES } from './tree.ts';
 
 /** `* 2D` in KNP; `* 0 2D` in CaboCha and the older Kyoto corpus. The word `*` has no number after it. */
-const CHUNK_LINE = /^\* (?:\d+ )?(-?\d+)[A-Z]+(?: |$)/;
+const CHUNK_LINE = /^\* (?:(\d+) )?(-?\d+)[A-Z]+(?: |$)/;
 const BASE_PHRASE_LINE = /^\+ (?:\d+ )?-?\d+[A-Z]+(?: |$)/;
 const ANTICIPATED_NOTE = new RegExp(`^#.*\\b${ANTICIPATED}:([\\d>,]+)`);
 const KNP_FIELDS = 7;
@@ -44,7 +44,11 @@ async function* readLattices(source: LineSource): AsyncGenerator<Bunsetsu[]> {
 
   function take(line: string): Bunsetsu[] | undefined {
     if (line.trimEnd() === 'EOS') return endSentence();
-    const [open, head] = [chunks.at(-1), CHUNK_LINE.exec(line)?.[1]];
+    const open = chunks.at(-1);
+    const [, id = chunks.length, head] = CHUNK_LINE.exec(line) ?? [];
+    if (Number(id) !== chunks.length) {
+      throw new UnreadableInputError(`expected chunk ${chunks.length}, but found ${id}. Is an EOS missing?`);
+    }
     if (head !== undefined) chunks.push({ text: '', head: Math.max(-1, Number(head)) });
     else if (isComment(line, open !== undefined)) anticipated = ANTICIPATED_NOTE.exec(line)?.[1]!.split(',') ?? anticipated;
     else if (line.startsWith('# S-ID:')) throw new UnreadableInputError('the sentence before has no EOS');
@@ -64,7 +68,7 @@ async function* readLattices(source: LineSource): AsyncGenerator<Bunsetsu[]> {
       ended = take(line);
     } catch (error) {
       if (!(error instanceof UnreadableInputError)) throw error;
-      throw new UnreadableInputError(`${source.name}, line ${number}: ${error.message}.`);
+      throw new UnreadableInputError(`${source.name}, line ${number}: ${error.message.replace(/(?<!\?)$/, '.')}`);
     }
     if (ended?.length) yield ended;
   }

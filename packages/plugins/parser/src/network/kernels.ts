@@ -2,21 +2,19 @@
 
 import { defineKernel, type Tensor } from '@foreword/core';
 
-const SUM = 'dependent[index] + head[index] + pair[index]';
-const IS_SUM = 'index % params.outputColumns < params.outputColumns * 3u / 4u';
-const gradient = (ofProduct: string) =>
-  `outputGradient[index] * select(${ofProduct}, select(0.0, 1.0, output[index] > 0.0), ${IS_SUM})`;
+const IS_SUM = 'index % params.outputColumns < params.outputColumns * 2u / 3u';
+const gradient = (other: string) =>
+  `outputGradient[index] * select(${other}[index], select(0.0, 1.0, output[index] > 0.0), ${IS_SUM})`;
 
-/** Three tensors [pairs, width] -> a hidden layer. Most columns are rectified sums; the rest are products. */
+/** Two tensors [pairs, width] -> a hidden layer. Most columns are rectified sums; the rest are products. */
 export const joinPair = defineKernel({
   name: 'joinPair',
-  inputs: ['dependent', 'head', 'pair'],
+  inputs: ['dependent', 'head'],
   rowwise: true,
-  forward: `output[index] = select((dependent[index] + pair[index]) * head[index], max(${SUM}, 0.0), ${IS_SUM});`,
+  forward: `let a = dependent[index]; let b = head[index]; output[index] = select(a * b, max(a + b, 0.0), ${IS_SUM});`,
   backward: {
-    dependent: `dependentGradient[index] = ${gradient('head[index]')};`,
-    head: `headGradient[index] = ${gradient('dependent[index] + pair[index]')};`,
-    pair: `pairGradient[index] = ${gradient('head[index]')};`,
+    dependent: `dependentGradient[index] = ${gradient('head')};`,
+    head: `headGradient[index] = ${gradient('dependent')};`,
   },
 });
 

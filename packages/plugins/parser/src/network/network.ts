@@ -68,7 +68,7 @@ export function parserNetwork(parameters: Parameters, encoder: Encoder, settings
     linearLayer(parameters, name, { input, output, bias });
   const asDependent = layer('asDependent', width, pairSize);
   const asHead = layer('asHead', width, pairSize);
-  const pairFeatures = embeddingLayer(parameters, 'pairs', { count: PAIR_FEATURES.count, size: pairSize, deviation: 0.1 });
+  const pairFeatures = embeddingLayer(parameters, 'pairs', { count: PAIR_FEATURES.count, size: pairSize, deviation: 0.05 });
   const arc = layer('arc', pairSize, 1, false);
   const fromMarker = layer('fromMarker', width, width, false);
   const slot = linearLayer(parameters, 'slot', { input: width, output: width, activation: 'relu' });
@@ -94,12 +94,18 @@ export function parserNetwork(parameters: Parameters, encoder: Encoder, settings
         targets = stack(targets, slotAsHead(hidden));
         slots = { use: use(hidden), states: slotAsWord(hidden) };
       }
-      const pairOfFeature = new Uint32Array(features.length);
-      for (let place = 0; place < features.length; place++) pairOfFeature[place] = place / PAIR_FEATURES.perPair;
+      // One sum for each pair, of its features' rows and its dependent's.
+      const ids = new Uint32Array(features.length + heads.length);
+      const pairs = new Uint32Array(ids.length);
+      ids.set(features);
+      for (let place = 0; place < features.length; place++) pairs[place] = place / PAIR_FEATURES.perPair;
+      for (let pair = 0; pair < heads.length; pair++) {
+        ids[features.length + pair] = PAIR_FEATURES.count + dependents[pair]!;
+        pairs[features.length + pair] = pair;
+      }
       const joined = joinPair({
-        dependent: embed(asDependent(states), dependents),
+        dependent: embedSum(stack(pairFeatures.table, asDependent(states)), ids, pairs, heads.length),
         head: embed(targets, heads),
-        pair: embedSum(pairFeatures.table, features, pairOfFeature, heads.length),
       });
       return { arcs: asRows(arc(joined), counts), slots };
     },

@@ -6,8 +6,8 @@
 
 import type { Phrase, Utterance } from '../text/phrases.ts';
 
-/** The number of values of each feature, for arcs to heard chunks and again for arcs to slots. */
-const RANGES = [10, 12, 6, 8, 8, 9, 12, 16];
+/** Each feature joins two observations. These are its numbers of values, for arcs to heard chunks and again for arcs to slots. */
+const RANGES = [10 * 12, 6 * 8, 8 * 9, 12 * 16];
 const OFFSETS = RANGES.map((_, feature) => RANGES.slice(0, feature).reduce((sum, range) => sum + range, 0));
 const PER_KIND = RANGES.reduce((sum, range) => sum + range);
 export const PAIR_FEATURES = { count: 2 * PER_KIND, perPair: RANGES.length };
@@ -43,15 +43,17 @@ export function writePairFeatures(utterance: Utterance, chunk: number, target: U
   for (let other = chunk; other < phrases.length; other++) {
     const phrase = phrases[other]!;
     const opens = dependent.words[0]!.key === phrase.words[0]!.key || dependent.head.key[0] === phrase.head.key[0];
+    const commas = 4 * Math.min(between.commas, 2) + 2 * +dependent.hasComma + +phrase.hasComma;
+    const topics = 2 * Math.min(between.topics, 2) + +(dependent.marker === 'は');
+    const markers = 2 * Math.min(between.sameMarkers, 3) + +(dependent.marker === phrase.marker);
+    const predicates = 2 * Math.min(between.predicates, 3) + +phrase.isPredicate;
+    const brackets = 3 * (between.lowest < 0 ? 0 : between.opened > 0 ? 2 : 1) + Math.sign(phrase.opened) + 1;
+    const look = 4 * Math.min(phrases.length - 1 - other, 3) + 2 * +opens + +(dependent.script === phrase.script);
     const values = [
-      distanceClass(other - chunk),
-      4 * Math.min(between.commas, 2) + 2 * +dependent.hasComma + +phrase.hasComma,
-      2 * Math.min(between.topics, 2) + +(dependent.marker === 'は'),
-      2 * Math.min(between.sameMarkers, 3) + +(dependent.marker === phrase.marker),
-      2 * Math.min(between.predicates, 3) + +phrase.isPredicate,
-      3 * (between.lowest < 0 ? 0 : between.opened > 0 ? 2 : 1) + Math.sign(phrase.opened) + 1,
-      likeness(dependent, phrase),
-      4 * Math.min(phrases.length - 1 - other, 3) + 2 * +opens + +(dependent.script === phrase.script),
+      12 * distanceClass(other - chunk) + commas,
+      8 * topics + markers,
+      9 * predicates + brackets,
+      16 * likeness(dependent, phrase) + look,
     ];
     const write = (choice: number, kind: number) => {
       const at = (firstPair + choice) * RANGES.length;

@@ -16,7 +16,7 @@ import { parserLoss } from './loss.ts';
 import { labelRawText, tuningExamples } from './reranking.ts';
 
 /** The most dev prefixes that each validation parses, and that the re-ranker is tuned on. */
-const DEV_PREFIXES = { validation: 1500, tuning: 8000 };
+const DEV_PREFIXES = { validation: 600, tuning: 8000 };
 const DEV_SEED = 4;
 
 /** All dev sentences that the parser takes, with a sample of their prefixes. */

@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import { testGpu } from '../../../core/test/gpu.ts';
+import { importFolder, linesWithOtherIds, stateError } from './checkpoints.ts';
+import { open, trainToy } from './toy-model.ts';
+
+const gpu = await testGpu();
+const fixture = (name) => fileURLToPath(new URL(`fixtures/bert/${name}`, import.meta.url));
+const expected = JSON.parse(readFileSync(fixture('expected.json'), 'utf8'));
+
+test.each(Object.keys(expected))("%s has Transformers' ids and hidden states", async (name) => {
+  const model = await importFolder(fixture(name));
+  expect(await linesWithOtherIds(model, expected[name])).toEqual([]);
+  expect(await stateError(gpu, model, expected[name])).toBeLessThan(1e-4);
+});
+
+test('an imported BERT has to be fine-tuned, and then parses', async () => {
+  const init = await importFolder(fixture('mecab'));
+  await expect(open(gpu, init)).rejects.toThrow('has not learnt to parse yet');
+  const model = await trainToy(gpu, { frozenLayers: 1, learningRate: 0.01, epochs: 5 }, { init });
+  const isChanged = (name) => `${model.weights.get(name).data}` !== `${init.weights.get(name).data}`;
+  const names = ['tokens.weight', '0.inner.weight', '1.inner.weight'];
+  expect(names.map((name) => isChanged(`bert.${name}`))).toEqual([false, false, true]);
+
+  const predictor = await open(gpu, model);
+  const results = await predictor.predict([{ text: '姉は家の水を飲んだ。' }, { text: '弟が水を' }]);
+  expect(results.map(({ chunks }) => chunks.map(({ head }) => head))).toEqual([
+    [3, 2, 3, -1],
+    [2, 2],
+  ]);
+  await expect(predictor.predict([{ text: '姉が水を'.repeat(10) }])).rejects.toThrow('positions');
+  predictor.dispose();
+});
+
+test.each([
+  [{ 'config.json': { hidden_size: 16 } }, 'but config.json implies'],
+  [{ 'config.json': { num_hidden_layers: 3 } }, 'no weight "encoder.layer.2'],
+  [{ 'config.json': { position_embedding_type: 'relative_key' } }, 'position_embedding_type'],
+  [{ 'config.json': { vocab_size: 5 } }, 'the model has only 5'],
+  [{ 'tokenizer_config.json': { mecab_kwargs: { mecab_dic: 'unidic_lite' } } }, 'only IPADIC'],
+])('refuses %j', (changes, message) => expect(importFolder(fixture('mecab'), changes)).rejects.toThrow(message));
