@@ -15,6 +15,7 @@ import { evaluateOptions, loadOptions, storedSettings, trainOptions } from './se
 import { readTrees } from './text/treebank.ts';
 import { trainParser } from './train/train.ts';
 
+export { compareTrees } from './evaluate/scoreboard.ts';
 export type { ParserPredictor, ParserResult } from './predictor.ts';
 
 async function openParser({ gpu, model }: LoadContext) {

@@ -40,7 +40,7 @@ export async function stateError(gpu, model, { sentences, step }) {
   return largest;
 }
 
-/** Fine-tunes on one small batch, a step an epoch. The losses are the log's running means. */
+/** Fine-tunes on one small batch, a step an epoch. Each loss is the mean of the steps so far. */
 export async function fineTune(gpu, init, options) {
   const trees = ['姉が>2 手紙を>2 書いた。>-1', '弟は>3 家の>2 パンを>3 食べた。>-1'].map(lattice).join('');
   const losses = [];

@@ -94,6 +94,7 @@ test('the metrics, on a prefix worked by hand', () => {
     seen_precision: 50,
     unseen_recall: 100 / 3,
     unseen_precision: 50,
+    unseen_paired_f1: 40,
     open_f1: 80,
     word_f1_top1: 40,
     word_f1_top2: 80,

@@ -11,7 +11,6 @@ export interface Sentence {
 const CLOSER_OF = new Map([
   ['「', '」'],
   ['『', '』'],
-  ['(', ')'],
 ]);
 /** A dot after a digit may be a decimal point. A quotation that is all of its sentence ends with it. */
 const ENDS_SENTENCE = /([。!?]|(?<![\d.])\.)$|^[「『(][^」』)]*[。!?][」』)]$/;

@@ -46,9 +46,9 @@ export function lastPhrase(reader: WordReader, tree: Tree, phrases: readonly Phr
   return phraseOf(reader.group(words, [from, start])[1]!);
 }
 
-/** The heads of the first `count` chunks, with those to come numbered from `count` on, and the chunks that those are. */
-export function headsOfPrefix(heads: readonly number[], count: number): { heads: number[]; toCome: number[] } {
+/** The heads of the first `count` chunks, with those to come numbered from `count` on. */
+export function headsOfPrefix(heads: readonly number[], count: number): number[] {
   const heard = heads.slice(0, count);
   const toCome = [...new Set(heard.filter((head) => head >= count))].sort((a, b) => a - b);
-  return { heads: heard.map((head) => (head >= count ? count + toCome.indexOf(head) : head)), toCome };
+  return heard.map((head) => (head >= count ? count + toCome.indexOf(head) : head));
 }

@@ -66,11 +66,11 @@ export class TrainingData {
     this.dev = dev;
     const lengths = trees.map(({ heads }) => heads.length - 1).filter((length) => length > 0);
     this.meanPrefixes = lengths.reduce((sum, length) => sum + length) / lengths.length;
-    const analysed = trees.slice(0, KEPT_SENTENCES).map((tree, done, { length: total }) => {
+    const kept = options.keepNetwork ? known : undefined;
+    const analysed = trees.slice(0, kept ? 0 : KEPT_SENTENCES).map((tree, done, { length: total }) => {
       if (done % 1000 === 0) progress({ stage: 'Analysing words', done, total });
       return { tree, starts: tree.starts, words: tokenize(tree.text) };
     });
-    const kept = options.keepNetwork ? known : undefined;
     this.reader = new WordReader(tokenize, kept?.cuts ?? new Map([...(known?.cuts ?? []), ...learnCuts(analysed)]));
     const examples = analysed.map(({ tree, starts, words: uncut }) => {
       const words = this.reader.read(tree.text, uncut);
