@@ -148,12 +148,21 @@ importers:
       '@foreword/core':
         specifier: workspace:^
         version: link:../packages/core
+      '@foreword/parser':
+        specifier: workspace:^
+        version: link:../packages/plugins/parser
+      '@foreword/text':
+        specifier: workspace:^
+        version: link:../packages/text
       '@foreword/verb':
         specifier: workspace:^
         version: link:../packages/plugins/verb
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      foreword:
+        specifier: workspace:^
+        version: link:../packages/foreword
       webgpu:
         specifier: 0.6.2
         version: 0.6.2

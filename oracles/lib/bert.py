@@ -22,7 +22,8 @@ SENTENCES = [
 ]
 PARTS = [
     *SENTENCES,
-    *"図書館 コピー ﾊﾟﾝ という 3.14 ΟΔΟΣ İstanbul e\u0301 naïve 한국어 हिन्दी <b> # _ $5 ½ … 〜 \U0002b820 \uf9dc".split(),
+    *["図書館", "コピー", "ﾊﾟﾝ", "という", "3.14", "ΟΔΟΣ", "İstanbul", "e\u0301", "naïve", "한국어", "हिन्दी"],
+    *["<b>", "#", "_", "$5", "½", "…", "〜", "\U0002b820", "\uf9dc"],
     *[" ", "\t", "\r", "\u00a0", "\u200b", "\u2028", "\x85", "\x0b", "\x07", "\ufffd", "\ue000", "a" * 101],
 ]
 
@@ -34,7 +35,8 @@ def mixed_lines(count):
 
 
 def record(folder, lines, step=1):
-    tokeniser = AutoTokenizer.from_pretrained(folder)
+    # Checkpoints that name no dictionary were trained with IPADIC, which is no longer Transformers' default.
+    tokeniser = AutoTokenizer.from_pretrained(folder, mecab_kwargs={"mecab_dic": "ipadic"})
     model = BertModel.from_pretrained(folder, add_pooling_layer=False).eval()
     sentences = []
     for text in SENTENCES:

@@ -11,7 +11,10 @@ import { startsOf, WordReader } from './text/words.ts';
 export const convertTrees = defineCommand({
   description: 'Draw the bunsetsu trees of KNP, CaboCha or CoNLL-U files, or write them in another of these formats',
   options: z.object({
-    to: z.enum(['arcs', 'knp', 'cabocha', 'conllu']).default('arcs').describe("The format. Words are analysed anew, with IPADIC"),
+    to: z
+      .enum(['arcs', 'knp', 'cabocha', 'conllu'])
+      .default('arcs')
+      .describe('The format. Words are analysed anew, with IPADIC'),
   }),
   async *run({ corpora, options, signal }) {
     const reader = new WordReader(await loadJapaneseTokenizer(), new Map());

@@ -23,7 +23,10 @@ function drawSentence(_id: string, chunks: readonly AnalysedBunsetsu[], anticipa
 export const TREE_FORMATS = {
   arcs: { description: 'the arcs, drawn for a terminal', write: drawSentence },
   knp: { description: "KNP's format, with IPADIC's tags", write: formatKnp },
-  cabocha: { description: 'CaboCha lattices', write: (_id: string, chunks: readonly AnalysedBunsetsu[]) => formatCabocha(chunks) },
+  cabocha: {
+    description: 'CaboCha lattices',
+    write: (_id: string, chunks: readonly AnalysedBunsetsu[]) => formatCabocha(chunks),
+  },
   conllu: { description: 'CoNLL-U with BunsetuBILabel', write: formatBunsetsuConllu },
 } satisfies Record<string, { description: string; write: typeof drawSentence }>;
 

@@ -66,7 +66,9 @@ export class Parser {
   refusal(utterance: Utterance): string | undefined {
     const { length } = utterance.phrases;
     if (length > MAX_CHUNKS) return `A sentence has ${length} chunks, and the limit is ${MAX_CHUNKS}.`;
-    return this.network.encoder.fits(utterance) ? undefined : 'A sentence has more tokens than this BERT has positions.';
+    return this.network.encoder.fits(utterance)
+      ? undefined
+      : 'A sentence has more tokens than this BERT has positions.';
   }
 
   /** Takes utterances of at least one phrase. */
@@ -117,7 +119,9 @@ export class Parser {
     const joined = new Float32Array(states.length * width);
     for (const [row, state] of states.entries()) joined.set(state, row * width);
     const gpu = this.#gpu;
-    const values = await gpu.scope(() => softmax(this.network.words(gpu.upload(joined, [states.length, width]))).read());
+    const values = await gpu.scope(() =>
+      softmax(this.network.words(gpu.upload(joined, [states.length, width]))).read(),
+    );
     return rowsOf(values, states.length);
   }
 }

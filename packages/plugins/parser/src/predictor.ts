@@ -1,6 +1,15 @@
 // The parser's side of the contract: raw text in; chunks, their heads and the words to come out.
 
-import { type Candidate, type Chunk, DEFAULT_TOP, type Input, InputError, type PredictOptions, type Predictor, type Result } from '@foreword/core';
+import {
+  type Candidate,
+  type Chunk,
+  DEFAULT_TOP,
+  type Input,
+  InputError,
+  type PredictOptions,
+  type Predictor,
+  type Result,
+} from '@foreword/core';
 import type { Morpheme, Span } from '@foreword/text';
 import type { Parse, Parser } from './parser.ts';
 import { morphemesOf, type Phrase, type Utterance } from './text/phrases.ts';
@@ -26,7 +35,7 @@ const keyOf = ({ text, complete }: Sentence) => `${Number(complete)}${text}`;
 
 /** Space goes with the chunk before it. */
 function chunkTexts(text: string, phrases: readonly Phrase[]): string[] {
-  return phrases.map(({ words }, chunk) => text.slice(chunk && words[0]!.start, phrases[chunk + 1]?.words[0]!.start));
+  return phrases.map(({ words }, chunk) => text.slice(chunk && words[0]!.start, phrases[chunk + 1]?.words[0]?.start));
 }
 
 export function parserPredictor(parser: Parser, confidence: number, dispose: () => void): ParserPredictor {

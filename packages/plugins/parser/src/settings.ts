@@ -62,7 +62,9 @@ export const loadOptions = z.object({ confidence });
 
 export const evaluateOptions = z.object({
   responses: z.boolean().default(false).describe('The files hold prefix<TAB>response, not trees'),
-  continuations: corpusOption("Another system's continuations of those prefixes: a line for each, best first, between tabs"),
+  continuations: corpusOption(
+    "Another system's continuations of those prefixes: a line for each, best first, between tabs",
+  ),
   confidence,
 });
 export type EvaluateOptions = z.output<typeof evaluateOptions>;
@@ -87,15 +89,38 @@ export const trainOptions = trainingSettings.extend({
   weightDecay: byEncoder('weightDecay', weightDecay.unwrap(), 'AdamW weight decay, for matrices only'),
   dropout: byEncoder('dropout', rate, 'Dropout round each layer'),
   lambda: byEncoder('lambda', z.number().min(0).max(1), 'Weight of the word loss; the arcs get the rest'),
-  decayFraction: decayFraction.unwrap().default(0.8).describe(decayFraction.description ?? ''),
-  patience: patience.unwrap().default(20).describe(patience.description ?? ''),
-  prefixes: z.number().positive().max(16).default(0.7).describe('Prefixes drawn from a sentence in each epoch, on average'),
-  featureDropout: z.number().min(0).default(6).describe('A feature seen n times is hidden with probability this / (this + n)'),
+  decayFraction: decayFraction
+    .unwrap()
+    .default(0.8)
+    .describe(decayFraction.description ?? ''),
+  patience: patience
+    .unwrap()
+    .default(20)
+    .describe(patience.description ?? ''),
+  prefixes: z
+    .number()
+    .positive()
+    .max(16)
+    .default(0.7)
+    .describe('Prefixes drawn from a sentence in each epoch, on average'),
+  featureDropout: z
+    .number()
+    .min(0)
+    .default(6)
+    .describe('A feature seen n times is hidden with probability this / (this + n)'),
   features: z.int().min(1).default(8000).describe('Most features of chunks to embed'),
   headWords: z.int().min(2).default(2048).describe('Most head words for the network to tell apart'),
-  associations: z.int().min(0).default(1_000_000).describe('Most pairs of a dependent and a head word to keep for re-ranking'),
+  associations: z
+    .int()
+    .min(0)
+    .default(1_000_000)
+    .describe('Most pairs of a dependent and a head word to keep for re-ranking'),
   raw: corpusOption('Raw text for the trained parser to label, for more such pairs'),
   keepNetwork: z.boolean().default(false).describe('With --init: only count such pairs, and tune the re-ranker again'),
-  frozenLayers: z.int().min(0).default(0).describe("BERT's lowest layers to leave as they are, which saves time and memory"),
+  frozenLayers: z
+    .int()
+    .min(0)
+    .default(0)
+    .describe("BERT's lowest layers to leave as they are, which saves time and memory"),
 });
 export type TrainOptions = z.output<typeof trainOptions>;

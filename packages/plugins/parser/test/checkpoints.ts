@@ -30,7 +30,9 @@ export async function stateError(gpu, model, { sentences, step }) {
   const { bert } = model.info.settings;
   const { tokens, run } = bertStack({ trained: frozen, frozen, frozenLayers: 0 }, bert);
   const lengths = sentences.map(({ ids }) => ids.length);
-  const found = await gpu.scope(() => run(tokens(Uint32Array.from(sentences.flatMap(({ ids }) => ids))), lengths).read());
+  const found = await gpu.scope(() =>
+    run(tokens(Uint32Array.from(sentences.flatMap(({ ids }) => ids))), lengths).read(),
+  );
   frozen.dispose();
   let [first, largest] = [0, 0];
   for (const { ids, states } of sentences) {

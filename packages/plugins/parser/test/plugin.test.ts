@@ -118,7 +118,9 @@ describe('evaluation', () => {
 
   test("responses, beside another system's continuations", async () => {
     const continuations = corpusOf('家で飲んだ\n歩いた\t掃除します\n\n');
-    const metrics = await score('姉が水を\t飲んだんですね\n弟が部屋を\tきれいに掃除した\n母が水を\tこぼした\n', { continuations });
+    const metrics = await score('姉が水を\t飲んだんですね\n弟が部屋を\tきれいに掃除した\n母が水を\tこぼした\n', {
+      continuations,
+    });
     expect(metrics).toMatchObject({ responses: 3, offered: 100, continuation_precision_top5: 200 / 3 });
     expect(metrics).toMatchObject({ response_recall_top1: 200 / 3, response_precision_top5: 200 / 3 });
     expect(metrics).toMatchObject({ continuation_recall_top1: 100 / 3, continuation_recall_top2: 200 / 3 });

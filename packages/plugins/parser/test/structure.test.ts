@@ -18,7 +18,9 @@ function structures(count, complete) {
   for (let chunk = 0; chunk < count; chunk++) {
     const later = Array.from({ length: (complete ? count : 2 * count) - chunk - 1 }, (_, at) => chunk + 1 + at);
     const crosses = (heads, head) => heads.some((earlier) => earlier > chunk && earlier < head);
-    all = all.flatMap((heads) => (later.length ? later : [-1]).flatMap((h) => (crosses(heads, h) ? [] : [[...heads, h]])));
+    all = all.flatMap((heads) =>
+      (later.length ? later : [-1]).flatMap((h) => (crosses(heads, h) ? [] : [[...heads, h]])),
+    );
   }
   return all.filter((heads) => heads.every((head) => head <= count || heads.includes(head - 1)));
 }

@@ -34,7 +34,12 @@ function isComment(line: string, layout: Layout | undefined): boolean {
   return line.startsWith('#') && (layout?.numbered === true || line.startsWith('# ') || !line.includes('\t'));
 }
 
-function addRow({ words, contractions }: AnnotatedSentence, fields: string[], layout: Layout, keepFields = false): void {
+function addRow(
+  { words, contractions }: AnnotatedSentence,
+  fields: string[],
+  layout: Layout,
+  keepFields = false,
+): void {
   if (fields.length !== layout.width) {
     throw new UnreadableInputError(`expected ${layout.width} columns between tabs, but found ${fields.length}`);
   }

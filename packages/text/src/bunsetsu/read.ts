@@ -14,7 +14,7 @@ const UNESCAPED = new Map([...KNP_ESCAPES].map(([character, spelling]) => [spell
 
 /** In both formats a word may be `#`, but only after a chunk's line. CaboCha's extensions may follow the words. */
 function isComment(line: string, inSentence: boolean): boolean {
-  return line.startsWith(inSentence ? '#! ' : '#');
+  return inSentence ? /^#! [A-Z]/.test(line) : line.startsWith('#');
 }
 
 function surfaceOf(line: string): string {
@@ -50,11 +50,14 @@ async function* readLattices(source: LineSource): AsyncGenerator<Bunsetsu[]> {
       throw new UnreadableInputError(`expected chunk ${chunks.length}, but found ${id}. Is an EOS missing?`);
     }
     if (head !== undefined) chunks.push({ text: '', head: Math.max(-1, Number(head)) });
-    else if (isComment(line, open !== undefined)) anticipated = ANTICIPATED_NOTE.exec(line)?.[1]!.split(',') ?? anticipated;
+    else if (isComment(line, open !== undefined))
+      anticipated = ANTICIPATED_NOTE.exec(line)?.[1]?.split(',') ?? anticipated;
     else if (line.startsWith('# S-ID:')) throw new UnreadableInputError('the sentence before has no EOS');
     else if (line.trim() !== '' && !BASE_PHRASE_LINE.test(line)) {
-      if (!open) throw new UnreadableInputError('expected a chunk such as "* 2D" (KNP) or "* 0 2D" (CaboCha), or CoNLL-U');
-      if (++words > MAX_SENTENCE_WORDS) throw new UnreadableInputError(`a sentence has over ${MAX_SENTENCE_WORDS} words`);
+      if (!open)
+        throw new UnreadableInputError('expected a chunk such as "* 2D" (KNP) or "* 0 2D" (CaboCha), or CoNLL-U');
+      if (++words > MAX_SENTENCE_WORDS)
+        throw new UnreadableInputError(`a sentence has over ${MAX_SENTENCE_WORDS} words`);
       // KNP lists other readings of a word on lines that start with @.
       if (!/^@ (?!@ @ )/.test(line)) open.text += surfaceOf(line);
     }

@@ -28,7 +28,15 @@ export function formatBunsetsuConllu(id: string, chunks: readonly AnalysedBunset
   let count = 0;
   const headIds = chunks.map(({ words }) => {
     count += words.length;
-    return count - words.length + 1 + Math.max(0, words.findIndex(({ isHead }) => isHead));
+    return (
+      count -
+      words.length +
+      1 +
+      Math.max(
+        0,
+        words.findIndex(({ isHead }) => isHead),
+      )
+    );
   });
   const rows: ConlluWord[] = [];
   for (const [index, chunk] of chunks.entries()) {

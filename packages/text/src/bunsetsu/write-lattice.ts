@@ -32,7 +32,9 @@ function anticipatedNote(chunks: readonly AnalysedBunsetsu[]): string[] {
 
 function knpLine({ text, tag, lemma, reading, conjugation = '*', form = '*' }: Morpheme): string {
   const [pos, subPos = '*'] = tag.split('-');
-  const hiragana = reading?.replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - KATAKANA_TO_HIRAGANA));
+  const hiragana = reading?.replace(/[ァ-ヶ]/g, (kana) =>
+    String.fromCharCode(kana.charCodeAt(0) - KATAKANA_TO_HIRAGANA),
+  );
   const spellings = [text, hiragana ?? text, lemma].map((field) => KNP_ESCAPES.get(field) ?? field);
   // The numbers are ids in JUMAN's grammar, which has none for these tags.
   return [...spellings, pos, 0, subPos, 0, conjugation, 0, form, 0, 'NIL'].join(' ');
@@ -57,8 +59,14 @@ function cabochaLine({ text, tag, lemma, reading, conjugation = '*', form = '*' 
 export function formatCabocha(chunks: readonly AnalysedBunsetsu[]): string {
   const lines = chunks.flatMap((chunk, index) => {
     const words = coverText(chunk);
-    const content = Math.max(0, words.findLastIndex(({ isHead }) => isHead));
-    const functional = Math.max(content, words.findLastIndex(({ tag }) => /^助(動)?詞/.test(tag)));
+    const content = Math.max(
+      0,
+      words.findLastIndex(({ isHead }) => isHead),
+    );
+    const functional = Math.max(
+      content,
+      words.findLastIndex(({ tag }) => /^助(動)?詞/.test(tag)),
+    );
     const head = chunk.head < chunks.length ? chunk.head : -1;
     return [`* ${index} ${head}D ${content}/${functional} 0.000000`, ...words.map(cabochaLine)];
   });

@@ -1,6 +1,15 @@
 // Stores a Transformers BERT checkpoint as an encoder that `foreword train parser --init` can fine-tune.
 
-import { checkModelData, type Importer, ModelError, type Pretrained, type PretrainedTensor, readPretrainedJson, readPretrainedWeights, type Weights } from '@foreword/core';
+import {
+  checkModelData,
+  type Importer,
+  ModelError,
+  type Pretrained,
+  type PretrainedTensor,
+  readPretrainedJson,
+  readPretrainedWeights,
+  type Weights,
+} from '@foreword/core';
 import { z } from 'zod';
 import { ARCHITECTURES, type BertSettings, modelSettings } from '../settings.ts';
 import { readWordPiece, VOCABULARY } from './tokens.ts';
@@ -32,6 +41,7 @@ const tokeniserSchema = z.object({
 
 async function readTokenising(pretrained: Pretrained, classInConfig: string | null | undefined) {
   const config = await readPretrainedJson(pretrained, 'tokenizer_config.json', tokeniserSchema, { optional: true });
+  // Checkpoints that name no dictionary are from when IPADIC was the only one.
   const dictionary = config.mecab_kwargs?.mecab_dic ?? 'ipadic';
   const usesMecab = config.word_tokenizer_type === 'mecab';
   if (usesMecab && dictionary !== 'ipadic') {
@@ -50,7 +60,11 @@ async function readTokenising(pretrained: Pretrained, classInConfig: string | nu
 function convertWeights(stored: ReadonlyMap<string, PretrainedTensor>, settings: BertSettings, types: number): Weights {
   const { width, innerSize } = settings;
   // A checkpoint with a task's head has the prefix, and those converted from TensorFlow keep its names for norms.
-  const plain = (name: string) => name.replace(/^bert\./, '').replace(/\.gamma$/, '.weight').replace(/\.beta$/, '.bias');
+  const plain = (name: string) =>
+    name
+      .replace(/^bert\./, '')
+      .replace(/\.gamma$/, '.weight')
+      .replace(/\.beta$/, '.bias');
   const tensors = new Map([...stored].map(([name, tensor]) => [plain(name), tensor]));
   function take(name: string, shape: number[]): Float32Array {
     const tensor = tensors.get(name);
@@ -69,8 +83,16 @@ function convertWeights(stored: ReadonlyMap<string, PretrainedTensor>, settings:
     weights.set(`bert.${name}`, { shape: [rows * parts.length, ...rest], data });
   }
   function copyLinear(name: string, sources: string[], output: number, input: number): void {
-    copy(`${name}.weight`, sources.map((source) => `${source}.weight`), [output, input]);
-    copy(`${name}.bias`, sources.map((source) => `${source}.bias`), [output]);
+    copy(
+      `${name}.weight`,
+      sources.map((source) => `${source}.weight`),
+      [output, input],
+    );
+    copy(
+      `${name}.bias`,
+      sources.map((source) => `${source}.bias`),
+      [output],
+    );
   }
   function copyNorm(name: string, source: string): void {
     copy(`${name}.gain`, [`${source}.LayerNorm.weight`], [width]);

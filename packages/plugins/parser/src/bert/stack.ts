@@ -1,6 +1,15 @@
 // BERT's layers (Devlin and others, 2019), from token embeddings to hidden states.
 
-import { add, attention, embeddingLayer, initialisers, layerNorm, linearLayer, type Parameters, type Tensor } from '@foreword/core';
+import {
+  add,
+  attention,
+  embeddingLayer,
+  initialisers,
+  layerNorm,
+  linearLayer,
+  type Parameters,
+  type Tensor,
+} from '@foreword/core';
 import { drop, type Noise } from '../network/encoder.ts';
 import type { BertSettings } from '../settings.ts';
 

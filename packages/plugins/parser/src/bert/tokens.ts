@@ -13,7 +13,10 @@ const ASCII_SYMBOLS = /^[!-/:-@[-`{-~]+$/;
 export type BertTokeniser = (text: string) => { id: number; start: number }[];
 
 export function readWordPiece(bytes: Uint8Array, { vocabulary }: BertSettings) {
-  const lines = new TextDecoder().decode(bytes).replace(/\r?\n$/, '').split(/\r?\n/);
+  const lines = new TextDecoder()
+    .decode(bytes)
+    .replace(/\r?\n$/, '')
+    .split(/\r?\n/);
   if (lines.length > vocabulary) {
     throw new ModelError(`${VOCABULARY} has ${lines.length} pieces, but the model has only ${vocabulary}.`);
   }
@@ -30,7 +33,8 @@ function mecabWords(words: readonly Token[], lowerCase: boolean): Token[] {
   const joined: Token[] = [];
   for (const { text, start, end, key } of words) {
     const before = joined.at(-1);
-    if (before?.end === start && ASCII_SYMBOLS.test(before.key + key)) Object.assign(before, { end, key: before.key + key });
+    if (before?.end === start && ASCII_SYMBOLS.test(before.key + key))
+      Object.assign(before, { end, key: before.key + key });
     else joined.push({ text, start, end, key: lowerCase ? key.toLowerCase() : key });
   }
   return joined;
@@ -39,7 +43,8 @@ function mecabWords(words: readonly Token[], lowerCase: boolean): Token[] {
 export function bertTokeniser(model: Model, settings: BertSettings, tokenize: JapaneseTokenizer): BertTokeniser {
   const { pieces, first, last } = readWordPiece(fileOf(model, VOCABULARY), settings);
   return (text) => {
-    const words = settings.words === 'ipadic' ? mecabWords(tokenize(text), settings.lowerCase) : bertWords(text, settings);
+    const words =
+      settings.words === 'ipadic' ? mecabWords(tokenize(text), settings.lowerCase) : bertWords(text, settings);
     const inner = words.flatMap((word) =>
       pieces.split(word.key).map(({ id, start }) => ({ id, start: Math.min(word.start + start, word.end - 1) })),
     );

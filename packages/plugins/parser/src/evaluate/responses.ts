@@ -42,7 +42,10 @@ async function readRows(corpora: readonly Corpus[]): Promise<Row[]> {
     let number = 0;
     for await (const line of corpus) {
       const fields = line.split('\t').map((field) => field.trim());
-      rows.push({ fields: fields.slice(0, fields.findLastIndex(Boolean) + 1), where: `${corpus.name}, line ${++number}` });
+      rows.push({
+        fields: fields.slice(0, fields.findLastIndex(Boolean) + 1),
+        where: `${corpus.name}, line ${++number}`,
+      });
     }
   }
   return rows;
@@ -52,8 +55,10 @@ async function readRows(corpora: readonly Corpus[]): Promise<Row[]> {
 async function readItems(corpora: readonly Corpus[], continuations: Corpus | undefined) {
   const [rows, others] = [await readRows(corpora), continuations && (await readRows([continuations]))];
   const used = (all: Row[]) => all.findLastIndex(({ fields }) => fields.length > 0) + 1;
-  if (others && (others.length < used(rows) || used(others) > used(rows))) {
-    throw new ForewordError(`There are ${used(rows)} lines of prefixes, but ${continuations.name} has ${others.length}.`);
+  if (continuations && others && (others.length < used(rows) || used(others) > used(rows))) {
+    throw new ForewordError(
+      `There are ${used(rows)} lines of prefixes, but ${continuations.name} has ${others.length}.`,
+    );
   }
   return rows.flatMap(({ fields, where }, index) => {
     const continued = others?.[index]?.fields ?? [];
@@ -78,7 +83,9 @@ export async function scoreResponses(parser: Parser, context: EvaluateContext<Ev
     try {
       const word = headWordsOf(response).at(-1) ?? '';
       const [result] = await predictor.predict([{ text: prefix, complete: false }], { top: TOPS.length, signal });
-      ours.add(word, (top) => result!.anticipated.map(({ candidates }) => candidates.slice(0, top).map(({ text }) => text)));
+      ours.add(word, (top) =>
+        result!.anticipated.map(({ candidates }) => candidates.slice(0, top).map(({ text }) => text)),
+      );
       offers.made += Number(result!.response !== undefined);
       offers.right += Number(result!.response?.text === word);
       // The i-th chunks of the continuations are the guesses at the i-th chunk to come.

@@ -39,7 +39,8 @@ export class Scoreboard {
 
   /** With the parser's own chunks. Each is named by its span, and an arc is right if both its chunks are. */
   addRawSentence(gold: { spans: string[]; heads: readonly number[] }, own: typeof gold): void {
-    const arcsOf = ({ spans, heads }: typeof gold) => spans.slice(0, -1).map((span, at) => `${span}>${spans[heads[at]!]}`);
+    const arcsOf = ({ spans, heads }: typeof gold) =>
+      spans.slice(0, -1).map((span, at) => `${span}>${spans[heads[at]!]}`);
     const compare = (tally: Tally, wanted: string[], found: string[]) =>
       tally.add(found.filter((item) => wanted.includes(item)).length, wanted.length, found.length);
     compare(this.chunks, gold.spans, own.spans);
@@ -47,7 +48,11 @@ export class Scoreboard {
   }
 
   /** `gold` is the whole sentence. `words` has the ranked words of each head to come. */
-  addPrefix(gold: { heads: readonly number[]; headWords: readonly string[] }, heads: readonly number[], words: string[][]): void {
+  addPrefix(
+    gold: { heads: readonly number[]; headWords: readonly string[] },
+    heads: readonly number[],
+    words: string[][],
+  ): void {
     const count = heads.length;
     const right = headsOfPrefix(gold.heads, count);
     this.paired.add(bestPairing(right, heads), 0, 0);

@@ -10,7 +10,10 @@ import { Scoreboard } from './scoreboard.ts';
 
 const SENTENCES_AT_ONCE = 100;
 
-export async function* groupsOf<Item>(items: AsyncIterable<Item> | Iterable<Item>, size: number): AsyncGenerator<Item[]> {
+export async function* groupsOf<Item>(
+  items: AsyncIterable<Item> | Iterable<Item>,
+  size: number,
+): AsyncGenerator<Item[]> {
   let group: Item[] = [];
   for await (const item of items) {
     if (group.push(item) < size) continue;
@@ -57,7 +60,11 @@ export function scoreTrial(board: Scoreboard, trial: Trial, parses: readonly Par
 
 const spansOf = (phrases: readonly Phrase[]) => phrases.map(({ words }) => `${words[0]!.start}-${words.at(-1)!.end}`);
 
-export async function scoreTrees(parser: Parser, trees: AsyncIterable<Tree> | Iterable<Tree>, signal?: AbortSignal): Promise<Metrics> {
+export async function scoreTrees(
+  parser: Parser,
+  trees: AsyncIterable<Tree> | Iterable<Tree>,
+  signal?: AbortSignal,
+): Promise<Metrics> {
   const board = new Scoreboard();
   let sentences = 0;
   for await (const group of groupsOf(trees, SENTENCES_AT_ONCE)) {

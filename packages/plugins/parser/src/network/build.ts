@@ -29,7 +29,11 @@ export interface BuiltNetwork {
 }
 
 /** Without `training`, every weight is the model's. */
-export function buildNetwork(gpu: Gpu, blueprint: Blueprint, training?: { random: Random; frozenLayers: number }): BuiltNetwork {
+export function buildNetwork(
+  gpu: Gpu,
+  blueprint: Blueprint,
+  training?: { random: Random; frozenLayers: number },
+): BuiltNetwork {
   const { settings, lexicon, tokenize, model } = blueprint;
   const stored: Weights = model?.weights ?? new Map();
   const [trained, frozen] = [new Parameters(gpu, training?.random ?? stored), new Parameters(gpu, stored)];

@@ -13,7 +13,11 @@ const EMBEDDING_DEVIATION = 0.08;
 
 export function gruEncoder(parameters: Parameters, settings: ModelSettings, features: Vocabulary): Encoder {
   const { embeddingSize: size, hiddenSize: hidden, layers } = settings;
-  const { table } = embeddingLayer(parameters, 'features', { count: features.size, size, deviation: EMBEDDING_DEVIATION });
+  const { table } = embeddingLayer(parameters, 'features', {
+    count: features.size,
+    size,
+    deviation: EMBEDDING_DEVIATION,
+  });
   const markers = embeddingLayer(parameters, 'markers', { count: 2, size, deviation: 0.5 });
   const grus = Array.from({ length: layers }, (_, layer) =>
     gruLayer(parameters, `chunks.${layer}`, { input: layer === 0 ? size : 2 * hidden, hidden, directions: 2 }),

@@ -61,14 +61,23 @@ function stack(upper: Tensor, lower: Tensor): Tensor {
   return add(placed(upper, 0), placed(lower, upper.rows));
 }
 
-export function parserNetwork(parameters: Parameters, encoder: Encoder, settings: ModelSettings, words: number): Network {
+export function parserNetwork(
+  parameters: Parameters,
+  encoder: Encoder,
+  settings: ModelSettings,
+  words: number,
+): Network {
   const { pairSize, wordSize } = settings;
   const { width } = encoder;
   const layer = (name: string, input: number, output: number, bias = true) =>
     linearLayer(parameters, name, { input, output, bias });
   const asDependent = layer('asDependent', width, pairSize);
   const asHead = layer('asHead', width, pairSize);
-  const pairFeatures = embeddingLayer(parameters, 'pairs', { count: PAIR_FEATURES.count, size: pairSize, deviation: 0.05 });
+  const pairFeatures = embeddingLayer(parameters, 'pairs', {
+    count: PAIR_FEATURES.count,
+    size: pairSize,
+    deviation: 0.05,
+  });
   const arc = layer('arc', pairSize, 1, false);
   const fromMarker = layer('fromMarker', width, width, false);
   const slot = linearLayer(parameters, 'slot', { input: width, output: width, activation: 'relu' });

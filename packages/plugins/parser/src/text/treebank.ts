@@ -19,12 +19,21 @@ export async function* readTrees(corpora: readonly Corpus[], signal?: AbortSigna
     for await (const chunks of readBunsetsu(corpus)) {
       signal?.throwIfAborted();
       if (chunks.some(({ text, head }) => head >= chunks.length || !/[^\s\p{Cc}\p{Cf}]/u.test(text))) continue;
-      yield { text: chunks.map(({ text }) => text).join(''), starts: startsOf(chunks), heads: chunks.map(({ head }) => head) };
+      yield {
+        text: chunks.map(({ text }) => text).join(''),
+        starts: startsOf(chunks),
+        heads: chunks.map(({ head }) => head),
+      };
     }
   }
 }
 
-export function goldPhrases(reader: WordReader, text: string, starts: readonly number[], words?: readonly Word[]): Phrase[] {
+export function goldPhrases(
+  reader: WordReader,
+  text: string,
+  starts: readonly number[],
+  words?: readonly Word[],
+): Phrase[] {
   return reader.group(words ?? reader.read(text), starts).map(phraseOf);
 }
 
@@ -37,7 +46,13 @@ export function goldPrefix(reader: WordReader, { text, starts }: Tree, count: nu
  * A chunk as it is analysed when the text ends with it, or, with `share`, that far into it. For training, where this
  * is much cheaper than `goldPrefix`: only the word before it is read with it.
  */
-export function lastPhrase(reader: WordReader, tree: Tree, phrases: readonly Phrase[], chunk: number, share = 1): Phrase {
+export function lastPhrase(
+  reader: WordReader,
+  tree: Tree,
+  phrases: readonly Phrase[],
+  chunk: number,
+  share = 1,
+): Phrase {
   const start = tree.starts[chunk]!;
   const from = phrases[chunk - 1]?.words.at(-1)?.start ?? start;
   const heard = characters(tree.text.slice(start, tree.starts[chunk + 1]));

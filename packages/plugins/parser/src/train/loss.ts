@@ -33,7 +33,11 @@ function drawSamples(data: TrainingData, tree: Tree, prefixes: number, random: R
   for (let left = (prefixes * (phrases.length - 1)) / data.meanPrefixes; random.float() < left; left--) {
     const last = random.integer(phrases.length - 1);
     const share = random.float() < BROKEN_OFF ? random.float() : 1;
-    samples.push({ ...gold, phrases: [...phrases.slice(0, last), data.lastPhrase(tree, last, share)], complete: false });
+    samples.push({
+      ...gold,
+      phrases: [...phrases.slice(0, last), data.lastPhrase(tree, last, share)],
+      complete: false,
+    });
   }
   return samples;
 }
@@ -49,7 +53,11 @@ function rightChoice({ phrases: { length }, heads, complete }: Sample, chunk: nu
 /** The sum of the rows' losses, each times `weight`, as a tensor [1]. A row without a target has none. */
 function weightedLoss(logits: Tensor, targets: readonly (number | undefined)[], weight: number): Tensor {
   const weights = Float32Array.from(targets, (target) => (target === undefined ? 0 : weight));
-  const losses = crossEntropy(logits, Uint32Array.from(targets, (target) => target ?? 0), { weights });
+  const losses = crossEntropy(
+    logits,
+    Uint32Array.from(targets, (target) => target ?? 0),
+    { weights },
+  );
   return embedSum(losses, Uint32Array.from(targets.keys()), new Uint32Array(targets.length), 1);
 }
 

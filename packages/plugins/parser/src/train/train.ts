@@ -1,6 +1,15 @@
 // Trains a parser: new, from an earlier one, or from an imported BERT.
 
-import { asStored, ForewordError, type Metrics, type Model, Random, type TrainContext, train, type WeightStorage } from '@foreword/core';
+import {
+  asStored,
+  ForewordError,
+  type Metrics,
+  type Model,
+  Random,
+  type TrainContext,
+  train,
+  type WeightStorage,
+} from '@foreword/core';
 import { loadJapaneseTokenizer } from '@foreword/text';
 import { Scoreboard } from '../evaluate/scoreboard.ts';
 import { parseTrials, scoreTrial, type Trial, trialOf } from '../evaluate/trees.ts';
@@ -36,7 +45,12 @@ function devMetrics(trials: readonly Trial[], parses: readonly Parse[][], rerank
   return Object.fromEntries(shown.map((name) => [`dev_${name}`, all[name]!]));
 }
 
-async function fitNetwork(context: TrainContext<TrainOptions>, parser: Parser, built: BuiltNetwork, data: TrainingData) {
+async function fitNetwork(
+  context: TrainContext<TrainOptions>,
+  parser: Parser,
+  built: BuiltNetwork,
+  data: TrainingData,
+) {
   const { options, signal } = context;
   const { features, headWords } = parser.lexicon;
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
@@ -47,7 +61,8 @@ async function fitNetwork(context: TrainContext<TrainOptions>, parser: Parser, b
   const hidingRates = Float32Array.from(counts, (count) => featureDropout / (featureDropout + count));
   const lossOptions = { lambda, dropout, prefixes, hidingRates };
   const trials = devTrials(parser, data.dev, DEV_PREFIXES.validation);
-  const isUsable = (tree: Tree) => tree.heads.length > 1 && !parser.refusal({ phrases: data.phrasesOf(tree), complete: true });
+  const isUsable = (tree: Tree) =>
+    tree.heads.length > 1 && !parser.refusal({ phrases: data.phrasesOf(tree), complete: true });
   await train(
     {
       parameters: built.trained,
@@ -76,7 +91,11 @@ export async function trainParser(context: TrainContext<TrainOptions>): Promise<
   const data = await TrainingData.read(context, tokenize, known);
   const lexicon = options.keepNetwork ? known! : data.countLexicon(options, known);
 
-  const built = buildNetwork(gpu, { settings, lexicon, tokenize, model: init }, { random: new Random(seed), ...options });
+  const built = buildNetwork(
+    gpu,
+    { settings, lexicon, tokenize, model: init },
+    { random: new Random(seed), ...options },
+  );
   try {
     const parser = new Parser(gpu, built.network, lexicon, tokenize);
     if (init) await built.write(init.weights);

@@ -79,7 +79,9 @@ export function shortlist(anticipation: Anticipation, vocabulary: Vocabulary, as
     const isUnknown = id === Vocabulary.UNKNOWN;
     const expected = probabilities.map((all) => all[id]! / (isUnknown ? UNKNOWN_WORDS : 1) + TINY);
     const counts = followers.map((of) => of?.counts.get(word) ?? 0);
-    const surprises = counts.map((count, at) => count && Math.log1p(count / (followers[at]!.total + SMOOTHING) / expected[at]!));
+    const surprises = counts.map(
+      (count, at) => count && Math.log1p(count / (followers[at]!.total + SMOOTHING) / expected[at]!),
+    );
     const follows = surprises.pop()!;
     rest -= expected.at(-1)!;
     write(row, {
