@@ -1,10 +1,10 @@
-// The figures in docs/web.md: `npx tsx --conditions=foreword-source apps/web/test/measure.ts [translator] [other model]`.
+// The figures in docs/web.md: `npx tsx --conditions=foreword-source apps/web/test/measure.ts <part> <model>`.
 // Task lengths are the main thread's CPU time in Chromium's trace, which other programs do not disturb.
 
 import { once } from 'node:events';
 import { engineOf, fileOf, openSite, startTranslating } from './site.ts';
 
-const [translator = 'inmt-fr-en', explored = 'tagger-de'] = process.argv.slice(2);
+const [part, model] = process.argv.slice(2);
 const TYPED = 'My sister has bought twelve red chairs for us all.';
 const site = await openSite();
 
@@ -47,7 +47,7 @@ async function watchMemory(page) {
   };
 }
 
-async function editor() {
+async function tasks() {
   const page = await site.visit();
   const units = Array.from(
     { length: 5000 },
@@ -56,7 +56,7 @@ async function editor() {
   const file = fileOf('long.xlf', `<xliff version="1.2"><file><body>${units.join('\n')}</body></file></xliff>`);
   const settled = () => page.locator('.target[aria-busy=false]').waitFor();
   await longestTask(page, 'Opening 5,000 segments', async () => {
-    await startTranslating(page, ['fr', 'en'], translator, file);
+    await startTranslating(page, ['fr', 'en'], model, file);
     await page.locator('.segment .ghost', { hasText: /./ }).waitFor();
   });
   async function translate(segments: number) {
@@ -67,11 +67,6 @@ async function editor() {
     }
   }
   await longestTask(page, 'Typing and confirming', () => translate(2));
-  const report = await watchMemory(page);
-  for (const keys of [0, 500, 1000]) {
-    await translate(keys === 0 ? 0 : 500 / TYPED.length);
-    await report(`Editor after ${keys} more keys`);
-  }
   await longestTask(page, 'Jumping through them', async () => {
     for (const y of [9e4, 2e5, 1e9]) {
       await page.evaluate(`scrollTo(0, ${y})`);
@@ -81,9 +76,33 @@ async function editor() {
   await page.context().close();
 }
 
+/** Types and confirms the same two segments over and over, so that the document itself does not grow. */
+async function editor() {
+  const page = await site.visit();
+  await startTranslating(page, ['fr', 'en'], model, 'Ma sœur dort. Il pleut.');
+  await page.locator('.segment .ghost', { hasText: /./ }).waitFor();
+  const report = await watchMemory(page);
+  for (let keys = 1000; keys <= 4000; keys += 1000) {
+    await page.evaluate(`(async () => {
+      for (let round = 0; round < 1000 / ${TYPED.length}; round++) {
+        document.activeElement.select();
+        for (const key of '${TYPED}') {
+          document.execCommand('insertText', false, key);
+          await new Promise((go) => setTimeout(go));
+        }
+        const other = document.querySelector('.resting');
+        document.activeElement.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter' }));
+        other.click();
+        await new Promise((go) => setTimeout(go));
+      }
+    })()`);
+    await report(`Editor after ${keys} keys`);
+  }
+}
+
 async function explorer() {
   const page = await site.visit('explore');
-  await page.getByRole('combobox', { name: 'Model' }).selectOption(`site:${explored}`);
+  await page.getByRole('combobox', { name: 'Model' }).selectOption(`site:${model}`);
   await page.locator('.results[aria-busy=false]').waitFor();
   const report = await watchMemory(page);
   for (const [from, to] of [
@@ -105,8 +124,7 @@ async function explorer() {
 }
 
 try {
-  await editor();
-  await explorer();
+  await { tasks, editor, explorer }[part]();
 } finally {
   await site.close();
 }

@@ -47,7 +47,9 @@ export async function saveScripted(folder: string, languages: string[], about = 
   return folder;
 }
 
-export const launchBrowser = () => chromium.launch({ executablePath: findBrowser(), args: ['--enable-unsafe-webgpu'] });
+/** With no GPU, drawing the page through SwiftShader would only take time from the models. */
+const launchBrowser = () =>
+  chromium.launch({ executablePath: findBrowser(), args: ['--enable-unsafe-webgpu', '--disable-gpu-compositing'] });
 
 export async function openSite(models: string[] = []) {
   const folder = mkdtempSync(join(tmpdir(), 'foreword-web-'));
