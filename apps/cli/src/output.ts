@@ -1,6 +1,6 @@
 // Writes results to stdout or a file, no faster than the reader takes them.
 
-import { createWriteStream, fstatSync, type Stats, statSync } from 'node:fs';
+import { type BigIntStats, createWriteStream, fstatSync, statSync } from 'node:fs';
 import { access, constants, realpath, rename, rm } from 'node:fs/promises';
 import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -47,7 +47,7 @@ export async function saveChunks(chunks: Texts, path: string): Promise<void> {
   if (existing) await access(target, constants.W_OK);
   const partial = `${target}.${process.pid}.partial`;
   try {
-    await writeTo(partial, existing?.mode);
+    await writeTo(partial, existing && Number(existing.mode));
     await rename(partial, target);
   } finally {
     await rm(partial, { force: true });
@@ -56,18 +56,21 @@ export async function saveChunks(chunks: Texts, path: string): Promise<void> {
 
 /** Throws if the output file, or else stdout, is one of `inputs` under any name, links included. */
 export function refuseToOverwrite(output: string | undefined, inputs: string[]): void {
-  const target = output === undefined ? fstatSync(1) : statOf(output);
+  const target = output === undefined ? statOf(1) : statOf(output);
   if (!target?.isFile()) return;
   for (const input of inputs) {
-    const source = input === STANDARD_INPUT ? fstatSync(0) : statOf(input);
+    const source = statOf(input === STANDARD_INPUT ? 0 : input);
     if (source?.dev === target.dev && source.ino === target.ino) {
       throw new ForewordError(`The output is also an input (${output ?? input}). Write the results to another file.`);
     }
   }
 }
 
-function statOf(path: string): Stats | undefined {
-  return statSync(path, { throwIfNoEntry: false });
+/** With `bigint`, for the reason that `isPipe` gives. */
+function statOf(file: string | number): BigIntStats | undefined {
+  return typeof file === 'number'
+    ? fstatSync(file, { bigint: true })
+    : statSync(file, { bigint: true, throwIfNoEntry: false });
 }
 
 async function* terminated(lines: Texts): AsyncGenerator<string> {

@@ -1,4 +1,11 @@
 // The models that ship in this package's `models` folder.
 
 /** A browser cannot list a folder, so the names are written out. */
-export const starterNames: readonly string[] = ['verb-ja', 'tagger-de', 'tagger-en', 'tagger-es', 'tagger-fr'];
+export const starterNames: readonly string[] = [
+  'verb-ja',
+  'tagger-de',
+  'tagger-en',
+  'tagger-es',
+  'tagger-fr',
+  'supertagger-en',
+];

@@ -48,7 +48,9 @@ export function fileLines(path: string, options: ReadOptions = {}): LineSource {
 /** Whether the path is a pipe or a terminal, whose lines are gone once read. */
 export function isPipe(path: string): boolean {
   if (path === STANDARD_INPUT) return true;
-  const stats = statSync(path, { throwIfNoEntry: false });
+  // Without `bigint`, Node 20 leaves the result where `realpathSync` looks. A pipe's makes it stop following links,
+  // and the next `import` then fails to find a linked package's dependencies.
+  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
   return stats !== undefined && !stats.isFile() && !stats.isDirectory();
 }
 
