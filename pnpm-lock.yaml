@@ -218,6 +218,9 @@ importers:
       '@foreword/parser':
         specifier: workspace:^
         version: link:../plugins/parser
+      '@foreword/smt':
+        specifier: workspace:^
+        version: link:../plugins/smt
       '@foreword/tagger':
         specifier: workspace:^
         version: link:../plugins/tagger
@@ -276,6 +279,27 @@ importers:
       string-width:
         specifier: ^8.0.0
         version: 8.3.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/plugins/smt:
+    dependencies:
+      '@foreword/core':
+        specifier: workspace:^
+        version: link:../../core
+      '@foreword/kernels':
+        specifier: workspace:^
+        version: link:../../kernels
+      '@foreword/tagger':
+        specifier: workspace:^
+        version: link:../tagger
+      '@foreword/text':
+        specifier: workspace:^
+        version: link:../../text
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
       zod:
         specifier: ^4.6.7
         version: 4.6.7

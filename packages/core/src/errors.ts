@@ -15,6 +15,9 @@ export class ModelError extends ForewordError {
   override name = 'ModelError';
 }
 
+/** `loadDependency` was given a name that no starter model has. */
+export class NoSuchStarterError extends ModelError {}
+
 /** No adapter, a validation error, lack of memory or a lost device. */
 export class GpuError extends ForewordError {
   override name = 'GpuError';

@@ -43,6 +43,7 @@ export {
 export { type Prediction, type RankedRow, Ranker, type RankerOptions, type ScoredToken } from './search/ranker.ts';
 export type { Hypothesis, TracedHypothesis } from './search/trellis.ts';
 export { AdamW, type AdamWSettings } from './train/adamw.ts';
+export { Fingerprint } from './train/fingerprint.ts';
 export { type TrainingSettings, trainingSettings } from './train/settings.ts';
 export type * from './train/task.ts';
 export { train } from './train/train.ts';

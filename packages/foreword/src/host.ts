@@ -8,6 +8,7 @@ import {
   type Model,
   ModelError,
   type ModelFolder,
+  NoSuchStarterError,
   type Plugin,
   type Progress,
   parseOptions,
@@ -88,7 +89,9 @@ async function loadDependency(
   needer?: Model,
 ): Promise<Dependency> {
   // The name may come from a model's settings, which must not be able to point at a path or a URL.
-  if (!starterNames.includes(name)) throw new ModelError(`The model needs "${name}", which is not a starter model.`);
+  if (!starterNames.includes(name)) {
+    throw new NoSuchStarterError(`The model needs "${name}", which is not a starter model.`);
+  }
   const { model, plugin } = await openModel(platform, name, host);
   if (needer && needer.info.dependencies?.[name] !== model.hash) {
     throw new ModelError(`The model was not trained with this version of "${name}". Train it again.`);

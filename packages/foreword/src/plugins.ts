@@ -4,6 +4,7 @@ import { definePlugin, ForewordError, type Plugin } from '@foreword/core';
 
 const BUILT_IN = new Map<string, () => Promise<{ default: Plugin }>>([
   ['verb', () => import('@foreword/verb')],
+  ['smt', () => import('@foreword/smt')],
   ['tagger', () => import('@foreword/tagger')],
   ['parser', () => import('@foreword/parser')],
   ['inmt', () => import('@foreword/inmt')],

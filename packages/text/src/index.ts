@@ -22,12 +22,15 @@ export {
   UnreadableInputError,
 } from './lines/decode.ts';
 export { type LineSource, parallelLines } from './lines/parallel.ts';
+export { languagePair, readTestSet, type TestLine } from './lines/test-set.ts';
 export { isTmx, readTmx, type SentencePair, sentencePairs } from './lines/tmx.ts';
 export { type TmxUnit, writeTmx } from './lines/write-tmx.ts';
 export * from './markup.ts';
 export { bleu, characterBleu, tokenise13a } from './metrics/bleu.ts';
 export { chrf } from './metrics/chrf.ts';
 export { corpusScore, type Metric, percentage, type Score, type Statistics, sumStatistics } from './metrics/metric.ts';
+export { mwer } from './metrics/mwer.ts';
+export { nistFor } from './metrics/nist.ts';
 export {
   approximateRandomisation,
   type BootstrapComparison,

@@ -7,6 +7,8 @@ import {
   characterBleu,
   chrf,
   corpusScore,
+  mwer,
+  nistFor,
   pairedBootstrap,
   percentage,
 } from '../src/index.ts';
@@ -24,6 +26,22 @@ test.each(Object.entries({ bleu, characterBleu, chrf }))("%s is sacreBLEU's", (n
   for (const { hypotheses, references, scores } of cases) {
     expect(corpusScore(metric, hypotheses, references), hypotheses[0]).toBeCloseTo(scores[name], 9);
   }
+});
+
+test("nist and mwer are NLTK's", () => {
+  const { references, cases } = JSON.parse(readFileSync(new URL('fixtures/nltk.json', import.meta.url), 'utf8'));
+  const lists = references.map((text) => [text]);
+  for (const expected of cases) {
+    expect(corpusScore(nistFor(references), expected.hypotheses, lists)).toBeCloseTo(expected.nist, 9);
+    expect(corpusScore(mwer, expected.hypotheses, lists)).toBeCloseTo(expected.mwer, 9);
+  }
+});
+
+test('nist pools several references, and mwer takes the nearest', () => {
+  const references = ['a b', 'a c'];
+  // Of four words, `b` and `c` carry 2 bits each. Neither reference has the bigram.
+  expect(corpusScore(nistFor(references), ['b c'], [references])).toBeCloseTo(2, 9);
+  expect(corpusScore(mwer, ['a b c'], [['x y z', 'a b c d', 'a']])).toBe(25);
 });
 
 test('a translation that is one of its references scores 100', () => {

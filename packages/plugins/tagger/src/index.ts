@@ -10,7 +10,7 @@ import { evaluateOptions, loadOptions, storedSettings, trainOptions } from './se
 import { trainTagger } from './train.ts';
 
 export type { TaggedWord } from './analyse.ts';
-export { asTagger, type TaggedToken, type Tagger, type TaggerResult } from './predictor.ts';
+export { asTagger, loadSegmenter, type TaggedToken, type Tagger, type TaggerResult } from './predictor.ts';
 export { type TagSet, toCoarse } from './tag-sets.ts';
 
 function storedNetwork({ gpu, model }: LoadContext): TaggerNetwork {

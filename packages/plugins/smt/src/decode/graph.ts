@@ -1,0 +1,184 @@
+// The orders in which a line's slots may be translated, as a graph whose arcs are tuples' source sides.
+// The three modes of search differ only in this graph. No path through it has a dead end.
+
+import { range } from '../data/rows.ts';
+import { PLACE } from '../features.ts';
+import type { PatternIndex } from '../tuples/patterns.ts';
+import { COPY_ENTRY, END_ENTRY } from '../tuples/table.ts';
+import { type Choices, type Chooser, ROOT } from './dictionary.ts';
+import { endsSentence, type Slot } from './source.ts';
+
+export interface GraphNode {
+  /** The number of slots translated on the way here. */
+  covered: number;
+  /** An estimate of the score of the others. */
+  future: number;
+  arcs(): Arc[];
+}
+
+export interface Arc {
+  to: GraphNode;
+  /** The slots that it reads, in order. */
+  positions: number[];
+  choices: Choices;
+  /** Two features, and their weighted sum. */
+  distortion: number;
+  pattern: number;
+  bias: number;
+}
+
+/** A point in a lattice of slots. */
+interface Vertex {
+  covered: number;
+  future: number;
+  steps: { position: number; to: Vertex; distortion: number; pattern: number }[];
+}
+
+type Match = Omit<Arc, 'to' | 'bias'> & { to: Vertex };
+
+function once<Value>(make: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => {
+    value ??= make();
+    return value;
+  };
+}
+
+export class LineGraph {
+  readonly #slots: readonly Slot[];
+  readonly #chooser: Chooser;
+  /** Before each slot, and after the last. */
+  readonly #vertices: Vertex[];
+  /** The matches in the source's own order that start at each slot. */
+  readonly #straight: Match[][];
+  /** Each slot's share of the best estimate of any match that covers it. */
+  readonly #worth: number[];
+
+  constructor(slots: readonly Slot[], chooser: Chooser) {
+    this.#slots = slots;
+    this.#chooser = chooser;
+    const vertices = range(slots.length + 1).map((covered): Vertex => ({ covered, future: 0, steps: [] }));
+    for (const position of slots.keys()) {
+      vertices[position]!.steps.push({ position, to: vertices[position + 1]!, distortion: 0, pattern: 0 });
+    }
+    this.#straight = slots.map((_, position) => this.#matchesFrom(vertices[position]!));
+    const worth = slots.map(() => Number.NEGATIVE_INFINITY);
+    for (const { positions, choices } of this.#straight.flat()) {
+      for (const at of positions) worth[at] = Math.max(worth[at]!, choices.estimates[0]! / positions.length);
+    }
+    for (let at = slots.length - 1; at >= 0; at--) vertices[at]!.future = vertices[at + 1]!.future + worth[at]!;
+    this.#vertices = vertices;
+    this.#worth = worth;
+  }
+
+  monotone(): GraphNode {
+    return this.#nodeOf(this.#vertices[0]!, new Map());
+  }
+
+  /** Adds a path for each pattern that matches, unless one tuple already translates those words. */
+  withPatterns(patterns: PatternIndex): GraphNode {
+    const tags = this.#slots.map(({ tag }) => tag);
+    for (const start of tags.keys()) {
+      for (const { order, probability } of patterns.startingAt(tags, start)) {
+        if (this.#straight[start]!.some(({ positions }) => positions.length === order.length)) continue;
+        const distortion = [...order, order.length].reduce(
+          (sum, offset, at) => sum + Math.abs(offset - (order[at - 1] ?? -1) - 1),
+          0,
+        );
+        let to = this.#vertices[start + order.length]!;
+        for (let at = order.length - 1; at > 0; at--) {
+          const position = start + order[at]!;
+          const steps = [{ position, to, distortion: 0, pattern: 0 }];
+          to = { covered: start + at, future: to.future + this.#worth[position]!, steps };
+        }
+        const pattern = Math.log(probability / (1 - probability));
+        this.#vertices[start]!.steps.push({ position: start + order[0]!, to, distortion, pattern });
+      }
+    }
+    return this.monotone();
+  }
+
+  /**
+   * A tuple may start up to `distortionLimit` slots after the first one that is still open. Starting it neither there
+   * nor right after the tuple before is a jump, and each sentence may have `jumpLimit`.
+   */
+  reordered(distortionLimit: number, jumpLimit: number): GraphNode {
+    const nodes = new Map<number, GraphNode>();
+    /** Bit b of `ahead` is set if slot `open + b` is covered, and `next` is the slot after the last tuple. */
+    const nodeAt = (open: number, ahead: number, next: number, jumps: number): GraphNode => {
+      for (; ahead & 1; ahead >>= 1) open++;
+      const key = ((ahead * 64 + (next - open + 32)) * 16 + jumps) * this.#vertices.length + open;
+      const known = nodes.get(key);
+      if (known) return known;
+      let { covered, future } = this.#vertices[open]!;
+      for (let bit = 1; ahead >> bit > 0; bit++) {
+        if (((ahead >> bit) & 1) === 0) continue;
+        covered++;
+        future -= this.#worth[open + bit]!;
+      }
+      // The way back to the open slot has still to be paid for.
+      future += this.#bias(Math.abs(next - open), 0);
+      const node = { covered, future, arcs: once(() => arcsFrom(open, ahead, next, jumps)) };
+      nodes.set(key, node);
+      return node;
+    };
+    const arcsFrom = (open: number, ahead: number, next: number, jumps: number): Arc[] => {
+      const arcs: Arc[] = [];
+      for (let start = open; start <= open + distortionLimit; start++) {
+        const isEnd = endsSentence(this.#slots[start]!);
+        const jumped = jumps + (start === open || start === next ? 0 : 1);
+        const distortion = Math.abs(start - next);
+        for (const { positions, choices } of jumped > jumpLimit || (isEnd && start > open) ? [] : this.#straight[start]!) {
+          const bits = ((1 << positions.length) - 1) << (start - open);
+          if (bits & ahead) continue;
+          const to = nodeAt(open, ahead | bits, start + positions.length, isEnd ? 0 : jumped);
+          arcs.push({ to, positions, choices, distortion, pattern: 0, bias: this.#bias(distortion, 0) });
+        }
+        if (isEnd) break;
+      }
+      return arcs;
+    };
+    return nodeAt(0, 0, 0, 0);
+  }
+
+  #bias(distortion: number, pattern: number): number {
+    const { weights } = this.#chooser;
+    return weights[PLACE.distortion]! * distortion + weights[PLACE.pattern]! * pattern;
+  }
+
+  #nodeOf(vertex: Vertex, nodes: Map<Vertex, GraphNode>): GraphNode {
+    const toArc = ({ to, positions, choices, distortion, pattern }: Match): Arc => {
+      return { to: this.#nodeOf(to, nodes), positions, choices, distortion, pattern, bias: this.#bias(distortion, pattern) };
+    };
+    const { covered, future } = vertex;
+    const node = nodes.get(vertex) ?? { covered, future, arcs: once(() => this.#matchesFrom(vertex).map(toArc)) };
+    nodes.set(vertex, node);
+    return node;
+  }
+
+  /** Every source side that can be read from a vertex. */
+  #matchesFrom(vertex: Vertex, node = ROOT, before?: Omit<Match, 'choices' | 'to'>): Match[] {
+    const chooser = this.#chooser;
+    const { dictionary } = chooser;
+    const matches: Match[] = [];
+    for (const step of vertex.steps) {
+      const slot = this.#slots[step.position]!;
+      const positions = before ? [...before.positions, step.position] : [step.position];
+      const distortion = step.distortion + (before?.distortion ?? 0);
+      const pattern = step.pattern + (before?.pattern ?? 0);
+      const add = (choices: Choices) => {
+        if (choices.entries.length > 0) matches.push({ to: step.to, positions, choices, distortion, pattern });
+      };
+      if (!before && endsSentence(slot)) add(chooser.rank([END_ENTRY]));
+      if (!before && slot.copies) add(chooser.rank([COPY_ENTRY]));
+      for (const id of slot.ids) {
+        const next = dictionary.follow(node, id);
+        if (next < 0) continue;
+        const speaking = () => [...dictionary.entriesAt(next)].filter((entry) => !dictionary.deletes(entry));
+        add(slot.mustSpeak ? chooser.rank(speaking()) : chooser.at(next));
+        matches.push(...this.#matchesFrom(step.to, next, { positions, distortion, pattern }));
+      }
+    }
+    return matches;
+  }
+}

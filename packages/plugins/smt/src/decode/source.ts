@@ -1,0 +1,66 @@
+// A line of input as slots: one for each word or verb form, and one for the end of each sentence.
+
+import { classKey, formKey, type VerbClasses } from '../linguistic/generalise.ts';
+import type { PlacedWord } from '../text/words.ts';
+import { isCarried } from '../text/words.ts';
+import { keyOfUnit, tagOfUnit, type Unit } from '../tuples/units.ts';
+import type { Dictionary } from './dictionary.ts';
+
+export interface Slot {
+  /** None at the end of a sentence. */
+  words: PlacedWord[];
+  /** The index of its first word among the line's. */
+  firstWord: number;
+  /** The dictionary's ids that it may be looked up by. */
+  ids: number[];
+  tag?: string;
+  /** Nothing in the dictionary turns it alone into words. */
+  copies?: boolean;
+  /** It may not be left out, or its whole sentence could vanish. */
+  mustSpeak?: boolean;
+  /** Whether its sentence's translation starts with a capital. */
+  capital: boolean;
+}
+
+export const endsSentence = ({ words }: Slot): boolean => words.length === 0;
+
+function idsOf(unit: Unit, dictionary: Dictionary, mode: VerbClasses): number[] {
+  if (unit.words.some(({ text }) => isCarried(text))) return [];
+  const own = dictionary.idOf(keyOfUnit(unit));
+  const ids = [own];
+  if (unit.verb) {
+    const speaks = (id: number | undefined) => dictionary.entriesOf(id).some((entry) => !dictionary.deletes(entry));
+    const byForm = dictionary.idOf(formKey(unit.verb));
+    if (mode === 'extended' || !speaks(own)) ids.push(byForm);
+    if (!ids.some(speaks)) ids.push(dictionary.idOf(classKey(unit.verb)));
+  }
+  return ids.filter((id) => id !== undefined);
+}
+
+export interface SlotRules {
+  verbClasses: VerbClasses;
+  /** Whether the target's sentences start with capitals. */
+  capitalises: boolean;
+}
+
+export function slotsOf(sentences: readonly Unit<PlacedWord>[][], dictionary: Dictionary, rules: SlotRules): Slot[] {
+  let firstWord = 0;
+  return sentences.flatMap((units): Slot[] => {
+    const texts = units.map(({ words }) => words.map(({ span }) => span.text).join(''));
+    const firstLetter = /\p{L}/u.exec(texts.filter((text) => !isCarried(text)).join(''))?.[0];
+    const capital = rules.capitalises && !/\p{Ll}/u.test(firstLetter ?? '');
+    const slots = units.map((unit): Slot => {
+      // With no letter there is nothing to translate.
+      const ids = firstLetter === undefined ? [] : idsOf(unit, dictionary, rules.verbClasses);
+      const copies = ids.every((id) => dictionary.entriesOf(id).every((entry) => dictionary.deletes(entry)));
+      firstWord += unit.words.length;
+      return { words: unit.words, firstWord: firstWord - unit.words.length, ids, tag: tagOfUnit(unit), copies, capital };
+    });
+    const mayVanish = ({ ids }: Slot) => ids.some((id) => dictionary.entriesOf(id).some((entry) => dictionary.deletes(entry)));
+    const lengths = texts.map((text) => (/\p{L}/u.test(text) ? text.length : 0));
+    if (slots.every((slot, at) => lengths[at] === 0 || mayVanish(slot))) {
+      slots[lengths.indexOf(Math.max(...lengths))]!.mustSpeak = true;
+    }
+    return [...slots, { words: [], firstWord, ids: [], capital }];
+  });
+}

@@ -1,0 +1,112 @@
+// `foreword eval`: translates a test set and scores it, perhaps with its morphology reduced.
+
+import { type EvaluateContext, ForewordError, type Metrics, type Model, Random } from '@foreword/core';
+import { bleu, characterBleu, chrf, type Metric, mwer, nistFor, pairedBootstrap, readTestSet, sumStatistics } from '@foreword/text';
+import type { z } from 'zod';
+import { bestDerivations } from './decode/nbest.ts';
+import { type Reduction, reduced } from './linguistic/reduce.ts';
+import { readParts } from './model.ts';
+import type { evaluateOptions } from './options.ts';
+import { writeDerivation } from './results.ts';
+import { type Analyser, analysed, loadAnalyser } from './text/analyser.ts';
+import { loadReader } from './text/words.ts';
+import { Translator } from './translator.ts';
+
+type Context = EvaluateContext<z.output<typeof evaluateOptions>>;
+
+export interface Reducer {
+  analyser: Analyser;
+  language: string;
+  tokenised: boolean;
+  reductions: readonly Reduction[];
+}
+
+/** Each text with its words reduced in place. */
+export async function reduceTexts(texts: readonly string[], reducer: Reducer, signal: AbortSignal): Promise<string[]> {
+  const read = await loadReader(reducer.language, reducer.tokenised);
+  const lines = await analysed(reducer.analyser, texts.map((text) => read(text).flat()), signal);
+  return lines.map((words, line) =>
+    words.reduceRight(
+      (text, word) => text.slice(0, word.span.start) + reduced(word, reducer.reductions).text + text.slice(word.span.end),
+      texts[line]!,
+    ),
+  );
+}
+
+export async function reduceReferences(references: readonly string[][], reducer: Reducer, signal: AbortSignal) {
+  const all = (await reduceTexts(references.flat(), reducer, signal)).values();
+  return references.map((own) => own.map(() => all.next().value!));
+}
+
+/** Word metrics take a language without spaces character by character. */
+export function metricsFor(references: readonly string[][], spaced: boolean) {
+  const apart = (text: string) => Array.from(text).join(' ');
+  const overCharacters = (metric: Metric): Metric => ({
+    ...metric,
+    statistics: (hypothesis, own) => metric.statistics(apart(hypothesis), own.map(apart)),
+  });
+  if (spaced) return { bleu, chrf, nist: nistFor(references.flat()), mwer };
+  const nist = overCharacters(nistFor(references.flat().map(apart)));
+  return { bleu: characterBleu, chrf, nist, mwer: overCharacters(mwer) };
+}
+
+async function translateAll(context: Context, model: Model, sources: string[]) {
+  const { signal, options: { reduce: _, ...searchOptions } } = context;
+  const translator = await Translator.open(context, readParts(model), searchOptions);
+  try {
+    const all = await translator.read(sources, signal, (index) => `Line ${index + 1} of the test set`);
+    const lines = all.filter((slots) => slots.length > 0).map((slots) => ({ slots }));
+    const texts = await translator.search(
+      lines,
+      (graph, { slots }) => writeDerivation(translator, bestDerivations(graph, translator.dictionary.table, 1)[0]!, slots).text,
+      { signal, onProgress: (done) => context.progress({ stage: 'Translating', done, total: lines.length }) },
+    );
+    const next = texts.values();
+    const { settings, spaced } = translator;
+    return { settings, spaced, texts: all.map((slots) => (slots.length > 0 ? next.next().value!.normalize('NFC') : '')) };
+  } finally {
+    translator.dispose();
+  }
+}
+
+export async function evaluateTranslator(context: Context): Promise<Metrics> {
+  const { model, baseline, options, signal } = context;
+  const [from = '', language = ''] = model.info.languages;
+  if (baseline && `${baseline.info.languages}` !== `${model.info.languages}`) {
+    throw new ForewordError(`A model for ${from}-${language} cannot be compared with one for ${baseline.info.languages.join('-')}.`);
+  }
+  const tests = await readTestSet(context.corpora, [from, language]);
+  const sources = tests.map(({ source }) => source);
+  const outputs = [await translateAll(context, model, sources)];
+  if (baseline) outputs.push(await translateAll(context, baseline, sources));
+  const { settings, spaced } = outputs[0]!;
+
+  let references = tests.map((test) => test.references);
+  const reductions = options.reduce ?? settings.reduce;
+  if (outputs.some((output) => output.settings.reduce.length > 0 && `${output.settings.reduce}` !== `${reductions}`)) {
+    throw new ForewordError('A model that was trained with --reduce can be scored only under that same reduction.');
+  }
+  if (reductions.length > 0) {
+    const reducer = { analyser: await loadAnalyser(context, language), language, tokenised: settings.tokenised, reductions };
+    try {
+      references = await reduceReferences(references, reducer, signal);
+      for (const output of outputs) {
+        if (output.settings.reduce.length === 0) output.texts = await reduceTexts(output.texts, reducer, signal);
+      }
+    } finally {
+      reducer.analyser.dispose();
+    }
+  }
+
+  const metrics: Metrics = {};
+  for (const [name, { statistics, score }] of Object.entries(metricsFor(references, spaced))) {
+    const [system, other] = outputs.map(({ texts }) => texts.map((text, line) => statistics(text, references[line]!)));
+    metrics[name] = score(sumStatistics(system!));
+    if (!other) continue;
+    const random = new Random(1);
+    const comparison = pairedBootstrap({ system: system!, baseline: other, score, random: () => random.float() });
+    metrics[`${name}_baseline`] = comparison.baseline;
+    metrics[`${name}_p_value`] = comparison.pValue;
+  }
+  return metrics;
+}

@@ -1,0 +1,31 @@
+// The smt plugin: n-gram statistical translation, trained from a parallel corpus in one command.
+
+import { API_VERSION, definePlugin } from '@foreword/core';
+import { alignCommand } from './align/command.ts';
+import { evaluateTranslator } from './evaluate.ts';
+import { formats } from './formats.ts';
+import { arpaCommand, exportArpaCommand } from './lm/commands.ts';
+import { readParts } from './model.ts';
+import { evaluateOptions, loadOptions, trainOptions } from './options.ts';
+import { smtPredictor } from './predictor.ts';
+import { trainTranslator } from './train/train.ts';
+import { Translator } from './translator.ts';
+
+export type { Feature, FeatureScores } from './features.ts';
+export type { SmtResult, Translation, TupleUse } from './results.ts';
+
+export default definePlugin({
+  name: 'smt',
+  apiVersion: API_VERSION,
+  description: 'Translates with bilingual n-grams, and shows why each word was chosen',
+  options: { load: loadOptions, train: trainOptions, evaluate: evaluateOptions },
+  compares: true,
+  async load(context) {
+    const { wordGraph, ...search } = context.options;
+    return smtPredictor(await Translator.open(context, readParts(context.model), search), { wordGraph });
+  },
+  train: trainTranslator,
+  evaluate: evaluateTranslator,
+  formats,
+  commands: { align: alignCommand, arpa: arpaCommand, 'export-arpa': exportArpaCommand },
+});

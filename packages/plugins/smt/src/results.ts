@@ -1,0 +1,137 @@
+// Turns word graphs into results: candidates, with the tuples and feature scores behind each.
+
+import type { Candidate, Result } from '@foreword/core';
+import { bestDerivations, type Derivation } from './decode/nbest.ts';
+import { completions } from './decode/prefix.ts';
+import type { Hypothesis, WordGraph } from './decode/search.ts';
+import { endsSentence, type Slot } from './decode/source.ts';
+import { dot, type FeatureScores, named } from './features.ts';
+import { type OutputWord, writeWords } from './text/spelling.ts';
+import type { Line, Translator } from './translator.ts';
+
+/** One step of a translation. The step that ends a sentence has no words on either side. */
+export interface TupleUse {
+  source: string;
+  target: string;
+  /** Indices into the result's `tokens`. */
+  positions: number[];
+  /** Weighted, so that a candidate's steps add up to its score. */
+  score: number;
+  /** Not weighted. Those that are 0 are left out. */
+  features: FeatureScores;
+}
+
+export interface Translation extends Candidate {
+  features: FeatureScores;
+  /** In the order of the target. */
+  tuples: TupleUse[];
+  /** With a prefix: the words by which it differs from the start of `tuples`. The score pays for each. */
+  edits?: number;
+}
+
+export interface SmtResult extends Result {
+  candidates: Translation[];
+  /** Node 0 is the start and the highest is the end. Every arc lies on a path between them. */
+  graph?: (TupleUse & { from: number; to: number })[];
+}
+
+/** Several paths may spell one text, so more are looked at than are wanted. */
+const SPARE_PATHS = 4;
+const COMPLETIONS_PER_CANDIDATE = 30;
+
+export function writeDerivation(translator: Translator, derivation: Derivation, slots: readonly Slot[]) {
+  const words: OutputWord[] = [];
+  let startsSentence = true;
+  for (const step of derivation) {
+    const slot = slots[step.arc.positions[0]!]!;
+    for (const word of translator.wordsOf(step, slots)) {
+      words.push(startsSentence ? { ...word, capital: slot.capital } : word);
+      startsSentence = false;
+    }
+    if (endsSentence(slot)) startsSentence = true;
+  }
+  return writeWords(words, translator.spaced);
+}
+
+function tupleUse(translator: Translator, step: Hypothesis, slots: readonly Slot[]): TupleUse {
+  const read = step.arc.positions.map((position) => slots[position]!);
+  const features = translator.featuresOf([step]);
+  return {
+    source: read.flatMap(({ words }) => words.map(({ span }) => span.text)).join(' '),
+    target: writeWords(translator.wordsOf(step, slots), translator.spaced).text,
+    positions: read.flatMap(({ words, firstWord }) => words.map((_, at) => firstWord + at)),
+    score: dot(translator.weights, features),
+    features: Object.fromEntries(Object.entries(named(features, translator.features)).filter(([, value]) => value !== 0)),
+  };
+}
+
+function explained(translator: Translator, derivation: Derivation, slots: readonly Slot[]) {
+  const features = translator.featuresOf(derivation);
+  return {
+    score: dot(translator.weights, features),
+    features: named(features, translator.features),
+    tuples: derivation.map((step) => tupleUse(translator, step, slots)),
+  };
+}
+
+function translate(translator: Translator, graph: WordGraph, { slots, prefix = '' }: Line, top: number) {
+  const byText = new Map<string, { candidate: Translation; derivation: Derivation }>();
+  for (const derivation of bestDerivations(graph, translator.dictionary.table, top === 1 ? 1 : top + SPARE_PATHS)) {
+    const written = writeDerivation(translator, derivation, slots);
+    const text = prefix + written.text;
+    if (byText.has(text) || byText.size === top) continue;
+    const tokens = written.tokens.map((token) => ({ ...token, start: token.start + prefix.length, end: token.end + prefix.length }));
+    const { score, ...reasons } = explained(translator, derivation, slots);
+    byText.set(text, { candidate: { text, score, tokens, ...reasons }, derivation });
+  }
+  const ranked = [...byText.values()].sort((a, b) => b.candidate.score - a.candidate.score);
+  const { candidate, derivation } = ranked[0]!;
+  let written = 0;
+  const alignments = derivation.flatMap((step, at) => {
+    const targets = translator.wordsOf(step, slots).map(() => written++);
+    return candidate.tuples[at]!.positions.flatMap((i) => targets.map((j): [number, number] => [i, j]));
+  });
+  return { candidates: ranked.map(({ candidate }) => candidate), alignments };
+}
+
+function complete(translator: Translator, graph: WordGraph, { slots, prefix = '' }: Line, top: number) {
+  const reader = {
+    wordsOf: (step: Hypothesis) => translator.wordsOf(step, slots),
+    scoreOf: (step: Hypothesis) => dot(translator.weights, translator.featuresOf([step])),
+  };
+  const byText = new Map<string, Translation>();
+  let tried = 0;
+  for (const { derivation, edits, score, words, characters } of completions(graph, prefix, translator.spaced, reader)) {
+    const { text: whole, tokens } = writeDerivation(translator, derivation, slots);
+    const joint = words === 0 && characters === 0 && translator.spaced ? ' ' : '';
+    const rest = joint + whole.slice(characters > 0 ? tokens[words]!.start + characters : (tokens[words - 1]?.end ?? 0));
+    const text = prefix + (/\s/.test(prefix.at(-1)!) ? rest.trimStart() : rest);
+    if (!byText.has(text)) byText.set(text, { text, ...explained(translator, derivation, slots), score, edits });
+    if (byText.size === top || ++tried === COMPLETIONS_PER_CANDIDATE * top) break;
+  }
+  return { candidates: [...byText.values()] };
+}
+
+function arcsOf(translator: Translator, graph: WordGraph, slots: readonly Slot[]): SmtResult['graph'] {
+  const useful = new Set([graph.at(-1)]);
+  for (const survivor of graph.toReversed()) {
+    if (useful.has(survivor)) for (const { previous } of survivor.incoming!) useful.add(previous);
+  }
+  const nodes = graph.filter((survivor) => useful.has(survivor));
+  const numbers = new Map(nodes.map((survivor, number) => [survivor, number]));
+  return nodes.flatMap((survivor, to) =>
+    to === 0 ? [] : survivor.incoming!.map((step) => ({ from: numbers.get(step.previous!)!, to, ...tupleUse(translator, step, slots) })),
+  );
+}
+
+export function resultOf(
+  translator: Translator,
+  graph: WordGraph,
+  line: Line & { text: string },
+  { top, wordGraph }: { top: number; wordGraph: boolean },
+): SmtResult {
+  const { text, slots, prefix } = line;
+  const { candidates, ...rest } = (prefix?.trim() ? complete : translate)(translator, graph, line, top);
+  const tokens = slots.flatMap(({ words }) => words.map(({ span, tag }) => ({ ...span, ...(tag && { tag }) })));
+  return { text, candidates, tokens, ...rest, ...(wordGraph && { graph: arcsOf(translator, graph, slots) }) };
+}

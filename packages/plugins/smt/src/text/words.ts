@@ -1,0 +1,78 @@
+// Words as the translator sees them: with their spacing, their place in the sentence, and perhaps an analysis.
+
+import { loadSegmenter } from '@foreword/tagger';
+import { findVerbatim, type Span } from '@foreword/text';
+
+export interface Analysis {
+  tag?: string;
+  lemma?: string;
+  /** As in CoNLL-U: `Number=Sing|Person=3`. */
+  features?: string;
+}
+
+export interface Word extends Analysis {
+  /** In NFC. */
+  text: string;
+  /** No space before it, or after it. Of two words that touch, only the mark or clitic says so. */
+  joinsLeft?: boolean;
+  joinsRight?: boolean;
+  /** The first of its sentence that has a letter or a digit, so its capital may mean nothing. */
+  initial?: boolean;
+}
+
+export interface PlacedWord extends Word {
+  span: Span;
+}
+
+/** Gives a text's sentences, none of them empty. */
+export type Reader = (text: string) => PlacedWord[][];
+
+const ALPHANUMERIC = /[\p{L}\p{N}]/u;
+const STARTS_AS_WORD = /^[\p{L}\p{N}]/u;
+const ENDS_AS_WORD = /[\p{L}\p{M}\p{N}]$/u;
+
+/** `pt` for `pt_BR`. */
+export const baseLanguage = (language: string): string => language.toLowerCase().split('_')[0]!;
+export const writesSpaces = (language: string, tokenised: boolean): boolean =>
+  tokenised || baseLanguage(language) !== 'ja';
+
+function placeWords(spans: Span[], marksJoins: boolean): PlacedWord[] {
+  const words = spans.map((span): PlacedWord => ({ text: span.text.normalize('NFC'), span }));
+  const initial = words.find(({ text }) => ALPHANUMERIC.test(text));
+  if (initial) initial.initial = true;
+  for (let at = 1; marksJoins && at < words.length; at++) {
+    const [before, word] = [words[at - 1]!, words[at]!];
+    if (before.span.end < word.span.start) continue;
+    const opens = !ENDS_AS_WORD.test(before.text) && (STARTS_AS_WORD.test(word.text) || !before.joinsLeft);
+    if (opens && (before.text.length === 1 || STARTS_AS_WORD.test(word.text))) before.joinsRight = true;
+    else word.joinsLeft = true;
+  }
+  return words;
+}
+
+/** At ASCII spaces only, as other aligners do, so that their links count the same words. */
+const splitAtSpaces = (text: string) => [
+  Array.from(text.matchAll(/[^ \t\n]+/g), ({ 0: word, index }) => ({ text: word, start: index, end: index + word.length })),
+];
+
+export async function loadReader(language: string, tokenised: boolean): Promise<Reader> {
+  const segment = tokenised ? splitAtSpaces : await loadSegmenter(baseLanguage(language), false);
+  const marksJoins = writesSpaces(language, tokenised);
+  return (text) => segment(text).flatMap((spans) => (spans.length > 0 ? [placeWords(spans, marksJoins)] : []));
+}
+
+/** What a source word is looked up by. */
+export const lowerCase = ({ text }: Word): string => text.toLowerCase().replaceAll('’', "'");
+
+export function featureOf({ features = '' }: Analysis, name: string): string | undefined {
+  return features
+    .split('|')
+    .find((feature) => feature.startsWith(`${name}=`))
+    ?.slice(name.length + 1);
+}
+
+/** A URL, an address, a placeholder, a tag or an emoji: never translated, and never dropped. */
+export function isCarried(text: string): boolean {
+  if (/\p{Extended_Pictographic}|\p{RI}/u.test(text)) return true;
+  return /[^\p{L}]/u.test(text) && findVerbatim(text).some(({ kind }) => kind !== 'number');
+}

@@ -1,0 +1,94 @@
+import { InputError, ModelError, parseOptions } from '@foreword/core';
+import { conformanceChecks } from '@foreword/core/conformance';
+import { afterAll, expect, test } from 'vitest';
+import { testGpu } from '../../../core/test/gpu.ts';
+import smt from '../src/index.ts';
+import { corpusOf, open, toyContext, trainToy, translateAll } from './toy.ts';
+
+const gpu = await testGpu();
+const model = await trainToy(gpu);
+const predictor = await open(gpu, model, { wordGraph: true });
+afterAll(() => predictor.dispose());
+const answer = async (input, top = 1) => (await predictor.predict([input], { top }))[0];
+const inputs = [{ text: 'Veo el vaso rojo. Gracias.' }, { text: 'El gatito duerme.', prefix: 'The k' }];
+
+test.each(conformanceChecks)('conforms: $name', ({ run }) => run({ gpu, inputs, load: () => open(gpu, model) }));
+
+test('only reordering moves an adjective that the noun was never seen with', async () => {
+  const texts = ['Quiere el vaso nuevo.'];
+  expect(await translateAll(gpu, model, texts)).toEqual(['He wants the new glass.']);
+  expect(await translateAll(gpu, model, texts, { search: 'reordered' })).toEqual(['He wants the new glass.']);
+  expect(await translateAll(gpu, model, texts, { search: 'monotone' })).toEqual(['He wants the glass new.']);
+});
+
+test.each([
+  ['Gracias. El perro duerme. Vemos el gato.', 'Thanks. The dog sleeps. We see the cat.'],
+  ['el gato no duerme.', "the cat doesn't sleep."],
+  ['–', '–'],
+  ['Q-7', 'Q-7'],
+  ['Gracias 🎈 Veo el coche.', 'Thanks 🎈 I see the car.'],
+  ['Zwirblax duerme.', 'Zwirblax sleeps.'],
+  ['Veo https://example.org/a?b=1.', 'I see https://example.org/a?b=1.'],
+  ['Gracias, {name}.', 'Thanks, {name}.'],
+  ['Veo 12.', 'I see 12.'],
+  ['Pulsa <s> o ||| aqui\u0301.', 'Press <s> or ||| here.'],
+  ['Veo\rel\u2028libro.', 'I see the book.'],
+])('%j', async (text, expected) => {
+  expect((await answer({ text })).candidates[0].text).toBe(expected);
+});
+
+test.each([
+  ['El gatito duerme.', 'The kit', 'The kitten sleeps.'],
+  ['El gatito duerme.', 'The ', 'The kitten sleeps.'],
+  ['El gatito duerme.', 'THE', 'THE kitten sleeps.'],
+  ['El gatito duerme.', 'The kitty ', 'The kitty sleeps.'],
+  ['El gatito duerme.', 'The little kitten', 'The little kitten sleeps.'],
+  ['El gatito duerme.', 'The kitten sleeps. Good', 'The kitten sleeps. Good'],
+  ['El gatito duerme.', ' ', ' The kitten sleeps.'],
+  ['El gato no duerme.', 'The cat doesn', "The cat doesn't sleep."],
+  ['El Dr. Roy duerme.', 'Dr.', 'Dr. Roy sleeps.'],
+  ['Gracias. Veo el gato.', 'Thanks. I', 'Thanks. I see the cat.'],
+  ['Veo el gato rojo.', 'I see the cat ', 'I see the cat red.'],
+])('%j with the prefix %j', async (text, prefix, expected) => {
+  expect((await answer({ text, prefix })).candidates[0].text).toBe(expected);
+});
+
+test('a long line is translated whole, or refused', async () => {
+  const { candidates } = await answer({ text: 'Veo el gato. '.repeat(500) }, 3);
+  expect(candidates[0].text).toBe('I see the cat. '.repeat(500).trim());
+  await expect(answer({ text: '雨が降り、'.repeat(4000) })).rejects.toThrow(InputError);
+});
+
+test('the tuples, the features and the word graph all explain the score', async () => {
+  const { candidates, tokens, alignments, graph } = await answer({ text: 'Veo el vaso rojo.' }, 5);
+  const [best] = candidates;
+  expect(best.tuples.map(({ source, target }) => `${source}#${target}`).join()).toBe('Veo#I see,el#the,rojo#red,vaso#glass,.#.,#');
+  expect(alignments.map(([i, j]) => `${tokens[i].text}-${best.tokens[j].text}`)).toContain('rojo-red');
+  for (const { score, features, tuples } of candidates) {
+    const weighted = Object.entries(features).map(([name, value]) => model.info.settings.weights[name] * value);
+    for (const terms of [weighted, tuples.map((tuple) => tuple.score)]) expect(terms.reduce((a, b) => a + b)).toBeCloseTo(score, 6);
+  }
+  const reached = [0];
+  for (const { from, to, score } of graph) reached[to] = Math.max(reached[to] ?? -1e9, reached[from] + score);
+  expect(reached.at(-1)).toBeCloseTo(best.score, 4);
+});
+
+test('an n-best line has four fields, whatever the text', async () => {
+  const fields = smt.formats.moses.format(await answer({ text: 'Pulsa <s> o ||| aquí.' }), 3).split(' ||| ');
+  expect(fields).toEqual(['2', 'Press <s> or &#124;&#124;&#124; here.', expect.stringMatching(/^tupleLm= -\S+ targetLm= /), expect.any(String)]);
+  expect(smt.formats.moses.format(await answer({ text: '' }), 1)).toBe('0 |||  |||  ||| 0');
+  expect(smt.formats.trace.format(await answer({ text: 'Gracias' }), 1)).toMatch(/^Thanks\t.*\n\tGracias\tthanks\t.*\n\t<\/s>/);
+});
+
+test('eval takes several references, and can reduce morphology', async () => {
+  const corpora = [['Ve el perro rojo.', ''], ['He see the red dog.', ''], ['She has a red dog.', '']].map((lines) => corpusOf(lines));
+  const score = (options) => smt.evaluate(toyContext(gpu, { model, corpora, options: parseOptions(smt.options.evaluate, options) }));
+  expect(await score({})).toEqual({ bleu: expect.closeTo(53.73, 1), chrf: expect.any(Number), nist: expect.any(Number), mwer: 100 / 6 });
+  expect(await score({ reduce: ['V'] })).toMatchObject({ bleu: expect.closeTo(100), mwer: 0 });
+});
+
+test('a damaged model is refused', async () => {
+  const files = new Map([['tables.zip', model.files.get('tables.zip').subarray(0, 500)]]);
+  await expect(open(gpu, { ...model, files })).rejects.toThrow(ModelError);
+  await expect(open(gpu, { ...model, info: { ...model.info, settings: {} } })).rejects.toThrow(ModelError);
+});

@@ -1,0 +1,127 @@
+// With no pruning, the decoder must give the n-best list of a plain enumeration that shares none of its code.
+
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { testGpu } from '../../../core/test/gpu.ts';
+import { range, rowOf } from '../src/data/rows.ts';
+import { readParts } from '../src/model.ts';
+import { SCORES, tupleNames } from '../src/tuples/table.ts';
+import { filesOf, open, pairs, plainArpa, runCommand, trainToy } from './toy.ts';
+
+const gpu = await testGpu();
+const ambiguous = [
+  ['veo el perro', 'I spot a hound'],
+  ['el gato negro', 'black cat'],
+  ['el perro', 'dog'],
+  ['perro viejo', 'veteran'],
+];
+const train = filesOf([...pairs.slice(0, 130).map((pair) => pair.map((text) => text.slice(0, -1).toLowerCase())), ...ambiguous, ...ambiguous]);
+const model = await trainToy(gpu, { tokenised: true, tuples: 'patterns' }, { train });
+Object.assign(model.info.settings.weights, { tupleBonus: 0.11, deletion: -0.23, rarity: -0.37 });
+const { table, patterns } = readParts(model).tables;
+const { weights } = model.info.settings;
+const lms = {};
+for (const lm of ['tuples', 'target', 'pos']) {
+  lms[lm] = plainArpa(await runCommand('export-arpa', [], { model: 'toy', lm }, { readModel: async () => model }));
+}
+const TAGS = { perro: 'NOUN', gato: 'NOUN', vaso: 'NOUN', rojo: 'ADJ', viejo: 'ADJ', el: 'DET', veo: 'VERB', zzz: 'X' };
+const names = tupleNames(table);
+const entries = range(table.tuples.length - 2, 2).map((entry) => ({
+  source: Array.from(rowOf(table.sources, entry), (id) => table.sourceKeys[id]).join(' '),
+  words: Array.from(rowOf(table.targets, entry), (id) => table.targetSymbols[id]),
+  tags: Array.from(rowOf({ ...table.targets, ids: table.tags }, entry), (id) => table.tagSymbols[id]),
+  name: names[table.tuples[entry]],
+  features: { ...Object.fromEntries(SCORES.map((name) => [name, -table.scores[name][entry] / 8])), rarity: 1 / (table.counts[entry] || 1) },
+}));
+
+function entriesFor(words) {
+  const found = entries.filter(({ source }) => source === words.join(' '));
+  const copies = words.length === 1 && found.every((entry) => entry.words.length === 0);
+  return copies ? [...found, { words, tags: ['<unk>'], name: '<unk>', features: { copy: 1 } }] : found;
+}
+
+/** Every way to cut an order of positions into stretches, each with an entry. */
+function* derivations(words, order) {
+  if (order.length === 0) yield [];
+  for (const length of range(order.length, 1)) {
+    const positions = order.slice(0, length);
+    for (const entry of entriesFor(positions.map((i) => words[i]))) {
+      for (const rest of derivations(words, order.slice(length))) yield [{ ...entry, positions }, ...rest];
+    }
+  }
+}
+
+const permutations = (items) =>
+  items.length === 0 ? [[]] : items.flatMap((item, at) => permutations(items.toSpliced(at, 1)).map((rest) => [item, ...rest]));
+
+function* patternOrders(words, start = 0) {
+  if (start === words.length) return yield { order: [], odds: 0 };
+  const fitting = patterns.filter(
+    ({ tags }) => tags.every((tag, at) => TAGS[words[start + at]] === tag) && entriesFor(words.slice(start, start + tags.length)).length === 0,
+  );
+  for (const { order, probability } of [{ order: [0], probability: 0.5 }, ...fitting]) {
+    for (const rest of patternOrders(words, start + order.length)) {
+      yield { order: [...order.map((i) => start + i), ...rest.order], odds: rest.odds + Math.log(probability / (1 - probability)) };
+    }
+  }
+}
+
+function keepsLimits(steps, { distortionLimit, jumpLimit }) {
+  const covered = [];
+  let jumps = 0;
+  return steps.every(({ positions }) => {
+    const firstOpen = range(covered.length + 1).find((i) => !covered.includes(i));
+    if (positions[0] !== firstOpen && positions[0] !== covered.at(-1) + 1) jumps++;
+    covered.push(...positions);
+    return positions.every((i, at) => i === positions[0] + at) && positions[0] - firstOpen <= distortionLimit && jumps <= jumpLimit;
+  });
+}
+
+function exhaustive(words, options) {
+  const orders = {
+    monotone: () => [{ order: range(words.length), odds: 0 }],
+    patterns: () => patternOrders(words),
+    reordered: () => permutations(range(words.length)).map((order) => ({ order, odds: 0 })),
+  }[options.search]();
+  const best = new Map();
+  for (const { order, odds } of orders) {
+    for (const steps of derivations(words, order)) {
+      const output = steps.flatMap((step) => step.words);
+      if (output.length === 0 || (options.search === 'reordered' && !keepsLimits(steps, options))) continue;
+      const whole = {
+        tupleLm: Math.LN10 * lms.tuples.sentence(steps.map(({ name }) => name)),
+        targetLm: Math.LN10 * lms.target.sentence(output),
+        posLm: Math.LN10 * lms.pos.sentence(steps.flatMap(({ tags }) => tags)),
+        wordBonus: output.length,
+        tupleBonus: steps.length,
+        deletion: steps.filter((step) => step.words.length === 0).length,
+        distortion: [...order, words.length].reduce((sum, i, at) => sum + Math.abs(i - (order[at - 1] ?? -1) - 1), 0),
+        pattern: odds,
+      };
+      const terms = [whole, ...steps.map(({ features }) => features)].flatMap(Object.entries);
+      const score = terms.reduce((sum, [name, value]) => sum + (weights[name] ?? 0) * value, 0);
+      if (!(best.get(output.join(' ')) >= score)) best.set(output.join(' '), score);
+    }
+  }
+  return best;
+}
+
+test.each([
+  { search: 'monotone' },
+  { search: 'patterns' },
+  { search: 'reordered', distortionLimit: 5, jumpLimit: 3 },
+  { search: 'reordered', distortionLimit: 2, jumpLimit: 1 },
+])('%j equals exhaustive search', async (options) => {
+  const predictor = await open(gpu, model, { ...options, beam: 1000, threshold: 1000, translations: 1000 });
+  const sentences = fc.sample(fc.array(fc.constantFrom(...Object.keys(TAGS)), { minLength: 1, maxLength: 4 }), { seed: 1, numRuns: 25 });
+  sentences.push(['veo', 'el', 'gato', 'rojo'], ['vaso', 'rojo', 'perro', 'viejo']);
+  const wordy = sentences.filter((words) => words.some((word) => word !== 'el'));
+  const results = await predictor.predict(wordy.map((words) => ({ text: words.join(' ') })), { top: 12 });
+  predictor.dispose();
+  for (const [at, { candidates }] of results.entries()) {
+    const expected = exhaustive(wordy[at], options);
+    const scores = [...expected.values()].sort((a, b) => b - a).slice(0, 12);
+    expect(candidates.map(({ score }) => score), `${wordy[at]}`).toEqual(scores.map((score) => expect.closeTo(score, 3)));
+    for (const { text, score } of candidates) expect(score, text).toBeCloseTo(expected.get(text), 3);
+  }
+});

@@ -1,0 +1,34 @@
+// The languages and the test set of a translator, as users give them.
+
+import { UnreadableInputError } from './decode.ts';
+import { type LineSource, parallelLines } from './parallel.ts';
+import { isTmx, readTmx } from './tmx.ts';
+
+export interface TestLine {
+  source: string;
+  /** In NFC. */
+  references: string[];
+}
+
+export function languagePair(language: string): [source: string, target: string] {
+  const [, source, target] = /^([a-z]{2,3}(?:_\w+)?)-([a-z]{2,3}(?:_\w+)?)$/i.exec(language) ?? [];
+  if (!source || !target) {
+    throw new UnreadableInputError(`--language must be a pair, such as fr-en or pt_BR-en, not "${language}".`);
+  }
+  return [source, target];
+}
+
+/** A source file and then its reference files, or one TMX file. An empty reference counts only if all of a line's are. */
+export async function readTestSet(files: readonly LineSource[], languages: readonly [string, string]): Promise<TestLine[]> {
+  const isMemory = files.length === 1 && isTmx(files[0]!);
+  if (!isMemory && (files.length < 2 || files.some(isTmx))) {
+    throw new UnreadableInputError('Give a source file and then one or more reference files, or one .tmx file.');
+  }
+  const lines: TestLine[] = [];
+  for await (const [source = '', ...all] of isMemory ? readTmx(files[0]!, languages) : parallelLines(files)) {
+    const references = all.filter((text) => text.trim() !== '').map((text) => text.normalize('NFC'));
+    lines.push({ source, references: references.length > 0 ? references : [''] });
+  }
+  if (lines.length === 0) throw new UnreadableInputError('The test set is empty.');
+  return lines;
+}
