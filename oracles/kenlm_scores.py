@@ -4,10 +4,11 @@ import json
 import random
 from pathlib import Path
 
-import kenlm
+from lib.kenlm_module import load_kenlm
 
 FIXTURES = Path(__file__).parent.parent / "packages/plugins/smt/test/fixtures"
 rng = random.Random(1)
+kenlm = load_kenlm()
 config = kenlm.Config()
 config.show_progress = False
 config.arpa_complain = kenlm.ARPALoadComplain.NONE

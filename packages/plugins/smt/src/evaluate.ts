@@ -1,7 +1,17 @@
 // `foreword eval`: translates a test set and scores it, perhaps with its morphology reduced.
 
 import { type EvaluateContext, ForewordError, type Metrics, type Model, Random } from '@foreword/core';
-import { bleu, characterBleu, chrf, type Metric, mwer, nistFor, pairedBootstrap, readTestSet, sumStatistics } from '@foreword/text';
+import {
+  bleu,
+  characterBleu,
+  chrf,
+  type Metric,
+  mwer,
+  nistFor,
+  pairedBootstrap,
+  readTestSet,
+  sumStatistics,
+} from '@foreword/text';
 import type { z } from 'zod';
 import { bestDerivations } from './decode/nbest.ts';
 import { type Reduction, reduced } from './linguistic/reduce.ts';
@@ -24,10 +34,15 @@ export interface Reducer {
 /** Each text with its words reduced in place. */
 export async function reduceTexts(texts: readonly string[], reducer: Reducer, signal: AbortSignal): Promise<string[]> {
   const read = await loadReader(reducer.language, reducer.tokenised);
-  const lines = await analysed(reducer.analyser, texts.map((text) => read(text).flat()), signal);
+  const lines = await analysed(
+    reducer.analyser,
+    texts.map((text) => read(text).flat()),
+    signal,
+  );
   return lines.map((words, line) =>
     words.reduceRight(
-      (text, word) => text.slice(0, word.span.start) + reduced(word, reducer.reductions).text + text.slice(word.span.end),
+      (text, word) =>
+        text.slice(0, word.span.start) + reduced(word, reducer.reductions).text + text.slice(word.span.end),
       texts[line]!,
     ),
   );
@@ -51,19 +66,26 @@ export function metricsFor(references: readonly string[][], spaced: boolean) {
 }
 
 async function translateAll(context: Context, model: Model, sources: string[]) {
-  const { signal, options: { reduce: _, ...searchOptions } } = context;
+  const {
+    signal,
+    options: { reduce: _, ...searchOptions },
+  } = context;
   const translator = await Translator.open(context, readParts(model), searchOptions);
   try {
     const all = await translator.read(sources, signal, (index) => `Line ${index + 1} of the test set`);
     const lines = all.filter((slots) => slots.length > 0).map((slots) => ({ slots }));
     const texts = await translator.search(
       lines,
-      (graph, { slots }) => writeDerivation(translator, bestDerivations(graph, translator.dictionary.table, 1)[0]!, slots).text,
+      (graph, { slots }) => writeDerivation(translator, bestDerivations(graph, translator.table, 1)[0]!, slots).text,
       { signal, onProgress: (done) => context.progress({ stage: 'Translating', done, total: lines.length }) },
     );
     const next = texts.values();
     const { settings, spaced } = translator;
-    return { settings, spaced, texts: all.map((slots) => (slots.length > 0 ? next.next().value!.normalize('NFC') : '')) };
+    return {
+      settings,
+      spaced,
+      texts: all.map((slots) => (slots.length > 0 ? next.next().value!.normalize('NFC') : '')),
+    };
   } finally {
     translator.dispose();
   }
@@ -73,7 +95,9 @@ export async function evaluateTranslator(context: Context): Promise<Metrics> {
   const { model, baseline, options, signal } = context;
   const [from = '', language = ''] = model.info.languages;
   if (baseline && `${baseline.info.languages}` !== `${model.info.languages}`) {
-    throw new ForewordError(`A model for ${from}-${language} cannot be compared with one for ${baseline.info.languages.join('-')}.`);
+    throw new ForewordError(
+      `A model for ${from}-${language} cannot be compared with one for ${baseline.info.languages.join('-')}.`,
+    );
   }
   const tests = await readTestSet(context.corpora, [from, language]);
   const sources = tests.map(({ source }) => source);
@@ -87,7 +111,12 @@ export async function evaluateTranslator(context: Context): Promise<Metrics> {
     throw new ForewordError('A model that was trained with --reduce can be scored only under that same reduction.');
   }
   if (reductions.length > 0) {
-    const reducer = { analyser: await loadAnalyser(context, language), language, tokenised: settings.tokenised, reductions };
+    const reducer = {
+      analyser: await loadAnalyser(context, language),
+      language,
+      tokenised: settings.tokenised,
+      reductions,
+    };
     try {
       references = await reduceReferences(references, reducer, signal);
       for (const output of outputs) {

@@ -2,28 +2,32 @@
 
 export const STARTING_WEIGHTS = {
   /** Log probabilities of the three language models. */
-  tupleLm: 0.35,
-  targetLm: 0.3,
+  tupleLm: 0.3,
+  targetLm: 0.38,
   posLm: 0.1,
   /** IBM model 1 of the target words given the source words, and the other way. */
-  lexiconForward: 0.1,
+  lexiconForward: 0.03,
   lexiconBackward: 0.15,
   /** Relative frequencies of the tuple given its source side, and given its target side. */
-  direct: 0.15,
-  inverse: 0.1,
+  direct: 0,
+  inverse: 0.2,
+  /** The log probability of the entry given the source words around it. */
+  context: 0.3,
   /** Relative frequency of the target verb form, given the classes and the source form. */
   instance: 0.3,
   /** Counts of target words, of tuples, of tuples with no target, and of source words that were copied. */
-  wordBonus: 1,
-  tupleBonus: 0,
-  deletion: 0,
-  copy: -1,
+  wordBonus: 0.9,
+  tupleBonus: -0.1,
+  deletion: -0.1,
+  copy: -0.5,
   /** One over each tuple's count in training. */
-  rarity: 0,
+  rarity: -0.5,
   /** The words jumped over in the source. */
-  distortion: -0.15,
+  distortion: -0.1,
+  /** The log odds of the jumps, given the words at their ends. */
+  jump: 0.25,
   /** The log odds of the reordering patterns that were applied. */
-  pattern: 0.3,
+  pattern: 0.1,
 };
 
 export type Feature = keyof typeof STARTING_WEIGHTS;
@@ -32,7 +36,8 @@ export const FEATURES = Object.keys(STARTING_WEIGHTS) as Feature[];
 /** A feature's place in a vector. */
 export const PLACE = Object.fromEntries(FEATURES.map((name, place) => [name, place])) as Record<Feature, number>;
 
-export const toVector = (scores: FeatureScores): Float64Array => Float64Array.from(FEATURES, (name) => scores[name] ?? 0);
+export const toVector = (scores: FeatureScores): Float64Array =>
+  Float64Array.from(FEATURES, (name) => scores[name] ?? 0);
 
 export function named(vector: Float64Array, features: readonly Feature[]): FeatureScores {
   return Object.fromEntries(features.map((name) => [name, vector[PLACE[name]]!]));

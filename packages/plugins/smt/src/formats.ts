@@ -5,10 +5,16 @@ import type { FeatureScores } from './features.ts';
 import type { SmtResult, Translation } from './results.ts';
 
 /** Moses's own escapes, which keep `|||` in a text from ending its field. */
-const mosesEscaped = (text: string) => text.replaceAll('&', '&amp;').replaceAll('|', '&#124;').replace(/[\r\n]/g, (end) => `&#${end.charCodeAt(0)};`);
+const mosesEscaped = (text: string) =>
+  text
+    .replaceAll('&', '&amp;')
+    .replaceAll('|', '&#124;')
+    .replace(/[\r\n]/g, (end) => `&#${end.charCodeAt(0)};`);
 const short = (value: number) => `${Number(value.toFixed(4))}`;
 const listed = (features: FeatureScores, joint: string) =>
-  Object.entries(features).map(([name, value]) => `${name}${joint}${short(value)}`).join(' ');
+  Object.entries(features)
+    .map(([name, value]) => `${name}${joint}${short(value)}`)
+    .join(' ');
 
 function trace({ text, score, features, tuples }: Translation): string {
   const row = (...cells: string[]) => `${cells.map((cell) => cell.replace(/\s/g, ' ')).join('\t')}\n`;
@@ -26,7 +32,9 @@ export const formats: Record<string, Format> = {
       const { candidates } = result as SmtResult;
       const rows = candidates.length > 0 ? candidates : [{ text: '', features: {}, score: 0 }];
       return rows
-        .map(({ text, features, score }) => [line - 1, mosesEscaped(text), listed(features, '= '), short(score)].join(' ||| '))
+        .map(({ text, features, score }) =>
+          [line - 1, mosesEscaped(text), listed(features, '= '), short(score)].join(' ||| '),
+        )
         .join('\n');
     },
   },

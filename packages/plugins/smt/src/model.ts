@@ -6,7 +6,7 @@ import { packArchive, unpackArchive } from './data/archive.ts';
 import { FEATURES } from './features.ts';
 import { VERB_CLASSES } from './linguistic/generalise.ts';
 import { reductionsSchema } from './linguistic/reduce.ts';
-import { type StoredLanguageModel, storedLanguageModel } from './lm/stored.ts';
+import { integers, type StoredLanguageModel, storedLanguageModel } from './lm/stored.ts';
 import { searchSettings } from './options.ts';
 import type { Pair } from './text/corpus.ts';
 import { patternSchema } from './tuples/patterns.ts';
@@ -28,11 +28,14 @@ export type Settings = z.output<typeof settingsSchema>;
 
 const covers = (model: StoredLanguageModel, symbols: number) => (model.symbolOf?.length ?? model.size) >= symbols;
 
+const hashedWeights = integers.refine(({ length }) => Number.isInteger(Math.log2(length))).optional();
+
 const tablesSchema = z
   .object({
     table: tupleTable,
     models: z.object({ tuples: storedLanguageModel, target: storedLanguageModel, pos: storedLanguageModel.optional() }),
-    /** Left out if the source was not tagged. */
+    choiceWeights: hashedWeights,
+    jumpWeights: hashedWeights,
     patterns: z.array(patternSchema).optional(),
   })
   .refine(
@@ -50,7 +53,10 @@ export interface Parts {
   tables: Tables;
 }
 
-export function toModel({ languages, settings, tables }: Parts, info: Pick<Model['info'], 'scores' | 'dependencies'>): Model {
+export function toModel(
+  { languages, settings, tables }: Parts,
+  info: Pick<Model['info'], 'scores' | 'dependencies'>,
+): Model {
   return {
     info: { plugin: 'smt', architecture: ARCHITECTURE, languages: [...languages], settings, storage: 'f32', ...info },
     weights: new Map(),

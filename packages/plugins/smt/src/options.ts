@@ -40,7 +40,9 @@ const withDefault = (field: z.ZodNumber, fallback: number) => field.default(fall
 export const trainOptions = alignmentOptions.extend({
   tokenised: z.boolean().default(false).describe('The text has spaces between its words, and so will translations'),
   alignments: corpusOption('Word alignments of the training data, in Pharaoh format; needs --tokenised'),
-  search: shape.search.optional().describe(`${shape.search.description} (default: patterns, or with no tagger reordered)`),
+  search: shape.search
+    .optional()
+    .describe(`${shape.search.description} (default: patterns, or with no tagger reordered)`),
   tuples: z
     .enum(['regular', 'unfolded', 'patterns'])
     .optional()
@@ -50,8 +52,8 @@ export const trainOptions = alignmentOptions.extend({
   keepTranslations: z.int().min(1).default(50).describe('The most tuples with one source side'),
   patternCount: z.int().min(1).optional().describe('Drop patterns seen less often (default: once in 1,200 pairs)'),
   patternProbability: z.number().min(0).max(1).default(0.2).describe('Drop patterns that apply less often than this'),
-  tupleOrder: order(3, 'tuples'),
-  targetOrder: order(4, 'target words'),
+  tupleOrder: order(4, 'tuples'),
+  targetOrder: order(5, 'target words'),
   posOrder: order(5, 'target tags'),
   maxNgrams: z.int().min(1).max(MAX_NGRAMS).default(MAX_NGRAMS).describe('Prune each language model to this size'),
   tupleLm: corpusOption('An ARPA model of tuples, in place of training one'),
@@ -69,7 +71,7 @@ export const trainOptions = alignmentOptions.extend({
   tuningPairs: z.int().min(1).default(2000).describe('The most dev pairs to tune on, evenly spaced'),
   distortionLimit: withDefault(shape.distortionLimit, 5),
   jumpLimit: withDefault(shape.jumpLimit, 3),
-  beam: withDefault(shape.beam, 20),
+  beam: withDefault(shape.beam, 30),
   threshold: withDefault(shape.threshold, 6),
   translations: withDefault(shape.translations, 20),
 });

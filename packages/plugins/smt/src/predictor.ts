@@ -10,7 +10,8 @@ const MAX_CANDIDATES = 1000;
 export function smtPredictor(translator: Translator, { wordGraph }: { wordGraph: boolean }): Predictor {
   async function answer(inputs: readonly Input[], slots: Slot[][], { top = 1, signal }: PredictOptions) {
     const overlong = inputs.find(({ prefix = '' }) => prefix.length > MAX_LINE_CHARACTERS)?.prefix;
-    if (overlong) throw new InputError(`The prefix has ${overlong.length} characters, and the limit is ${MAX_LINE_CHARACTERS}.`);
+    if (overlong)
+      throw new InputError(`The prefix has ${overlong.length} characters, and the limit is ${MAX_LINE_CHARACTERS}.`);
     const lines = inputs.map(({ text, prefix }, index) => ({ text, prefix, slots: slots[index]! }));
     const wanted = { top: Math.min(top, MAX_CANDIDATES), wordGraph };
     const found = await translator.search(
@@ -19,7 +20,9 @@ export function smtPredictor(translator: Translator, { wordGraph }: { wordGraph:
       { signal },
     );
     const results = found.values();
-    return lines.map(({ text, slots }): SmtResult => (slots.length > 0 ? results.next().value! : { text, candidates: [] }));
+    return lines.map(
+      ({ text, slots }): SmtResult => (slots.length > 0 ? results.next().value! : { text, candidates: [] }),
+    );
   }
 
   /** While only the prefix changes, the source is not read or tagged again. */

@@ -61,7 +61,9 @@ function tupleUse(translator: Translator, step: Hypothesis, slots: readonly Slot
     target: writeWords(translator.wordsOf(step, slots), translator.spaced).text,
     positions: read.flatMap(({ words, firstWord }) => words.map((_, at) => firstWord + at)),
     score: dot(translator.weights, features),
-    features: Object.fromEntries(Object.entries(named(features, translator.features)).filter(([, value]) => value !== 0)),
+    features: Object.fromEntries(
+      Object.entries(named(features, translator.features)).filter(([, value]) => value !== 0),
+    ),
   };
 }
 
@@ -76,11 +78,15 @@ function explained(translator: Translator, derivation: Derivation, slots: readon
 
 function translate(translator: Translator, graph: WordGraph, { slots, prefix = '' }: Line, top: number) {
   const byText = new Map<string, { candidate: Translation; derivation: Derivation }>();
-  for (const derivation of bestDerivations(graph, translator.dictionary.table, top === 1 ? 1 : top + SPARE_PATHS)) {
+  for (const derivation of bestDerivations(graph, translator.table, top === 1 ? 1 : top + SPARE_PATHS)) {
     const written = writeDerivation(translator, derivation, slots);
     const text = prefix + written.text;
     if (byText.has(text) || byText.size === top) continue;
-    const tokens = written.tokens.map((token) => ({ ...token, start: token.start + prefix.length, end: token.end + prefix.length }));
+    const tokens = written.tokens.map((token) => ({
+      ...token,
+      start: token.start + prefix.length,
+      end: token.end + prefix.length,
+    }));
     const { score, ...reasons } = explained(translator, derivation, slots);
     byText.set(text, { candidate: { text, score, tokens, ...reasons }, derivation });
   }
@@ -104,7 +110,8 @@ function complete(translator: Translator, graph: WordGraph, { slots, prefix = ''
   for (const { derivation, edits, score, words, characters } of completions(graph, prefix, translator.spaced, reader)) {
     const { text: whole, tokens } = writeDerivation(translator, derivation, slots);
     const joint = words === 0 && characters === 0 && translator.spaced ? ' ' : '';
-    const rest = joint + whole.slice(characters > 0 ? tokens[words]!.start + characters : (tokens[words - 1]?.end ?? 0));
+    const rest =
+      joint + whole.slice(characters > 0 ? tokens[words]!.start + characters : (tokens[words - 1]?.end ?? 0));
     const text = prefix + (/\s/.test(prefix.at(-1)!) ? rest.trimStart() : rest);
     if (!byText.has(text)) byText.set(text, { text, ...explained(translator, derivation, slots), score, edits });
     if (byText.size === top || ++tried === COMPLETIONS_PER_CANDIDATE * top) break;
@@ -120,7 +127,13 @@ function arcsOf(translator: Translator, graph: WordGraph, slots: readonly Slot[]
   const nodes = graph.filter((survivor) => useful.has(survivor));
   const numbers = new Map(nodes.map((survivor, number) => [survivor, number]));
   return nodes.flatMap((survivor, to) =>
-    to === 0 ? [] : survivor.incoming!.map((step) => ({ from: numbers.get(step.previous!)!, to, ...tupleUse(translator, step, slots) })),
+    to === 0
+      ? []
+      : survivor.incoming!.map((step) => ({
+          from: numbers.get(step.previous!)!,
+          to,
+          ...tupleUse(translator, step, slots),
+        })),
   );
 }
 

@@ -2,8 +2,11 @@
 
 import { type Context, ForewordError, type Gpu, InputError } from '@foreword/core';
 import { treebankWords } from '@foreword/text';
+import { ChoiceModel } from './context/choice.ts';
+import { loadWeights } from './context/clues.ts';
+import { JumpModel } from './context/jump.ts';
 import { rowOf } from './data/rows.ts';
-import { Chooser, Dictionary } from './decode/dictionary.ts';
+import { addEntryFeatures, type ChoiceSources, Chooser } from './decode/choices.ts';
 import { LineGraph } from './decode/graph.ts';
 import { Scorer } from './decode/scorer.ts';
 import { type Hypothesis, search, type WordGraph } from './decode/search.ts';
@@ -17,7 +20,8 @@ import { type Analyser, analysed, loadAnalyser } from './text/analyser.ts';
 import { type OutputWord, wordOf } from './text/spelling.ts';
 import { loadReader, lowerCase, type Reader, type Word, writesSpaces } from './text/words.ts';
 import { PatternIndex } from './tuples/patterns.ts';
-import { COPY_ENTRY, END_ENTRY } from './tuples/table.ts';
+import { SourceIndex } from './tuples/source-index.ts';
+import { COPY_ENTRY, END_ENTRY, type TupleTable } from './tuples/table.ts';
 import { sentenceUnits } from './tuples/units.ts';
 
 export const MAX_LINE_WORDS = 2000;
@@ -34,11 +38,13 @@ export interface Line {
 
 export class Translator {
   readonly settings: Settings;
-  readonly dictionary: Dictionary;
+  readonly table: TupleTable;
   /** Those that the model has weights for. */
   readonly features: Feature[];
   readonly spaced: boolean;
   readonly #languages: Parts['languages'];
+  readonly #choiceSources: ChoiceSources;
+  readonly #jumps: JumpModel | undefined;
   readonly #scorer: Scorer;
   readonly #patterns: PatternIndex;
   readonly #read: Reader;
@@ -46,14 +52,19 @@ export class Translator {
   readonly #targetWords: Word[];
   #chooser!: Chooser;
 
-  static async open(context: Pick<Context, 'gpu' | 'loadDependency'>, parts: Parts, given: Partial<SearchSettings> = {}) {
+  static async open(
+    context: Pick<Context, 'gpu' | 'loadDependency'>,
+    parts: Parts,
+    given: Partial<SearchSettings> = {},
+  ) {
     const overrides = Object.entries(given).filter(([, value]) => value !== undefined);
     const settings: Settings = { ...parts.settings, ...Object.fromEntries(overrides) };
     if (settings.search === 'patterns' && !parts.tables.patterns) {
       throw new ForewordError('This model has no reordering patterns. Train it with --search patterns.');
     }
     const read = await loadReader(parts.languages[0], settings.tokenised);
-    const needsTags = settings.search === 'patterns' || settings.verbClasses !== 'none' || settings.reduceSource.length > 0;
+    const needsTags =
+      settings.search === 'patterns' || settings.verbClasses !== 'none' || settings.reduceSource.length > 0;
     const analyser = needsTags ? await loadAnalyser(context, parts.languages[0]) : undefined;
     try {
       return new Translator(context.gpu, { ...parts, settings }, read, analyser);
@@ -65,7 +76,11 @@ export class Translator {
 
   private constructor(gpu: Gpu, { languages, settings, tables }: Parts, read: Reader, analyser: Analyser | undefined) {
     const { tuples, target, pos } = tables.models;
-    const models = { tuples: loadLanguageModel(tuples), target: loadLanguageModel(target), pos: pos && loadLanguageModel(pos) };
+    const models = {
+      tuples: loadLanguageModel(tuples),
+      target: loadLanguageModel(target),
+      pos: pos && loadLanguageModel(pos),
+    };
     this.settings = settings;
     this.features = FEATURES.filter((name) => name in settings.weights);
     this.spaced = writesSpaces(languages[1], settings.tokenised);
@@ -74,7 +89,11 @@ export class Translator {
     this.#read = read;
     this.#analyser = analyser;
     this.#targetWords = tables.table.targetSymbols.map(wordOf);
-    this.dictionary = new Dictionary(tables.table, models);
+    this.table = tables.table;
+    const index = new SourceIndex(tables.table);
+    const context = tables.choiceWeights && new ChoiceModel(loadWeights(tables.choiceWeights), index);
+    this.#choiceSources = { index, models, context };
+    this.#jumps = tables.jumpWeights && new JumpModel(loadWeights(tables.jumpWeights));
     this.#scorer = new Scorer(gpu, tables.table, models);
     this.setWeights(settings.weights);
   }
@@ -84,7 +103,7 @@ export class Translator {
   }
 
   setWeights(weights: FeatureScores): void {
-    this.#chooser = new Chooser(this.dictionary, toVector(weights), this.settings.translations);
+    this.#chooser = new Chooser(this.#choiceSources, toVector(weights), this.settings.translations);
   }
 
   /** `name` gives what a message calls each text. */
@@ -101,8 +120,21 @@ export class Translator {
     const { verbClasses, reduceSource } = this.settings;
     const grouping = { keyOf: lowerCase, verbsOf: verbClasses === 'none' ? undefined : this.#languages[0] };
     const sentences = this.#analyser ? await analysed(this.#analyser, lines.flat(), signal) : lines.flat();
-    const units = sentences.map((words) => sentenceUnits(words.map((word) => reduced(word, reduceSource)), grouping)).values();
-    return lines.map((own) => slotsOf(own.map(() => units.next().value!), this.dictionary, this.settings));
+    const units = sentences
+      .map((words) =>
+        sentenceUnits(
+          words.map((word) => reduced(word, reduceSource)),
+          grouping,
+        ),
+      )
+      .values();
+    return lines.map((own) =>
+      slotsOf(
+        own.map(() => units.next().value!),
+        this.#chooser.index,
+        this.settings,
+      ),
+    );
   }
 
   /** Searches the lines in batches, and gives what `use` makes of each word graph. A line must have slots. */
@@ -120,7 +152,7 @@ export class Translator {
         batch.push(lines[made.length + batch.length]!);
         size += beam * batch.at(-1)!.slots.length;
       }
-      const requests = batch.map((line) => ({ start: this.graphOf(line), slots: line.slots.length }));
+      const requests = batch.map((line) => ({ start: this.#graphOf(line), slots: line.slots.length }));
       const graphs = await search(this.#scorer, requests, { weights: this.weights, beam, threshold, signal });
       for (const [index, graph] of graphs.entries()) made.push(use(graph, batch[index]!));
       onProgress?.(made.length);
@@ -128,9 +160,10 @@ export class Translator {
     return made;
   }
 
-  graphOf({ slots, prefix }: Line) {
+  #graphOf({ slots, prefix }: Line) {
     const { search: mode, distortionLimit, jumpLimit } = this.settings;
-    const graph = new LineGraph(slots, prefix?.trim() ? this.#steeredBy(prefix) : this.#chooser);
+    const bonus = prefix?.trim() ? this.#bonusFor(prefix) : undefined;
+    const graph = new LineGraph(slots, { chooser: this.#chooser, jumps: this.#jumps, bonus });
     if (mode === 'reordered') return graph.reordered(distortionLimit, jumpLimit);
     return mode === 'patterns' ? graph.withPatterns(this.#patterns) : graph.monotone();
   }
@@ -140,9 +173,10 @@ export class Translator {
     if (entry === COPY_ENTRY) {
       return slots[arc.positions[0]!]!.words.map((word) => ({ ...word, text: word.span.text, copied: true }));
     }
-    const { ids, starts } = this.dictionary.table.targets;
+    const { ids, starts } = this.table.targets;
     const words: Word[] = [];
-    for (let at = starts[entry]!; entry !== END_ENTRY && at < starts[entry + 1]!; at++) words.push(this.#targetWords[ids[at]!]!);
+    for (let at = starts[entry]!; entry !== END_ENTRY && at < starts[entry + 1]!; at++)
+      words.push(this.#targetWords[ids[at]!]!);
     return words;
   }
 
@@ -150,12 +184,14 @@ export class Translator {
   featuresOf(steps: readonly Hypothesis[]): Float64Array {
     const features = new Float64Array(FEATURES.length);
     for (const { entry, arc, tupleLm, targetLm, posLm } of steps) {
-      this.dictionary.addFeatures(entry, features);
+      addEntryFeatures(this.table, entry, features);
+      features[PLACE.context]! += arc.choices.contexts[arc.choices.entries.indexOf(entry)]!;
       features[PLACE.tupleLm]! += tupleLm;
       features[PLACE.targetLm]! += targetLm;
       features[PLACE.posLm]! += posLm;
-      features[PLACE.distortion]! += arc.distortion;
-      features[PLACE.pattern]! += arc.pattern;
+      features[PLACE.distortion]! += arc.reordering.distortion;
+      features[PLACE.jump]! += arc.reordering.jump;
+      features[PLACE.pattern]! += arc.reordering.pattern;
     }
     return features;
   }
@@ -166,7 +202,7 @@ export class Translator {
   }
 
   /** Favours the typed words, so that pruning leaves them in the word graph. */
-  #steeredBy(prefix: string): Chooser {
+  #bonusFor(prefix: string): (entry: number) => number {
     const typed = lowerCase({ text: prefix.normalize('NFC') });
     const words = new Set([...typed.split(/\s+/), ...treebankWords(typed, this.#languages[1]).map(({ text }) => text)]);
     const begun = /\p{L}{2,}$/u.exec(typed.slice(-64))?.[0];
@@ -174,7 +210,6 @@ export class Translator {
       const word = lowerCase(this.#targetWords[id]!);
       return this.spaced ? words.has(word) || (begun !== undefined && word.startsWith(begun)) : typed.includes(word);
     };
-    const bonus = (entry: number) => TYPED_WORD_BONUS * rowOf(this.dictionary.table.targets, entry).filter(isTyped).length;
-    return new Chooser(this.dictionary, this.weights, this.settings.translations, bonus);
+    return (entry) => TYPED_WORD_BONUS * rowOf(this.table.targets, entry).filter(isTyped).length;
   }
 }

@@ -8,7 +8,8 @@ import { range } from '../src/data/rows.ts';
 import { corpusOf, filesOf, pairs, runCommand } from './toy.ts';
 
 const tokenised = pairs.map((pair) => pair.map((text) => text.replace(/\.$/, ' .')));
-const align = (rows, options = {}, fields = {}) => runCommand('align', filesOf(rows), { stemLength: 9, ...options }, fields);
+const align = (rows, options = {}, fields = {}) =>
+  runCommand('align', filesOf(rows), { stemLength: 9, ...options }, fields);
 
 test('the HMM gives the posteriors of a sum over every alignment', () => {
   const start = [0.01, 0.02, 0.03, 0.05, 0.1, 0.5, 0.1, 0.04, 0.02];
@@ -17,28 +18,35 @@ test('the HMM gives the posteriors of a sum over every alignment', () => {
   const hmm = new Hmm(8);
   const probabilities = fc.array(fc.integer({ min: 1, max: 100 }), { minLength: 36, maxLength: 36 });
   fc.assert(
-    fc.property(fc.integer({ min: 1, max: 8 }), fc.integer({ min: 1, max: 4 }), probabilities, (emitters, emitted, values) => {
-      const grid = new Grid();
-      grid.resize(emitters, emitted);
-      grid.cells.set(values.slice(0, emitters * emitted));
-      grid.nulls.set(values.slice(32, 32 + emitted));
-      const sums = new Float64Array(emitters * emitted);
-      function sum(j, position, before) {
-        if (j === emitted) return before * near(emitters + 1 - position);
-        const all = range(emitters, 1).reduce((total, i) => total + weight(i - position), 0);
-        return range(emitters, 1).reduce(
-          (total, i) => {
-            const through = sum(j + 1, i, (before * 0.8 * weight(i - position) * values[j * emitters + i - 1]) / all);
-            sums[j * emitters + i - 1] += through;
-            return total + through;
-          },
-          sum(j + 1, position, before * 0.2 * values[32 + j]),
+    fc.property(
+      fc.integer({ min: 1, max: 8 }),
+      fc.integer({ min: 1, max: 4 }),
+      probabilities,
+      (emitters, emitted, values) => {
+        const grid = new Grid();
+        grid.resize(emitters, emitted);
+        grid.cells.set(values.slice(0, emitters * emitted));
+        grid.nulls.set(values.slice(32, 32 + emitted));
+        const sums = new Float64Array(emitters * emitted);
+        function sum(j, position, before) {
+          if (j === emitted) return before * near(emitters + 1 - position);
+          const all = range(emitters, 1).reduce((total, i) => total + weight(i - position), 0);
+          return range(emitters, 1).reduce(
+            (total, i) => {
+              const through = sum(j + 1, i, (before * 0.8 * weight(i - position) * values[j * emitters + i - 1]) / all);
+              sums[j * emitters + i - 1] += through;
+              return total + through;
+            },
+            sum(j + 1, position, before * 0.2 * values[32 + j]),
+          );
+        }
+        const total = sum(0, 0, 1);
+        hmm.posteriors(grid, true);
+        expect([...grid.cells.subarray(0, sums.length)]).toEqual(
+          [...sums].map((own) => expect.closeTo(own / total, 9)),
         );
-      }
-      const total = sum(0, 0, 1);
-      hmm.posteriors(grid, true);
-      expect([...grid.cells.subarray(0, sums.length)]).toEqual([...sums].map((own) => expect.closeTo(own / total, 9)));
-    }),
+      },
+    ),
     { seed: 1, numRuns: 40 },
   );
 });
@@ -53,26 +61,47 @@ test.each([
   expect(formatPharaoh(symmetrise(forward, [link(0, 0), link(1, 1), link(4, 6)], method))).toBe(expected);
 });
 
-test.each(['stems', 'words', 'lemmas', 'reduced', 'verbs', 'verbs+stems'])('crossing links are found over %s', async (alignOver) => {
-  const lines = await align(tokenised, { alignOver, language: 'es-en' });
-  expect(tokenised[1]).toEqual(['Veo el perro rojo .', 'I see the red dog .']);
-  expect(lines[1]).toMatch(alignOver.startsWith('verbs') ? /^0-0 0-1 1-2 2-4 3-3 4-5$/ : /0-. 1-2 2-4 3-3 4-5$/);
-});
+test.each(['stems', 'words', 'lemmas', 'reduced', 'verbs', 'verbs+stems'])(
+  'crossing links are found over %s',
+  async (alignOver) => {
+    const lines = await align(tokenised, { alignOver, language: 'es-en' });
+    expect(tokenised[1]).toEqual(['Veo el perro rojo .', 'I see the red dog .']);
+    expect(lines[1]).toMatch(alignOver.startsWith('verbs') ? /^0-0 0-1 1-2 2-4 3-3 4-5$/ : /0-. 1-2 2-4 3-3 4-5$/);
+  },
+);
 
 test('an empty or overlong side gives an empty line, and is counted', async () => {
   const entries = [];
-  const lines = await align([['a', 'b'], ['a', ' '], ['a '.repeat(1001), 'b'], ['a\u3000', 'b']], {}, { log: (entry) => entries.push(entry) });
+  const lines = await align(
+    [
+      ['a', 'b'],
+      ['a', ' '],
+      ['a '.repeat(1001), 'b'],
+      ['a\u3000', 'b'],
+    ],
+    {},
+    { log: (entry) => entries.push(entry) },
+  );
   expect(lines).toEqual(['0-0', '', '', '0-0']);
   expect(entries).toMatchObject([{ empty: 1, overlong: 1 }]);
 });
 
 test('raw text comes back as the words that the links count', async () => {
-  expect((await align(pairs, { raw: true, language: 'es-en' }))[130]).toBe('Gracias , Ana .\tThanks , Ana .\t0-0 1-1 2-2 3-3');
+  expect((await align(pairs, { raw: true, language: 'es-en' }))[130]).toBe(
+    'Gracias , Ana .\tThanks , Ana .\t0-0 1-1 2-2 3-3',
+  );
 });
 
 test('precision counts possible links, and recall sure ones', async () => {
-  const rows = [['a b c', 'x y z'], ['a', 'x']];
-  const options = { links: corpusOf(['0-0 1-1 2-0 2-1', '0-0']), reference: corpusOf(['1-1 2p2 3-3']), referenceBase: 1 };
+  const rows = [
+    ['a b c', 'x y z'],
+    ['a', 'x'],
+  ];
+  const options = {
+    links: corpusOf(['0-0 1-1 2-0 2-1', '0-0']),
+    reference: corpusOf(['1-1 2p2 3-3']),
+    referenceBase: 1,
+  };
   expect(JSON.parse(await align(rows, options))).toEqual({ metrics: { precision: 50, recall: 50, aer: 50 } });
 });
 
@@ -81,5 +110,13 @@ test.each([
   [['0:0', ''], 'line 1: "0:0" is not a link'],
   [['0-0'], '1 lines of links, but the text has 2 pairs'],
 ])('faulty links are refused: %j', async (lines, message) => {
-  await expect(align([['a', 'x'], ['b', 'y']], { links: corpusOf(lines) })).rejects.toThrow(message);
+  await expect(
+    align(
+      [
+        ['a', 'x'],
+        ['b', 'y'],
+      ],
+      { links: corpusOf(lines) },
+    ),
+  ).rejects.toThrow(message);
 });

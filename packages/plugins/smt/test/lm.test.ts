@@ -14,22 +14,31 @@ import { corpusOf, pairs, plainArpa, runCommand, trainToy } from './toy.ts';
 const gpu = await testGpu();
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), 'utf8');
 const NAMES = [...MARKERS, 'a', 'b', 'c', 'd', 'e', 'unseen'];
-const corpora = fc.array(fc.array(fc.integer({ min: 3, max: 7 }), { maxLength: 7 }), { minLength: 1, maxLength: 40, size: 'max' });
+const corpora = fc.array(fc.array(fc.integer({ min: 3, max: 7 }), { maxLength: 7 }), {
+  minLength: 1,
+  maxLength: 40,
+  size: 'max',
+});
 
 function arpaOf(sentences, order, limit = 1e6) {
-  const stored = unpackArchive(packArchive(trainLanguageModel(rowsOf(sentences), NAMES.length, order, limit), { compress: true }), '');
+  const stored = unpackArchive(
+    packArchive(trainLanguageModel(rowsOf(sentences), NAMES.length, order, limit), { compress: true }),
+    '',
+  );
   return [...formatArpa({ levels: loadLanguageModel(stored).levels, names: NAMES })];
 }
 
 /** Each sentence's log10 probability from the decoder's kernel, with the sentence as one entry's target. */
 async function scoreOnGpu({ levels, names }, sentences) {
-  const targets = rowsOf(sentences.map((words) => [...words.map((word) => Math.max(UNKNOWN, names.indexOf(word))), END]));
+  const targets = rowsOf(
+    sentences.map((words) => [...words.map((word) => Math.max(UNKNOWN, names.indexOf(word))), END]),
+  );
   const model = loadLanguageModel(storeScores({ levels }));
   const table = { targets, tuples: new Int32Array(sentences.length), tags: targets.ids };
   const scorer = new Scorer(gpu, table, { tuples: model, target: model, pos: model });
   const batch = new Batch();
   batch.addHypothesis(scorer.start, 0);
-  batch.addExpansions(Int32Array.from(range(sentences.length)), new Float64Array(sentences.length), sentences.length, 0);
+  batch.addExpansions(range(sentences.length), Array(sentences.length).fill(0), sentences.length, 0);
   const results = new Float32Array((await scorer.score(batch, toVector({ targetLm: 1 }))).buffer);
   scorer.dispose();
   return sentences.map((_, at) => results[8 * at + 3] / Math.LN10);
@@ -75,7 +84,8 @@ test('the estimate is modified Kneser-Ney', () => {
       const expected = plainKneserNey(sentences, order);
       for (const [ngram, [log10]] of plainArpa(arpaOf(sentences, order)).ngrams) {
         const words = ngram.split(' ');
-        if (ngram !== '<s>') expect(log10, ngram).toBeCloseTo(Math.log10(expected(words.slice(0, -1), words.at(-1))), 5);
+        if (ngram !== '<s>')
+          expect(log10, ngram).toBeCloseTo(Math.log10(expected(words.slice(0, -1), words.at(-1))), 5);
       }
     }),
     { seed: 1, numRuns: 20 },
@@ -98,23 +108,39 @@ test('every context sums to 1, with or without pruning, and from two lines too',
 test('the GPU scores as the ARPA file says', async () => {
   const words = fc.array(fc.array(fc.constantFrom(...NAMES.slice(3), 'other')), { minLength: 5 });
   await fc.assert(
-    fc.asyncProperty(corpora, words, fc.integer({ min: 1, max: 5 }), fc.constantFrom(40, 1e6), async (text, queries, order, limit) => {
-      const lines = arpaOf(text, order, limit);
-      const scores = await scoreOnGpu(await readArpa(corpusOf(lines.join('\n').split('\n'))), queries);
-      expect(scores).toEqual(queries.map((query) => expect.closeTo(plainArpa(lines).sentence(query), 4)));
-    }),
+    fc.asyncProperty(
+      corpora,
+      words,
+      fc.integer({ min: 1, max: 5 }),
+      fc.constantFrom(40, 1e6),
+      async (text, queries, order, limit) => {
+        const lines = arpaOf(text, order, limit);
+        const scores = await scoreOnGpu(await readArpa(corpusOf(lines.join('\n').split('\n'))), queries);
+        expect(scores).toEqual(queries.map((query) => expect.closeTo(plainArpa(lines).sentence(query), 4)));
+      },
+    ),
     { seed: 3, numRuns: 20 },
   );
 });
 
 test('the files that KenLM scored are the ones that the commands write', async () => {
   const few = pairs.filter((_, at) => at % 9 === 0 || at > 129);
-  const model = await trainToy(gpu, { search: 'monotone' }, { train: [0, 1].map((side) => corpusOf(few.map((pair) => pair[side]))) });
+  const model = await trainToy(
+    gpu,
+    { search: 'monotone' },
+    { train: [0, 1].map((side) => corpusOf(few.map((pair) => pair[side]))) },
+  );
   const written = {
-    'tuples.arpa': await runCommand('export-arpa', [], { model: 'toy', lm: 'tuples' }, { readModel: async () => model }),
+    'tuples.arpa': await runCommand(
+      'export-arpa',
+      [],
+      { model: 'toy', lm: 'tuples' },
+      { readModel: async () => model },
+    ),
     'words.arpa': await runCommand('arpa', [corpusOf(few.map(([, english]) => english))], { order: 4 }),
   };
-  for (const [name, lines] of Object.entries(written)) await expect(`${lines.join('\n')}\n`).toMatchFileSnapshot(`fixtures/${name}`);
+  for (const [name, lines] of Object.entries(written))
+    await expect(`${lines.join('\n')}\n`).toMatchFileSnapshot(`fixtures/${name}`);
 });
 
 test.each(['tuples.arpa', 'words.arpa', 'gaps.arpa'])('KenLM gives the same scores for %s', async (name) => {

@@ -12,7 +12,14 @@ export function corpusOf(lines, name = 'sample') {
   };
 }
 
-const NOUNS = Object.entries({ perro: 'dog', gato: 'cat', gatito: 'kitten', libro: 'book', coche: 'car', vaso: 'glass' });
+const NOUNS = Object.entries({
+  perro: 'dog',
+  gato: 'cat',
+  gatito: 'kitten',
+  libro: 'book',
+  coche: 'car',
+  vaso: 'glass',
+});
 const ADJECTIVES = Object.entries({ rojo: 'red', negro: 'black', nuevo: 'new', viejo: 'old' });
 const VERBS = [
   ['Veo', 'I see', 'ver', 'see', 'Number=Sing|Person=1'],
@@ -61,7 +68,11 @@ const ANALYSES = new Map([
 async function loadDependency(name) {
   if (!['tagger-es', 'tagger-en'].includes(name)) throw new NoSuchStarterError(`There is no ${name}.`);
   const analyse = (form) => ({ tag: 'X', lemma: form.toLowerCase(), ...ANALYSES.get(form.toLowerCase()) });
-  return { hash: '0'.repeat(64), tagWords: async (sentences) => sentences.map((forms) => forms.map(analyse)), dispose() {} };
+  return {
+    hash: '0'.repeat(64),
+    tagWords: async (sentences) => sentences.map((forms) => forms.map(analyse)),
+    dispose() {},
+  };
 }
 
 export function toyContext(gpu, fields = {}) {
@@ -107,7 +118,8 @@ export function plainArpa(lines) {
   const rows = lines.map((line) => line.split('\t')).filter((row) => row.length > 1);
   const ngrams = new Map(rows.map(([score, ngram, backoff = 0]) => [ngram, [Number(score), Number(backoff)]]));
   const log10 = (history, word) =>
-    ngrams.get([...history, word].join(' '))?.[0] ?? (ngrams.get(history.join(' '))?.[1] ?? 0) + log10(history.slice(1), word);
+    ngrams.get([...history, word].join(' '))?.[0] ??
+    (ngrams.get(history.join(' '))?.[1] ?? 0) + log10(history.slice(1), word);
   function sentence(words) {
     const all = ['<s>', ...words.map((word) => (ngrams.has(word) ? word : '<unk>')), '</s>'];
     return all.slice(1).reduce((sum, word, at) => sum + log10(all.slice(0, at + 1), word), 0);

@@ -40,7 +40,10 @@ test('TMX gives the model that its lines give', async () => {
 
 test('without taggers it says what it leaves out, and still reorders', async () => {
   const { model, of } = await logged({}, { language: 'xx-yy' });
-  expect(of('no-tagger').map(({ message }) => message)).toEqual([expect.stringMatching(/xx.*patterns/), expect.stringMatching(/yy.*POS/)]);
+  expect(of('no-tagger').map(({ message }) => message)).toEqual([
+    expect.stringMatching(/xx.*patterns/),
+    expect.stringMatching(/yy.*POS/),
+  ]);
   expect(model.info.settings.weights).not.toHaveProperty('posLm');
   expect(await translateAll(gpu, model, ['Veo el vaso rojo.'])).toEqual(['I see the red glass.']);
   await expect(open(gpu, model, { search: 'patterns' })).rejects.toThrow('no reordering patterns');
@@ -48,7 +51,12 @@ test('without taggers it says what it leaves out, and still reorders', async () 
 });
 
 test('outside links are followed, and a word seen only inside a tuple stays translatable', async () => {
-  const train = filesOf([['casa blanca', 'white house'], ['sí', 'yes'], ['sí', 'yes'], ['sí', 'indeed']]);
+  const train = filesOf([
+    ['casa blanca', 'white house'],
+    ['sí', 'yes'],
+    ['sí', 'yes'],
+    ['sí', 'indeed'],
+  ]);
   const options = { search: 'monotone', alignments: corpusOf(['0-1 1-0', '0-0', '0-0', '0-0']) };
   const model = await trainToy(gpu, { ...options, tokenised: true, keepTranslations: 1 }, { train });
   expect(await translateAll(gpu, model, ['casa blanca', 'casa', 'blanca'])).toEqual(['white house', 'house', 'white']);
@@ -60,12 +68,20 @@ test('outside links are followed, and a word seen only inside a tuple stays tran
 
 test('its own language models, exported and brought back, give the same scores', async () => {
   const model = await trainToy(gpu);
-  const file = async (lm) => corpusOf(await runCommand('export-arpa', [], { model: '', lm }, { readModel: async () => model }));
-  const again = await trainToy(gpu, { tupleLm: await file('tuples'), targetLm: await file('target'), posLm: await file('pos') });
+  const file = async (lm) =>
+    corpusOf(await runCommand('export-arpa', [], { model: '', lm }, { readModel: async () => model }));
+  const again = await trainToy(gpu, {
+    tupleLm: await file('tuples'),
+    targetLm: await file('target'),
+    posLm: await file('pos'),
+  });
   const scores = [];
   for (const own of [model, again]) {
     const predictor = await open(gpu, own);
-    scores.push((await predictor.predict([{ text: 'Pulsa el vaso ||| rojo Zz.' }]).finally(predictor.dispose))[0].candidates[0].score);
+    scores.push(
+      (await predictor.predict([{ text: 'Pulsa el vaso ||| rojo Zz.' }]).finally(predictor.dispose))[0].candidates[0]
+        .score,
+    );
   }
   expect(scores[1]).toBeCloseTo(scores[0], 4);
 });
@@ -74,18 +90,42 @@ test('an outside target model needs no spacing marks, and decides between synony
   const train = filesOf([...pairs, ...pairs.map(([es, en]) => [es, en.replace('dog', 'hound')])]);
   for (const word of ['dog', 'hound']) {
     const targetLm = corpusOf(await runCommand('arpa', [corpusOf(Array(9).fill(`i see the ${word} .`))]));
-    expect(await translateAll(gpu, await trainToy(gpu, { targetLm }, { train }), ['Veo el perro.'])).toEqual([`I see the ${word}.`]);
+    expect(await translateAll(gpu, await trainToy(gpu, { targetLm }, { train }), ['Veo el perro.'])).toEqual([
+      `I see the ${word}.`,
+    ]);
   }
 });
 
+test('the context model sees source words that the bilingual model cannot', async () => {
+  const rows = ['uno', 'dos', 'tres'].flatMap((word) => [
+    [`banco a b c ${word} río`, `shore a b c ${word} river`],
+    [`banco a b c ${word} dinero`, `bank a b c ${word} money`],
+  ]);
+  const model = await trainToy(
+    gpu,
+    { search: 'monotone', tokenised: true },
+    { train: filesOf(Array(5).fill(rows).flat()) },
+  );
+  expect(await translateAll(gpu, model, ['banco a b c río', 'banco a b c dinero'])).toEqual([
+    'shore a b c river',
+    'bank a b c money',
+  ]);
+});
+
 test('the optimiser turns a weight that picks the wrong candidates', () => {
-  const candidate = (text, features) => ({ features: toVector(features), statistics: bleu.statistics(text, ['a b c d e']) });
+  const candidate = (text, features) => ({
+    features: toVector(features),
+    statistics: bleu.statistics(text, ['a b c d e']),
+  });
   const list = [candidate('a b c d e', { distortion: 2 }), candidate('a b c e d', {})];
   expect(optimise([list], bleu.score, toVector(STARTING_WEIGHTS), ['distortion'])[PLACE.distortion]).toBeGreaterThan(0);
 });
 
 test.each(['bleu', 'nist'])('tuning raises %s on the dev data', async (metric) => {
-  const dev = filesOf([['Veo el vaso rojo.', 'I see the glass red.'], ['Ve el vaso nuevo.', 'He sees the glass new.']]);
+  const dev = filesOf([
+    ['Veo el vaso rojo.', 'I see the glass red.'],
+    ['Ve el vaso nuevo.', 'He sees the glass new.'],
+  ]);
   const { model, of } = await logged({ metric, tuningRounds: 3 }, { dev });
   const scores = await smt.evaluate(toyContext(gpu, { model, corpora: dev, options: {} }));
   expect(scores[metric]).toBeCloseTo(model.info.scores[`dev_${metric}`], 9);
@@ -108,20 +148,34 @@ test.each([
   ['extended', 'We want the cat.'],
 ])('verb classes %s, on a form that was never seen', async (verbClasses, expected) => {
   const model = await trainToy(gpu, { verbClasses });
-  expect(await translateAll(gpu, model, ['Queremos el gato.', 'Ve el gato rojo.'])).toEqual([expected, 'He sees the red cat.']);
+  expect(await translateAll(gpu, model, ['Queremos el gato.', 'Ve el gato rojo.'])).toEqual([
+    expected,
+    'He sees the red cat.',
+  ]);
 });
 
 test('a reduced model writes reduced words, and is scored against reduced references', async () => {
   const model = await trainToy(gpu, { reduce: ['VMT'], reduceSource: ['N'] });
   expect(await translateAll(gpu, model, ['Ve el gato.'])).toEqual(['He Vmtpn⟨see⟩ the cat.']);
   const score = (options) =>
-    smt.evaluate(toyContext(gpu, { model, corpora: filesOf([['Ve el gato.', 'He see the cat.']]), options: parseOptions(smt.options.evaluate, options) }));
+    smt.evaluate(
+      toyContext(gpu, {
+        model,
+        corpora: filesOf([['Ve el gato.', 'He see the cat.']]),
+        options: parseOptions(smt.options.evaluate, options),
+      }),
+    );
   expect((await score({})).mwer).toBe(0);
   await expect(score({ reduce: ['D'] })).rejects.toThrow('same reduction');
 });
 
 test('Japanese is cut by the dictionary, and written without spaces', async () => {
-  const rows = [['猫が寝る。', 'A cat sleeps.'], ['犬が寝る。', 'A dog sleeps.'], ['猫が走る。', 'A cat runs.'], ['鳥が走る。', 'A bird runs.']];
+  const rows = [
+    ['猫が寝る。', 'A cat sleeps.'],
+    ['犬が寝る。', 'A dog sleeps.'],
+    ['猫が走る。', 'A cat runs.'],
+    ['鳥が走る。', 'A bird runs.'],
+  ];
   const model = await trainToy(gpu, {}, { language: 'en-ja', train: filesOf(rows).reverse() });
   expect(await translateAll(gpu, model, ['A dog runs.'])).toEqual(['犬が走る。']);
 });

@@ -21,7 +21,10 @@ const toNext = (before) => before.to;
 
 function sentencesOf(lines, typeOf = (word) => word) {
   const numbering = new Numbering();
-  return { ...rowsOf(lines.map((line) => line.split(' ').map((word) => numbering.add(word, typeOf(word))))), types: numbering.types };
+  return {
+    ...rowsOf(lines.map((line) => line.split(' ').map((word) => numbering.add(word, typeOf(word))))),
+    types: numbering.types,
+  };
 }
 
 function tuplesOf(source, target, links, unfold, attach = toNext) {
@@ -43,7 +46,10 @@ test('tuples cover both sides once, keep every link inside, and cannot be cut fu
   const place = fc.integer({ min: 0, max: 6 });
   fc.assert(
     fc.property(fc.array(fc.tuple(place, place), { minLength: 1, maxLength: 8 }), fc.boolean(), (links, unfold) => {
-      const reach = reachOf(links.map(([i, j]) => link(i, j)), 7);
+      const reach = reachOf(
+        links.map(([i, j]) => link(i, j)),
+        7,
+      );
       const order = unfold ? unfoldedOrder(reach) : range(7);
       const tuples = segment(reach, order, 7, toNext);
       expect(tuples.flatMap(({ source }) => source)).toEqual(order);
@@ -53,7 +59,9 @@ test('tuples cover both sides once, keep every link inside, and cannot be cut fu
         for (const [i, j] of links) expect(source.includes(i)).toBe(j >= from && j < to);
         const targetsOf = (words) => links.filter(([i]) => words.includes(i)).map(([, j]) => j);
         for (const cut of range(source.length - 1, 1)) {
-          expect(Math.max(...targetsOf(source.slice(0, cut)))).toBeGreaterThanOrEqual(Math.min(...targetsOf(source.slice(cut))));
+          expect(Math.max(...targetsOf(source.slice(0, cut)))).toBeGreaterThanOrEqual(
+            Math.min(...targetsOf(source.slice(cut))),
+          );
         }
       }
     }),
@@ -69,7 +77,10 @@ test.each([
   ['entropy', 'quiero#want to, ir#go'],
 ])('a word with no source attaches by %s', (name, expected) => {
   const lines = ['want/V to/P go/V', 'want/V to/P ./PUNCT', 'want/V to/P really/ADV'];
-  const target = sideUnits(sentencesOf(lines, (word) => tagged(word)[0]), { keyOf: lowerCase });
+  const target = sideUnits(
+    sentencesOf(lines, (word) => tagged(word)[0]),
+    { keyOf: lowerCase },
+  );
   const lexicon = ([source], words) => [source.name === 'ir' && words.length === 2 ? 0 : -1, 0];
   const attach = criterionOf(name, target, lexicon)(0, [{ name: 'quiero' }, { name: 'ir' }], typesOf(target, 0));
   expect(tuplesOf('quiero ir', 'want to go', '0-0 1-2', false, attach)).toBe(expected);
@@ -94,7 +105,11 @@ test('patterns must be frequent, likely, short and of about the same size on bot
 test.each([
   ['en', 'they/PRON have/AUX not/PART followed/VERB/follow it/PRON//Case=Acc', 'V¬[follow] 3p, it'],
   ['en', 'did/AUX she/PRON go/VERB/go home/ADV', 'V[go] 3sf, home'],
-  ['es', 'han/AUX/haber/Mood=Ind|Number=Plur|Person=3|VerbForm=Fin seguido/VERB/seguir también/ADV', 'V[seguir] 3p, también'],
+  [
+    'es',
+    'han/AUX/haber/Mood=Ind|Number=Plur|Person=3|VerbForm=Fin seguido/VERB/seguir también/ADV',
+    'V[seguir] 3p, también',
+  ],
 ])('full verb forms in %s: %s', (verbsOf, text, expected) => {
   const units = sentenceUnits(tagged(text), { keyOf: lowerCase, verbsOf });
   expect(units.map(({ name, verb }) => (verb ? `${name} ${verb.person}` : name)).join(', ')).toBe(expected);
@@ -105,13 +120,19 @@ test.each([
   [['V'], 'ella VIndPrespn⟨tener⟩ la máxima prisa'],
   [['full'], 'Ppng⟨⟩ Vmtpn⟨tener⟩ Dgn⟨el⟩ Agn⟨máximo⟩ Nn⟨prisa⟩'],
 ])('reduction %j', (reductions, expected) => {
-  const words = tagged('ella/PRON/él/PronType=Prs tiene/VERB/tener/Mood=Ind|Tense=Pres la/DET/el máxima/ADJ/máximo prisa/NOUN/prisa');
+  const words = tagged(
+    'ella/PRON/él/PronType=Prs tiene/VERB/tener/Mood=Ind|Tense=Pres la/DET/el máxima/ADJ/máximo prisa/NOUN/prisa',
+  );
   expect(words.map((word) => reduced(word, reductions).text).join(' ')).toBe(expected);
 });
 
 test('symbols hold no marker or space, and spell the text again', async () => {
   const read = await loadReader('en', false);
-  const piece = fc.constantFrom(...`a I can't <s> </s> ||| ￭ % %20 %E0 _ " ( , - ¿ 3.5 🎈 é`.split(' '), ' ', '<a b="c">');
+  const piece = fc.constantFrom(
+    ...`a I can't <s> </s> ||| ￭ % %20 %E0 _ " ( , - ¿ 3.5 🎈 é`.split(' '),
+    ' ',
+    '<a b="c">',
+  );
   fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const text = pieces.join('').replace(/ +/g, ' ').trim();

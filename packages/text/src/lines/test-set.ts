@@ -19,7 +19,10 @@ export function languagePair(language: string): [source: string, target: string]
 }
 
 /** A source file and then its reference files, or one TMX file. An empty reference counts only if all of a line's are. */
-export async function readTestSet(files: readonly LineSource[], languages: readonly [string, string]): Promise<TestLine[]> {
+export async function readTestSet(
+  files: readonly LineSource[],
+  languages: readonly [string, string],
+): Promise<TestLine[]> {
   const isMemory = files.length === 1 && isTmx(files[0]!);
   if (!isMemory && (files.length < 2 || files.some(isTmx))) {
     throw new UnreadableInputError('Give a source file and then one or more reference files, or one .tmx file.');

@@ -49,7 +49,8 @@ function bestLinks(own: Grid, other: Grid, pack: (emitter: number, emitted: numb
     let best = -1;
     let highest = LEAST_BELIEF;
     for (let i = 0; i < own.emitters; i++) {
-      const belief = (1 - OTHER_SHARE) * own.cells[j * own.emitters + i]! + OTHER_SHARE * other.cells[i * own.emitted + j]!;
+      const belief =
+        (1 - OTHER_SHARE) * own.cells[j * own.emitters + i]! + OTHER_SHARE * other.cells[i * own.emitted + j]!;
       if (belief <= highest) continue;
       best = i;
       highest = belief;
@@ -60,7 +61,12 @@ function bestLinks(own: Grid, other: Grid, pack: (emitter: number, emitted: numb
 }
 
 /** One row of links for each pair. It is empty if a side is, or has more than `MAX_ALIGNED_WORDS`. */
-export async function align(host: Host, source: Sentences, target: Sentences, settings: AlignerSettings): Promise<Rows> {
+export async function align(
+  host: Host,
+  source: Sentences,
+  target: Sentences,
+  settings: AlignerSettings,
+): Promise<Rows> {
   const { model1Iterations, hmmIterations, agreement } = settings;
   const table = await TranslationTable.open(host, source, target);
   const estimation = { prior: cognatePrior(table, COGNATE_COUNT), reserve: RESERVED_COUNT };

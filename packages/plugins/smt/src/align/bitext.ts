@@ -40,7 +40,12 @@ function keyFunction({ alignOver, stemLength }: AlignmentOptions): (word: Word) 
 }
 
 /** Links between words, one row a pair. */
-export async function alignBitext(host: Host, bitext: Bitext, languages: Pair<string>, options: AlignmentOptions): Promise<Rows> {
+export async function alignBitext(
+  host: Host,
+  bitext: Bitext,
+  languages: Pair<string>,
+  options: AlignmentOptions,
+): Promise<Rows> {
   const keyOf = keyFunction(options);
   const unitsOf = (side: Bitext['source'], language: string) =>
     sideUnits(side, { keyOf, verbsOf: options.alignOver.startsWith('verbs') ? language : undefined });

@@ -15,7 +15,10 @@ export const alignCommand = defineCommand({
   description: 'Align the words of a source and a target file, or of a TMX file, and write the links in Pharaoh format',
   options: alignmentOptions.extend({
     language: z.string().optional().describe('The pair, such as es-en; needed for TMX, --raw and taggers'),
-    raw: z.boolean().default(false).describe('Cut the text into words first, and write those: source<TAB>target<TAB>links'),
+    raw: z
+      .boolean()
+      .default(false)
+      .describe('Cut the text into words first, and write those: source<TAB>target<TAB>links'),
     reference: corpusOption('Gold links for the first pairs. Writes precision, recall and AER in place of the links'),
     referenceBase: base('the reference'),
     links: corpusOption('Take these links, counted from 0, in place of aligning'),
@@ -45,7 +48,11 @@ export const alignCommand = defineCommand({
       return;
     }
     for (let row = 0; row < rowCount(links); row++) {
-      const words = sides.map((side) => typesOf(side, row).map(({ text }) => text.replace(/\s/g, '\u00a0')).join(' '));
+      const words = sides.map((side) =>
+        typesOf(side, row)
+          .map(({ text }) => text.replace(/\s/g, '\u00a0'))
+          .join(' '),
+      );
       yield [...(options.raw ? words : []), formatPharaoh(rowOf(links, row))].join('\t');
     }
   },

@@ -184,6 +184,7 @@ export class TranslationTable {
     });
     this.#words = this.#pairs.pairs();
     this.#values = new Float32Array(STRIDE * this.#pairs.size);
-    for (let at = 0; at < this.#values.length; at += STRIDE) this.#values[at + FORWARD] = this.#values[at + BACKWARD] = 1;
+    for (let at = 0; at < this.#values.length; at += STRIDE)
+      this.#values[at + FORWARD] = this.#values[at + BACKWARD] = 1;
   }
 }

@@ -14,7 +14,12 @@ export interface Sentences<Type = string> extends Rows {
 export const rowCount = ({ starts }: Rows): number => starts.length - 1;
 export const rowLength = ({ starts }: Rows, row: number): number => starts[row + 1]! - starts[row]!;
 export const rowOf = ({ ids, starts }: Rows, row: number): Int32Array => ids.subarray(starts[row], starts[row + 1]);
-export const range = (length: number, from = 0): number[] => Array.from({ length }, (_, index) => from + index);
+
+export function range(length: number, from = 0): number[] {
+  const numbers: number[] = [];
+  for (let index = 0; index < length; index++) numbers.push(from + index);
+  return numbers;
+}
 
 export function typesOf<Type>(sentences: Sentences<Type>, row: number): Type[] {
   const found: Type[] = [];

@@ -1,11 +1,13 @@
 // The orders in which a line's slots may be translated, as a graph whose arcs are tuples' source sides.
 // The three modes of search differ only in this graph. No path through it has a dead end.
 
+import type { JumpModel } from '../context/jump.ts';
 import { range } from '../data/rows.ts';
 import { PLACE } from '../features.ts';
 import type { PatternIndex } from '../tuples/patterns.ts';
+import { ROOT } from '../tuples/source-index.ts';
 import { COPY_ENTRY, END_ENTRY } from '../tuples/table.ts';
-import { type Choices, type Chooser, ROOT } from './dictionary.ts';
+import type { Choices, Chooser } from './choices.ts';
 import { endsSentence, type Slot } from './source.ts';
 
 export interface GraphNode {
@@ -16,14 +18,34 @@ export interface GraphNode {
   arcs(): Arc[];
 }
 
+/** The features of the order in which slots are read. */
+export interface Reordering {
+  distortion: number;
+  jump: number;
+  pattern: number;
+}
+
+const STRAIGHT: Reordering = { distortion: 0, jump: 0, pattern: 0 };
+
+function both(a: Reordering, b: Reordering): Reordering {
+  if (a === STRAIGHT || b === STRAIGHT) return a === STRAIGHT ? b : a;
+  return { distortion: a.distortion + b.distortion, jump: a.jump + b.jump, pattern: a.pattern + b.pattern };
+}
+
+export interface GraphSources {
+  chooser: Chooser;
+  jumps: JumpModel | undefined;
+  /** See `Chooser.choose`. */
+  bonus?: ((entry: number) => number) | undefined;
+}
+
 export interface Arc {
   to: GraphNode;
   /** The slots that it reads, in order. */
   positions: number[];
   choices: Choices;
-  /** Two features, and their weighted sum. */
-  distortion: number;
-  pattern: number;
+  reordering: Reordering;
+  /** Its weighted sum. */
   bias: number;
 }
 
@@ -31,7 +53,7 @@ export interface Arc {
 interface Vertex {
   covered: number;
   future: number;
-  steps: { position: number; to: Vertex; distortion: number; pattern: number }[];
+  steps: { position: number; to: Vertex; reordering: Reordering }[];
 }
 
 type Match = Omit<Arc, 'to' | 'bias'> & { to: Vertex };
@@ -46,7 +68,7 @@ function once<Value>(make: () => Value): () => Value {
 
 export class LineGraph {
   readonly #slots: readonly Slot[];
-  readonly #chooser: Chooser;
+  readonly #sources: GraphSources;
   /** Before each slot, and after the last. */
   readonly #vertices: Vertex[];
   /** The matches in the source's own order that start at each slot. */
@@ -54,12 +76,12 @@ export class LineGraph {
   /** Each slot's share of the best estimate of any match that covers it. */
   readonly #worth: number[];
 
-  constructor(slots: readonly Slot[], chooser: Chooser) {
+  constructor(slots: readonly Slot[], sources: GraphSources) {
     this.#slots = slots;
-    this.#chooser = chooser;
+    this.#sources = sources;
     const vertices = range(slots.length + 1).map((covered): Vertex => ({ covered, future: 0, steps: [] }));
     for (const position of slots.keys()) {
-      vertices[position]!.steps.push({ position, to: vertices[position + 1]!, distortion: 0, pattern: 0 });
+      vertices[position]!.steps.push({ position, to: vertices[position + 1]!, reordering: STRAIGHT });
     }
     this.#straight = slots.map((_, position) => this.#matchesFrom(vertices[position]!));
     const worth = slots.map(() => Number.NEGATIVE_INFINITY);
@@ -81,18 +103,21 @@ export class LineGraph {
     for (const start of tags.keys()) {
       for (const { order, probability } of patterns.startingAt(tags, start)) {
         if (this.#straight[start]!.some(({ positions }) => positions.length === order.length)) continue;
-        const distortion = [...order, order.length].reduce(
-          (sum, offset, at) => sum + Math.abs(offset - (order[at - 1] ?? -1) - 1),
-          0,
+        const moves = [...order, order.length].map((offset, at) =>
+          this.#move(start + (order[at - 1] ?? -1) + 1, start + offset),
         );
         let to = this.#vertices[start + order.length]!;
         for (let at = order.length - 1; at > 0; at--) {
           const position = start + order[at]!;
-          const steps = [{ position, to, distortion: 0, pattern: 0 }];
+          const steps = [{ position, to, reordering: STRAIGHT }];
           to = { covered: start + at, future: to.future + this.#worth[position]!, steps };
         }
         const pattern = Math.log(probability / (1 - probability));
-        this.#vertices[start]!.steps.push({ position: start + order[0]!, to, distortion, pattern });
+        this.#vertices[start]!.steps.push({
+          position: start + order[0]!,
+          to,
+          reordering: { ...moves.reduce(both), pattern },
+        });
       }
     }
     return this.monotone();
@@ -117,7 +142,7 @@ export class LineGraph {
         future -= this.#worth[open + bit]!;
       }
       // The way back to the open slot has still to be paid for.
-      future += this.#bias(Math.abs(next - open), 0);
+      future += next === open ? 0 : this.#bias({ ...STRAIGHT, distortion: Math.abs(next - open) });
       const node = { covered, future, arcs: once(() => arcsFrom(open, ahead, next, jumps)) };
       nodes.set(key, node);
       return node;
@@ -127,12 +152,14 @@ export class LineGraph {
       for (let start = open; start <= open + distortionLimit; start++) {
         const isEnd = endsSentence(this.#slots[start]!);
         const jumped = jumps + (start === open || start === next ? 0 : 1);
-        const distortion = Math.abs(start - next);
-        for (const { positions, choices } of jumped > jumpLimit || (isEnd && start > open) ? [] : this.#straight[start]!) {
+        if (isEnd && start > open) break;
+        if (jumped > jumpLimit || (ahead >> (start - open)) & 1) continue;
+        const reordering = this.#move(next, start);
+        for (const { positions, choices } of this.#straight[start]!) {
           const bits = ((1 << positions.length) - 1) << (start - open);
           if (bits & ahead) continue;
           const to = nodeAt(open, ahead | bits, start + positions.length, isEnd ? 0 : jumped);
-          arcs.push({ to, positions, choices, distortion, pattern: 0, bias: this.#bias(distortion, 0) });
+          arcs.push({ to, positions, choices, reordering, bias: this.#bias(reordering) });
         }
         if (isEnd) break;
       }
@@ -141,14 +168,22 @@ export class LineGraph {
     return nodeAt(0, 0, 0, 0);
   }
 
-  #bias(distortion: number, pattern: number): number {
-    const { weights } = this.#chooser;
-    return weights[PLACE.distortion]! * distortion + weights[PLACE.pattern]! * pattern;
+  /** Reading the slot `to` where the slot `next` was due. */
+  #move(next: number, to: number): Reordering {
+    if (to === next) return STRAIGHT;
+    const { sentence, place } = this.#slots[to]!;
+    const jump = this.#sources.jumps?.logOdds(sentence, place + next - to - 1, place) ?? 0;
+    return { distortion: Math.abs(to - next), jump, pattern: 0 };
+  }
+
+  #bias({ distortion, jump, pattern }: Reordering): number {
+    const { weights } = this.#sources.chooser;
+    return weights[PLACE.distortion]! * distortion + weights[PLACE.jump]! * jump + weights[PLACE.pattern]! * pattern;
   }
 
   #nodeOf(vertex: Vertex, nodes: Map<Vertex, GraphNode>): GraphNode {
-    const toArc = ({ to, positions, choices, distortion, pattern }: Match): Arc => {
-      return { to: this.#nodeOf(to, nodes), positions, choices, distortion, pattern, bias: this.#bias(distortion, pattern) };
+    const toArc = ({ to, positions, choices, reordering }: Match): Arc => {
+      return { to: this.#nodeOf(to, nodes), positions, choices, reordering, bias: this.#bias(reordering) };
     };
     const { covered, future } = vertex;
     const node = nodes.get(vertex) ?? { covered, future, arcs: once(() => this.#matchesFrom(vertex).map(toArc)) };
@@ -158,25 +193,28 @@ export class LineGraph {
 
   /** Every source side that can be read from a vertex. */
   #matchesFrom(vertex: Vertex, node = ROOT, before?: Omit<Match, 'choices' | 'to'>): Match[] {
-    const chooser = this.#chooser;
-    const { dictionary } = chooser;
+    const { chooser, bonus } = this.#sources;
     const matches: Match[] = [];
     for (const step of vertex.steps) {
       const slot = this.#slots[step.position]!;
       const positions = before ? [...before.positions, step.position] : [step.position];
-      const distortion = step.distortion + (before?.distortion ?? 0);
-      const pattern = step.pattern + (before?.pattern ?? 0);
-      const add = (choices: Choices) => {
-        if (choices.entries.length > 0) matches.push({ to: step.to, positions, choices, distortion, pattern });
+      const reordering = both(before?.reordering ?? STRAIGHT, step.reordering);
+      const add = (entries: Int32Array) => {
+        if (entries.length === 0) return;
+        const choices = chooser.choose(
+          entries,
+          positions.map((position) => this.#slots[position]!),
+          bonus,
+        );
+        if (choices.entries.length > 0) matches.push({ to: step.to, positions, choices, reordering });
       };
-      if (!before && endsSentence(slot)) add(chooser.rank([END_ENTRY]));
-      if (!before && slot.copies) add(chooser.rank([COPY_ENTRY]));
+      if (!before && endsSentence(slot)) add(Int32Array.of(END_ENTRY));
+      if (!before && slot.copies) add(Int32Array.of(COPY_ENTRY));
       for (const id of slot.ids) {
-        const next = dictionary.follow(node, id);
+        const next = chooser.index.follow(node, id);
         if (next < 0) continue;
-        const speaking = () => [...dictionary.entriesAt(next)].filter((entry) => !dictionary.deletes(entry));
-        add(slot.mustSpeak ? chooser.rank(speaking()) : chooser.at(next));
-        matches.push(...this.#matchesFrom(step.to, next, { positions, distortion, pattern }));
+        add(chooser.index.entriesAt(next));
+        matches.push(...this.#matchesFrom(step.to, next, { positions, reordering }));
       }
     }
     return matches;

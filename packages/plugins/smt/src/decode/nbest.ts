@@ -33,7 +33,8 @@ export function bestDerivations(graph: WordGraph, { targets }: TupleTable, count
   function wordsAfter(before: number, { entry, arc }: Hypothesis): number {
     if (entry === COPY_ENTRY) return trie.add(before, -1 - arc.positions[0]!);
     let words = before;
-    for (let at = targets.starts[entry]!; at < targets.starts[entry + 1]!; at++) words = trie.add(words, targets.ids[at]!);
+    for (let at = targets.starts[entry]!; at < targets.starts[entry + 1]!; at++)
+      words = trie.add(words, targets.ids[at]!);
     return words;
   }
 

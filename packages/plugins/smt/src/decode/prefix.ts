@@ -5,11 +5,12 @@ import { lowerCase, type Word } from '../text/words.ts';
 import { type Derivation, derivationOf, type Path } from './nbest.ts';
 import type { Hypothesis, WordGraph } from './search.ts';
 
-/** In units of the model's score, in which a word costs about 2. */
-const EDIT_COST = 6;
+/** In units of the model's score, in which a word costs about 2. An unexpected word more often replaces one than not. */
+const EDIT_COST = 10;
+const REPLACEMENT_REFUND = 1;
 /** The matches kept at each point, and what a matched character is worth when they are compared. */
 const KEPT_MATCHES = 8;
-const PROGRESS_WORTH = 0.7;
+const PROGRESS_WORTH = 1;
 const MAX_INSERTIONS = 2;
 
 /** A path whose words have been edited into the typed text before `at`. */
@@ -90,7 +91,7 @@ function advance(typed: TypedText, from: Match[], word: Word, finish: (match: Ma
         else if (own.startsWith(typed.text.slice(start))) finish(match, typed.text.length - start);
       }
       const skipped = typed.skipToken(match);
-      if (!isInside) after.push(edited(match, match.at), skipped);
+      if (!isInside) after.push(edited(match, match.at), { ...skipped, score: skipped.score + REPLACEMENT_REFUND });
       // The rest of a word that began with another is an edit, and so was taking that beginning for a word.
       match = isInside ? edited(skipped, skipped.at) : skipped;
     }
@@ -113,7 +114,12 @@ function bestEndings(graph: WordGraph, scoreOf: StepReader['scoreOf']) {
 }
 
 /** Best first. Several may spell the same text. */
-export function* completions(graph: WordGraph, prefix: string, spaced: boolean, reader: StepReader): Generator<Completion> {
+export function* completions(
+  graph: WordGraph,
+  prefix: string,
+  spaced: boolean,
+  reader: StepReader,
+): Generator<Completion> {
   const typed = new TypedText(prefix, spaced);
   const endings = bestEndings(graph, reader.scoreOf);
   const first: Match = { at: 0, edits: 0, score: 0, words: 0, path: { step: graph[0]!, before: undefined } };
@@ -139,7 +145,8 @@ export function* completions(graph: WordGraph, prefix: string, spaced: boolean, 
 
   for (const { match, characters, survivor, score } of finished.sort((a, b) => b.score - a.score)) {
     const derivation = derivationOf(match.path);
-    for (let ending = endings.get(survivor)!; ending.step; ending = endings.get(ending.next!)!) derivation.push(ending.step);
+    for (let ending = endings.get(survivor)!; ending.step; ending = endings.get(ending.next!)!)
+      derivation.push(ending.step);
     yield { derivation, edits: match.edits, score, words: match.words, characters };
   }
 }

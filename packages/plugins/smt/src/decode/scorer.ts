@@ -60,7 +60,7 @@ export class Batch {
   }
 
   /** Extends the last hypothesis by each of the first `count` entries. */
-  addExpansions(entries: Int32Array, scores: Float64Array, count: number, bias: number): void {
+  addExpansions(entries: readonly number[], scores: readonly number[], count: number, bias: number): void {
     let at = this.expansions.extend(3 * count);
     const { integers, floats } = this.expansions;
     for (let choice = 0; choice < count; choice++, at += 3) {

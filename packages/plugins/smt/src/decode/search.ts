@@ -122,7 +122,8 @@ const outlook = (hypothesis: Hypothesis, arc: Arc) => hypothesis.score + arc.bia
 function bestOutlook(hypotheses: readonly Hypothesis[]): number {
   let best = Number.NEGATIVE_INFINITY;
   for (const hypothesis of hypotheses) {
-    for (const arc of hypothesis.node.arcs()) best = Math.max(best, outlook(hypothesis, arc) + arc.choices.estimates[0]!);
+    for (const arc of hypothesis.node.arcs())
+      best = Math.max(best, outlook(hypothesis, arc) + arc.choices.estimates[0]!);
   }
   return best;
 }

@@ -1,16 +1,19 @@
 // A line of input as slots: one for each word or verb form, and one for the end of each sentence.
 
+import { type Clue, clueOf } from '../context/clues.ts';
 import { classKey, formKey, type VerbClasses } from '../linguistic/generalise.ts';
-import type { PlacedWord } from '../text/words.ts';
-import { isCarried } from '../text/words.ts';
+import { isCarried, type PlacedWord } from '../text/words.ts';
+import type { SourceIndex } from '../tuples/source-index.ts';
 import { keyOfUnit, tagOfUnit, type Unit } from '../tuples/units.ts';
-import type { Dictionary } from './dictionary.ts';
 
 export interface Slot {
   /** None at the end of a sentence. */
   words: PlacedWord[];
   /** The index of its first word among the line's. */
   firstWord: number;
+  /** What the context models see of its sentence, and its own place in that. */
+  sentence: readonly Clue[];
+  place: number;
   /** The dictionary's ids that it may be looked up by. */
   ids: number[];
   tag?: string;
@@ -24,7 +27,7 @@ export interface Slot {
 
 export const endsSentence = ({ words }: Slot): boolean => words.length === 0;
 
-function idsOf(unit: Unit, dictionary: Dictionary, mode: VerbClasses): number[] {
+function idsOf(unit: Unit, dictionary: SourceIndex, mode: VerbClasses): number[] {
   if (unit.words.some(({ text }) => isCarried(text))) return [];
   const own = dictionary.idOf(keyOfUnit(unit));
   const ids = [own];
@@ -43,24 +46,35 @@ export interface SlotRules {
   capitalises: boolean;
 }
 
-export function slotsOf(sentences: readonly Unit<PlacedWord>[][], dictionary: Dictionary, rules: SlotRules): Slot[] {
+export function slotsOf(sentences: readonly Unit<PlacedWord>[][], dictionary: SourceIndex, rules: SlotRules): Slot[] {
   let firstWord = 0;
   return sentences.flatMap((units): Slot[] => {
     const texts = units.map(({ words }) => words.map(({ span }) => span.text).join(''));
     const firstLetter = /\p{L}/u.exec(texts.filter((text) => !isCarried(text)).join(''))?.[0];
     const capital = rules.capitalises && !/\p{Ll}/u.test(firstLetter ?? '');
-    const slots = units.map((unit): Slot => {
+    const sentence = units.map((unit) => clueOf(keyOfUnit(unit)));
+    const slots = units.map((unit, place): Slot => {
       // With no letter there is nothing to translate.
       const ids = firstLetter === undefined ? [] : idsOf(unit, dictionary, rules.verbClasses);
       const copies = ids.every((id) => dictionary.entriesOf(id).every((entry) => dictionary.deletes(entry)));
       firstWord += unit.words.length;
-      return { words: unit.words, firstWord: firstWord - unit.words.length, ids, tag: tagOfUnit(unit), copies, capital };
+      return {
+        words: unit.words,
+        firstWord: firstWord - unit.words.length,
+        sentence,
+        place,
+        ids,
+        tag: tagOfUnit(unit),
+        copies,
+        capital,
+      };
     });
-    const mayVanish = ({ ids }: Slot) => ids.some((id) => dictionary.entriesOf(id).some((entry) => dictionary.deletes(entry)));
+    const mayVanish = ({ ids }: Slot) =>
+      ids.some((id) => dictionary.entriesOf(id).some((entry) => dictionary.deletes(entry)));
     const lengths = texts.map((text) => (/\p{L}/u.test(text) ? text.length : 0));
     if (slots.every((slot, at) => lengths[at] === 0 || mayVanish(slot))) {
       slots[lengths.indexOf(Math.max(...lengths))]!.mustSpeak = true;
     }
-    return [...slots, { words: [], firstWord, ids: [], capital }];
+    return [...slots, { words: [], firstWord, sentence, place: units.length, ids: [], capital }];
   });
 }

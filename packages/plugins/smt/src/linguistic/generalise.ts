@@ -20,16 +20,18 @@ const isFiniteSlot = (slot: string) => slot !== PRONOUN && slot.startsWith('[');
 function inflector(target: Sentences<Unit>, language: string) {
   const counts = histogram(target.ids, target.types.length);
   const forms = new Map<string, string>();
+  const { pronouns, hasTwoForms } = grammarOf(language);
+  const cell = (slot: string, person: Person) =>
+    slot + (hasTwoForms(slot) ? agreement(person) === '3s' : agreement(person));
   for (const type of [...target.types.keys()].sort((a, b) => counts[a]! - counts[b]!)) {
     const { verb, keys } = target.types[type]!;
     const finite = verb?.template.findIndex(isFiniteSlot) ?? -1;
-    if (verb?.person && finite >= 0) forms.set(verb.template[finite] + agreement(verb.person), keys[finite]!);
+    if (verb?.person && finite >= 0) forms.set(cell(verb.template[finite]!, verb.person), keys[finite]!);
   }
-  const { pronouns } = grammarOf(language);
   return ({ verb, keys }: Unit, person: Person): string[] | undefined => {
     const symbols = verb!.template.map((slot, at) => {
       if (slot === PRONOUN) return pronouns[PERSONS.indexOf(person)];
-      return isFiniteSlot(slot) ? forms.get(slot + agreement(person)) : keys[at];
+      return isFiniteSlot(slot) ? forms.get(cell(slot, person)) : keys[at];
     });
     return symbols.every((symbol) => symbol !== undefined) ? symbols : undefined;
   };
@@ -51,7 +53,8 @@ export function generalised(entries: readonly Entry[], mode: VerbClasses, target
     const form = from[0]!.verb!;
     add(entry, from[0]!, classKey(form), entry.targetKeys);
     const translation = to.length === 1 ? to[0]!.verb!.person : undefined;
-    if (mode === 'classes' || !form.person || !translation || agreement(translation) !== agreement(form.person)) continue;
+    if (mode === 'classes' || !form.person || !translation || agreement(translation) !== agreement(form.person))
+      continue;
     for (const person of PERSONS) {
       const symbols = person === form.person ? to[0]!.keys : inflect(to[0]!, person);
       if (!symbols) continue;

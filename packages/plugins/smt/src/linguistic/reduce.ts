@@ -15,7 +15,9 @@ function reducedCategory(word: Word, has: (reduction: Reduction) => boolean): st
   if (tag === 'PRON' && has('P') && featureOf(word, 'PronType') === 'Prs') return 'Ppng';
   if (tag !== 'VERB' && tag !== 'AUX') return undefined;
   if (has('VMT')) return 'Vmtpn';
-  return has('V') ? `V${featureOf(word, 'Mood') ?? featureOf(word, 'VerbForm')}${featureOf(word, 'Tense') ?? ''}pn` : undefined;
+  return has('V')
+    ? `V${featureOf(word, 'Mood') ?? featureOf(word, 'VerbForm')}${featureOf(word, 'Tense') ?? ''}pn`
+    : undefined;
 }
 
 /** `tiene` is `VIndPrespn⟨tener⟩` under V, and `Vmtpn⟨tener⟩` under VMT. BLEU's tokeniser leaves these brackets alone. */

@@ -13,6 +13,8 @@ interface Grammar {
   otherPronouns: Record<string, Person>;
   /** Over one letter a word: Pronoun, Negation, Auxiliary, Verb. */
   form: RegExp;
+  /** Whether a finite verb, as a template has it, tells only the third person singular from the rest. */
+  hasTwoForms(slot: string): boolean;
 }
 
 const GRAMMARS: Record<string, Grammar> = {
@@ -21,11 +23,13 @@ const GRAMMARS: Record<string, Grammar> = {
     otherPronouns: { it: '3s' },
     // A statement, or a question that puts its auxiliary first.
     form: /P?(?:AN?)*V|AN?PN?A*V|P?(?:AN?)+|AN?P/g,
+    hasTwoForms: (slot) => !slot.startsWith('[be,'),
   },
   es: {
     pronouns: ['yo', 'tú', 'él', 'ella', 'nosotros', 'vosotros', 'ellos'],
     otherPronouns: { nosotras: '1p', vosotras: '2p', ellas: '3p' },
     form: /P?N?(?:A*V|A+)/g,
+    hasTwoForms: () => false,
   },
 };
 const NEGATIONS = new Set(['not', "n't", 'no']);

@@ -27,7 +27,10 @@ export const arpaCommand = defineCommand({
     }
     const sentences = rows.build();
     if (rowCount(sentences) === 0) throw new ForewordError('There is no text to learn from.');
-    yield* formatArpa({ levels: kneserNey(countNgrams(sentences, symbols.types.length, options.order)), names: symbols.types });
+    yield* formatArpa({
+      levels: kneserNey(countNgrams(sentences, symbols.types.length, options.order)),
+      names: symbols.types,
+    });
   },
 });
 

@@ -80,7 +80,11 @@ function demand(holds: boolean): void {
 
 export function storeScores({ levels, symbolOf }: LanguageModel): StoredLanguageModel {
   const logProbabilities = levels.map((level) => level.logProbabilities);
-  return { ...storeTrie(levels), values: { logProbabilities, backoffs: levels.map((level) => level.backoffs) }, symbolOf };
+  return {
+    ...storeTrie(levels),
+    values: { logProbabilities, backoffs: levels.map((level) => level.backoffs) },
+    symbolOf,
+  };
 }
 
 export function trainLanguageModel(sentences: Rows, size: number, order: number, limit: number): StoredLanguageModel {

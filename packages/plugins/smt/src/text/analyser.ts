@@ -45,7 +45,10 @@ export async function loadAnalyser(context: Pick<Context, 'loadDependency'>, lan
 }
 
 /** `undefined` for a language that has no tagger. */
-export function findAnalyser(context: Pick<Context, 'loadDependency'>, language: string): Promise<Analyser | undefined> {
+export function findAnalyser(
+  context: Pick<Context, 'loadDependency'>,
+  language: string,
+): Promise<Analyser | undefined> {
   return loadAnalyser(context, language).catch((error) => {
     if (error instanceof NoSuchStarterError) return undefined;
     throw error;

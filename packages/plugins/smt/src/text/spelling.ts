@@ -36,8 +36,8 @@ export function truecased(target: Sentences<Word>, source: Sentences<Word>): Sen
     if (!word.initial || !isCapitalised(word.text)) return word;
     const lower = word.text.toLowerCase();
     const [capitals, smalls] = [inside.get(word.text) ?? 0, inside.get(lower) ?? 0];
-    // With no evidence, a word that the other language spells the same is a name.
-    const keepsCapital = capitals + smalls > 0 ? capitals > smalls : inSource.has(word.text);
+    // With no evidence, a word that the other language spells the same is a name. English `I` may only ever come first.
+    const keepsCapital = capitals + smalls > 0 ? capitals > smalls : inSource.has(word.text) || word.text === 'I';
     return keepsCapital ? word : { ...word, text: lower };
   });
   return { ...target, types };

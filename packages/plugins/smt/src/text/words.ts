@@ -52,7 +52,11 @@ function placeWords(spans: Span[], marksJoins: boolean): PlacedWord[] {
 
 /** At ASCII spaces only, as other aligners do, so that their links count the same words. */
 const splitAtSpaces = (text: string) => [
-  Array.from(text.matchAll(/[^ \t\n]+/g), ({ 0: word, index }) => ({ text: word, start: index, end: index + word.length })),
+  Array.from(text.matchAll(/[^ \t\n]+/g), ({ 0: word, index }) => ({
+    text: word,
+    start: index,
+    end: index + word.length,
+  })),
 ];
 
 export async function loadReader(language: string, tokenised: boolean): Promise<Reader> {

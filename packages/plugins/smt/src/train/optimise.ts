@@ -9,13 +9,23 @@ export interface Scored {
   statistics: readonly number[];
 }
 
-const STEPS = 60;
-const LEARNING_RATE = 0.03;
+const STEPS = 40;
+const LEARNING_RATE = 0.01;
 /** The softmax over each list gets sharper from step to step, until it is nearly the choice of the best. */
-const [FIRST_SHARPNESS, LAST_SHARPNESS] = [1.5, 6];
-const LOG_PROBABILITIES = ['tupleLm', 'targetLm', 'posLm', 'lexiconForward', 'lexiconBackward', 'direct', 'inverse'] as const;
+const [FIRST_SHARPNESS, LAST_SHARPNESS] = [4, 16];
+const LOG_PROBABILITIES = [
+  'tupleLm',
+  'targetLm',
+  'posLm',
+  'lexiconForward',
+  'lexiconBackward',
+  'direct',
+  'inverse',
+  'context',
+] as const;
 
-const sizeOf = (weights: Float64Array) => LOG_PROBABILITIES.reduce((sum, name) => sum + Math.abs(weights[PLACE[name]]!), 0);
+const sizeOf = (weights: Float64Array) =>
+  LOG_PROBABILITIES.reduce((sum, name) => sum + Math.abs(weights[PLACE[name]]!), 0);
 
 /** Scaling all weights changes no ranking, but the pruning threshold needs one scale. */
 export function normalised(weights: Float64Array): Float64Array {
@@ -88,12 +98,14 @@ const NEGLIGIBLE = 1e-5;
 
 function rowDot(matrix: Float32Array, row: number, vector: Float64Array): number {
   let sum = 0;
-  for (let column = 0, at = row * vector.length; column < vector.length; column++) sum += matrix[at++]! * vector[column]!;
+  for (let column = 0, at = row * vector.length; column < vector.length; column++)
+    sum += matrix[at++]! * vector[column]!;
   return sum;
 }
 
 function addRow(totals: Float64Array, matrix: Float32Array, row: number, factor: number): void {
-  for (let column = 0, at = row * totals.length; column < totals.length; column++) totals[column]! += factor * matrix[at++]!;
+  for (let column = 0, at = row * totals.length; column < totals.length; column++)
+    totals[column]! += factor * matrix[at++]!;
 }
 
 /** Adam from `start`, in the weights of `features` only. The metric's own slopes are found numerically. */

@@ -21,15 +21,25 @@ export interface Plan extends TrainOptions {
 const TUPLES_FOR = { monotone: 'regular', patterns: 'patterns', reordered: 'unfolded' } as const;
 
 /** Pushes the analyser of each side, or `undefined` if it needs none or has none. The caller disposes of them. */
-export async function makePlan(context: TrainContext<TrainOptions>, languages: Pair<string>, analysers: (Analyser | undefined)[]): Promise<Plan> {
+export async function makePlan(
+  context: TrainContext<TrainOptions>,
+  languages: Pair<string>,
+  analysers: (Analyser | undefined)[],
+): Promise<Plan> {
   const { options } = context;
-  if (context.init) throw new ForewordError('An smt model is not fine-tuned. Train a new one on the old and the new data.');
+  if (context.init)
+    throw new ForewordError('An smt model is not fine-tuned. Train a new one on the old and the new data.');
   if (options.alignments && !options.tokenised) {
-    throw new ForewordError('Links count the words between spaces, so --alignments needs tokenised text and --tokenised.');
+    throw new ForewordError(
+      'Links count the words between spaces, so --alignments needs tokenised text and --tokenised.',
+    );
   }
   if (options.verbClasses !== 'none' || options.alignOver.startsWith('verbs')) languages.forEach(grammarOf);
 
-  const forBoth = { '--verb-classes': options.verbClasses !== 'none', [`--align-over ${options.alignOver}`]: alignsOverTags(options) };
+  const forBoth = {
+    '--verb-classes': options.verbClasses !== 'none',
+    [`--align-over ${options.alignOver}`]: alignsOverTags(options),
+  };
   const sides = [
     {
       demands: {
@@ -55,17 +65,34 @@ export async function makePlan(context: TrainContext<TrainOptions>, languages: P
     analysers.push(demand || wish ? await findAnalyser(context, language) : undefined);
     if (analysers[side]) continue;
     if (demand) throw new ForewordError(`${demand} needs a tagger, and there is none for ${language}.`);
-    if (wish) context.log({ event: 'no-tagger', language, message: `There is no tagger for ${language}, so the model leaves out ${wish}.` });
+    if (wish)
+      context.log({
+        event: 'no-tagger',
+        language,
+        message: `There is no tagger for ${language}, so the model leaves out ${wish}.`,
+      });
   }
 
   const search = options.search ?? (analysers[0] ? 'patterns' : 'reordered');
   const tuples = options.tuples ?? TUPLES_FOR[search];
   const hasPosLm = analysers[1] !== undefined && !options.without.includes('posLm');
-  return { ...options, languages, search, tuples, learnsPatterns: search === 'patterns' || tuples === 'patterns', hasPosLm };
+  return {
+    ...options,
+    languages,
+    search,
+    tuples,
+    learnsPatterns: search === 'patterns' || tuples === 'patterns',
+    hasPosLm,
+  };
 }
 
 export function startingWeights({ without, hasPosLm, verbClasses, search }: Plan): FeatureScores {
-  const lacks: Record<string, boolean> = { posLm: !hasPosLm, instance: verbClasses === 'none', pattern: search !== 'patterns' };
+  const lacks: Record<string, boolean> = {
+    posLm: !hasPosLm,
+    instance: verbClasses === 'none',
+    pattern: search !== 'patterns',
+    jump: search === 'monotone',
+  };
   const features = FEATURES.filter((name) => !lacks[name] && !without.includes(name));
   return named(normalised(toVector(named(toVector(STARTING_WEIGHTS), features))), features);
 }

@@ -49,7 +49,12 @@ export class Stages {
       this.#cached[`${stage}/${key}`] = packArchive(value, { compress: false });
       await this.#context.checkpoints.write(zipSync(this.#cached, { level: 0 }));
     }
-    this.#context.log({ event: 'stage', stage, cached: cached !== undefined, seconds: (performance.now() - started) / 1000 });
+    this.#context.log({
+      event: 'stage',
+      stage,
+      cached: cached !== undefined,
+      seconds: (performance.now() - started) / 1000,
+    });
     return { value, key };
   }
 }

@@ -1,7 +1,11 @@
 // From an aligned corpus to the tuple table, the patterns, and the three language models.
 
 import { ForewordError, type TrainContext } from '@foreword/core';
+import { trainChoiceModel } from '../context/choice.ts';
+import { clueOf, storeWeights } from '../context/clues.ts';
+import { trainJumpModel } from '../context/jump.ts';
 import { keyed, type Rows, RowsBuilder, range, rowCount, rowOf, type Sentences } from '../data/rows.ts';
+import type { Feature } from '../features.ts';
 import { generalised } from '../linguistic/generalise.ts';
 import { reduced } from '../linguistic/reduce.ts';
 import { importArpa } from '../lm/arpa.ts';
@@ -18,9 +22,10 @@ import { type Lexicon, trainLexicon } from '../tuples/lexicon.ts';
 import { learnPatterns, PatternIndex } from '../tuples/patterns.ts';
 import { isSafe, pruneEntries } from '../tuples/prune.ts';
 import { type Reach, unfoldedOrder } from '../tuples/segment.ts';
-import { buildTable, symbolNumbering, tagSymbolOf, tupleNames } from '../tuples/table.ts';
+import { SourceIndex } from '../tuples/source-index.ts';
+import { buildTable, FIRST_ENTRY, symbolNumbering, tagSymbolOf, tupleNames } from '../tuples/table.ts';
 import { keyOfUnit, relinked, sideUnits, tagOfUnit, type Unit } from '../tuples/units.ts';
-import type { Plan } from './plan.ts';
+import { type Plan, startingWeights } from './plan.ts';
 import { fingerprintOf, type Staged, type Stages } from './stages.ts';
 
 type Context = TrainContext<TrainOptions>;
@@ -51,14 +56,23 @@ async function extract(context: Context, aligned: Aligned, plan: Plan) {
   const target = sideUnits(targetWords, { keyOf: symbolOf, verbsOf: targetVerbs });
   const corpus = { source, target, links: relinked(aligned.links, [source, target], 'units') };
 
-  const patterns = plan.learnsPatterns ? await learnPatterns(context, keyed(source, tagOfUnit), corpus.links, plan) : undefined;
+  const patterns = plan.learnsPatterns
+    ? await learnPatterns(context, keyed(source, tagOfUnit), corpus.links, plan)
+    : undefined;
   const index = new PatternIndex(patterns ?? []);
   const orderOf = (reach: Reach, units: Unit[]) => {
     if (plan.tuples === 'regular') return range(units.length);
-    return plan.tuples === 'unfolded' ? unfoldedOrder(reach) : index.restrict(unfoldedOrder(reach), units.map(tagOfUnit));
+    return plan.tuples === 'unfolded'
+      ? unfoldedOrder(reach)
+      : index.restrict(unfoldedOrder(reach), units.map(tagOfUnit));
   };
   const lexicon = await trainLexicon(context, source, target);
-  const { entries, sequences } = await collectEntries(context, corpus, orderOf, criterionOf(plan.attach, target, lexicon));
+  const { entries, sequences } = await collectEntries(
+    context,
+    corpus,
+    orderOf,
+    criterionOf(plan.attach, target, lexicon),
+  );
   if (entries.all.length === 0) throw new ForewordError('No pair of the training data has a word aligned to another.');
 
   const [targetSymbols, tagSymbols] = [symbolNumbering(), symbolNumbering()];
@@ -73,9 +87,19 @@ async function extract(context: Context, aligned: Aligned, plan: Plan) {
   const { table, symbols } = buildTable({ entries: kept, allTuples, lexicon, targetSymbols, tagSymbols });
   // What was pruned counts as unknown, which gives a copied word some contexts.
   const symbolOfEntry = entries.all.map(({ tuple }) => symbols.get(tuple) ?? UNKNOWN);
-  const tuples = { ...sequences, ids: sequences.ids.map((entry) => symbolOfEntry[entry]!) };
+  const placeOf = new Map(kept.map((entry, at) => [entry, FIRST_ENTRY + at]));
+  const places = entries.all.map((entry) => placeOf.get(entry) ?? -1);
+  const occurrences = { ...sequences, ids: sequences.ids.map((entry) => places[entry]!) };
+  const tuples = { starts: sequences.starts, ids: sequences.ids.map((entry) => symbolOfEntry[entry]!) };
   context.log({ event: 'tuples', seen: allTuples.size, entries: kept.length, patterns });
-  return { table, patterns, text: { tuples, target: words, pos: tags } };
+  return {
+    table,
+    patterns,
+    occurrences,
+    source: keyed(source, keyOfUnit),
+    links: corpus.links,
+    text: { tuples, target: words, pos: tags },
+  };
 }
 
 /** The same rows, with those that fail `keeps` emptied or left out. */
@@ -95,17 +119,58 @@ function spellingsOf(symbol: string): string[] {
 }
 
 /** `label` keeps the stages of two sets of tables apart. */
-export async function trainTables(context: Context, stages: Stages, aligned: Staged<Aligned>, plan: Plan, label = ''): Promise<Staged<Tables>> {
+export async function trainTables(
+  context: Context,
+  stages: Stages,
+  aligned: Staged<Aligned>,
+  plan: Plan,
+  label = '',
+): Promise<Staged<Tables>> {
   const { tuples, attach, minTupleCount, keepTranslations, verbClasses, reduce, reduceSource, maxNgrams } = plan;
   const patternFilters = plan.learnsPatterns && [plan.patternCount, plan.patternProbability];
-  const inputs = [aligned.key, tuples, attach, minTupleCount, keepTranslations, verbClasses, reduce, reduceSource, patternFilters];
+  const inputs = [
+    aligned.key,
+    tuples,
+    attach,
+    minTupleCount,
+    keepTranslations,
+    verbClasses,
+    reduce,
+    reduceSource,
+    patternFilters,
+  ];
   const extracted = await stages.run(`Tuples${label}`, inputs, () => extract(context, aligned.value, plan));
-  const { table, patterns, text } = extracted.value;
+  const { table, patterns, occurrences, source, links, text } = extracted.value;
+
+  const clues = { ...source, types: source.types.map(clueOf) };
+  async function contextModel(feature: Feature, train: () => Promise<Float32Array>) {
+    if (!(feature in startingWeights(plan))) return undefined;
+    return stages.run(`The ${feature} model${label}`, extracted.key, async () => storeWeights(await train()));
+  }
+  const choice = await contextModel('context', () =>
+    trainChoiceModel(context, new SourceIndex(table), clues, occurrences),
+  );
+  const jump = await contextModel('jump', () => trainJumpModel(context, clues, links));
 
   const kinds = {
-    tuples: { order: plan.tupleOrder, file: plan.tupleLm, size: table.tupleCount, spellings: () => tupleNames(table).map((name) => [name]) },
-    target: { order: plan.targetOrder, file: plan.targetLm, size: table.targetSymbols.length, spellings: () => table.targetSymbols.map(spellingsOf) },
-    pos: { order: plan.posOrder, file: plan.posLm, size: table.tagSymbols.length, spellings: () => table.tagSymbols.map((tag) => [tag, tag.split(':')[0]!]) },
+    tuples: {
+      order: plan.tupleOrder,
+      file: plan.tupleLm,
+      size: table.tupleCount,
+      spellings: () => tupleNames(table).map((name) => [name]),
+    },
+    target: {
+      order: plan.targetOrder,
+      file: plan.targetLm,
+      size: table.targetSymbols.length,
+      spellings: () => table.targetSymbols.map(spellingsOf),
+    },
+    pos: {
+      order: plan.posOrder,
+      file: plan.posLm,
+      size: table.tagSymbols.length,
+      spellings: () => table.tagSymbols.map((tag) => [tag, tag.split(':')[0]!]),
+    },
   };
   async function languageModel(kind: keyof typeof kinds) {
     const { order, file, size, spellings } = kinds[kind];
@@ -113,13 +178,24 @@ export async function trainTables(context: Context, stages: Stages, aligned: Sta
     return stages.run(`Language model: ${kind}${label}`, [extracted.key, own], async () => {
       if (file) return storeScores(await importArpa(file, spellings()));
       const { starts } = text[kind];
-      return trainLanguageModel(filterRows(text[kind], (row) => starts[row + 1]! > starts[row]!, 'drop'), size, order, maxNgrams);
+      return trainLanguageModel(
+        filterRows(text[kind], (row) => starts[row + 1]! > starts[row]!, 'drop'),
+        size,
+        order,
+        maxNgrams,
+      );
     });
   }
   const [bilingual, target] = [await languageModel('tuples'), await languageModel('target')];
   const pos = plan.hasPosLm ? await languageModel('pos') : undefined;
   return {
-    value: { table, patterns, models: { tuples: bilingual.value, target: target.value, pos: pos?.value } },
-    key: `${[bilingual.key, target.key, pos?.key]}`,
+    value: {
+      table,
+      patterns,
+      choiceWeights: choice?.value,
+      jumpWeights: jump?.value,
+      models: { tuples: bilingual.value, target: target.value, pos: pos?.value },
+    },
+    key: `${[bilingual.key, target.key, pos?.key, choice?.key, jump?.key]}`,
   };
 }

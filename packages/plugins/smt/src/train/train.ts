@@ -46,12 +46,16 @@ async function alignedCorpus({ context, plan, stages, analysers }: Run): Promise
     const analyser = analysers[index];
     if (!analyser) continue;
     const stage = `Tagging the ${side}`;
-    const tagged = await stages.run(stage, [words.key, analyser.dependencies], () => tagSide(context, bitext[side], analyser, stage));
+    const tagged = await stages.run(stage, [words.key, analyser.dependencies], () =>
+      tagSide(context, bitext[side], analyser, stage),
+    );
     bitext[side] = tagged.value;
     tagKeys.push(tagged.key);
   }
 
-  const settings = alignments ? await fingerprintOf([alignments]) : [alignmentOptions.parse(plan), alignsOverTags(plan) && tagKeys];
+  const settings = alignments
+    ? await fingerprintOf([alignments])
+    : [alignmentOptions.parse(plan), alignsOverTags(plan) && tagKeys];
   const fits = (row: number) => Math.max(rowLength(source, row), rowLength(target, row)) <= MAX_ALIGNED_WORDS;
   const links = await stages.run('Alignment', [words.key, settings], () =>
     given ? filterRows(given, fits, 'empty') : alignBitext(context, bitext, languages, plan),
@@ -61,7 +65,7 @@ async function alignedCorpus({ context, plan, stages, analysers }: Run): Promise
 
 /** Some pairs of the training data as dev data, and the corpus with their rows emptied. */
 async function holdOut({ context, plan }: Run, { value: aligned, key }: Staged<Aligned>) {
-  const every = Math.max(HELD_OUT_EVERY, Math.ceil(rowCount(aligned.links) / plan.tuningPairs));
+  const every = Math.max(HELD_OUT_EVERY, Math.floor(rowCount(aligned.links) / plan.tuningPairs));
   const keeps = (row: number) => row % every !== every - 1 || rowLength(aligned.links, row) === 0;
   const dev: TestLine[] = [];
   let row = 0;
@@ -82,7 +86,12 @@ async function tuneOn({ context, plan, analysers, deadline }: Run, parts: Parts,
   const lines = Array.from({ length: count }, (_, at) => Math.floor((at * dev.length) / count));
   let references = lines.map((line) => dev[line]!.references);
   if (plan.reduce.length > 0) {
-    const reducer = { analyser: analysers[1]!, language: plan.languages[1], tokenised: plan.tokenised, reductions: plan.reduce };
+    const reducer = {
+      analyser: analysers[1]!,
+      language: plan.languages[1],
+      tokenised: plan.tokenised,
+      reductions: plan.reduce,
+    };
     references = await reduceReferences(references, reducer, signal);
   }
   const translator = await Translator.open(context, parts);
@@ -114,14 +123,31 @@ async function train(run: Run, given: TestLine[] | undefined): Promise<Model> {
   const dev = given ?? (held && held.dev.length >= Math.min(MIN_HELD_OUT, plan.tuningPairs) ? held.dev : []);
   if (dev.length === 0) {
     if (plan.tuningRounds > 0) {
-      context.log({ event: 'untuned', message: 'There is no dev data and too little to hold out, so the weights are not tuned.' });
+      context.log({
+        event: 'untuned',
+        message: 'There is no dev data and too little to hold out, so the weights are not tuned.',
+      });
     }
     return toModel({ languages, settings, tables: tables.value }, { dependencies });
   }
-  if (held) context.log({ event: 'held-out', message: `There is no dev data, so the weights are tuned on ${dev.length} held-out pairs.` });
+  if (held)
+    context.log({
+      event: 'held-out',
+      message: `There is no dev data, so the weights are tuned on ${dev.length} held-out pairs.`,
+    });
   const tuningTables = held ? await trainTables(context, stages, held.rest, plan, ' (for tuning)') : tables;
-  const inputs = [tuningTables.key, settings, dev, plan.metric, plan.tuningRounds, plan.tuningPairs, context.maxMinutes];
-  const { value: tuned } = await stages.run('Tuning', inputs, () => tuneOn(run, { languages, settings, tables: tuningTables.value }, dev));
+  const inputs = [
+    tuningTables.key,
+    settings,
+    dev,
+    plan.metric,
+    plan.tuningRounds,
+    plan.tuningPairs,
+    context.maxMinutes,
+  ];
+  const { value: tuned } = await stages.run('Tuning', inputs, () =>
+    tuneOn(run, { languages, settings, tables: tuningTables.value }, dev),
+  );
   if (tuned.cutShort) context.log({ event: 'time-limit', message: 'The time limit ended tuning early.' });
   const parts = { languages, settings: { ...settings, weights: tuned.weights }, tables: tables.value };
   return toModel(parts, { dependencies, scores: { [`dev_${plan.metric}`]: tuned.score } });
@@ -144,7 +170,8 @@ export async function trainTranslator(context: Context): Promise<Model> {
 async function readDevSet({ dev }: Context, languages: Plan['languages']): Promise<TestLine[]> {
   const bySource = new Map<string, string[]>();
   for await (const [source, target] of sentencePairs(dev, languages)) {
-    if (source.trim() !== '' && target.trim() !== '') bySource.set(source, [...(bySource.get(source) ?? []), target.normalize('NFC')]);
+    if (source.trim() !== '' && target.trim() !== '')
+      bySource.set(source, [...(bySource.get(source) ?? []), target.normalize('NFC')]);
   }
   if (bySource.size === 0) throw new ForewordError('The dev data has no pair with text on both sides.');
   return Array.from(bySource, ([source, references]) => ({ source, references }));

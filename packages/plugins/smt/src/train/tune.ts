@@ -1,11 +1,11 @@
-// Tunes the weights: it translates the dev data, pools the n-best lists, refits, and keeps the best round's weights.
+// Tunes the weights: it translates the dev data, pools the n-best lists, and refits from the best round's weights.
 
 import { type Metric, sumStatistics } from '@foreword/text';
 import { breathe, type Host } from '../data/pace.ts';
 import { bestDerivations } from '../decode/nbest.ts';
 import type { WordGraph } from '../decode/search.ts';
 import type { Slot } from '../decode/source.ts';
-import { type FeatureScores, named } from '../features.ts';
+import { type FeatureScores, named, toVector } from '../features.ts';
 import { writeDerivation } from '../results.ts';
 import type { Translator } from '../translator.ts';
 import { optimise, type Scored } from './optimise.ts';
@@ -33,12 +33,14 @@ export async function tune(
   // One text may come from several derivations, and which of them is best changes with the weights.
   const lines = dev.map((line) => ({ ...line, pool: new Map<string, Scored[]>() }));
   function addToPool(graph: WordGraph, { slots, references, pool }: (typeof lines)[number], count: number) {
-    return bestDerivations(graph, translator.dictionary.table, count).map((derivation) => {
+    return bestDerivations(graph, translator.table, count).map((derivation) => {
       const text = writeDerivation(translator, derivation, slots).text.normalize('NFC');
       const features = translator.featuresOf(derivation);
       const known = pool.get(text) ?? [];
       const statistics = known[0]?.statistics ?? metric.statistics(text, references);
-      const isKnown = known.some((other) => other.features.every((value, at) => Math.abs(value - features[at]!) < 1e-4));
+      const isKnown = known.some((other) =>
+        other.features.every((value, at) => Math.abs(value - features[at]!) < 1e-4),
+      );
       if (!isKnown) pool.set(text, [...known, { features, statistics }]);
       return statistics;
     })[0]!;
@@ -52,13 +54,18 @@ export async function tune(
       signal: host.signal,
       onProgress: (done) => host.progress({ stage, done, total: lines.length }),
     });
-    const outcome = { weights: named(translator.weights, translator.features), score: metric.score(sumStatistics(firsts)) };
+    const outcome = {
+      weights: named(translator.weights, translator.features),
+      score: metric.score(sumStatistics(firsts)),
+    };
     host.log({ event: 'tuning', round, ...outcome });
     if (outcome.score > best.score) best = outcome;
     if (round === rounds || performance.now() > deadline) return { ...best, cutShort: round < rounds };
 
     await breathe(host, stage, lines.length, lines.length);
     const lists = lines.map(({ pool }) => [...pool.values()].flat());
-    translator.setWeights(named(optimise(lists, metric.score, translator.weights, translator.features), translator.features));
+    translator.setWeights(
+      named(optimise(lists, metric.score, toVector(best.weights), translator.features), translator.features),
+    );
   }
 }

@@ -1,6 +1,7 @@
 // Collects the tuples of a corpus. An entry is one way of writing a tuple: with verb classes a tuple has several.
 
 import { sourceOf, targetOf } from '../align/links.ts';
+import type { Occurrences } from '../context/choice.ts';
 import { forEachRow, type Host } from '../data/pace.ts';
 import { PairTable } from '../data/pair-table.ts';
 import { keyed, type Rows, RowsBuilder, rowCount, rowLength, rowOf, type Sentences, typesOf } from '../data/rows.ts';
@@ -54,22 +55,23 @@ export class Entries {
   }
 }
 
-/** Gives the corpus as rows of indices into `entries`. Pairs without links are left out. */
+/** Gives the corpus as rows of indices into `entries`. A pair without links has none. */
 export async function collectEntries(
   host: Host,
   { source, target, links }: AlignedCorpus,
   orderOf: (reach: Reach, source: Unit[]) => number[],
   criterion: Criterion,
-): Promise<{ entries: Entries; sequences: Rows }> {
+): Promise<{ entries: Entries; sequences: Occurrences }> {
   const identity = (unit: Unit) => `${unit.name}\n${keyOfUnit(unit)}`;
   const [sourceIds, targetIds] = [keyed(source, identity), keyed(target, identity)];
   const [entries, sequences, trie] = [new Entries(), new RowsBuilder(), new PairTable()];
   /** By trie node: the entry that ends there, plus one, or the count of the tagging that does. */
   let values = new Int32Array(1024);
+  const [firsts, lasts] = [new RowsBuilder(), new RowsBuilder()];
   const bestTaggings: number[] = [];
 
   await forEachRow(host, 'Extracting tuples', rowCount(links), (row) => {
-    if (rowLength(links, row) === 0) return;
+    if (rowLength(links, row) === 0) return sequences.endRow();
     const [sources, targets] = [typesOf(source, row), typesOf(target, row)];
     const reach = reachOf(rowOf(links, row), sources.length);
     const [sourceStart, targetStart] = [source.starts[row]!, target.starts[row]!];
@@ -95,10 +97,12 @@ export async function collectEntries(
         entry.target = targets.slice(from, to);
       }
       sequences.push(index);
+      firsts.push(Math.min(...positions));
+      lasts.push(Math.max(...positions));
     }
     sequences.endRow();
   });
-  return { entries, sequences: sequences.build() };
+  return { entries, sequences: { ...sequences.build(), firsts: firsts.build().ids, lasts: lasts.build().ids } };
 }
 
 /** For each source word that `needsEntry`, the linked target word that the lexicons like best. */

@@ -10,7 +10,7 @@ import type { Entry, Tuple } from './entries.ts';
 import type { Lexicon } from './lexicon.ts';
 
 /** The first two entries have no source side. One copies a word, and the other ends a sentence. */
-export const [COPY_ENTRY, END_ENTRY] = [0, 1];
+export const [COPY_ENTRY, END_ENTRY, FIRST_ENTRY] = [0, 1, 2];
 /** Scores are stored as whole numbers of this many nats below zero. */
 export const SCORE_STEP = 1 / 8;
 export const SCORES = ['lexiconForward', 'lexiconBackward', 'direct', 'inverse', 'instance'] as const;
@@ -85,7 +85,7 @@ export function buildTable({ entries, allTuples, lexicon, targetSymbols, tagSymb
   const hasVerb = ({ source, target }: Entry) => [...source, ...target].some(({ verb }) => verb);
   const withForm = totalsBy(entries.filter(hasVerb), ({ tuple, sourceKeys }) => `${symbols.get(tuple)} ${sourceKeys}`);
 
-  const column = () => new Int32Array(entries.length + 2);
+  const column = () => new Int32Array(entries.length + FIRST_ENTRY);
   const [tuples, counts] = [column(), column()];
   const scores = Object.fromEntries(SCORES.map((name) => [name, column()])) as TupleTable['scores'];
   tuples.set([UNKNOWN, END]);
@@ -99,9 +99,10 @@ export function buildTable({ entries, allTuples, lexicon, targetSymbols, tagSymb
       share(tuple.count, withTarget(tuple)),
       hasVerb(entry) && entry.count > 0 ? Math.log(entry.count / withForm(entry)) : 0,
     ];
-    for (const [place, name] of SCORES.entries()) scores[name][index + 2] = Math.round(-values[place]! / SCORE_STEP);
-    tuples[index + 2] = symbols.get(tuple)!;
-    counts[index + 2] = tuple.count;
+    for (const [place, name] of SCORES.entries())
+      scores[name][index + FIRST_ENTRY] = Math.round(-values[place]! / SCORE_STEP);
+    tuples[index + FIRST_ENTRY] = symbols.get(tuple)!;
+    counts[index + FIRST_ENTRY] = tuple.count;
   }
 
   const sourceKeys = new Numbering();

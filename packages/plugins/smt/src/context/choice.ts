@@ -1,0 +1,118 @@
+// A logistic regression that chooses among the entries of one source side by the source words around it.
+// The bilingual model sees only what is already translated. This one also looks ahead, to the verb that holds the
+// subject or the mark that ends a question.
+
+import { forEachRow, type Host } from '../data/pace.ts';
+import { type Rows, rowCount, type Sentences, typesOf } from '../data/rows.ts';
+import type { SourceIndex } from '../tuples/source-index.ts';
+import { SCORE_STEP } from '../tuples/table.ts';
+import { type Clue, clueAt, combine, newWeights, scattered, softmax } from './clues.ts';
+
+const EPOCHS = 2;
+const LEARNING_RATE = 0.12;
+const WEIGHTS_PER_TUPLE = 4;
+/** Words this near count wherever they stand. */
+const WINDOW = 6;
+/** Smaller errors teach too little for their time. */
+const LEAST_ERROR = 0.005;
+
+export class ChoiceModel {
+  readonly weights: Float32Array;
+  readonly #index: SourceIndex;
+  /** Of the last call: where each feature's run of weights starts, one weight for each rival entry. */
+  readonly #runs = new Int32Array(16 + 2 * WINDOW);
+  #features = 0;
+  #probabilities = new Float64Array(64);
+
+  constructor(weights: Float32Array, index: SourceIndex) {
+    this.weights = weights;
+    this.#index = index;
+  }
+
+  /** For each of `rivals`, which share a source side that lies from `first` to `last`. Valid until the next call. */
+  probabilities(rivals: Int32Array, sentence: readonly Clue[], first: number, last: number): Float64Array {
+    const { length } = rivals;
+    if (this.#probabilities.length < length) this.#probabilities = new Float64Array(length);
+    const [scores, weights, mask] = [this.#probabilities, this.weights, this.weights.length - 1];
+    const { direct, instance } = this.#index.table.scores;
+    for (let at = 0; at < length; at++) scores[at] = -SCORE_STEP * (direct[rivals[at]!]! + instance[rivals[at]!]!);
+    this.#findFeatures(rivals[0]!, sentence, first, last);
+    for (let feature = 0; feature < this.#features; feature++) {
+      const run = this.#runs[feature]!;
+      for (let at = 0; at < length; at++) scores[at]! += weights[(run + at) & mask]!;
+    }
+    softmax(scores, length);
+    return scores;
+  }
+
+  /** One step of gradient descent towards the entry that the corpus has at this place. */
+  learn(entry: number, sentence: readonly Clue[], first: number, last: number, rate: number): void {
+    const rivals = this.#index.rivalsOf(entry);
+    if (rivals.length < 2) return;
+    const probabilities = this.probabilities(rivals, sentence, first, last);
+    const [weights, mask] = [this.weights, this.weights.length - 1];
+    for (let at = 0; at < rivals.length; at++) {
+      const error = (rivals[at] === entry ? 1 : 0) - probabilities[at]!;
+      if (Math.abs(error) < LEAST_ERROR) continue;
+      for (let feature = 0; feature < this.#features; feature++)
+        weights[(this.#runs[feature]! + at) & mask]! += rate * error;
+    }
+  }
+
+  #findFeatures(side: number, sentence: readonly Clue[], first: number, last: number): void {
+    const before = clueAt(sentence, first - 1);
+    const earlier = clueAt(sentence, first - 2);
+    const after = clueAt(sentence, last + 1);
+    const later = clueAt(sentence, last + 2);
+    const values = [
+      before.word,
+      after.word,
+      earlier.word,
+      later.word,
+      before.ending,
+      after.ending,
+      later.ending,
+      after.longEnding,
+      combine(before.word, after.word),
+      combine(earlier.word, before.word),
+      combine(after.word, later.word),
+      combine(before.word, after.ending),
+      combine(after.word, later.ending),
+      combine(clueAt(sentence, 0).word, clueAt(sentence, sentence.length - 1).word),
+    ];
+    const [runs, kinds] = [this.#runs, values.length];
+    let count = 0;
+    for (; count < kinds; count++) runs[count] = combine(combine(side, count << 24), values[count]!) >>> 2;
+    for (let at = Math.max(0, first - WINDOW); at < Math.min(sentence.length, last + 1 + WINDOW); at++) {
+      if (at < first || at > last)
+        runs[count++] = combine(combine(side, (kinds + (at < first ? 0 : 1)) << 24), sentence[at]!.word) >>> 2;
+    }
+    this.#features = count;
+  }
+}
+
+/** For each pair of the corpus, its entries in the table (-1 if pruned), and the source words that each lies between. */
+export interface Occurrences extends Rows {
+  firsts: Int32Array;
+  lasts: Int32Array;
+}
+
+export async function trainChoiceModel(
+  host: Host,
+  index: SourceIndex,
+  source: Sentences<Clue>,
+  occurrences: Occurrences,
+) {
+  const { ids, starts, firsts, lasts } = occurrences;
+  const model = new ChoiceModel(newWeights(WEIGHTS_PER_TUPLE * ids.length), index);
+  const rows = rowCount(occurrences);
+  await forEachRow(host, 'Learning from context', EPOCHS * rows, (step) => {
+    const row = scattered(step, rows);
+    const sentence = typesOf(source, row);
+    const rate = LEARNING_RATE * (1 - step / (EPOCHS * rows));
+    for (let at = starts[row]!; at < starts[row + 1]!; at++) {
+      if (ids[at]! >= 0) model.learn(ids[at]!, sentence, firsts[at]!, lasts[at]!, rate);
+    }
+  });
+  return model.weights;
+}

@@ -1,0 +1,54 @@
+// What the two context models see of a source word, and the hashed weights that both are made of.
+
+/** Hashes of a word, and of its last two and three letters, which stand in for its morphology. */
+export interface Clue {
+  word: number;
+  ending: number;
+  longEnding: number;
+}
+
+const OUTSIDE: Clue = { word: 0, ending: 0, longEnding: 0 };
+/** Stored weights are whole numbers of this step. Most round to 0, and compress to almost nothing. */
+const WEIGHT_STEP = 1 / 8;
+
+export function combine(hash: number, value: number): number {
+  const mixed = Math.imul(hash ^ value, 0x85ebca6b) + 0x9e3779b9;
+  return Math.imul(mixed ^ (mixed >>> 15), 0x2c1b3c6d) ^ (mixed >>> 13);
+}
+
+const hashOf = (text: string) => Array.from(text).reduce((hash, letter) => combine(hash, letter.codePointAt(0)!), 1);
+
+export const clueOf = (key: string): Clue => ({
+  word: hashOf(key),
+  ending: hashOf(key.slice(-2)),
+  longEnding: hashOf(key.slice(-3)),
+});
+
+export const clueAt = (sentence: readonly Clue[], at: number): Clue =>
+  at >= 0 && at < sentence.length ? sentence[at]! : OUTSIDE;
+
+/** A power of two of weights, about as many as `wanted`. */
+export function newWeights(wanted: number): Float32Array {
+  return new Float32Array(2 ** Math.max(12, Math.min(24, Math.round(Math.log2(wanted)))));
+}
+
+export const storeWeights = (weights: Float32Array): Int32Array =>
+  new Int32Array(weights.length).map((_, at) => Math.round(weights[at]! / WEIGHT_STEP));
+
+export const loadWeights = (stored: Int32Array): Float32Array =>
+  new Float32Array(stored).map((level) => level * WEIGHT_STEP);
+
+/** Turns the first `count` scores into probabilities. */
+export function softmax(scores: Float64Array, count: number): void {
+  let [best, total] = [Number.NEGATIVE_INFINITY, 0];
+  for (let at = 0; at < count; at++) best = Math.max(best, scores[at]!);
+  for (let at = 0; at < count; at++) {
+    scores[at] = Math.exp(scores[at]! - best);
+    total += scores[at]!;
+  }
+  for (let at = 0; at < count; at++) scores[at]! /= total;
+}
+
+/** Visits the rows in a scattered order that is the same on every run, since a corpus is often sorted by topic. */
+export const scattered = (step: number, rows: number): number =>
+  ((step % rows) * (rows % 104_729 === 0 ? 1 : 104_729)) % rows;
