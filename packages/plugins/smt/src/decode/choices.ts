@@ -93,7 +93,7 @@ export class Chooser {
     const { models } = this.#sources;
     addEntryFeatures(table, entry, this.#features.fill(0));
     const unigram = (model: LanguageModel | undefined, id: number) =>
-      model?.levels[0]!.logProbabilities[symbolIn(model, id)] ?? 0;
+      model?.levels[0]?.logProbabilities[symbolIn(model, id)] ?? 0;
     let guess = weights[PLACE.tupleLm]! * unigram(models.tuples, table.tuples[entry]!);
     for (let at = table.targets.starts[entry]!; at < table.targets.starts[entry + 1]!; at++) {
       guess += weights[PLACE.targetLm]! * unigram(models.target, table.targets.ids[at]!);

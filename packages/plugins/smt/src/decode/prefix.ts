@@ -66,9 +66,11 @@ const edited = (match: Match, at: number): Match => ({
   score: match.score - EDIT_COST,
 });
 
+const isBetter = (score: number, known: { score: number } | undefined) => !known || score > known.score;
+
 function bestMatches(matches: Match[]): Match[] {
   const byPlace = new Map<number, Match>();
-  for (const match of matches) if (!(match.score <= byPlace.get(match.at)?.score!)) byPlace.set(match.at, match);
+  for (const match of matches) if (isBetter(match.score, byPlace.get(match.at))) byPlace.set(match.at, match);
   const promise = ({ score, at }: Match) => score + PROGRESS_WORTH * at;
   return [...byPlace.values()].sort((a, b) => promise(b) - promise(a)).slice(0, KEPT_MATCHES);
 }
@@ -107,7 +109,7 @@ function bestEndings(graph: WordGraph, scoreOf: StepReader['scoreOf']) {
     const ending = endings.get(next);
     for (const step of ending ? next.incoming! : []) {
       const score = ending!.score + scoreOf(step);
-      if (!(score <= endings.get(step.previous!)?.score!)) endings.set(step.previous!, { score, step, next });
+      if (isBetter(score, endings.get(step.previous!))) endings.set(step.previous!, { score, step, next });
     }
   }
   return endings;

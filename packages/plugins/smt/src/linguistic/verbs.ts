@@ -72,7 +72,7 @@ export function unitLengths(words: readonly Word[], language: string): number[] 
   return lengths;
 }
 
-const isFinite = (word: Word) => featureOf(word, 'VerbForm') === 'Fin' && featureOf(word, 'Mood') !== undefined;
+const isFiniteVerb = (word: Word) => featureOf(word, 'VerbForm') === 'Fin' && featureOf(word, 'Mood') !== undefined;
 
 /** `undefined` for a unit that is no verb form. */
 export function verbFormOf(words: readonly Word[], language: string): VerbForm | undefined {
@@ -80,7 +80,7 @@ export function verbFormOf(words: readonly Word[], language: string): VerbForm |
   const letters = words.map((word) => letterOf(word, grammar));
   const main = words[letters.findLastIndex((letter) => letter === 'V' || letter === 'A')];
   if (!main) return undefined;
-  const [subject, finite] = [words[letters.indexOf('P')], words.find(isFinite)];
+  const [subject, finite] = [words[letters.indexOf('P')], words.find(isFiniteVerb)];
   const inflected = finite && `${featureOf(finite, 'Person')}${featureOf(finite, 'Number')?.[0]?.toLowerCase()}`;
   return {
     verbClass: `V${letters.includes('N') ? '¬' : ''}[${(main.lemma ?? main.text).toLowerCase()}]`,
