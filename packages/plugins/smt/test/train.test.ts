@@ -122,11 +122,9 @@ test('the optimiser turns a weight that picks the wrong candidates', () => {
 });
 
 test.each(['bleu', 'nist'])('tuning raises %s on the dev data', async (metric) => {
-  const dev = filesOf([
-    ['Veo el vaso rojo.', 'I see the glass red.'],
-    ['Ve el vaso nuevo.', 'He sees the glass new.'],
-  ]);
-  const { model, of } = await logged({ metric, tuningRounds: 3 }, { dev });
+  const hounds = pairs.map(([es, en]) => [es, en.replace('dog', 'hound')]);
+  const [train, dev] = [filesOf([...pairs, ...pairs, ...hounds]), filesOf(hounds.slice(0, 5))];
+  const { model, of } = await logged({ metric, tuningRounds: 5 }, { train, dev });
   const scores = await smt.evaluate(toyContext(gpu, { model, corpora: dev, options: {} }));
   expect(scores[metric]).toBeCloseTo(model.info.scores[`dev_${metric}`], 9);
   expect(scores[metric]).toBeGreaterThan(of('tuning')[0].score);

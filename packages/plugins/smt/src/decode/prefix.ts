@@ -39,11 +39,13 @@ export interface StepReader {
 
 class TypedText {
   readonly text: string;
+  readonly lastWord: string;
   readonly #spaced: boolean;
   readonly #token: RegExp;
 
   constructor(prefix: string, spaced: boolean) {
     this.text = lowerCase({ text: prefix.normalize('NFC') }).replace(/\s+/g, ' ');
+    this.lastWord = this.text.trim().split(' ').at(-1)!;
     this.#spaced = spaced;
     this.#token = spaced ? / ?(?:[\p{L}\p{M}\p{N}]+(?:'\p{L}*)?|[^ ])/uy : / ?[^ ]/uy;
   }
@@ -82,8 +84,9 @@ function advance(typed: TypedText, from: Match[], word: Word, finish: (match: Ma
   for (let match of from) {
     for (let inserted = 0; inserted <= MAX_INSERTIONS; inserted++) {
       if (typed.isDone(match)) {
-        // After a typed space comes a new word, not the end of the last one.
-        finish(word.joinsLeft && typed.text.endsWith(' ') ? edited(match, match.at) : match, 0);
+        // After a typed space comes a new word, not the end of the last one. Nor is that one likely to come again.
+        const isAmiss = (word.joinsLeft && typed.text.endsWith(' ')) || (match.edits > 0 && typed.lastWord === own);
+        finish(isAmiss ? edited(edited(match, match.at), match.at) : match, 0);
         break;
       }
       const start = typed.nextStart(match.at);

@@ -59,7 +59,7 @@ export async function tune(
       score: metric.score(sumStatistics(firsts)),
     };
     host.log({ event: 'tuning', round, ...outcome });
-    if (outcome.score > best.score) best = outcome;
+    if (outcome.score >= best.score) best = outcome;
     if (round === rounds || performance.now() > deadline) return { ...best, cutShort: round < rounds };
 
     await breathe(host, stage, lines.length, lines.length);
