@@ -1,6 +1,7 @@
 // Turns word graphs into results: candidates, with the tuples and feature scores behind each.
 
 import type { Candidate, Result } from '@foreword/core';
+import type { Span } from '@foreword/text';
 import { bestDerivations, type Derivation } from './decode/nbest.ts';
 import { completions } from './decode/prefix.ts';
 import type { Hypothesis, WordGraph } from './decode/search.ts';
@@ -100,6 +101,13 @@ function translate(translator: Translator, graph: WordGraph, { slots, prefix = '
   return { candidates: ranked.map(({ candidate }) => candidate), alignments };
 }
 
+/** The last typed word's place, if the path has it just after its `typed` words: the user has moved it forward. */
+function movedWord(prefix: string, tokens: readonly Span[], typed: number): number {
+  const last = prefix.trim().split(/\s/).at(-1)!.toLowerCase();
+  const place = tokens.findIndex(({ text }, at) => at >= typed - 1 && text.toLowerCase() === last);
+  return place > typed && place <= typed + 2 ? place : -1;
+}
+
 function complete(translator: Translator, graph: WordGraph, { slots, prefix = '' }: Line, top: number) {
   const reader = {
     wordsOf: (step: Hypothesis) => translator.wordsOf(step, slots),
@@ -110,8 +118,11 @@ function complete(translator: Translator, graph: WordGraph, { slots, prefix = ''
   for (const { derivation, edits, score, words, characters } of completions(graph, prefix, translator.spaced, reader)) {
     const { text: whole, tokens } = writeDerivation(translator, derivation, slots);
     const joint = words === 0 && characters === 0 && translator.spaced ? ' ' : '';
+    const from = characters > 0 ? tokens[words]!.start + characters : (tokens[words - 1]?.end ?? 0);
+    const moved = edits > 0 && characters === 0 ? movedWord(prefix, tokens, words) : -1;
     const rest =
-      joint + whole.slice(characters > 0 ? tokens[words]!.start + characters : (tokens[words - 1]?.end ?? 0));
+      joint +
+      (moved < 0 ? whole.slice(from) : whole.slice(from, tokens[moved - 1]!.end) + whole.slice(tokens[moved]!.end));
     const text = prefix + (/\s/.test(prefix.at(-1)!) ? rest.trimStart() : rest);
     if (!byText.has(text)) byText.set(text, { text, ...explained(translator, derivation, slots), score, edits });
     if (byText.size === top || ++tried === COMPLETIONS_PER_CANDIDATE * top) break;

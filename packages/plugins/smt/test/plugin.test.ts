@@ -48,7 +48,7 @@ test.each([
   ['El gato no duerme.', 'The cat doesn', "The cat doesn't sleep."],
   ['El Dr. Roy duerme.', 'Dr.', 'Dr. Roy sleeps.'],
   ['Gracias. Veo el gato.', 'Thanks. I', 'Thanks. I see the cat.'],
-  ['Veo el gato rojo.', 'I see the cat ', expect.stringMatching(/^I see the cat (?!cat|red cat)/)],
+  ['Veo el gato rojo.', 'I see the cat ', 'I see the cat red.'],
 ])('%j with the prefix %j', async (text, prefix, expected) => {
   expect((await answer({ text, prefix })).candidates[0].text).toEqual(expected);
 });
