@@ -234,7 +234,7 @@ importers:
         specifier: ^2.17.11
         version: 2.17.11
       vite:
-        specifier: '>=7'
+        specifier: '>=8'
         version: 8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)
       write-file-atomic:
         specifier: ^6.0.0

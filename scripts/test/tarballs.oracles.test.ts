@@ -23,7 +23,13 @@ console.log(JSON.stringify({ line: 1, ...result }));
 const app = project('app', {
   'main.ts': SCRIPT,
   'index.html': '<!doctype html><script type="module" src="./main.ts"></script>',
-  'vite.config.js': "import foreword from 'foreword/vite';\nexport default { plugins: [foreword()] };\n",
+  'words.html': `<!doctype html><script type="module">
+import { describeModel } from 'foreword';
+import { loadJapaneseTokenizer } from '@foreword/text';
+await describeModel('verb-ja');
+console.log(JSON.stringify({ words: (await loadJapaneseTokenizer())('猫が鳴く').map(({ text }) => text) }));
+</script>`,
+  'japanese.config.js': "import dictionary from 'foreword/vite';\nexport default { plugins: [dictionary()] };\n",
 });
 const foreword = join(app, 'node_modules/.bin/foreword');
 const quietly = {
@@ -81,23 +87,35 @@ async function loggedBy(url) {
   return logged.finally(() => page.close());
 }
 
-test("the library runs in Vite's dev server, and in a build under a sub-path", async () => {
-  const dev = await (await createServer(quietly)).listen();
-  const inDev = await loggedBy(dev.resolvedUrls.local[0]).finally(() => dev.close());
-  expect(differencesBetween(inDev, expected)).toEqual([]);
+async function loggedInDev(config, page) {
+  const server = await (await createServer({ ...quietly, ...config })).listen();
+  return loggedBy(server.resolvedUrls.local[0] + page).finally(() => server.close());
+}
 
-  await build({ ...quietly, base: '/sub/' });
-  const built = await preview({ ...quietly, base: '/sub/' });
-  const inBuild = await loggedBy(built.resolvedUrls.local[0]).finally(() => built.close());
-  expect(differencesBetween(inBuild, expected)).toEqual([]);
-});
+async function loggedInBuild(config, page) {
+  const underPath = { ...quietly, ...config, base: '/sub/', build: { rolldownOptions: { input: join(app, page) } } };
+  await build(underPath);
+  const server = await preview(underPath);
+  return loggedBy(server.resolvedUrls.local[0] + page).finally(() => server.close());
+}
+
+test.each([loggedInDev, loggedInBuild])(
+  'the library runs in Vite, and its plugin brings the dictionary (%#)',
+  async (logged) => {
+    expect(differencesBetween(await logged({}, 'index.html'), expected)).toEqual([]);
+    expect(await logged({ configFile: join(app, 'japanese.config.js') }, 'words.html')).toEqual({
+      words: ['猫', 'が', '鳴く'],
+    });
+  },
+);
 
 test('a new plugin passes its test, and does all that its README says', async () => {
   await run(scratch, foreword, ['new-plugin', 'rhymes']);
   const folder = join(scratch, 'rhymes');
   await run(folder, 'npm', ['install']);
   expect(await run(folder, 'npm', ['test'])).toMatch(/11 passed/);
-  const inFolder = (command, stdin?) => run(folder, foreword, `${command} --plugin .`.split(' '), stdin);
+  const own = join(folder, 'node_modules/.bin/foreword');
+  const inFolder = (command, stdin?) => run(folder, own, `${command} --plugin .`.split(' '), stdin);
   await inFolder('train rhymes --language en --train sample.txt --out model');
   expect(await inFolder('predict model --top 1', 'the ca')).toBe('cat 50.0%\n');
   expect(JSON.parse(await inFolder('eval model sample.txt --json')).metrics.words).toBe(17);

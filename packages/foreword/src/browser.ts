@@ -21,9 +21,16 @@ export const browserPlatform: Platform = {
 };
 
 function starterFolder(name: string): ModelFolder {
-  return {
-    name,
-    // Vite recognises exactly this form of `new URL`, and copies the files that it could name.
-    read: (file, maxBytes, signal) => download(new URL(`../models/${name}/${file}`, import.meta.url), maxBytes, signal),
-  };
+  return { name, read: (file, maxBytes, signal) => download(starterUrl(name, file), maxBytes, signal) };
+}
+
+function starterUrl(name: string, file: string): URL {
+  // Vite's dev server moves this module as it pre-bundles, and keeps only a `new URL` of a fixed file pointing home.
+  if ((import.meta as { env?: { DEV?: boolean } }).env?.DEV) {
+    const home = new URL('../package.json', import.meta.url);
+    // A build for development has inlined or renamed that file.
+    if (home.pathname.endsWith('/package.json')) return new URL(`models/${name}/${file}`, home);
+  }
+  // A build recognises exactly this form, and copies the files that it could name.
+  return new URL(`../models/${name}/${file}`, import.meta.url);
 }

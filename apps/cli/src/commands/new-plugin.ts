@@ -41,8 +41,9 @@ export function newPluginCommand(): Command {
 /** Before the first release no registry has Foreword, and a name there could be anybody's: link to this copy. */
 function specifierOf(name: string): string {
   if (version !== '0.0.0') return `^${version}`;
-  const entry = createRequire(import.meta.url).resolve(name);
-  return `file:${entry.slice(0, Math.max(entry.lastIndexOf(`${sep}dist${sep}`), entry.lastIndexOf(`${sep}src${sep}`)))}`;
+  const entry = name === '@foreword/cli' ? import.meta.filename : createRequire(import.meta.url).resolve(name);
+  const folderEnd = Math.max(...['dist', 'src'].map((inner) => entry.lastIndexOf(sep + inner + sep)));
+  return `file:${entry.slice(0, folderEnd)}`;
 }
 
 function manifestOf(name: string) {
@@ -63,7 +64,7 @@ function manifestOf(name: string) {
     peerDependencies: each(shared, () => `>=${version}`),
     peerDependenciesMeta: each(shared, () => ({ optional: true })),
     devDependencies: {
-      ...each([...shared, 'foreword'], specifierOf),
+      ...each(['@foreword/cli', ...shared, 'foreword'], specifierOf),
       '@webgpu/types': '^0.1.74',
       typescript: '^7.1.2',
       vitest: '^4.1.12',

@@ -1,4 +1,4 @@
-// `foreword/vite`: lets a Vite project find the starter models in development, and gives it the Japanese dictionary.
+// `foreword/vite`: gives a Vite project the Japanese dictionary, which only word models need.
 
 import { createReadStream, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,20 +10,13 @@ const DICTIONARY = 'japanese-dictionary';
 /** Vite's ids have forward slashes. */
 const BROWSER_PLATFORM = join(import.meta.dirname, '../browser.js').replaceAll('\\', '/');
 
-export interface VitePluginOptions {
-  /** `false` leaves the dictionary's 17 MiB out of a build that has no Japanese word model. */
-  japanese?: boolean;
-}
-
-export default function foreword({ japanese = true }: VitePluginOptions = {}): Plugin {
+export default function japaneseDictionary(): Plugin {
   const folder = japaneseDictionaryFolder();
-  const files = japanese ? readdirSync(folder).filter((file) => file.endsWith('.gz')) : [];
+  const files = readdirSync(folder).filter((file) => file.endsWith('.gz'));
   let base = '/';
   return {
     name: 'foreword',
     config: () => ({
-      // Pre-bundling would move the code away from the files that it finds by `import.meta.url`.
-      optimizeDeps: { exclude: ['foreword'], include: ['foreword > @foreword/core', 'foreword > @foreword/text'] },
       worker: { format: 'es', plugins: () => [{ name: 'foreword-worker', transform: underBase }] },
     }),
     configResolved(config) {
