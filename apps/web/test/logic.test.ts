@@ -64,6 +64,16 @@ test('an answer never replaces that of a later question', async () => {
   expect(suggester.offer('T').options.map(({ text }) => text)).toEqual(['The new']);
 });
 
+test("a suggestion has its words' tags only if the model gives some", async () => {
+  const taggedOf = async (tokens) => {
+    const suggester = new Suggester();
+    await suggester.ask(async () => ({ candidates: [{ text: 'Go', tokens }] }), '');
+    return suggester.offer('').shown.tagged;
+  };
+  expect(await taggedOf([{ text: 'Go', tag: 's' }])).toEqual([{ text: 'Go', tag: 's' }]);
+  expect(await taggedOf([{ text: 'Go' }])).toBeUndefined();
+});
+
 test('matches are ranked, and carry tags only into a segment that has them', () => {
   const memory = new Memory();
   const add = (source, target, tags = []) => memory.set(target, { source, target, tags, origin: '' });

@@ -11,6 +11,7 @@ import { findChange, wordEnd } from './editing.ts';
 import { MarkedText } from './marked-text.tsx';
 import type { Suggestion } from './suggester.ts';
 import { useAssistance } from './use-assistance.ts';
+import { WordTags } from './word-tags.tsx';
 import type { Work } from './work.ts';
 
 /** Keeps the focus, and a phone's keyboard, with the field. */
@@ -129,6 +130,7 @@ export function ActiveSegment({ work, index, model }: { work: Work; index: numbe
             ))}
           </p>
         )}
+        {shown?.tagged && <WordTags words={shown.tagged} />}
         {notes.map((note, i) => (
           <p key={i} class="note">
             {note}

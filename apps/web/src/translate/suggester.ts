@@ -1,6 +1,6 @@
 // What one segment is offered: the model's completions of the typed text, and matches from the memory.
 
-import type { Candidate, Result } from '@foreword/core';
+import type { Candidate, Result, Token } from '@foreword/core';
 import type { Span } from '@foreword/text';
 import { signal } from '@preact/signals';
 import type { Match } from '../desk/memory.ts';
@@ -10,6 +10,8 @@ export interface Suggestion {
   /** The whole translation, with the typed text. */
   text: string;
   doubts: Span[];
+  /** Its words, if the model tags them. */
+  tagged?: Token[];
   /** If it is a match. */
   percent?: number;
 }
@@ -28,7 +30,7 @@ function fromCandidate({ text, tokens = [] }: Candidate): Suggestion {
       ? { text: word, start, end }
       : [],
   );
-  return { text, doubts };
+  return { text, doubts, ...(tokens.some(({ tag }) => tag) && { tagged: tokens }) };
 }
 
 const goesOnFrom = (typed: string) => (suggestion: Suggestion) =>
