@@ -1,0 +1,27 @@
+// The simul plugin: translates while the source is still being spoken, and anticipates its verb.
+
+import { API_VERSION, definePlugin } from '@foreword/core';
+import { comparePolicies } from './evaluate/compare.ts';
+import { evaluateInterpreter, evaluateOptions } from './evaluate/evaluate.ts';
+import { interpret } from './live/command.ts';
+import { loadOptions, openParts } from './parts.ts';
+import { simulPredictor } from './predictor.ts';
+import { trainInterpreter, trainOptions } from './train.ts';
+
+export type { Caption } from './live/session.ts';
+export type { SimulResult } from './predictor.ts';
+
+export default definePlugin({
+  name: 'simul',
+  apiVersion: API_VERSION,
+  description: 'Translates while the source is still being spoken, and anticipates its verb',
+  options: { load: loadOptions, train: trainOptions, evaluate: evaluateOptions },
+  stateful: true,
+  async load(context) {
+    const parts = await openParts(context, context.model);
+    return simulPredictor(parts, parts.dispose);
+  },
+  train: trainInterpreter,
+  evaluate: evaluateInterpreter,
+  commands: { interpret, 'compare-policies': comparePolicies },
+});

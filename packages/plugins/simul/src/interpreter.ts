@@ -1,0 +1,97 @@
+// Translates one sentence as it grows. A step makes a new draft, so one that is aborted changes nothing.
+
+import type { Candidate, Input, Predictor } from '@foreword/core';
+import { allDone, batched } from './batcher.ts';
+import { NOTHING_COMING, type Outlook, outlookOf } from './futures.ts';
+import { decide, type Evidence, type Policy, type Reading } from './policy.ts';
+import type { SourceLanguage } from './source.ts';
+import type { TargetLanguage } from './target.ts';
+
+/** The loaded models, and how to use them. */
+export interface Parts {
+  source: SourceLanguage;
+  target: TargetLanguage;
+  policy: Policy;
+  translator: Pick<Predictor, 'predict'>;
+  anticipator?: Pick<Predictor, 'predict'>;
+}
+
+export interface Interpreter extends Pick<Parts, 'source' | 'target' | 'policy'> {
+  translate(input: Input): Promise<Candidate | undefined>;
+  foresee(input: Input): Promise<Outlook>;
+}
+
+export interface Draft {
+  /** The sentence so far, as it was given, and its number of words. */
+  source: string;
+  heard: number;
+  committed: string;
+  tentative: string;
+  score: number;
+  futures: Candidate[];
+  /** The translations of the latest shorter sources. */
+  steps: { source: string; texts: string[] }[];
+}
+
+export const NEW_DRAFT: Draft = { source: '', heard: 0, committed: '', tentative: '', score: 0, futures: [], steps: [] };
+
+/** For one piece of work: see `batched`. */
+export function interpreterOf({ translator, anticipator, ...rest }: Parts, signal?: AbortSignal): Interpreter {
+  const gap = rest.source.spaced ? ' ' : '';
+  return {
+    ...rest,
+    translate: batched(translator, { top: 1, signal }, ({ candidates: [best] }) => best && { text: best.text, score: best.score }),
+    foresee: anticipator
+      ? batched(anticipator, { top: rest.policy.futures, signal }, (result) => outlookOf(result, gap))
+      : async () => NOTHING_COMING,
+  };
+}
+
+/** The translator's own choice if that fits what is committed, and otherwise its completion of that. */
+async function translateAfter({ translate, target }: Interpreter, text: string, committed: string): Promise<Candidate> {
+  for (const prefix of committed === '' ? [undefined] : [undefined, committed, committed + target.gap]) {
+    const best = await translate({ text, prefix });
+    const tidy = best?.text.trim().replace(/\s{2,}|[^\S\u00a0\u202f]/g, ' ');
+    if (best && tidy && target.continues(tidy, committed)) return { text: tidy, score: best.score };
+  }
+  return { text: committed, score: 0 };
+}
+
+async function outlookFor({ policy, foresee }: Interpreter, text: string): Promise<Outlook> {
+  if (policy.policy !== 'anticipate') return NOTHING_COMING;
+  const { futures, none } = await foresee({ text, complete: false });
+  // The plain reading would win alone, so the futures need no translating.
+  if (none >= policy.confidence) return NOTHING_COMING;
+  return { futures: futures.filter(({ score }) => Math.exp(score) >= policy.likely), none };
+}
+
+/** The draft once the unfinished sentence is `source`, which may be longer than before, shorter or revised. */
+export async function advance(interpreter: Interpreter, draft: Draft, source: string, heard: number): Promise<Draft> {
+  if (source === draft.source) return draft;
+  const { source: language, target, policy } = interpreter;
+  const text = language.written(source);
+  const { futures, none } = await outlookFor(interpreter, text);
+  const read = async (text: string, probability: number): Promise<Reading> => ({
+    ...(await translateAfter(interpreter, text, draft.committed)),
+    probability,
+  });
+  const readings = (await allDone([
+    read(text, none),
+    ...futures.map((future) => read(language.ended(text, future.text), Math.exp(future.score))),
+  ])) as Evidence['readings'];
+
+  // Translations of words that have since been revised confirm nothing.
+  const earlier = draft.steps.filter((step) => text.startsWith(language.spaced ? `${step.source} ` : step.source) && text !== step.source);
+  const { lead, safe } = decide(target, policy, { heard, readings, earlier: earlier.map(({ texts }) => texts) });
+  const committed = lead.text.slice(0, Math.max(safe, draft.committed.length));
+  const steps = [...earlier, { source: text, texts: readings.map((reading) => reading.text) }].slice(-policy.agree - 1);
+  const tentative = lead.text.slice(committed.length).replace(/[.!?。！？।]+$/, '');
+  return { source, heard, committed, tentative, score: lead.score, futures, steps };
+}
+
+/** Commits all of the translation. A sentence that is `cut` for its length gets no stop. */
+export async function finish(interpreter: Interpreter, draft: Draft, source: string, cut = false): Promise<Draft> {
+  const text = interpreter.source.written(source);
+  const best = await translateAfter(interpreter, cut ? text : interpreter.source.ended(text), draft.committed);
+  return { ...NEW_DRAFT, source, committed: best.text, score: best.score };
+}

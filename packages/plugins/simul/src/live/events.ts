@@ -1,0 +1,70 @@
+// Reads a speech recogniser's results from JSON Lines: our own fields, or Vosk's.
+
+import { InputError } from '@foreword/core';
+import { z } from 'zod';
+
+export interface SpeechEvent {
+  /** All of the utterance so far. */
+  text: string;
+  /** Undefined if the line does not say. */
+  final?: boolean;
+  /** When the utterance began, and how far the audio has come, in seconds. */
+  start?: number;
+  time?: number;
+}
+
+/** Over three years, so a larger number is a date or in another unit. */
+const MAX_SECONDS = 1e8;
+
+const seconds = z.number().min(0).max(MAX_SECONDS, 'Expected seconds since the audio began').nullish();
+const flag = z.boolean().nullish();
+const timedWords = z.array(z.object({ start: seconds, end: seconds })).nullish();
+const lineSchema = z.object({
+  text: z.string().nullish(),
+  partial: z.union([z.string(), z.boolean()]).nullish(),
+  final: flag,
+  is_final: flag,
+  isFinal: flag,
+  complete: flag,
+  type: z.enum(['partial', 'final']).optional().catch(undefined),
+  start: seconds,
+  time: seconds,
+  end: seconds,
+  result: timedWords,
+  partial_result: timedWords,
+});
+
+const EXAMPLE = 'Each line must be an object such as {"text": "…", "final": false, "time": 1.5}.';
+
+function parseLine(line: string): z.output<typeof lineSchema> {
+  let json: unknown;
+  try {
+    json = JSON.parse(line);
+  } catch {
+    throw new InputError(`Not valid JSON. ${EXAMPLE}`);
+  }
+  const { data, error } = lineSchema.safeParse(json);
+  if (error) throw new InputError(`${[...error.issues[0]!.path, error.issues[0]!.message].join(': ')}. ${EXAMPLE}`);
+  return data;
+}
+
+/** Gives a reader for the lines of one recogniser. It throws `InputError`. */
+export function eventReader(): (line: string) => SpeechEvent {
+  // Vosk puts partial text in `partial`, so its `text` is always final.
+  let isVosk = false;
+  return (line) => {
+    const fields = parseLine(line);
+    const { partial, result, type } = fields;
+    const words = result ?? fields.partial_result;
+    const start = fields.start ?? words?.[0]?.start ?? undefined;
+    const time = fields.time ?? fields.end ?? words?.at(-1)?.end ?? undefined;
+    if (typeof partial === 'string') {
+      isVosk = true;
+      return { text: partial, final: false, start, time };
+    }
+    if (typeof fields.text !== 'string') throw new InputError(`There is no text. ${EXAMPLE}`);
+    const stated = fields.final ?? fields.is_final ?? fields.isFinal ?? fields.complete ?? (type && type === 'final');
+    const implied = typeof partial === 'boolean' ? !partial : isVosk || Boolean(result) || undefined;
+    return { text: fields.text, final: stated ?? implied, start, time };
+  };
+}

@@ -1,0 +1,121 @@
+// Turns a recogniser's results into captions. It keeps only the present utterance, so hours cost what minutes do.
+
+import { type Draft, interpreterOf, type Parts } from '../interpreter.ts';
+import { lettersOf, resumeAt } from '../realign.ts';
+import { hear, NEW_TRANSCRIPT, refuseLongText } from '../transcript.ts';
+import type { SpeechEvent } from './events.ts';
+
+/** The state of one sentence. */
+export interface Caption {
+  /** Counts from 1. */
+  sentence: number;
+  /** When its source was spoken, in seconds. Sentences never overlap. */
+  start: number;
+  end: number;
+  source: string;
+  committed: string;
+  tentative: string;
+  /** This is the sentence's last caption. */
+  final: boolean;
+}
+
+export type TimedEvent = SpeechEvent & { time: number };
+
+/** Slow speech, for telling how much of a gap between two results was silence. */
+const SECONDS_A_WORD = 0.4;
+
+export class LiveSession {
+  readonly #parts: Parts;
+  readonly #pause: number;
+  readonly #signal: AbortSignal | undefined;
+  #transcript = NEW_TRANSCRIPT;
+  /** The utterance's latest result that changed anything, and whether it has been translated. */
+  #latest: TimedEvent = { text: '', time: 0 };
+  #isTranslated = true;
+  #sentence = 1;
+  /** When the open sentence began, if one is open, and when the last one ended. */
+  #began: number | undefined;
+  #ended = 0;
+
+  /** A silence of `pause` seconds ends a sentence. */
+  constructor(parts: Parts, pause: number, signal?: AbortSignal) {
+    this.#parts = parts;
+    this.#pause = pause;
+    this.#signal = signal;
+  }
+
+  /** The captions that a result changes. In a `hurry`, a partial result is only noted. */
+  async hear(event: TimedEvent, hurry = false): Promise<Caption[]> {
+    const isNew = this.#startsUtterance(event);
+    const openWords = (text: string, finished = this.#transcript.finishedText) => {
+      const open = text.slice(resumeAt(finished, text, this.#parts.source.spaced));
+      refuseLongText(open);
+      return this.#parts.source.wordEnds(open).length;
+    };
+    const added = isNew ? openWords(event.text, '') : openWords(event.text) - openWords(this.#latest.text);
+    const spokenFrom = event.time - SECONDS_A_WORD * Math.max(0, added);
+    const isPause = !event.final && spokenFrom - this.#latest.time >= this.#pause;
+    const captions = isNew || isPause ? await this.flush() : [];
+    if (isNew) this.#reset();
+
+    if (added > 0 && this.#began === undefined) {
+      const isFirst = this.#transcript.finishedText === '';
+      this.#began = Math.max(this.#ended, isFirst ? (event.start ?? spokenFrom) : spokenFrom);
+    }
+    const isChanged = event.text !== this.#latest.text;
+    if (isChanged) [this.#latest, this.#isTranslated] = [event, false];
+    if (event.final || (!this.#isTranslated && !hurry)) captions.push(...(await this.#translate(event.final)));
+    if (event.final) this.#reset();
+    return captions;
+  }
+
+  /** Ends the open sentence. The utterance may still go on. */
+  async flush(): Promise<Caption[]> {
+    const { source, committed } = this.#transcript.shown;
+    return source !== '' || committed !== '' || !this.#isTranslated ? this.#translate(true) : [];
+  }
+
+  /** Forgets the utterance, after its last result or one that cannot be translated. */
+  #reset(): void {
+    this.#transcript = NEW_TRANSCRIPT;
+    this.#latest = { text: '', time: this.#latest.time };
+    this.#isTranslated = true;
+    this.#began = undefined;
+  }
+
+  /** A recogniser may mark no result as final, and simply go on to the next utterance. */
+  #startsUtterance({ text, start, final }: TimedEvent): boolean {
+    const latest = this.#latest;
+    if (latest.text === '') return false;
+    if (start !== undefined && start >= latest.time && start > (latest.start ?? 0)) return true;
+    const isOver = latest.final === undefined && final === undefined && this.#parts.source.endsSentence(latest.text.trim());
+    return isOver && !lettersOf(text).join('').startsWith(lettersOf(latest.text).join(''));
+  }
+
+  async #translate(complete: boolean | undefined): Promise<Caption[]> {
+    const interpreter = interpreterOf(this.#parts, this.#signal);
+    const { text, time } = this.#latest;
+    const heard = await hear(interpreter, this.#transcript, { text, complete }, 'all');
+    this.#transcript = { ...heard, finished: [] };
+    this.#isTranslated = true;
+
+    const isOpen = heard.shown.source !== '' || heard.shown.committed !== '';
+    const drafts = [...heard.finished, ...(isOpen ? [heard.shown] : [])];
+    // Sentences that came in one result share its time by their length.
+    let start = this.#began ?? this.#ended;
+    const length = (draft: Draft) => Math.max(1, draft.source.length);
+    const perCharacter = Math.max(0, time - start) / drafts.reduce((sum, draft) => sum + length(draft), 0);
+    this.#began = undefined;
+    return drafts.map((draft) => {
+      const { source, committed, tentative } = draft;
+      const [final, end] = [draft !== heard.shown, start + perCharacter * length(draft)];
+      const caption = { sentence: this.#sentence, start: milli(start), end: milli(end), source, committed, tentative, final };
+      if (final) [this.#sentence, this.#ended] = [this.#sentence + 1, end];
+      else this.#began = start;
+      start = end;
+      return caption;
+    });
+  }
+}
+
+const milli = (seconds: number) => Math.round(1000 * seconds) / 1000;

@@ -1,0 +1,63 @@
+// `foreword train simul`: takes or trains a translator, and tunes the policy to it.
+
+import { type Corpus, ForewordError, type Model, parseOptions, type TrainContext } from '@foreword/core';
+import { languagePair } from '@foreword/text';
+import { z } from 'zod';
+import { frontier, settingsOf, wholeSentence } from './evaluate/curves.ts';
+import { scoreRuns } from './evaluate/simulate.ts';
+import { readSentences } from './evaluate/test-set.ts';
+import { pack } from './model.ts';
+import { loadOptions, type OpenParts, openParts } from './parts.ts';
+import { baseLanguage } from './source.ts';
+
+export const trainOptions = loadOptions.extend({
+  translator: z.string().optional().describe('The inmt or smt model to hold (default: train an smt model)'),
+  anticipator: z.string().optional().describe("A verb or parser model to hold (default: the language's verb starter)"),
+  smt: z.record(z.string(), z.unknown()).optional().describe('Options of `train smt`, as JSON'),
+  quality: z.number().min(0).max(1).default(0.9).describe('Tuning keeps this share of the BLEU of whole sentences'),
+  tuningPairs: z.int().min(1).default(200).describe('The most pairs to tune the policy on, evenly spaced'),
+});
+type Context = TrainContext<z.output<typeof trainOptions>>;
+
+async function trainTranslator(context: Context): Promise<Model> {
+  const { default: smt } = await import('@foreword/smt');
+  const options = parseOptions(smt.options!.train, context.options.smt) as Parameters<NonNullable<typeof smt.train>>[0]['options'];
+  return smt.train!({ ...context, options });
+}
+
+/** The quickest setting that keeps enough quality, or else the best. Settings that the user gave are left alone. */
+async function tune(context: Context, parts: OpenParts, data: Corpus[]) {
+  const { k, agree, holdBack, quality, tuningPairs } = context.options;
+  const sentences = await readSentences(parts, data, { sample: tuningPairs });
+  const isGiven = [k, agree, holdBack].some((value) => value !== undefined);
+  const settings = isGiven ? [{ policy: parts.policy }] : settingsOf(parts.policy.policy, parts.policy);
+  const [whole, ...points] = await scoreRuns(context, parts, sentences, [wholeSentence(parts.policy), ...settings]);
+  const curve = frontier(points);
+  const { policy, bleu, laal } = curve.find((point) => point.bleu >= quality * whole!.bleu) ?? curve.at(-1)!;
+  return { policy, scores: { dev_bleu: bleu, dev_laal: laal, dev_whole_sentence_bleu: whole!.bleu } };
+}
+
+export async function trainInterpreter(context: Context): Promise<Model> {
+  const { options, init, dev, train } = context;
+  const languages = languagePair(context.language);
+  const given = init ?? (options.translator === undefined ? undefined : await context.readModel(options.translator));
+  if (given && options.smt) throw new ForewordError('--smt is for training a translator, but one was given.');
+  // A translator knows its own training data too well for that to show the right policy.
+  const data = dev.length > 0 || !given ? dev : train;
+  if (data.length > 2) throw new ForewordError('The policy is tuned on one source file and one target file, or one .tmx file.');
+
+  const parts = await openParts(context, given ?? (await trainTranslator(context)));
+  try {
+    if (parts.languages.some((language, side) => baseLanguage(language) !== baseLanguage(languages[side]!))) {
+      throw new ForewordError(`The translator is for ${parts.languages.join('-')}, not ${context.language}.`);
+    }
+    if (data.length === 0) context.log({ event: 'untuned', message: 'There is no dev data, so the policy is not tuned.' });
+    const { policy, scores } = data.length > 0 ? await tune(context, parts, data) : { policy: parts.policy, scores: undefined };
+    const model = pack({ ...parts.composition, policy }, parts.pins);
+    const about = options.translator === undefined ? init?.info : undefined;
+    const { description, licence = model.info.licence, credit = model.info.credit } = about ?? {};
+    return { ...model, info: { ...model.info, description, licence, credit, scores } };
+  } finally {
+    parts.dispose();
+  }
+}
