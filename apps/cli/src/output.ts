@@ -1,11 +1,12 @@
 // Writes results to stdout or a file, no faster than the reader takes them.
 
 import { type BigIntStats, createWriteStream, fstatSync, statSync } from 'node:fs';
-import { access, constants, realpath, rename, rm } from 'node:fs/promises';
+import { access, constants, mkdir, realpath, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { ForewordError } from '@foreword/core';
+import { ForewordError, type Output } from '@foreword/core';
 import { STANDARD_INPUT } from '@foreword/text/node';
 import { clearProgress } from './progress.ts';
 
@@ -52,6 +53,13 @@ export async function saveChunks(chunks: Texts, path: string): Promise<void> {
   } finally {
     await rm(partial, { force: true });
   }
+}
+
+/** For a plugin's `outputOption`. The file's folder is made if need be, and `-` is stdout. */
+export function fileOutput(path: string, inputs: string[]): Output {
+  if (path === '-') return { write: printLines };
+  refuseToOverwrite(path, inputs);
+  return { write: (lines) => mkdir(dirname(path), { recursive: true }).then(() => saveChunks(terminated(lines), path)) };
 }
 
 /** Throws if the output file, or else stdout, is one of `inputs` under any name, links included. */

@@ -8,6 +8,7 @@ import { type Command, Option } from 'commander';
 import { describeModel, loadPlugin } from 'foreword';
 import { z } from 'zod';
 import type { Invocation } from './invocation.ts';
+import { fileOutput } from './output.ts';
 
 export async function pluginOfModel(model: string, plugins: readonly Plugin[]): Promise<Plugin> {
   return loadPlugin((await describeModel(model)).plugin, plugins);
@@ -41,7 +42,7 @@ export function addSchemaFlags(command: Command, schema: z.ZodObject = z.object(
     const name = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     const help = [field.description, 'default' in field && `(default: ${JSON.stringify(field.default)})`];
     const isSwitch = field.type === 'boolean';
-    const value = field.corpus ? 'file' : (field.enum?.join('|') ?? field.type ?? 'value');
+    const value = field.corpus || field.output ? 'file' : (field.enum?.join('|') ?? field.type ?? 'value');
     const flag = isSwitch ? `--${name}` : `--${name} <${value}>`;
     const option = new Option(flag, help.filter(Boolean).join(' ')).helpGroup("The plugin's options:");
     command.addOption(isSwitch ? option : option.argParser((text) => parseValue(text, field)));
@@ -53,7 +54,7 @@ export function addSchemaFlags(command: Command, schema: z.ZodObject = z.object(
       [...attributes]
         .map(([key, attribute]) => [key, command.getOptionValue(attribute)])
         .filter(([, value]) => value !== undefined)
-        .map(([key, value]) => [key, value instanceof FileName ? fileLines(value.path, command.opts()) : value]),
+        .map(([key, value]) => [key, value instanceof FileName ? value.open(command) : value]),
     );
 }
 
@@ -71,16 +72,16 @@ export function openCorpusOptions(schema: z.ZodObject | undefined, options: Reco
 
 /** Opened only once all flags are parsed, since --encoding may come later. */
 class FileName {
-  readonly path: string;
+  readonly open: (command: Command) => unknown;
 
-  constructor(path: string) {
-    this.path = path;
+  constructor(path: string, isOutput: boolean) {
+    this.open = (command) => (isOutput ? fileOutput(path, command.args) : fileLines(path, command.opts()));
   }
 }
 
 /** Only converts. The plugin's schema then accepts or refuses the value. */
-function parseValue(text: string, { type, items, corpus }: z.core.JSONSchema.JSONSchema): unknown {
-  if (corpus) return new FileName(text);
+function parseValue(text: string, { type, items, corpus, output }: z.core.JSONSchema.JSONSchema): unknown {
+  if (corpus || output) return new FileName(text, output === true);
   if (type === 'string') return text;
   if (type === 'number' || type === 'integer') return text.trim() === '' ? text : Number(text);
   if (type === 'array') {

@@ -1,6 +1,7 @@
 // Shows progress and messages on stderr: one line redrawn on a terminal, a line now and then elsewhere.
 
-import type { LogEntry, Progress } from '@foreword/core';
+import { LINE_FAILED, type LogEntry, type Progress } from '@foreword/core';
+import { EXIT } from './exit.ts';
 
 const TERMINAL_INTERVAL_MS = 200;
 const LOG_INTERVAL_MS = 15_000;
@@ -32,7 +33,8 @@ export function say(message: string): void {
   process.stderr.write(`${message}\n`);
 }
 
-export function showLogEntry({ message }: LogEntry): void {
+export function showLogEntry({ event, message }: LogEntry): void {
+  if (event === LINE_FAILED) process.exitCode = EXIT.someLinesFailed;
   if (message !== undefined) say(message);
 }
 

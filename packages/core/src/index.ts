@@ -22,7 +22,7 @@ export { type PackedLinearOptions, PackedMatrix } from './ops/packed.ts';
 export * from './ops/softmax.ts';
 export * from './ops/top-k.ts';
 export * from './plugin/contract.ts';
-export { corpusOption, parseOptions } from './plugin/options.ts';
+export { corpusOption, outputOption, parseOptions } from './plugin/options.ts';
 export * from './plugin/result.ts';
 export { type Pretrained, readPretrainedJson } from './pretrained/pretrained.ts';
 export type { PretrainedTensor } from './pretrained/tensor.ts';

@@ -10,6 +10,7 @@ import {
   type ModelFolder,
   NoSuchStarterError,
   type Plugin,
+  type Predictor,
   type Progress,
   parseOptions,
   readModel,
@@ -75,6 +76,8 @@ export async function openSession(
       log,
       readAsset: (url) => platform.readAsset(url, signal),
       loadDependency: (name) => loadDependency(platform, name, { ...host, gpu, options: {} }, model),
+      readModel: (source) => readModel(locate(platform, source), signal),
+      loadModel: (part) => loadModel(platform, part, { ...host, gpu, options: {} }),
     },
     close() {
       if (!host.gpu) gpu.destroy();
@@ -92,10 +95,15 @@ async function loadDependency(
   if (!starterNames.includes(name)) {
     throw new NoSuchStarterError(`The model needs "${name}", which is not a starter model.`);
   }
-  const { model, plugin } = await openModel(platform, name, host);
+  const model = await readModel(locate(platform, name), host.signal);
   if (needer && needer.info.dependencies?.[name] !== model.hash) {
     throw new ModelError(`The model was not trained with this version of "${name}". Train it again.`);
   }
+  return Object.assign(await loadModel(platform, model, host), { hash: model.hash });
+}
+
+async function loadModel(platform: Platform, model: Model, host: HostOptions): Promise<Predictor> {
+  const plugin = await loadPlugin(model.info.plugin, host.plugins);
   const { context } = await openSession(platform, host, plugin.options?.load, model);
-  return Object.assign(await plugin.load({ ...context, model }), { hash: model.hash });
+  return plugin.load({ ...context, model });
 }

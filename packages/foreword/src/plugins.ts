@@ -8,6 +8,7 @@ const BUILT_IN = new Map<string, () => Promise<{ default: Plugin }>>([
   ['tagger', () => import('@foreword/tagger')],
   ['parser', () => import('@foreword/parser')],
   ['inmt', () => import('@foreword/inmt')],
+  ['simul', () => import('@foreword/simul')],
 ]);
 
 export const pluginNames: readonly string[] = [...BUILT_IN.keys()];

@@ -26,6 +26,14 @@ export interface LogEntry {
   [field: string]: unknown;
 }
 
+/** The `event` with which a command says that it refused one line of its input, and went on. */
+export const LINE_FAILED = 'line-failed';
+
+/** Where an `outputOption` goes. */
+export interface Output {
+  write(lines: AsyncIterable<string> | Iterable<string>): Promise<void>;
+}
+
 /** Percentages run from 0 to 100. */
 export type Metrics = Record<string, number>;
 
@@ -50,6 +58,10 @@ export interface Context<Options = unknown> {
   readAsset(url: URL): Promise<Uint8Array>;
   /** Loads a model that this one depends on, on the same GPU. The plugin disposes of it. */
   loadDependency(name: string): Promise<Dependency>;
+  /** Reads a model that the user named in an option: a starter's name or a folder. Never pass what a model says. */
+  readModel(source: string): Promise<Model>;
+  /** Loads a model that is in memory with its own plugin, on the same GPU. The plugin disposes of it. */
+  loadModel(model: Model): Promise<Predictor>;
 }
 
 export interface LoadContext<Options = unknown> extends Context<Options> {
@@ -125,8 +137,6 @@ export interface Format {
 export interface CommandContext<Options = unknown> extends Context<Options> {
   /** The files named on the command line. */
   corpora: Corpus[];
-  /** Reads a model that the user named in an option: a starter's name or a folder. */
-  readModel(source: string): Promise<Model>;
 }
 
 /** A command of the plugin's own: `foreword <name> [files…]`. */

@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import { ForewordError } from '../errors.ts';
-import type { Corpus } from './contract.ts';
+import type { Corpus, Output } from './contract.ts';
 
 /** An option whose value is lines of text, like a corpus. On the command line it is the name of a file. */
 export function corpusOption(description: string) {
@@ -11,6 +11,15 @@ export function corpusOption(description: string) {
     .custom<Corpus>(isCorpus, 'Expected a corpus. On the command line, name the file with this flag.')
     .optional()
     .meta({ description, corpus: true });
+}
+
+/** An option that takes lines of output. On the command line it is the name of a file. */
+export function outputOption(description: string) {
+  const isOutput = (value: unknown) => typeof value === 'object' && value !== null && 'write' in value;
+  return z
+    .custom<Output>(isOutput, 'Expected an output. On the command line, name the file with this flag.')
+    .optional()
+    .meta({ description, output: true });
 }
 
 /** Fills in defaults. An unknown option is an error, since it is usually a misspelt one. */

@@ -17,6 +17,8 @@ const SURE = Math.log(0.5);
 export function outlookOf({ candidates, anticipated, none = 0 }: Result, gap: string): Outlook {
   const endings = anticipated ? anticipated.at(-1)?.candidates : candidates;
   if (!endings?.length) return NOTHING_COMING;
-  const before = (anticipated ?? []).slice(0, -1).flatMap(({ candidates: [best] }) => (best && best.score > SURE ? best.text : []));
+  const before = (anticipated ?? [])
+    .slice(0, -1)
+    .flatMap(({ candidates: [best] }) => (best && best.score > SURE ? best.text : []));
   return { futures: endings.map(({ text, score }) => ({ text: [...before, text].join(gap), score })), none };
 }

@@ -33,14 +33,26 @@ export interface Draft {
   steps: { source: string; texts: string[] }[];
 }
 
-export const NEW_DRAFT: Draft = { source: '', heard: 0, committed: '', tentative: '', score: 0, futures: [], steps: [] };
+export const NEW_DRAFT: Draft = {
+  source: '',
+  heard: 0,
+  committed: '',
+  tentative: '',
+  score: 0,
+  futures: [],
+  steps: [],
+};
 
 /** For one piece of work: see `batched`. */
 export function interpreterOf({ translator, anticipator, ...rest }: Parts, signal?: AbortSignal): Interpreter {
   const gap = rest.source.spaced ? ' ' : '';
   return {
     ...rest,
-    translate: batched(translator, { top: 1, signal }, ({ candidates: [best] }) => best && { text: best.text, score: best.score }),
+    translate: batched(
+      translator,
+      { top: 1, signal },
+      ({ candidates: [best] }) => best && { text: best.text, score: best.score },
+    ),
     foresee: anticipator
       ? batched(anticipator, { top: rest.policy.futures, signal }, (result) => outlookOf(result, gap))
       : async () => NOTHING_COMING,
@@ -81,7 +93,9 @@ export async function advance(interpreter: Interpreter, draft: Draft, source: st
   ])) as Evidence['readings'];
 
   // Translations of words that have since been revised confirm nothing.
-  const earlier = draft.steps.filter((step) => text.startsWith(language.spaced ? `${step.source} ` : step.source) && text !== step.source);
+  const earlier = draft.steps.filter(
+    (step) => text.startsWith(language.spaced ? `${step.source} ` : step.source) && text !== step.source,
+  );
   const { lead, safe } = decide(target, policy, { heard, readings, earlier: earlier.map(({ texts }) => texts) });
   const committed = lead.text.slice(0, Math.max(safe, draft.committed.length));
   const steps = [...earlier, { source: text, texts: readings.map((reading) => reading.text) }].slice(-policy.agree - 1);

@@ -30,15 +30,25 @@ export interface Composition {
 type Role = 'translator' | 'anticipator';
 
 function withoutRole<T>(role: Role, entries: Map<string, T>): Map<string, T> {
-  return new Map([...entries].flatMap(([name, value]) => (name.startsWith(`${role}.`) ? [[name.slice(role.length + 1), value]] : [])));
+  return new Map(
+    [...entries].flatMap(([name, value]) =>
+      name.startsWith(`${role}.`) ? [[name.slice(role.length + 1), value]] : [],
+    ),
+  );
 }
 
 export function unpack({ info, weights, files }: Model): Composition {
   if (info.architecture !== ARCHITECTURE) {
-    throw new ModelError(`The model's architecture is ${info.architecture}, and the simul plugin runs ${ARCHITECTURE}.`);
+    throw new ModelError(
+      `The model's architecture is ${info.architecture}, and the simul plugin runs ${ARCHITECTURE}.`,
+    );
   }
   const { policy, translator, anticipator } = checkModelData(settingsSchema, info.settings, "The model's settings");
-  const held = (role: Role, info: Model['info']) => ({ info, weights: withoutRole(role, weights), files: withoutRole(role, files) });
+  const held = (role: Role, info: Model['info']) => ({
+    info,
+    weights: withoutRole(role, weights),
+    files: withoutRole(role, files),
+  });
   return {
     policy,
     translator: held('translator', translator),
@@ -50,17 +60,29 @@ export function unpack({ info, weights, files }: Model): Composition {
 export function pack({ policy, translator, anticipator }: Composition, pins: Record<string, string>): Model {
   const held = Object.entries({ translator, ...(typeof anticipator === 'object' && { anticipator }) });
   const withRoles = <T>(entriesOf: (model: Model) => Map<string, T>) =>
-    new Map(held.flatMap(([role, model]) => [...entriesOf(model)].map(([name, value]) => [`${role}.${name}`, value] as const)));
+    new Map(
+      held.flatMap(([role, model]) =>
+        [...entriesOf(model)].map(([name, value]) => [`${role}.${name}`, value] as const),
+      ),
+    );
   const infos = held.map(([, { info }]) => info);
-  const joined = (field: 'licence' | 'credit') => [...new Set(infos.flatMap((info) => info[field] ?? []))].join('; ') || undefined;
+  const joined = (field: 'licence' | 'credit') =>
+    [...new Set(infos.flatMap((info) => info[field] ?? []))].join('; ') || undefined;
   return {
     info: {
       plugin: 'simul',
       architecture: ARCHITECTURE,
       languages: translator.info.languages,
       // The finest that any part with weights needs. The list runs from fine to coarse.
-      storage: WEIGHT_STORAGES.find((storage) => held.some(([, part]) => part.weights.size > 0 && part.info.storage === storage)) ?? 'f32',
-      settings: { policy, anticipator, ...Object.fromEntries(held.map(([role, { info }]) => [role, heldSchema.parse(info)])) },
+      storage:
+        WEIGHT_STORAGES.find((storage) =>
+          held.some(([, part]) => part.weights.size > 0 && part.info.storage === storage),
+        ) ?? 'f32',
+      settings: {
+        policy,
+        anticipator,
+        ...Object.fromEntries(held.map(([role, { info }]) => [role, heldSchema.parse(info)])),
+      },
       dependencies: Object.assign({}, pins, ...infos.map((info) => info.dependencies)),
       licence: joined('licence'),
       credit: joined('credit'),
@@ -69,4 +91,3 @@ export function pack({ policy, translator, anticipator }: Composition, pins: Rec
     files: withRoles((model) => model.files),
   };
 }
-

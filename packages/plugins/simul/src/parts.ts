@@ -30,7 +30,10 @@ const describe = ({ info }: Model) => `a ${info.plugin} model for ${info.languag
 
 /** A plain translator is given the name that a verb starter for its language would have. */
 async function compose({ readModel, options }: Context<LoadOptions>, model: Model): Promise<Composition> {
-  const own = model.info.plugin === 'simul' ? unpack(model) : { translator: model, anticipator: `verb-${sourceOf(model)}`, policy: DEFAULT_POLICY };
+  const own =
+    model.info.plugin === 'simul'
+      ? unpack(model)
+      : { translator: model, anticipator: `verb-${sourceOf(model)}`, policy: DEFAULT_POLICY };
   const translator = options.translator === undefined ? own.translator : await readModel(options.translator);
   if (translator.info.languages.length !== 2 || translator.info.plugin === 'simul') {
     throw new ForewordError(`The translator must be an inmt or smt model, not ${describe(translator)}.`);
@@ -40,8 +43,14 @@ async function compose({ readModel, options }: Context<LoadOptions>, model: Mode
     return { ...own, translator, anticipator: language === sourceOf(own.translator) ? own.anticipator : undefined };
   }
   const anticipator = await readModel(options.anticipator);
-  if (anticipator.info.languages.length !== 1 || anticipator.info.plugin === 'tagger' || sourceOf(anticipator) !== language) {
-    throw new ForewordError(`The anticipator must be a verb or parser model for ${language}, not ${describe(anticipator)}.`);
+  if (
+    anticipator.info.languages.length !== 1 ||
+    anticipator.info.plugin === 'tagger' ||
+    sourceOf(anticipator) !== language
+  ) {
+    throw new ForewordError(
+      `The anticipator must be a verb or parser model for ${language}, not ${describe(anticipator)}.`,
+    );
   }
   return { ...own, translator, anticipator, policy: own.anticipator ? own.policy : DEFAULT_POLICY };
 }

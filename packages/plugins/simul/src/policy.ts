@@ -52,7 +52,8 @@ export interface Evidence {
 /** Probabilities that should sum to 1 may fall just short. */
 const ROUNDING = 1e-6;
 
-const longest = (texts: readonly string[]) => texts.reduce((best, text) => (text.length > best.length ? text : best), '');
+const longest = (texts: readonly string[]) =>
+  texts.reduce((best, text) => (text.length > best.length ? text : best), '');
 
 /**
  * The longest start that readings with enough probability share. The verbs that were not translated are taken to

@@ -61,7 +61,9 @@ export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
         refuseLongText(input.text);
       }
       const interpreter = interpreterOf(parts, signal);
-      return allDone(inputs.map(async (input) => resultOf(input.text, await hear(interpreter, NEW_TRANSCRIPT, input, 'word'))));
+      return allDone(
+        inputs.map(async (input) => resultOf(input.text, await hear(interpreter, NEW_TRANSCRIPT, input, 'word'))),
+      );
     },
     stream,
     prefixes(text) {

@@ -38,7 +38,8 @@ export function resumeAt(finished: string, text: string, spaced: boolean): numbe
   if (letters.length === 0) return text.length;
   const window = letters.map(([letter]) => letter.toLowerCase());
   const edits = editsByEnd(old.slice(-ANCHOR), window, old.length > ANCHOR);
-  const endOf = (count: number) => (count === 0 ? 0 : wordEnd(text, letters[count - 1]!.index + letters[count - 1]![0].length, spaced));
+  const endOf = (count: number) =>
+    count === 0 ? 0 : wordEnd(text, letters[count - 1]!.index + letters[count - 1]![0].length, spaced);
   // A sentence ends where a word does. Of equal matches, as in a speech that repeats itself, the nearest wins.
   const endsWord = (count: number) => count === letters.length || endOf(count) <= letters[count]!.index;
   const cost = (count: number) => edits[count]! + Math.abs(from + count - old.length) / (4 * REACH);

@@ -24,7 +24,9 @@ export class TargetLanguage {
   }
 
   wordEnds(text: string): number[] {
-    return [...text.matchAll(this.#piece)].flatMap(({ 0: piece, index }) => (hasWords(piece) ? index + piece.length : []));
+    return [...text.matchAll(this.#piece)].flatMap(({ 0: piece, index }) =>
+      hasWords(piece) ? index + piece.length : [],
+    );
   }
 
   /** Whether `text` goes on from `committed` without making its last word into another. */

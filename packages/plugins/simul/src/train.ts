@@ -21,7 +21,9 @@ type Context = TrainContext<z.output<typeof trainOptions>>;
 
 async function trainTranslator(context: Context): Promise<Model> {
   const { default: smt } = await import('@foreword/smt');
-  const options = parseOptions(smt.options!.train, context.options.smt) as Parameters<NonNullable<typeof smt.train>>[0]['options'];
+  const options = parseOptions(smt.options!.train, context.options.smt) as Parameters<
+    NonNullable<typeof smt.train>
+  >[0]['options'];
   return smt.train!({ ...context, options });
 }
 
@@ -44,15 +46,18 @@ export async function trainInterpreter(context: Context): Promise<Model> {
   if (given && options.smt) throw new ForewordError('--smt is for training a translator, but one was given.');
   // A translator knows its own training data too well for that to show the right policy.
   const data = dev.length > 0 || !given ? dev : train;
-  if (data.length > 2) throw new ForewordError('The policy is tuned on one source file and one target file, or one .tmx file.');
+  if (data.length > 2)
+    throw new ForewordError('The policy is tuned on one source file and one target file, or one .tmx file.');
 
   const parts = await openParts(context, given ?? (await trainTranslator(context)));
   try {
     if (parts.languages.some((language, side) => baseLanguage(language) !== baseLanguage(languages[side]!))) {
       throw new ForewordError(`The translator is for ${parts.languages.join('-')}, not ${context.language}.`);
     }
-    if (data.length === 0) context.log({ event: 'untuned', message: 'There is no dev data, so the policy is not tuned.' });
-    const { policy, scores } = data.length > 0 ? await tune(context, parts, data) : { policy: parts.policy, scores: undefined };
+    if (data.length === 0)
+      context.log({ event: 'untuned', message: 'There is no dev data, so the policy is not tuned.' });
+    const { policy, scores } =
+      data.length > 0 ? await tune(context, parts, data) : { policy: parts.policy, scores: undefined };
     const model = pack({ ...parts.composition, policy }, parts.pins);
     const about = options.translator === undefined ? init?.info : undefined;
     const { description, licence = model.info.licence, credit = model.info.credit } = about ?? {};

@@ -25,7 +25,10 @@ export const comparePolicies = defineCommand({
   }),
   async *run(context) {
     const { options } = context;
-    const parts = await openParts({ ...context, options: { ...options, policy: 'anticipate' } }, await context.readModel(options.model));
+    const parts = await openParts(
+      { ...context, options: { ...options, policy: 'anticipate' } },
+      await context.readModel(options.model),
+    );
     try {
       const sentences = await readSentences(parts, context.corpora, { ...options, verbFinal: true });
       const settings = [...SERIES.flatMap((series) => settingsOf(series, parts.policy)), wholeSentence(parts.policy)];
@@ -33,7 +36,8 @@ export const comparePolicies = defineCommand({
       context.log({ event: 'compared', message: `${sentences.length} verb-final sentences.` });
       if (!options.json) yield tableRow('policy', 'flags', COLUMNS);
       for (const { policy: _policy, ceiling: _ceiling, series, flags, ...scores } of points) {
-        const closed = (tolerance: number) => (series === 'anticipate' ? gapClosed(scores, points, tolerance) : undefined);
+        const closed = (tolerance: number) =>
+          series === 'anticipate' ? gapClosed(scores, points, tolerance) : undefined;
         const row = { ...scores, closed: closed(0), 'closed_0.5': closed(TOLERANCE) };
         const cells = COLUMNS.map((name) => row[name]?.toFixed(2) ?? '');
         yield options.json ? JSON.stringify({ policy: series, flags, ...row }) : tableRow(series, flags, cells);

@@ -42,7 +42,11 @@ export function settingsOf(series: Series, base: Policy): Setting[] {
 
 /** Waits for the end of every sentence. */
 export function wholeSentence({ maxWords }: Policy): Setting {
-  return { series: 'whole sentence', flags: `--k ${maxWords}`, policy: { ...DEFAULT_POLICY, policy: 'wait-k', k: maxWords, maxWords } };
+  return {
+    series: 'whole sentence',
+    flags: `--k ${maxWords}`,
+    policy: { ...DEFAULT_POLICY, policy: 'wait-k', k: maxWords, maxWords },
+  };
 }
 
 type Place = Pick<Scores, 'bleu' | 'laal'>;
@@ -66,7 +70,11 @@ export function lagAt(points: readonly Place[], bleu: number): number | undefine
  * The percentage of the lag between the better plain policy and the ceiling that a point saves, where those two
  * have `tolerance` more BLEU than the point. Undefined if the ceiling is no quicker than the plain policy there.
  */
-export function gapClosed(point: Place, points: readonly (Place & Pick<Point, 'series'>)[], tolerance: number): number | undefined {
+export function gapClosed(
+  point: Place,
+  points: readonly (Place & Pick<Point, 'series'>)[],
+  tolerance: number,
+): number | undefined {
   const lagOf = (name: Series) => {
     const curve = points.filter(({ series }) => series === name || series === 'whole sentence');
     return lagAt(curve, point.bleu + tolerance) ?? Number.POSITIVE_INFINITY;

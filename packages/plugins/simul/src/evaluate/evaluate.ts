@@ -27,7 +27,9 @@ function logLine({ source, prediction, references, delays, sourceLength }: Insta
   return JSON.stringify(entry).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-export async function evaluateInterpreter(context: EvaluateContext<z.output<typeof evaluateOptions>>): Promise<Metrics> {
+export async function evaluateInterpreter(
+  context: EvaluateContext<z.output<typeof evaluateOptions>>,
+): Promise<Metrics> {
   const { options } = context;
   const { ceiling } = options;
   if (ceiling && (options.policy ?? 'anticipate') !== 'anticipate') {
@@ -35,7 +37,10 @@ export async function evaluateInterpreter(context: EvaluateContext<z.output<type
   }
   const parts = await openParts(context, context.model);
   try {
-    const sentences = await readSentences(parts, context.corpora, { ...options, verbFinal: options.verbFinal || ceiling });
+    const sentences = await readSentences(parts, context.corpora, {
+      ...options,
+      verbFinal: options.verbFinal || ceiling,
+    });
     const run = { policy: ceiling ? { ...parts.policy, policy: 'anticipate' as const } : parts.policy, ceiling };
     const instances: Instance[] = [];
     async function* log() {

@@ -30,7 +30,8 @@ export const LATENCIES = {
   al: (timing: Timing) => lagging(timing, timing.referenceLength),
   laal: (timing: Timing) => lagging(timing, Math.max(timing.referenceLength, timing.delays.length)),
   dal: differentiableLagging,
-  ap: ({ delays, sourceLength, referenceLength }: Timing) => (mean(delays) * delays.length) / (sourceLength * referenceLength),
+  ap: ({ delays, sourceLength, referenceLength }: Timing) =>
+    (mean(delays) * delays.length) / (sourceLength * referenceLength),
 };
 
 export type Latencies = Record<keyof typeof LATENCIES, number>;
@@ -38,5 +39,7 @@ export type Latencies = Record<keyof typeof LATENCIES, number>;
 /** The means over sentences. Those with no translation have no lag, and are left out. */
 export function meanLatencies(timings: readonly Timing[]): Latencies {
   const timed = timings.filter(({ delays }) => delays.length > 0);
-  return Object.fromEntries(Object.entries(LATENCIES).map(([name, of]) => [name, timed.length > 0 ? mean(timed.map(of)) : 0])) as Latencies;
+  return Object.fromEntries(
+    Object.entries(LATENCIES).map(([name, of]) => [name, timed.length > 0 ? mean(timed.map(of)) : 0]),
+  ) as Latencies;
 }

@@ -80,12 +80,18 @@ export async function* simulateRuns(
 }
 
 export function scoresOf(instances: readonly Instance[], { spaced }: TargetLanguage): Scores {
-  const total = (count: (instance: Instance) => number) => instances.reduce((sum, instance) => sum + count(instance), 0);
+  const total = (count: (instance: Instance) => number) =>
+    instances.reduce((sum, instance) => sum + count(instance), 0);
   const [predictions, references] = [instances.map((own) => own.prediction), instances.map((own) => own.references)];
   return {
     bleu: corpusScore(spaced ? bleu : characterBleu, predictions, references),
     ...meanLatencies(instances),
-    flicker: total(({ erased }) => erased) / Math.max(1, total(({ delays }) => delays.length)),
+    flicker:
+      total(({ erased }) => erased) /
+      Math.max(
+        1,
+        total(({ delays }) => delays.length),
+      ),
   };
 }
 

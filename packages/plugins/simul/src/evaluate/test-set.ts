@@ -8,7 +8,10 @@ import { baseLanguage } from '../source.ts';
 import { MAX_OPEN_CHARACTERS } from '../transcript.ts';
 
 export const selectionOptions = z.object({
-  verbFinal: z.boolean().optional().describe('de and ja: only single sentences with three words or more before a final verb'),
+  verbFinal: z
+    .boolean()
+    .optional()
+    .describe('de and ja: only single sentences with three words or more before a final verb'),
   spoken: z.boolean().optional().describe('Give the source in lower case and without punctuation'),
   sample: z.int().min(1).optional().describe('Only this many sentences, evenly spaced'),
 });
@@ -22,7 +25,8 @@ const WORDS_BEFORE_VERB = 3;
 
 export const findsVerbs = (language: string): boolean => ['de', 'ja'].includes(baseLanguage(language));
 
-const asSpoken = (text: string) => text.toLowerCase().replace(/(?<![\p{L}\p{N}])\p{P}+|\p{P}+(?![\p{L}\p{N}])|[、。「」]/gu, '');
+const asSpoken = (text: string) =>
+  text.toLowerCase().replace(/(?<![\p{L}\p{N}])\p{P}+|\p{P}+(?![\p{L}\p{N}])|[、。「」]/gu, '');
 
 async function finalVerb({ languages, source: language }: OpenParts, source: string, spoken?: boolean) {
   const { readExamples } = await import('@foreword/verb');
@@ -53,7 +57,9 @@ export async function readSentences(
   const kept: TestSentence[] = [];
   for (const [at, { source, references }] of (await readTestSet(corpora, parts.languages)).entries()) {
     if (source.length > MAX_OPEN_CHARACTERS) {
-      throw new ForewordError(`Line ${at + 1} has ${source.length} characters, and the limit is ${MAX_OPEN_CHARACTERS}.`);
+      throw new ForewordError(
+        `Line ${at + 1} has ${source.length} characters, and the limit is ${MAX_OPEN_CHARACTERS}.`,
+      );
     }
     const verb = verbFinal ? await finalVerb(parts, source, spoken) : undefined;
     if (verb || !verbFinal) kept.push({ source: spoken ? asSpoken(source) : source, references, verb });

@@ -10,7 +10,10 @@ import { cueWriter } from './subtitles.ts';
 const LINE_WRITERS = {
   // Some line readers also split at these.
   jsonl: (caption: Caption) => [
-    JSON.stringify(caption).replace(/[\u0085\u2028\u2029]/g, (end) => `\\u${end.charCodeAt(0).toString(16).padStart(4, '0')}`),
+    JSON.stringify(caption).replace(
+      /[\u0085\u2028\u2029]/g,
+      (end) => `\\u${end.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    ),
   ],
   text: ({ committed, tentative, final }: Caption) => [final ? committed : `${committed} [${tentative.trim()}]`.trim()],
 };

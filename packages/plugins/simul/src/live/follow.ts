@@ -6,7 +6,8 @@ import type { Parts } from '../interpreter.ts';
 import { eventReader } from './events.ts';
 import { type Caption, LiveSession } from './session.ts';
 
-const limit = (seconds: number, help: string) => z.number().min(0).max(86_400).default(seconds).describe(`${help}; 0 for never`);
+const limit = (seconds: number, help: string) =>
+  z.number().min(0).max(86_400).default(seconds).describe(`${help}; 0 for never`);
 
 export const timingOptions = z.object({
   pause: limit(1.2, "End a sentence after this many seconds of silence, by the results' times"),
@@ -44,18 +45,17 @@ export async function* follow(
   let offset: number | undefined;
   let number = 0;
 
-  async function unlessRefused(work: () => Promise<Caption[]>): Promise<Caption[]> {
+  async function* unlessRefused(work: () => AsyncIterable<Caption> | Promise<Caption[]>): AsyncGenerator<Caption> {
     try {
-      return await work();
+      yield* await work();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       log({ event: LINE_FAILED, line: number, message: `error: line ${number}: ${error.message}` });
-      return [];
     }
   }
   const flush = () => unlessRefused(() => session.flush());
 
-  function hear(line: string, waited: boolean): Promise<Caption[]> {
+  function hear(line: string, waited: boolean): AsyncIterable<Caption> {
     const event = read(line);
     audio = event.time ?? audio;
     const time = audio ?? now() - began;
@@ -73,12 +73,12 @@ export async function* follow(
         next = await orIdle(pending, options.idle);
         if (next === IDLE) {
           pending.catch(() => {});
-          yield* await flush();
+          yield* flush();
           next = await pending;
         }
       } catch (error) {
         // What was heard before the feed broke is not lost.
-        yield* await flush();
+        yield* flush();
         throw error;
       }
       pending = undefined;
@@ -86,9 +86,9 @@ export async function* follow(
       signal.throwIfAborted();
       number++;
       const line = next.value;
-      if (line.trim() !== '') yield* await unlessRefused(() => hear(line, now() - asked > CAUGHT_UP_SECONDS));
+      if (line.trim() !== '') yield* unlessRefused(() => hear(line, now() - asked > CAUGHT_UP_SECONDS));
     }
-    yield* await flush();
+    yield* flush();
   } finally {
     // Closing waits for a line that was asked for, which may never come.
     const closed = lines.return?.().catch(() => {});

@@ -1,5 +1,6 @@
 // Turns a recogniser's results into captions. It keeps only the present utterance, so hours cost what minutes do.
 
+import { InputError } from '@foreword/core';
 import { type Draft, interpreterOf, type Parts } from '../interpreter.ts';
 import { lettersOf, resumeAt } from '../realign.ts';
 import { hear, NEW_TRANSCRIPT, refuseLongText } from '../transcript.ts';
@@ -24,14 +25,17 @@ export type TimedEvent = SpeechEvent & { time: number };
 /** Slow speech, for telling how much of a gap between two results was silence. */
 const SECONDS_A_WORD = 0.4;
 
+const milli = (seconds: number) => Math.round(1000 * seconds) / 1000;
+const isBegun = ({ source, committed }: Draft) => source !== '' || committed !== '';
+
 export class LiveSession {
   readonly #parts: Parts;
   readonly #pause: number;
   readonly #signal: AbortSignal | undefined;
   #transcript = NEW_TRANSCRIPT;
-  /** The utterance's latest result that changed anything, and whether it has been translated. */
+  /** The utterance's latest result that changed anything, and the latest that has been translated. */
   #latest: TimedEvent = { text: '', time: 0 };
-  #isTranslated = true;
+  #translated = this.#latest;
   #sentence = 1;
   /** When the open sentence began, if one is open, and when the last one ended. */
   #began: number | undefined;
@@ -45,42 +49,43 @@ export class LiveSession {
   }
 
   /** The captions that a result changes. In a `hurry`, a partial result is only noted. */
-  async hear(event: TimedEvent, hurry = false): Promise<Caption[]> {
-    const isNew = this.#startsUtterance(event);
-    const openWords = (text: string, finished = this.#transcript.finishedText) => {
-      const open = text.slice(resumeAt(finished, text, this.#parts.source.spaced));
-      refuseLongText(open);
-      return this.#parts.source.wordEnds(open).length;
-    };
-    const added = isNew ? openWords(event.text, '') : openWords(event.text) - openWords(this.#latest.text);
-    const spokenFrom = event.time - SECONDS_A_WORD * Math.max(0, added);
-    const isPause = !event.final && spokenFrom - this.#latest.time >= this.#pause;
-    const captions = isNew || isPause ? await this.flush() : [];
-    if (isNew) this.#reset();
-
-    if (added > 0 && this.#began === undefined) {
-      const isFirst = this.#transcript.finishedText === '';
-      this.#began = Math.max(this.#ended, isFirst ? (event.start ?? spokenFrom) : spokenFrom);
+  async *hear(event: TimedEvent, hurry = false): AsyncGenerator<Caption> {
+    if (this.#startsUtterance(event)) yield* this.#endUtterance();
+    try {
+      const added = this.#openWords(event.text) - this.#openWords(this.#latest.text);
+      const spokenFrom = event.time - SECONDS_A_WORD * Math.max(0, added);
+      if (!event.final && spokenFrom - this.#latest.time >= this.#pause) yield* await this.flush();
+      if (added > 0 && this.#began === undefined) {
+        const isFirst = this.#transcript.finishedText === '';
+        this.#began = Math.max(this.#ended, isFirst ? (event.start ?? spokenFrom) : spokenFrom);
+      }
+      if (event.text !== this.#latest.text) this.#latest = event;
+      if (event.final || (this.#latest !== this.#translated && !hurry)) yield* await this.#translate(event.final);
+    } catch (error) {
+      // A final result that is refused still ends its utterance, with the words before it.
+      if (event.final && error instanceof InputError) yield* this.#endUtterance();
+      throw error;
     }
-    const isChanged = event.text !== this.#latest.text;
-    if (isChanged) [this.#latest, this.#isTranslated] = [event, false];
-    if (event.final || (!this.#isTranslated && !hurry)) captions.push(...(await this.#translate(event.final)));
-    if (event.final) this.#reset();
-    return captions;
+    if (event.final) yield* this.#endUtterance();
   }
 
   /** Ends the open sentence. The utterance may still go on. */
   async flush(): Promise<Caption[]> {
-    const { source, committed } = this.#transcript.shown;
-    return source !== '' || committed !== '' || !this.#isTranslated ? this.#translate(true) : [];
+    return isBegun(this.#transcript.shown) || this.#latest !== this.#translated ? this.#translate(true) : [];
   }
 
-  /** Forgets the utterance, after its last result or one that cannot be translated. */
-  #reset(): void {
+  async *#endUtterance(): AsyncGenerator<Caption> {
+    yield* await this.flush();
     this.#transcript = NEW_TRANSCRIPT;
-    this.#latest = { text: '', time: this.#latest.time };
-    this.#isTranslated = true;
+    this.#latest = this.#translated = { text: '', time: this.#latest.time };
     this.#began = undefined;
+  }
+
+  #openWords(text: string): number {
+    const { source } = this.#parts;
+    const open = text.slice(resumeAt(this.#transcript.finishedText, text, source.spaced));
+    refuseLongText(open);
+    return source.wordEnds(open).length;
   }
 
   /** A recogniser may mark no result as final, and simply go on to the next utterance. */
@@ -88,19 +93,22 @@ export class LiveSession {
     const latest = this.#latest;
     if (latest.text === '') return false;
     if (start !== undefined && start >= latest.time && start > (latest.start ?? 0)) return true;
-    const isOver = latest.final === undefined && final === undefined && this.#parts.source.endsSentence(latest.text.trim());
+    const isOver =
+      latest.final === undefined && final === undefined && this.#parts.source.endsSentence(latest.text.trim());
     return isOver && !lettersOf(text).join('').startsWith(lettersOf(latest.text).join(''));
   }
 
   async #translate(complete: boolean | undefined): Promise<Caption[]> {
     const interpreter = interpreterOf(this.#parts, this.#signal);
     const { text, time } = this.#latest;
-    const heard = await hear(interpreter, this.#transcript, { text, complete }, 'all');
+    const heard = await hear(interpreter, this.#transcript, { text, complete }, 'all').catch((error) => {
+      this.#latest = this.#translated;
+      throw error;
+    });
     this.#transcript = { ...heard, finished: [] };
-    this.#isTranslated = true;
+    this.#translated = this.#latest;
 
-    const isOpen = heard.shown.source !== '' || heard.shown.committed !== '';
-    const drafts = [...heard.finished, ...(isOpen ? [heard.shown] : [])];
+    const drafts = [...heard.finished, ...(isBegun(heard.shown) ? [heard.shown] : [])];
     // Sentences that came in one result share its time by their length.
     let start = this.#began ?? this.#ended;
     const length = (draft: Draft) => Math.max(1, draft.source.length);
@@ -109,7 +117,15 @@ export class LiveSession {
     return drafts.map((draft) => {
       const { source, committed, tentative } = draft;
       const [final, end] = [draft !== heard.shown, start + perCharacter * length(draft)];
-      const caption = { sentence: this.#sentence, start: milli(start), end: milli(end), source, committed, tentative, final };
+      const caption = {
+        sentence: this.#sentence,
+        start: milli(start),
+        end: milli(end),
+        source,
+        committed,
+        tentative,
+        final,
+      };
       if (final) [this.#sentence, this.#ended] = [this.#sentence + 1, end];
       else this.#began = start;
       start = end;
@@ -117,5 +133,3 @@ export class LiveSession {
     });
   }
 }
-
-const milli = (seconds: number) => Math.round(1000 * seconds) / 1000;
