@@ -1,6 +1,6 @@
 // The plugin's side of the contract. `predict` hears each input word by word, as a new stream would.
 
-import { type Candidate, type Input, InputError, type Predictor, type Result, type Stream } from '@foreword/core';
+import { type Candidate, type Input, type PredictOptions, type Predictor, type Result, type Stream } from '@foreword/core';
 import { allDone } from './batcher.ts';
 import { interpreterOf, type Parts } from './interpreter.ts';
 import { hear, NEW_TRANSCRIPT, refuseLongText, type Transcript, translationOf } from './transcript.ts';
@@ -14,10 +14,6 @@ export interface SimulResult extends Result {
   futures: Candidate[];
 }
 
-function refusePrefix({ prefix }: Input): void {
-  if (prefix) throw new InputError('A simul model commits its own words, so it takes no prefix.');
-}
-
 export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
   function resultOf(text: string, transcript: Transcript): SimulResult {
     const { committed, tentative } = translationOf(transcript, parts.target.gap);
@@ -26,14 +22,22 @@ export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
     return { text, candidates, committed, tentative, futures: transcript.shown.futures };
   }
 
+  /** With a typed prefix, the user is the one who commits, and the translator completes. */
+  async function completionOf(input: Input, options: PredictOptions): Promise<SimulResult> {
+    const [{ text, candidates }] = (await parts.translator.predict([input], options)) as [Result];
+    const committed = input.prefix!;
+    return { text, candidates, committed, tentative: candidates[0]?.text.slice(committed.length) ?? '', futures: [] };
+  }
+
   function stream(): Stream {
     let transcript = NEW_TRANSCRIPT;
     let last: Input | undefined;
     let queue: Promise<unknown> = Promise.resolve();
 
-    async function update(input: Input, signal?: AbortSignal): Promise<SimulResult> {
+    async function update(input: Input, options: PredictOptions): Promise<SimulResult> {
+ const { signal } = options;
       signal?.throwIfAborted();
-      refusePrefix(input);
+      if (input.prefix) return completionOf(input, options);
       if (input.text !== last?.text || input.complete !== last.complete) {
         const before = last?.complete ? NEW_TRANSCRIPT : transcript;
         transcript = await hear(interpreterOf(parts, signal), before, input, 'word');
@@ -43,8 +47,8 @@ export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
     }
 
     return {
-      update(input, { signal } = {}) {
-        const result = queue.then(() => update(input, signal));
+      update(input, options = {}) {
+        const result = queue.then(() => update(input, options));
         queue = result.catch(() => {});
         return result;
       },
@@ -54,16 +58,12 @@ export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
 
   return {
     defaultTop: 1,
-    async predict(inputs, { signal } = {}) {
-      signal?.throwIfAborted();
-      for (const input of inputs) {
-        refusePrefix(input);
-        refuseLongText(input.text);
-      }
-      const interpreter = interpreterOf(parts, signal);
-      return allDone(
-        inputs.map(async (input) => resultOf(input.text, await hear(interpreter, NEW_TRANSCRIPT, input, 'word'))),
-      );
+    async predict(inputs, options = {}) {
+      options.signal?.throwIfAborted();
+      for (const { text } of inputs) refuseLongText(text);
+      const interpreter = interpreterOf(parts, options.signal);
+      const interpret = async (input: Input) => resultOf(input.text, await hear(interpreter, NEW_TRANSCRIPT, input, 'word'));
+      return allDone(inputs.map((input) => (input.prefix ? completionOf(input, options) : interpret(input))));
     },
     stream,
     prefixes(text) {

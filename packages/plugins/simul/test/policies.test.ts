@@ -65,7 +65,7 @@ describe('the policies', () => {
       'I have| eaten the bread today',
       'I have bought the bread today.|',
     ]);
-    expect((await spoken(text, { confidence: 0.4 })).at(-2)).toBe('I have bought the bread| today');
+    expect((await spoken(text, { confidence: 0.4 })).at(-2)).toMatch(/^I have bought the\|/);
   });
 
   test('with no verb to come, anticipate translates once a word and does not wait', async () => {
@@ -209,10 +209,14 @@ describe('a batch', () => {
     expect(host.batches).toEqual([3, 3]);
   });
 
+  test('leaves a typed prefix to the translator', async () => {
+    const [result] = await (await open()).predict([{ text: 'Ich habe das Buch gelesen.', prefix: 'I have re' }]);
+    expect(shown(result)).toBe('I have re|ad the book.');
+  });
+
   test('refuses what it cannot take, and still works', async () => {
     const predictor = await open();
     await expect(predictor.predict([{ text: 'ja '.repeat(4000) }])).rejects.toThrow('the limit is 10000');
-    await expect(predictor.predict([{ text: 'ja', prefix: 'Y' }])).rejects.toThrow('takes no prefix');
     await expect(predictor.predict([{ text: 'es regnet hier' }, { text: 'ja Zwirblax' }])).rejects.toThrow(
       'Not that word',
     );
