@@ -1,7 +1,8 @@
-// The frame around the four views. The view is in the URL's fragment, so any static host can serve them all.
+// The frame around the views. The view is in the URL's fragment, so any static host can serve them all.
 
 import { signal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
+import { Captions } from './captions/captions.tsx';
 import { Explore } from './explore/explore.tsx';
 import { Listen } from './listen/listen.tsx';
 import { AdapterBadge, NoWebGpu } from './models/adapter.tsx';
@@ -12,6 +13,7 @@ import { stored } from './ui/stored.ts';
 const VIEWS = [
   { hash: '#translate', label: 'Translate', View: Translate },
   { hash: '#listen', label: 'Listen', View: Listen },
+  { hash: '#captions', label: 'Captions', View: Captions },
   { hash: '#explore', label: 'Explore', View: Explore },
   { hash: '#models', label: 'Models', View: Models },
 ];

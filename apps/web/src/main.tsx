@@ -7,6 +7,7 @@ import './styles/editor.css';
 import './styles/segments.css';
 import './styles/results.css';
 import './styles/models.css';
+import './styles/captions.css';
 import { render } from 'preact';
 import { App } from './app.tsx';
 import { findAdapter } from './models/adapter.tsx';

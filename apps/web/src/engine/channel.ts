@@ -17,15 +17,22 @@ import { fetchAndKeep, folderOf, siteFolder, sitePlugins } from './shelf.ts';
 
 fetchJapaneseDictionaryWith((file) => fetchAndKeep(`japanese-dictionary/${file}`));
 
-interface Open {
+/** A model, and its plugin's options. */
+export interface Choice {
   key: string;
+  options?: Record<string, unknown>;
+}
+
+interface Open {
+  /** The choice, as JSON. */
+  id: string;
   model: LoadedModel;
   stream: Stream;
   /** What the stream last had. */
   last?: Input;
 }
 
-async function loadModel(job: Job<Progress>, gpu: Gpu, key: string): Promise<LoadedModel> {
+async function loadModel(job: Job<Progress>, gpu: Gpu, { key, options }: Choice): Promise<LoadedModel> {
   const { load } = createLibrary({
     openGpu: currentGpu,
     // Only the starters that a model depends on are found this way.
@@ -34,19 +41,19 @@ async function loadModel(job: Job<Progress>, gpu: Gpu, key: string): Promise<Loa
   });
   const folder = await folderOf(job, key);
   job.tell({ stage: 'Loading', done: 0 });
-  return load(folder, { gpu, plugins: await sitePlugins(), signal: job.signal, progress: job.tell });
+  return load(folder, { gpu, options, plugins: await sitePlugins(), signal: job.signal, progress: job.tell });
 }
 
 export class Channel {
   #open: Open | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
-  load(job: Job<Progress>, key: string): Promise<void> {
-    return this.#withModel(job, key, async () => {});
+  load(job: Job<Progress>, choice: Choice): Promise<void> {
+    return this.#withModel(job, choice, async () => {});
   }
 
-  update(key: string, input: Input, options: PredictOptions & { signal: AbortSignal }): Promise<Result> {
-    return this.#withModel({ signal: options.signal, tell() {} }, key, async (open) => {
+  update(choice: Choice, input: Input, options: PredictOptions & { signal: AbortSignal }): Promise<Result> {
+    return this.#withModel({ signal: options.signal, tell() {} }, choice, async (open) => {
       // Such a stream keeps what it has committed, which must not outlive the sentence.
       const { last } = open;
       if (open.model.plugin.stateful && last && (last.complete || !input.text.startsWith(last.text))) {
@@ -59,8 +66,8 @@ export class Channel {
   }
 
   /** A model that does not say how its text is heard gets it word by word. */
-  prefixes({ signal }: Job, key: string, text: string): Promise<string[]> {
-    return this.#withModel({ signal, tell() {} }, key, async ({ model }) => {
+  prefixes({ signal }: Job, choice: Choice, text: string): Promise<string[]> {
+    return this.#withModel({ signal, tell() {} }, choice, async ({ model }) => {
       if (model.prefixes) return model.prefixes(text);
       const words = [...new Intl.Segmenter(undefined, { granularity: 'word' }).segment(text)];
       const ends = words.flatMap(({ isWordLike, index, segment }) => (isWordLike ? index + segment.length : []));
@@ -84,14 +91,15 @@ export class Channel {
     return done;
   }
 
-  #withModel<T>(job: Job<Progress>, key: string, work: (open: Open) => Promise<T>): Promise<T> {
+  #withModel<T>(job: Job<Progress>, choice: Choice, work: (open: Open) => Promise<T>): Promise<T> {
     return this.#inTurn(() =>
       onGpu(async (gpu) => {
         job.signal.throwIfAborted();
-        if (this.#open?.key !== key || this.#open.model.gpu !== gpu) {
+        const id = JSON.stringify([choice.key, choice.options]);
+        if (this.#open?.id !== id || this.#open.model.gpu !== gpu) {
           this.#close();
-          const model = await loadModel(job, gpu, key);
-          this.#open = { key, model, stream: model.stream() };
+          const model = await loadModel(job, gpu, choice);
+          this.#open = { id, model, stream: model.stream() };
         }
         return work(this.#open);
       }),

@@ -2,32 +2,31 @@
 
 import type { Input, Progress, Result } from '@foreword/core';
 import { type Job, serve } from '../jobs.ts';
-import { Channel } from './channel.ts';
+import { Channel, type Choice } from './channel.ts';
 import { currentGpu } from './device.ts';
 import { addFolder, addUrl, blobFolder } from './shelf.ts';
 
-const channels = { translate: new Channel(), listen: new Channel(), explore: new Channel() };
+const channels = { translate: new Channel(), listen: new Channel(), captions: new Channel(), explore: new Channel() };
 
 /** Which model, and in which view's channel. */
-export interface ModelUse {
+export interface ModelUse extends Choice {
   channel: keyof typeof channels;
-  key: string;
 }
 
 const tasks = {
   adapter: async () => (await currentGpu()).adapter,
 
-  load: (job: Job<Progress>, { channel, key }: ModelUse) => channels[channel].load(job, key),
+  load: (job: Job<Progress>, use: ModelUse) => channels[use.channel].load(job, use),
   release: (_job: Job, channel: ModelUse['channel']) => channels[channel].release(),
-  prefixes: (job: Job, { channel, key }: ModelUse, text: string) => channels[channel].prefixes(job, key, text),
+  prefixes: (job: Job, use: ModelUse, text: string) => channels[use.channel].prefixes(job, use, text),
   /** With `partials`, the news is the start of the best candidate. */
   update: ({ signal, tell }: Job<Result>, use: ModelUse, input: Input, top?: number, partials?: boolean) =>
-    channels[use.channel].update(use.key, input, { top, signal, onPartial: partials ? tell : undefined }),
+    channels[use.channel].update(use, input, { top, signal, onPartial: partials ? tell : undefined }),
 
   /** Loading a model fetches all that it needs: its own files, other models and any dictionary. */
   async keepOffline(job: Job<Progress>, key: string) {
     const channel = new Channel();
-    await channel.load(job, key);
+    await channel.load(job, { key });
     await channel.release();
   },
   addUrl,

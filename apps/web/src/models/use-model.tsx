@@ -10,15 +10,15 @@ import { adapter } from './adapter.tsx';
 import { type ListedModel, storing } from './catalogue.ts';
 
 /** `ready` is set once the model can answer, and `status` shows what happens until then. */
-export function useModel(channel: ModelUse['channel'], key: string | undefined) {
+export function useModel(channel: ModelUse['channel'], key: string | undefined, options?: ModelUse['options']) {
   const action = useAction();
   const loaded = useSignal<ModelUse>();
   const hasAdapter = adapter.value !== undefined;
-  const use = useMemo(() => (key && hasAdapter ? { channel, key } : undefined), [key, hasAdapter]);
+  const use = useMemo(() => (key && hasAdapter ? { channel, key, options } : undefined), [key, JSON.stringify(options), hasAdapter]);
 
   async function load(): Promise<void> {
     if (!use) return;
-    loaded.value = await action.run('Loading', (options) => storing(engine('load', [use], options)).then(() => use));
+    loaded.value = await action.run('Loading', (call) => storing(engine('load', [use], call)).then(() => use));
   }
   useEffect(() => {
     void load();
