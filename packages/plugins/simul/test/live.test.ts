@@ -89,7 +89,9 @@ describe('cutting speech into sentences', () => {
       { word: 'es', start: 7.5, end: 7.8 },
       { word: 'regnet', start: 7.8, end: 8.25 },
     ];
-    expect(await finals([{ result, text: 'es regnet' }])).toMatchObject([{ start: 7.5, end: 8.25 }]);
+    for (const before of [[], [{ partial: 'es', time: 0 }, { partial: 'es regnet' }]]) {
+      expect(await finals([...before, { result, text: 'es regnet' }])).toMatchObject([{ start: 7.5, end: 8.25 }]);
+    }
   });
 
   test('ends what was committed when the recogniser takes all back', async () => {

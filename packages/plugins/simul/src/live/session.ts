@@ -55,11 +55,12 @@ export class LiveSession {
       const added = this.#openWords(event.text) - this.#openWords(this.#latest.text);
       const spokenFrom = event.time - SECONDS_A_WORD * Math.max(0, added);
       if (!event.final && spokenFrom - this.#latest.time >= this.#pause) yield* await this.flush();
-      if (added > 0 && this.#began === undefined) {
-        const isFirst = this.#transcript.finishedText === '';
-        this.#began = Math.max(this.#ended, isFirst ? (event.start ?? spokenFrom) : spokenFrom);
+      const start = this.#transcript.finishedText === '' ? event.start : undefined;
+      if (start !== undefined || (added > 0 && this.#began === undefined)) {
+        this.#began = Math.max(this.#ended, start ?? spokenFrom);
       }
-      if (event.text !== this.#latest.text) this.#latest = event;
+      // Some recognisers time only their final results.
+      if (event.text !== this.#latest.text || (event.final && start !== undefined)) this.#latest = event;
       if (event.final || (this.#latest !== this.#translated && !hurry)) yield* await this.#translate(event.final);
     } catch (error) {
       // A final result that is refused still ends its utterance, with the words before it.
@@ -92,7 +93,7 @@ export class LiveSession {
   #startsUtterance({ text, start, final }: TimedEvent): boolean {
     const latest = this.#latest;
     if (latest.text === '') return false;
-    if (start !== undefined && start >= latest.time && start > (latest.start ?? 0)) return true;
+    if (start !== undefined && start >= latest.time && start > (latest.start ?? start)) return true;
     const isOver =
       latest.final === undefined && final === undefined && this.#parts.source.endsSentence(latest.text.trim());
     return isOver && !lettersOf(text).join('').startsWith(lettersOf(latest.text).join(''));
