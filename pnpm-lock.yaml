@@ -218,6 +218,9 @@ importers:
       '@foreword/parser':
         specifier: workspace:^
         version: link:../plugins/parser
+      '@foreword/simul':
+        specifier: workspace:^
+        version: link:../plugins/simul
       '@foreword/smt':
         specifier: workspace:^
         version: link:../plugins/smt
@@ -279,6 +282,24 @@ importers:
       string-width:
         specifier: ^8.0.0
         version: 8.3.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/plugins/simul:
+    dependencies:
+      '@foreword/core':
+        specifier: workspace:^
+        version: link:../../core
+      '@foreword/smt':
+        specifier: workspace:^
+        version: link:../smt
+      '@foreword/text':
+        specifier: workspace:^
+        version: link:../../text
+      '@foreword/verb':
+        specifier: workspace:^
+        version: link:../verb
       zod:
         specifier: ^4.6.7
         version: 4.6.7

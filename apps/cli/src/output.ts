@@ -59,7 +59,9 @@ export async function saveChunks(chunks: Texts, path: string): Promise<void> {
 export function fileOutput(path: string, inputs: string[]): Output {
   if (path === '-') return { write: printLines };
   refuseToOverwrite(path, inputs);
-  return { write: (lines) => mkdir(dirname(path), { recursive: true }).then(() => saveChunks(terminated(lines), path)) };
+  return {
+    write: (lines) => mkdir(dirname(path), { recursive: true }).then(() => saveChunks(terminated(lines), path)),
+  };
 }
 
 /** Throws if the output file, or else stdout, is one of `inputs` under any name, links included. */

@@ -32,7 +32,13 @@ async function interpreted(source, text, options = {}) {
 test('holds an inmt model, which then needs no folder of its own', async () => {
   const translator = await saved('neural', await trainNeural(gpu));
   const out = join(folder, 'fr-en');
-  await train('simul', { gpu, language: 'fr-en', train: filesOf(toyPairs.slice(0, 4)), out, options: { translator, agree: 2 } });
+  await train('simul', {
+    gpu,
+    language: 'fr-en',
+    train: filesOf(toyPairs.slice(0, 4)),
+    out,
+    options: { translator, agree: 2 },
+  });
   const text = 'Ma sœur chante bien.';
   expect((await interpreted('simul-de-en', text, { translator })).committed).toBe('My sister sings well.');
   rmSync(translator, { recursive: true });
@@ -41,12 +47,26 @@ test('holds an inmt model, which then needs no folder of its own', async () => {
 });
 
 test('trains from Japanese pairs, and anticipates with a verb model', async () => {
-  const subjects = [['母は', 'Mother'], ['友人が', 'Someone'], ['弟が', 'He']];
-  const endings = [['本を読んだ。', 'read books.'], ['水を飲んだ。', 'drank water.'], ['手紙を書いた。', 'wrote letters.']];
+  const subjects = [
+    ['母は', 'Mother'],
+    ['友人が', 'Someone'],
+    ['弟が', 'He'],
+  ];
+  const endings = [
+    ['本を読んだ。', 'read books.'],
+    ['水を飲んだ。', 'drank water.'],
+    ['手紙を書いた。', 'wrote letters.'],
+  ];
   const pairs = subjects.flatMap(([ja, en]) => endings.map((ending) => [ja + ending[0], `${en} ${ending[1]}`]));
   const anticipator = await saved('verbs', await trainVerbs(gpu));
   const out = join(folder, 'ja-en');
-  await train('simul', { gpu, language: 'ja-en', train: filesOf(pairs), out, options: { anticipator, smt: { without: ['posLm'] } } });
+  await train('simul', {
+    gpu,
+    language: 'ja-en',
+    train: filesOf(pairs),
+    out,
+    options: { anticipator, smt: { without: ['posLm'] } },
+  });
   expect((await interpreted(out, '母は水を')).futures[0].text).toBe('飲む');
   const scores = await evaluate(out, filesOf(pairs), { gpu, options: { verbFinal: true, policy: 'wait-k', k: 9 } });
   expect(scores).toMatchObject({ sentences: 9, laal: 6, bleu: expect.closeTo(100) });

@@ -14,7 +14,10 @@ export function useModel(channel: ModelUse['channel'], key: string | undefined, 
   const action = useAction();
   const loaded = useSignal<ModelUse>();
   const hasAdapter = adapter.value !== undefined;
-  const use = useMemo(() => (key && hasAdapter ? { channel, key, options } : undefined), [key, JSON.stringify(options), hasAdapter]);
+  const use = useMemo(
+    () => (key && hasAdapter ? { channel, key, options } : undefined),
+    [key, JSON.stringify(options), hasAdapter],
+  );
 
   async function load(): Promise<void> {
     if (!use) return;

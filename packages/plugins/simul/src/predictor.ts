@@ -1,6 +1,6 @@
 // The plugin's side of the contract. `predict` hears each input word by word, as a new stream would.
 
-import { type Candidate, type Input, type PredictOptions, type Predictor, type Result, type Stream } from '@foreword/core';
+import type { Candidate, Input, PredictOptions, Predictor, Result, Stream } from '@foreword/core';
 import { allDone } from './batcher.ts';
 import { interpreterOf, type Parts } from './interpreter.ts';
 import { hear, NEW_TRANSCRIPT, refuseLongText, type Transcript, translationOf } from './transcript.ts';
@@ -35,7 +35,7 @@ export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
     let queue: Promise<unknown> = Promise.resolve();
 
     async function update(input: Input, options: PredictOptions): Promise<SimulResult> {
- const { signal } = options;
+      const { signal } = options;
       signal?.throwIfAborted();
       if (input.prefix) return completionOf(input, options);
       if (input.text !== last?.text || input.complete !== last.complete) {
@@ -62,7 +62,8 @@ export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
       options.signal?.throwIfAborted();
       for (const { text } of inputs) refuseLongText(text);
       const interpreter = interpreterOf(parts, options.signal);
-      const interpret = async (input: Input) => resultOf(input.text, await hear(interpreter, NEW_TRANSCRIPT, input, 'word'));
+      const interpret = async (input: Input) =>
+        resultOf(input.text, await hear(interpreter, NEW_TRANSCRIPT, input, 'word'));
       return allDone(inputs.map((input) => (input.prefix ? completionOf(input, options) : interpret(input))));
     },
     stream,
