@@ -42,7 +42,7 @@ export const trainOptions = alignmentOptions.extend({
   alignments: corpusOption('Word alignments of the training data, in Pharaoh format; needs --tokenised'),
   search: shape.search
     .optional()
-    .describe(`${shape.search.description} (default: patterns, or with no tagger reordered)`),
+    .describe(`${shape.search.description} (default: patterns, but reordered for ja or with no tagger)`),
   tuples: z
     .enum(['regular', 'unfolded', 'patterns'])
     .optional()

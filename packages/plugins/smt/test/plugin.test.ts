@@ -53,6 +53,14 @@ test.each([
   expect((await answer({ text, prefix })).candidates[0].text).toEqual(expected);
 });
 
+test.each(['patterns', 'reordered'])('%s search moves no word past a tag or an emoji', async (search) => {
+  const texts = ['Veo el <b>vaso</b> rojo.', 'Veo el vaso 🎈 rojo.'];
+  expect(await translateAll(gpu, model, texts, { search })).toEqual([
+    'I see the <b>glass</b> red.',
+    'I see the glass 🎈 red.',
+  ]);
+});
+
 test('a long line is translated whole, or refused', async () => {
   const { candidates } = await answer({ text: 'Veo el gato. '.repeat(100) }, 3);
   expect(candidates[0].text).toBe('I see the cat. '.repeat(100).trim());

@@ -8,7 +8,7 @@ import type { PatternIndex } from '../tuples/patterns.ts';
 import { ROOT } from '../tuples/source-index.ts';
 import { COPY_ENTRY, END_ENTRY } from '../tuples/table.ts';
 import type { Choices, Chooser } from './choices.ts';
-import { endsSentence, type Slot } from './source.ts';
+import { endsSentence, type Slot, stopsReordering } from './source.ts';
 
 export interface GraphNode {
   /** The number of slots translated on the way here. */
@@ -99,7 +99,7 @@ export class LineGraph {
 
   /** Adds a path for each pattern that matches, unless one tuple already translates those words. */
   withPatterns(patterns: PatternIndex): GraphNode {
-    const tags = this.#slots.map(({ tag }) => tag);
+    const tags = this.#slots.map((slot) => (stopsReordering(slot) ? undefined : slot.tag));
     for (const start of tags.keys()) {
       for (const { order, probability } of patterns.startingAt(tags, start)) {
         if (this.#straight[start]!.some(({ positions }) => positions.length === order.length)) continue;
@@ -129,6 +129,7 @@ export class LineGraph {
    */
   reordered(distortionLimit: number, jumpLimit: number): GraphNode {
     const nodes = new Map<number, GraphNode>();
+    const isWall = this.#slots.map(stopsReordering);
     /** Bit b of `ahead` is set if slot `open + b` is covered, and `next` is the slot after the last tuple. */
     const nodeAt = (open: number, ahead: number, next: number, jumps: number): GraphNode => {
       for (; ahead & 1; ahead >>= 1) open++;
@@ -152,7 +153,7 @@ export class LineGraph {
       for (let start = open; start <= open + distortionLimit; start++) {
         const isEnd = endsSentence(this.#slots[start]!);
         const jumped = jumps + (start === open || start === next ? 0 : 1);
-        if (isEnd && start > open) break;
+        if (isWall[start] && start > open) break;
         if (jumped > jumpLimit || (ahead >> (start - open)) & 1) continue;
         const reordering = this.#move(next, start);
         for (const { positions, choices } of this.#straight[start]!) {
@@ -161,7 +162,7 @@ export class LineGraph {
           const to = nodeAt(open, ahead | bits, start + positions.length, isEnd ? 0 : jumped);
           arcs.push({ to, positions, choices, reordering, bias: this.#bias(reordering) });
         }
-        if (isEnd) break;
+        if (isWall[start]) break;
       }
       return arcs;
     };

@@ -2,7 +2,7 @@
 
 import { type Clue, clueOf } from '../context/clues.ts';
 import { classKey, formKey, type VerbClasses } from '../linguistic/generalise.ts';
-import { isCarried, type PlacedWord } from '../text/words.ts';
+import { isCarried, isWall, type PlacedWord } from '../text/words.ts';
 import type { SourceIndex } from '../tuples/source-index.ts';
 import { keyOfUnit, tagOfUnit, type Unit } from '../tuples/units.ts';
 
@@ -26,6 +26,8 @@ export interface Slot {
 }
 
 export const endsSentence = ({ words }: Slot): boolean => words.length === 0;
+
+export const stopsReordering = ({ words }: Slot): boolean => words.every(({ text }) => isWall(text));
 
 function idsOf(unit: Unit, dictionary: SourceIndex, mode: VerbClasses): number[] {
   if (unit.words.some(({ text }) => isCarried(text))) return [];

@@ -75,8 +75,13 @@ export function featureOf({ features = '' }: Analysis, name: string): string | u
     ?.slice(name.length + 1);
 }
 
+const EMOJI = /\p{Extended_Pictographic}|\p{RI}/u;
+
+/** A markup tag, whose order matters, or an emoji, which often does a full stop's work. No word moves past one. */
+export const isWall = (text: string): boolean => EMOJI.test(text) || /^<.+>$/s.test(text);
+
 /** A URL, an address, a placeholder, a tag or an emoji: never translated, and never dropped. */
 export function isCarried(text: string): boolean {
-  if (/\p{Extended_Pictographic}|\p{RI}/u.test(text)) return true;
+  if (EMOJI.test(text)) return true;
   return /[^\p{L}]/u.test(text) && findVerbatim(text).some(({ kind }) => kind !== 'number');
 }

@@ -7,6 +7,7 @@ import { grammarOf } from '../linguistic/verbs.ts';
 import type { TrainOptions } from '../options.ts';
 import { type Analyser, findAnalyser } from '../text/analyser.ts';
 import type { Pair } from '../text/corpus.ts';
+import { baseLanguage } from '../text/words.ts';
 import { normalised } from './optimise.ts';
 
 /** The options, with all that depends on the languages decided. */
@@ -40,6 +41,8 @@ export async function makePlan(
     '--verb-classes': options.verbClasses !== 'none',
     [`--align-over ${options.alignOver}`]: alignsOverTags(options),
   };
+  // Japanese moves whole clauses, which no pattern of five words describes.
+  const prefersPatterns = options.search === undefined && !languages.map(baseLanguage).includes('ja');
   const sides = [
     {
       demands: {
@@ -48,7 +51,7 @@ export async function makePlan(
         '--tuples patterns': options.tuples === 'patterns',
         '--reduce-source': options.reduceSource.length > 0,
       },
-      wish: options.search === undefined && 'reordering patterns, and searches by distance instead',
+      wish: prefersPatterns && 'reordering patterns, and searches by distance instead',
     },
     {
       demands: {
@@ -73,7 +76,7 @@ export async function makePlan(
       });
   }
 
-  const search = options.search ?? (analysers[0] ? 'patterns' : 'reordered');
+  const search = options.search ?? (prefersPatterns && analysers[0] ? 'patterns' : 'reordered');
   const tuples = options.tuples ?? TUPLES_FOR[search];
   const hasPosLm = analysers[1] !== undefined && !options.without.includes('posLm');
   return {
