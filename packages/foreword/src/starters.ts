@@ -4,6 +4,7 @@
 export const starterNames: readonly string[] = [
   'verb-ja',
   'smt-es-en',
+  'parser-ja',
   'tagger-de',
   'tagger-en',
   'tagger-es',

@@ -1,6 +1,6 @@
 // Runs a trained parser: from text to phrases, and from utterances to their structures and the words to come.
 
-import { type Gpu, InputError, logSoftmax, softmax } from '@foreword/core';
+import { type Gpu, InputError, softmax } from '@foreword/core';
 import type { JapaneseTokenizer } from '@foreword/text';
 import { decode, dependentsToCome } from './decode.ts';
 import type { Lexicon } from './lexicon.ts';
@@ -36,10 +36,15 @@ function* batchesOf(utterances: readonly Utterance[]): Generator<Utterance[]> {
   if (batch.length > 0) yield batch;
 }
 
-function rowsOf(values: Float32Array, rows: number): Float32Array[] {
-  const width = values.length / rows;
-  return Array.from({ length: rows }, (_, row) => values.subarray(row * width, (row + 1) * width));
+function runsOf(values: Float32Array, lengths: readonly number[]): Float32Array[] {
+  let end = 0;
+  return lengths.map((length) => {
+    end += length;
+    return values.subarray(end - length, end);
+  });
 }
+
+const rowsOf = (values: Float32Array, rows: number) => runsOf(values, new Array(rows).fill(values.length / rows));
 
 export class Parser {
   readonly reader: WordReader;
@@ -88,9 +93,11 @@ export class Parser {
 
   async #parseBatch(utterances: readonly Utterance[]): Promise<Parse[]> {
     const [arcs = [], uses = [], states = []] = await this.#gpu.scope(() => {
-      const { arcs, slots } = this.network.score(utterances);
-      const results = [logSoftmax(arcs), ...(slots ? [slots.use, slots.states] : [])];
-      return Promise.all(results.map(async (tensor) => rowsOf(await tensor.read(), tensor.rows)));
+      const { arcs, counts, slots } = this.network.score(utterances);
+      // Every structure has one choice of each chunk, so the logits rank them as their log-probabilities would.
+      const choices = arcs.read().then((logits) => runsOf(logits, counts));
+      const bySlot = slots ? [slots.use, slots.states] : [];
+      return Promise.all([choices, ...bySlot.map(async (tensor) => rowsOf(await tensor.read(), tensor.rows))]);
     });
     const wanted: Float32Array[] = [];
     const structures = utterances.map(({ phrases: { length }, complete }) => {

@@ -1,4 +1,4 @@
-// The two ops of head selection that core lacks.
+// The ops of head selection that core lacks.
 
 import { defineKernel, type Tensor } from '@foreword/core';
 
@@ -15,6 +15,19 @@ export const joinPair = defineKernel({
   backward: {
     dependent: `dependentGradient[index] = ${gradient('head')};`,
     head: `headGradient[index] = ${gradient('dependent')};`,
+  },
+});
+
+/** The rows of one matrix, and then those of another. */
+export const stack = defineKernel({
+  name: 'stack',
+  inputs: ['upper', 'lower'],
+  shape: ({ upper, lower }) => [upper.rows + lower.rows, upper.columns],
+  forward: `let size = params.upperRows * params.upperColumns;
+    if (index < size) { output[index] = upper[index]; } else { output[index] = lower[index - size]; }`,
+  backward: {
+    upper: 'upperGradient[index] = outputGradient[index];',
+    lower: 'lowerGradient[index] = outputGradient[params.upperRows * params.upperColumns + index];',
   },
 });
 

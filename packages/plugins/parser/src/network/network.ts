@@ -5,15 +5,16 @@ import { add, embed, embeddingLayer, embedSum, linearLayer, type Parameters, typ
 import type { ModelSettings } from '../settings.ts';
 import type { Utterance } from '../text/phrases.ts';
 import { drop, type Encoder, type Encoding, type Noise } from './encoder.ts';
-import { asRows, joinPair } from './kernels.ts';
+import { joinPair, stack } from './kernels.ts';
 import { choiceCount, PAIR_FEATURES, writePairFeatures } from './pairs.ts';
 
 /** The classes of `Scores.slots.use`. */
 export const [NPD, USED] = [0, 1];
 
 export interface Scores {
-  /** Logits [chunks, most choices], utterance after utterance. */
+  /** Logits [choices, 1], chunk after chunk and utterance after utterance, and each chunk's number of them. */
   arcs: Tensor;
+  counts: number[];
   /** A row for each chunk of the unfinished utterances, if there are any: logits [2], and what `words` takes. */
   slots?: { use: Tensor; states: Tensor };
 }
@@ -49,16 +50,6 @@ function layOutPairs(utterances: readonly Utterance[], { states, chunkRow, slotR
     }
   }
   return { counts, dependents, heads, features, slotChunks, slotMarkers };
-}
-
-/** The rows of one tensor after those of another. */
-function stack(upper: Tensor, lower: Tensor): Tensor {
-  const placed = (part: Tensor, first: number) => {
-    const ids = new Uint32Array(part.rows).map((_, row) => row);
-    const rows = ids.map((row) => first + row);
-    return embedSum(part, ids, rows, upper.rows + lower.rows);
-  };
-  return add(placed(upper, 0), placed(lower, upper.rows));
 }
 
 export function parserNetwork(
@@ -100,7 +91,7 @@ export function parserNetwork(
         const places = Uint32Array.from(slotMarkers, (row) => distinct.get(row)!);
         const joined = add(embed(states, new Uint32Array(slotChunks)), embed(markers, places));
         const hidden = add(joined, drop(slot(joined), noise));
-        targets = stack(targets, slotAsHead(hidden));
+        targets = stack({ upper: targets, lower: slotAsHead(hidden) });
         slots = { use: use(hidden), states: slotAsWord(hidden) };
       }
       // One sum for each pair, of its features' rows and its dependent's.
@@ -113,10 +104,10 @@ export function parserNetwork(
         pairs[features.length + pair] = pair;
       }
       const joined = joinPair({
-        dependent: embedSum(stack(pairFeatures.table, asDependent(states)), ids, pairs, heads.length),
+        dependent: embedSum(stack({ upper: pairFeatures.table, lower: asDependent(states) }), ids, pairs, heads.length),
         head: embed(targets, heads),
       });
-      return { arcs: asRows(arc(joined), counts), slots };
+      return { arcs: arc(joined), counts, slots };
     },
   };
 }

@@ -2,6 +2,7 @@
 
 import { add, crossEntropy, embed, embedSum, type Random, type Tensor } from '@foreword/core';
 import type { Vocabulary } from '@foreword/text';
+import { asRows } from '../network/kernels.ts';
 import type { Network } from '../network/network.ts';
 import { NPD, USED } from '../network/network.ts';
 import { chunkChoice, slotChoice } from '../network/pairs.ts';
@@ -65,9 +66,9 @@ export function parserLoss(network: Network, data: TrainingData, headWords: Voca
   const { lambda, dropout, prefixes, hidingRates } = options;
   return (batch: readonly Tree[], random: Random): Tensor => {
     const samples = batch.flatMap((tree) => drawSamples(data, tree, prefixes, random)).filter(network.encoder.fits);
-    const { arcs, slots } = network.score(samples, { random, dropout, hidingRates });
+    const { arcs, counts, slots } = network.score(samples, { random, dropout, hidingRates });
     const choices = samples.flatMap((sample) => sample.phrases.map((_, chunk) => rightChoice(sample, chunk)));
-    const arcLoss = weightedLoss(arcs, choices, (1 - lambda) / choices.length);
+    const arcLoss = weightedLoss(asRows(arcs, counts), choices, (1 - lambda) / choices.length);
 
     // Every chunk whose head is to come learns its word, though only the last of those that share one owns a slot.
     const [uses, rows, words]: [number[], number[], number[]] = [[], [], []];
