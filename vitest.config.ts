@@ -1,14 +1,15 @@
 import { defaultExclude, defineConfig } from 'vitest/config';
 
 const TEST_FOLDERS = '{apps/*,bench,examples/*,packages/*,packages/plugins/*,scripts}/test';
+/** A file named `*.<mode>.test.ts` needs other programs, and runs only under `npm run test:<mode>`. */
+const MODES = ['oracles', 'full'];
 
 export default defineConfig(({ mode }) => ({
   // Tests import other workspace packages from their sources, so they need no build.
   ssr: { resolve: { conditions: ['foreword-source', 'node'] } },
   test: {
-    // Those named `.oracles` need other programs, and run under `npm run test:oracles`.
-    include: [`${TEST_FOLDERS}/**/*${mode === 'oracles' ? '.oracles' : ''}.test.ts`],
-    exclude: [...defaultExclude, ...(mode === 'oracles' ? [] : ['**/*.oracles.test.ts'])],
+    include: [`${TEST_FOLDERS}/**/*${MODES.includes(mode) ? `.${mode}` : ''}.test.ts`],
+    exclude: [...defaultExclude, ...MODES.filter((other) => other !== mode).map((other) => `**/*.${other}.test.ts`)],
     // Dawn is a native add-on that does not survive worker threads.
     pool: 'forks',
     // Compiling shaders takes one core for much of each file's time.

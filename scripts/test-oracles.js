@@ -3,13 +3,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { giveUp } from './lib/prepare.js';
-import { preparePython } from './lib/python.js';
 import { root, run, say } from './lib/steps.js';
-import { prepareTests, runVitest } from './lib/vitest.js';
+import { prepareOracleTests, runVitest } from './lib/vitest.js';
 
-await prepareTests();
-const python = (await preparePython()) ?? giveUp('the oracles need Python 3.11 or later, with venv; see above.');
-process.env.FOREWORD_PYTHON = python;
+const python = await prepareOracleTests();
 for (const name of readdirSync(join(root, 'oracles')).filter((file) => file.endsWith('.py'))) {
   say(`running oracles/${name}`);
   if (!run(python, [join('oracles', name)])) giveUp(`oracles/${name} failed.`);

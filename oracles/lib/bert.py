@@ -1,6 +1,6 @@
 """Records a BERT checkpoint's token ids and hidden states as Transformers gives them.
 
-`python -m lib.bert OUT NAME` does so for a hub id or a folder, for packages/plugins/parser/test/bert.oracles.test.ts.
+`python -m lib.bert OUT NAME` does so for a hub id or a folder, for packages/plugins/parser/test/bert.full.test.ts.
 """
 
 import json

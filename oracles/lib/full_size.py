@@ -1,4 +1,4 @@
-"""Fetches or makes a full-size checkpoint, and records Transformers' outputs for import.oracles.test.ts.
+"""Fetches or makes a full-size checkpoint, and records Transformers' outputs for import.full.test.ts.
 
 Usage: python -m lib.full_size FOLDER MODEL, where MODEL is a hub id, or `random-marian` for a checkpoint of
 OPUS-MT's shape and file format. Writes FOLDER/expected.json, which says where the checkpoint is.

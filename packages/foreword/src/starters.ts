@@ -3,6 +3,7 @@
 /** A browser cannot list a folder, so the names are written out. */
 export const starterNames: readonly string[] = [
   'verb-ja',
+  'verb-de',
   'smt-es-en',
   'parser-ja',
   'tagger-de',
