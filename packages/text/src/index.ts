@@ -14,6 +14,7 @@ export { formatCabocha, formatKnp } from './bunsetsu/write-lattice.ts';
 export { characters, type Token } from './characters.ts';
 export { pairBrackets, splitJapaneseSentences } from './japanese/sentences.ts';
 export { type JapaneseTokenizer, type JapaneseWord, loadJapaneseTokenizer } from './japanese/words.ts';
+export { baseLanguage } from './language.ts';
 export {
   canonicalEncoding,
   type DecodedLine,

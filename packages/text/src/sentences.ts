@@ -2,6 +2,7 @@
 
 import { ABBREVIATIONS, BEFORE_NUMBERS, COMMON_ABBREVIATIONS, DOTTED_ORDINALS } from './abbreviations.ts';
 import { splitJapaneseSentences } from './japanese/sentences.ts';
+import { baseLanguage } from './language.ts';
 import { type Span, spanOf } from './span.ts';
 import { findVerbatim } from './verbatim.ts';
 
@@ -20,7 +21,7 @@ export const LONGEST_ABBREVIATION = 24;
  * `language` is a tag such as `fr` or `de-CH`. One without a list of abbreviations gets the common rules.
  */
 export function splitSentences(text: string, language: string): Span[] {
-  const base = language.toLowerCase().split(/[-_]/)[0]!;
+  const base = baseLanguage(language);
   const sentences: Span[] = [];
   let from = 0;
   const cutAt = (end: number) => {

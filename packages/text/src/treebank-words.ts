@@ -2,6 +2,7 @@
 // A contraction that cannot be cut out of the text (`du`, `im`, `del`) stays one word.
 
 import { characters } from './characters.ts';
+import { baseLanguage } from './language.ts';
 import { isAbbreviated, LONGEST_ABBREVIATION } from './sentences.ts';
 import { type Span, spanOf } from './span.ts';
 import { findVerbatim } from './verbatim.ts';
@@ -49,7 +50,7 @@ function ownsFullStop(sentence: string, end: number, language: string): boolean 
  * `language` is a tag such as `fr` or `de-CH`. One without rules is cut at spaces and punctuation.
  */
 export function treebankWords(sentence: string, language: string): Span[] {
-  const base = language.toLowerCase().split(/[-_]/)[0]!;
+  const base = baseLanguage(language);
   // Only French treebanks keep `80 000` together.
   const whole = findVerbatim(sentence).filter(
     ({ kind, text }) => kind !== 'number' || (base === 'fr' && /\s/.test(text)),

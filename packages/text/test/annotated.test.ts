@@ -121,3 +121,25 @@ test.each([
 
 test('an unknown column is refused with the choices', () =>
   expect(read(row(1), 'pos')).rejects.toThrow(/no column "pos".*upos, xpos/));
+
+test.each([
+  ['a header', 'Word\tPOS\nBär\tNé\n"\tP'],
+  ['padding', ' Bär \t Né\n"\tP'],
+  ['quotes around every field', '"token"\t"tag"\n"Bär"\t"Né"\n""""\t"P"'],
+  ['quotes where needed', 'Bär\tNé\n""""\tP'],
+  ['a decomposed tag', `Bär\t${'Né'.normalize('NFD')}\n"\tP`],
+])('word<TAB>tag with %s is read as the clean file', async (_, text) => {
+  expect((await read(text))[0].words).toEqual([
+    { form: 'Bär', tag: 'Né' },
+    { form: '"', tag: 'P' },
+  ]);
+});
+
+test("a word's own quotes stay", async () => {
+  expect((await read('"so"\tX\n""\tP'))[0].words.map(({ form }) => form)).toEqual(['"so"', '""']);
+});
+
+test('a file whose first column is not the words is refused', async () => {
+  await expect(read('tag\tword\nX\ta')).rejects.toThrow('line 1: the columns are tag, word');
+  await expect(read('1\ta\tX\n2\tb\tX\n3\tc\tX\n', '3')).rejects.toThrow('the first column numbers the words');
+});

@@ -1,7 +1,7 @@
 // The tagger's side of the contract: raw text in, tagged tokens out.
 
 import { type Input, ModelError, type PredictOptions, type Predictor, type Result, type Stream } from '@foreword/core';
-import { loadJapaneseTokenizer, type Span, splitSentences, treebankWords } from '@foreword/text';
+import { baseLanguage, loadJapaneseTokenizer, type Span, splitSentences, treebankWords } from '@foreword/text';
 import { type Analyser, type Analysis, analyser, checkSentence, type TaggedWord } from './analyse.ts';
 import type { TaggerNetwork } from './network.ts';
 import { bestSequences } from './sequences.ts';
@@ -46,7 +46,8 @@ export async function loadSegmenter(language: string, tokenised: boolean): Promi
       })),
     ];
   }
-  const wordsOf = language === 'ja' ? await loadJapaneseTokenizer() : (text: string) => treebankWords(text, language);
+  const wordsOf =
+    baseLanguage(language) === 'ja' ? await loadJapaneseTokenizer() : (text: string) => treebankWords(text, language);
   return (text) =>
     splitSentences(text, language).map(({ text: sentence, start: offset }) =>
       wordsOf(sentence).map(({ text, start, end }) => ({ text, start: start + offset, end: end + offset })),

@@ -10,6 +10,7 @@ import {
   train,
   type Weights,
 } from '@foreword/core';
+import { baseLanguage } from '@foreword/text';
 import { scoreTagger } from './evaluate.ts';
 import { lexiconFiles, readLexicon } from './lexicon.ts';
 import { taggerLoss } from './loss.ts';
@@ -26,7 +27,7 @@ async function writeLeadingRows(parameters: Parameters, stored: Weights): Promis
 
 export async function trainTagger(context: TrainContext<TrainOptions>): Promise<Model> {
   const { gpu, options, language, init, seed } = context;
-  if (init && init.info.languages[0] !== language) {
+  if (init && baseLanguage(init.info.languages[0] ?? '') !== baseLanguage(language)) {
     throw new ForewordError(`The model to fine-tune is for "${init.info.languages[0]}", not "${language}".`);
   }
   const settings = init ? storedSettings(init) : modelSettings.parse(options);
@@ -71,7 +72,8 @@ export async function trainTagger(context: TrainContext<TrainOptions>): Promise<
       files,
     });
     await writeLeadingRows(parameters, model.weights);
-    return { ...model, info: { ...model.info, scores: (await validate()).metrics } };
+    const { licence, credit } = init?.info ?? {};
+    return { ...model, info: { ...model.info, licence, credit, scores: (await validate()).metrics } };
   } finally {
     parameters.dispose();
   }

@@ -117,8 +117,14 @@ describe('training', () => {
     const tuned = await trainToy(
       gpu,
       { epochs: 1, learningRate: 1e-4 },
-      { init: model, train: [corpus], dev: [corpus] },
+      {
+        init: { ...model, info: { ...model.info, credit: 'A corpus' } },
+        language: 'en-GB',
+        train: [corpus],
+        dev: [corpus],
+      },
     );
+    expect(tuned.info.credit).toBe('A corpus');
     expect(await score(tuned, 'Oh\tINTJ')).toMatchObject({ tag_coverage: 100 });
     expect(await score(tuned, toyTreebank)).toMatchObject({ accuracy: 100 });
   });

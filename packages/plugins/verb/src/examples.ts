@@ -6,6 +6,8 @@ import { loadJapaneseTokenizer, splitJapaneseSentences, splitSentences } from '@
 import {
   EXTRACTED_FORMAT,
   exampleOf,
+  hasLabel,
+  hasLabelsFirst,
   headerNames,
   isOtherTable,
   namesOurColumns,
@@ -22,7 +24,7 @@ export type { VerbExample };
 export interface ReadExamplesOptions {
   /** Raw lines are accepted only for `ja`, the default, and `de`. */
   language?: string;
-  /** For raw German and CoNLL-U. Raw Japanese always gives the dictionary form. */
+  /** For raw German and CoNLL-U. Japanese always gives the dictionary form. */
   label?: Label;
   signal?: AbortSignal;
 }
@@ -33,8 +35,10 @@ interface Line {
   number: number;
 }
 
-/** How many lines, blank ones aside, decide what kind of file it is. */
+/** How many lines, blank ones and comments aside, decide what kind of file it is. */
 const HEAD_LINES = 20;
+const MAX_HEAD_COMMENTS = 1000;
+const COMMENT = /^# [^\t]*\t*$/;
 
 async function* numbered(corpus: Corpus, signal?: AbortSignal): AsyncGenerator<Line> {
   let number = 0;
@@ -48,7 +52,7 @@ async function* textsOf(lines: AsyncIterable<Line>): AsyncGenerator<string> {
   for await (const { text } of lines) yield text;
 }
 
-/** The first lines that are not blank, and then all lines. The corpus is read once, since it may be a pipe. */
+/** The first lines that are not blank or comments, and then all lines. The corpus is read once, since it may be a pipe. */
 async function peek(source: AsyncGenerator<Line>): Promise<{ head: Line[]; lines: AsyncIterable<Line> }> {
   const taken: Line[] = [];
   const head: Line[] = [];
@@ -56,7 +60,8 @@ async function peek(source: AsyncGenerator<Line>): Promise<{ head: Line[]; lines
     const { done, value } = await source.next();
     if (done) break;
     taken.push(value);
-    if (value.text.trim() !== '') head.push(value);
+    const isComment = COMMENT.test(value.text) && taken.length <= MAX_HEAD_COMMENTS;
+    if (value.text.trim() !== '' && !isComment) head.push(value);
   }
   async function* lines() {
     yield* taken;
@@ -67,7 +72,7 @@ async function peek(source: AsyncGenerator<Line>): Promise<{ head: Line[]; lines
 
 /** The number of the header's line, above which are only titles; 0 if there is none. Refuses other tables. */
 function headerLine(head: readonly Line[], name: string): number {
-  const firstWithTab = head.findIndex(({ text }) => /\t.*\S/.test(text));
+  const firstWithTab = head.findIndex(({ text }) => hasLabel(text));
   const header = head.slice(0, firstWithTab + 1 || 1).find(({ text }) => headerNames(text));
   if (isOtherTable(head.map(({ text }) => text)) || (header && !header.text.includes('\t'))) {
     throw new ForewordError(
@@ -80,6 +85,9 @@ function headerLine(head: readonly Line[], name: string): number {
     throw new ForewordError(
       `${name}, line ${header.number}: the columns are ${names.join(', ')}, but they must be ${EXTRACTED_FORMAT}.`,
     );
+  }
+  if (!header && hasLabelsFirst(head.map(({ text }) => text))) {
+    throw new ForewordError(`${name} seems to have its verbs in the first column, but it must be ${EXTRACTED_FORMAT}.`);
   }
   return header?.number ?? 0;
 }
@@ -107,8 +115,12 @@ export async function* readExamples(
         continue;
       }
       const header = headerLine(head, name);
-      for await (const { text, number } of lines) {
-        if (number <= header || text.trim() === '') continue;
+      const isLabelled = head.some(({ text }) => hasLabel(text));
+      // In raw text, a tab at the end of a line is stray space, and does not say "no final verb".
+      const isRaw = !isLabelled && head.some(({ text }) => !text.includes('\t'));
+      for await (const { text: written, number } of lines) {
+        const text = isRaw ? written.trimEnd() : written;
+        if (number <= header || text.trim() === '' || (isLabelled && /^# [^\t]*$/.test(text))) continue;
         if (text.includes('\t')) {
           const example = parseExample(text, language !== 'ja');
           if (!example) {

@@ -2,6 +2,7 @@
 // and trained on many times without the dictionary or the tagger.
 
 import { defineCommand, ForewordError, type Predictor } from '@foreword/core';
+import { baseLanguage } from '@foreword/text';
 import { z } from 'zod';
 import { readExamples, type VerbExample } from './examples.ts';
 import { exampleOf, formatExample } from './extracted.ts';
@@ -38,7 +39,7 @@ export const extractVerbs = defineCommand({
     tagger: z.boolean().optional().describe(`German only: take a word for a verb only if ${GERMAN_TAGGER} does too`),
   }),
   async *run({ corpora, signal, options, loadDependency }) {
-    const { language } = options;
+    const language = baseLanguage(options.language);
     const { label } = resolveOptions({ label: options.label }, language);
     if (options.tagger && language !== 'de') throw new ForewordError('--tagger is for --language de only.');
     const examples = readExamples(corpora, { language, signal, label });

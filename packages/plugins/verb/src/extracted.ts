@@ -66,6 +66,20 @@ export function isOtherTable(lines: readonly string[]): boolean {
   return rows.length >= MIN_TABLE_SHARE * lines.length && rows.some((row) => !/^[^;]*,$/.test(row));
 }
 
+/** Whether the line has something after a tab. */
+export function hasLabel(line: string): boolean {
+  return /\t.*\S/.test(line);
+}
+
+/** Whether most of these lines have one word, and then what looks like a preverb: more words, or a Japanese particle. */
+export function hasLabelsFirst(lines: readonly string[]): boolean {
+  const rows = lines.filter(hasLabel).map((line) => line.split('\t').map((field) => field.trim()));
+  const swapped = rows.filter(
+    ([first = '', second = '']) => !/\s/.test(first) && /\s|[がをにへとではも]$/.test(second),
+  );
+  return swapped.length > Math.max(1, rows.length / 2);
+}
+
 /** Undefined if the line is not in the extracted format. */
 export function parseExample(line: string, spaced: boolean): VerbExample | undefined {
   const [field = '', label = '', rest = '', ...extra] = line.split('\t');

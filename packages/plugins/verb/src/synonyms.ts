@@ -22,6 +22,11 @@ function parseLine(line: string): { set?: string; words: string[] } {
   return { words: line.replace(USAGE_NOTE, '').split(/[;\t]/.test(line) ? /[;\t]/ : /[,、]/) };
 }
 
+/** No word holds a CR, so here a lone one ends a line. */
+async function* entriesOf(list: Corpus): AsyncGenerator<string> {
+  for await (const line of list) yield* line.split('\r');
+}
+
 /** The words under which a list may have this verb. */
 function headwordsOf(verb: string, language: string): string[] {
   if (language === 'de') return [verb, infinitiveOf(verb)];
@@ -37,7 +42,7 @@ export async function readSynonyms(list: Corpus, verbs: readonly string[], langu
   }
   const groups = new Map<string | number, number[]>();
   let joinsTwoWords = false;
-  for await (const line of list) {
+  for await (const line of entriesOf(list)) {
     if (line.startsWith('#')) continue;
     const { set = groups.size, words } = parseLine(line.normalize('NFKC'));
     const members = words.flatMap((word) => [...(verbsByWord.get(word.trim()) ?? [])]);

@@ -10,6 +10,7 @@ import {
   train,
   type Weights,
 } from '@foreword/core';
+import { baseLanguage } from '@foreword/text';
 import { calibrated, fitCalibration } from './calibration.ts';
 import { type EncodedSentence, everyPrefixLoss, NEXT_TOKEN_LAYER, wholeSequenceLoss } from './losses.ts';
 import { verbNetwork } from './network.ts';
@@ -92,21 +93,36 @@ async function prepare(context: TrainContext<TrainOptions>, initial: Design | un
   return { design, data, dev, synonymSets };
 }
 
-export async function trainVerbModel(given: TrainContext<GivenOptions>): Promise<Model> {
-  const { gpu, language, init, log } = given;
-  const initial = init && storedDesign(init);
-  if (initial && initial.language !== language) {
-    throw new ForewordError(`The model to fine-tune is for "${initial.language}", not "${language}".`);
+/** A model keeps its shape and its way of reading, so an option that asks for another cannot be met. */
+function checkFineTuning({ settings, language }: Design, wanted: string, options: GivenOptions): void {
+  if (language !== wanted) throw new ForewordError(`The model to fine-tune is for "${language}", not "${wanted}".`);
+  for (const [name, stored] of Object.entries(settings)) {
+    const given = options[name as keyof typeof settings] ?? stored;
+    if (given !== stored) {
+      throw new ForewordError(`The model to fine-tune has ${name} ${stored}, which cannot be changed to ${given}.`);
+    }
   }
+}
+
+export async function trainVerbModel(given: TrainContext<GivenOptions>): Promise<Model> {
+  const { gpu, init, log } = given;
+  const language = baseLanguage(given.language);
+  const initial = init && storedDesign(init);
+  if (initial) checkFineTuning(initial, language, given.options);
   const options = resolveOptions({ ...given.options, ...initial?.settings }, language);
   if (options.epochs === 0 && !init)
     throw new ForewordError('--epochs 0 only calibrates a model. Name it with --init.');
-  const context = { ...given, options };
+  const context = { ...given, options, language };
   const job = await prepare(context, initial);
   const { settings, lexicon } = job.design;
   const fit = isNetwork(settings.encoder) ? trainNetwork : trainBaseline;
 
-  const info = { plugin: 'verb', architecture: architectureOf(settings.encoder), settings, languages: [language] };
+  const info = {
+    plugin: 'verb',
+    architecture: architectureOf(settings.encoder),
+    settings,
+    languages: [given.language],
+  };
   const store = (weights: Weights) =>
     asStored({ info: { ...info, storage: 'int8' }, weights, files: lexicon.toFiles() });
   async function observeDev({ weights }: Model) {
@@ -122,5 +138,6 @@ export async function trainVerbModel(given: TrainContext<GivenOptions>): Promise
     model = store(calibrated(model.weights, calibration));
   }
   const { metrics } = validationOf(await observeDev(model), job.synonymSets);
-  return { ...model, info: { ...model.info, scores: metrics } };
+  const { licence, credit } = init?.info ?? {};
+  return { ...model, info: { ...model.info, licence, credit, scores: metrics } };
 }

@@ -1,8 +1,9 @@
-// Finds the final verb of each sentence of a CoNLL-U file from its parts of speech, in any language.
+// Finds the final verb of each sentence of a CoNLL-U file from its parts of speech, in any language but Japanese.
 
 import type { Corpus } from '@foreword/core';
-import { type AnnotatedSentence, readAnnotated } from '@foreword/text';
+import { type AnnotatedSentence, loadJapaneseTokenizer, readAnnotated } from '@foreword/text';
 import { exampleOf, type VerbExample } from './extracted.ts';
+import { findFinalVerb } from './japanese.ts';
 import type { Label } from './settings.ts';
 
 const COLUMNS = 10;
@@ -22,10 +23,10 @@ function contentVerb(tags: readonly string[]): number | undefined {
   return verb < 0 ? undefined : verb;
 }
 
-function labelled({ words, contractions }: AnnotatedSentence, space: string, label: Label): VerbExample {
+function labelled({ words, contractions }: AnnotatedSentence, label: Label): VerbExample {
   // A contraction is written once, in place of its first word.
-  const written = words.map(({ form }) => form + space);
-  for (const { form, first, count } of contractions) written.fill('', first, first + count)[first] = form + space;
+  const written = words.map(({ form }) => `${form} `);
+  for (const { form, first, count } of contractions) written.fill('', first, first + count)[first] = `${form} `;
   const text = written.join('').trimEnd();
   const index = contentVerb(words.map(({ tag = '' }) => tag));
   if (index === undefined) return exampleOf(text, undefined);
@@ -39,6 +40,14 @@ function labelled({ words, contractions }: AnnotatedSentence, space: string, lab
   return exampleOf(text, { verb: (label === 'lemma' ? lemma : form).normalize('NFKC'), start });
 }
 
+/** Labelled as raw text is. UD tags the いる of 読んでいる as the verb, parts 勉強 from する and spells なる as 成る. */
+async function labelledJapanese({ words }: AnnotatedSentence): Promise<VerbExample> {
+  const text = words.map(({ form }) => form).join('');
+  return exampleOf(text, findFinalVerb(text, await loadJapaneseTokenizer()));
+}
+
 export async function* treebankExamples(corpus: Corpus, language: string, label: Label): AsyncGenerator<VerbExample> {
-  for await (const sentence of readAnnotated(corpus)) yield labelled(sentence, language === 'ja' ? '' : ' ', label);
+  for await (const sentence of readAnnotated(corpus)) {
+    yield language === 'ja' ? labelledJapanese(sentence) : labelled(sentence, label);
+  }
 }

@@ -1,7 +1,7 @@
 // A stored verb model, opened for use: a network on the GPU, or a baseline.
 
 import { type Gpu, type Model, ModelError, Parameters, type Weights } from '@foreword/core';
-import type { Token } from '@foreword/text';
+import { baseLanguage, type Token } from '@foreword/text';
 import { z } from 'zod';
 import { IncrementalScorer } from './incremental.ts';
 import { Lexicon } from './lexicon.ts';
@@ -41,7 +41,7 @@ export function storedDesign(model: Model): Design {
   if (info.architecture !== architectureOf(settings.encoder)) {
     throw new ModelError(`This version of Foreword cannot run the architecture "${info.architecture}".`);
   }
-  return { settings, lexicon: Lexicon.fromModel(model, settings), language: info.languages[0] ?? '' };
+  return { settings, lexicon: Lexicon.fromModel(model, settings), language: baseLanguage(info.languages[0] ?? '') };
 }
 
 export function encodeTokens({ settings, lexicon, language }: Design, tokens: readonly Token[]): number[] {

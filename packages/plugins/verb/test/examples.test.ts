@@ -120,6 +120,16 @@ describe('extracted lines', () => {
   });
 });
 
+test('a stray tab does not take the verb from a raw sentence', async () => {
+  const examples = await examplesOf(['Es hat geregnet.', 'Wir wollen gehen.\t'], 'de');
+  expect(examples.map(({ verb }) => verb)).toEqual(['regnen', 'gehen']);
+});
+
+test('a region or capitals do not change the language', async () => {
+  const context = { corpora: [corpusOf(['Es hat geregnet.'])], options: { language: 'DE-ch' } };
+  expect(await collect(extractVerbs.run(context as any))).toEqual(['Es hat \tgeregnet\tgeregnet.']);
+});
+
 describe('tables', () => {
   const rows = ['Es hat \tgeregnet', 'Wir wollen \tgehen', 'Sie kann \tsingen'];
 
@@ -129,6 +139,17 @@ describe('tables', () => {
       expect(await examplesOf([...header, ...rows], 'de')).toEqual(await examplesOf(rows, 'de'));
     },
   );
+
+  test('comments are not sentences', async () => {
+    expect(await examplesOf(['# Quelle: eigene Sätze', ...rows], 'de')).toEqual(await examplesOf(rows, 'de'));
+  });
+
+  test.each([
+    ['de', rows.map((row) => row.split('\t').reverse().join('\t'))],
+    ['ja', ['降る\t雨が', '読む\t姉は本を']],
+  ])('verbs in the first column are refused: %s', async (language, lines) => {
+    await expect(examplesOf(lines, language)).rejects.toThrow('verbs in the first column');
+  });
 
   test.each(['label\tpreverb', 'id\tsentence'])('the header %j is refused', async (header) => {
     await expect(examplesOf([header, ...rows], 'de')).rejects.toThrow('line 1: the columns are');
@@ -167,6 +188,18 @@ describe('CoNLL-U', () => {
     ...sentence('1-2 im _ _', '1 in in ADP', '2 dem der DET', '3 Haus Haus NOUN', '4 ist sein AUX'),
     ...sentence('1 Hava hava NOUN', '2 güzel güzel ADJ', '3 . . PUNCT'),
   ];
+
+  test('is recognised below many comments', async () => {
+    const commented = [...Array(40).fill('# meta = x'), ...treebank];
+    expect(await examplesOf(commented, 'tr')).toEqual(await examplesOf(treebank, 'tr'));
+  });
+
+  test('names Japanese verbs as raw text does', async () => {
+    const words = ['本 本 NOUN', 'を を ADP', '整理 整理 VERB', 'し 為る AUX', 'て て SCONJ', 'いる 居る VERB'];
+    expect(await examplesOf(sentence(...words.map((word, index) => `${index + 1} ${word}`)))).toEqual([
+      { text: '本を整理している', verb: '整理する', verbStart: 2 },
+    ]);
+  });
 
   test.each([
     ['lemma', 'oku', 'sein'],

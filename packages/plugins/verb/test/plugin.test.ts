@@ -92,6 +92,13 @@ describe('the left-to-right model', () => {
     expect(both.tokens.map(({ start, end }) => text.slice(start, end))).toEqual([...'𠮷田さんは本を']);
   });
 
+  test('a history keeps its weights under their tokens after a stop inside a quotation', async () => {
+    const withHistory = await verb.load(toyContext(gpu, { model, options: { history: true } }));
+    const [{ history }] = await withHistory.predict([{ text: '読む。母は「水。本」と' }]).finally(withHistory.dispose);
+    expect(history.map(({ attention }) => attention.length)).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
+    expect(history[5].attention).toEqual([0, 0, 0, 0, 0, expect.closeTo(1)]);
+  });
+
   test('spaces and decomposed kana change nothing', async () => {
     const [clean, typed] = await predictor.predict([
       { text: '友人が本を' },
@@ -112,7 +119,11 @@ describe('the left-to-right model', () => {
   });
 
   test('fine-tuning starts from the model and keeps its shape', async () => {
-    const tuned = await trainToy(gpu, { epochs: 1, learningRate: 1e-5, hiddenSize: 8 }, { init: model });
+    const about = { licence: 'CC0', credit: 'A corpus' };
+    const init = { ...model, info: { ...model.info, ...about } };
+    await expect(trainToy(gpu, { hiddenSize: 8 }, { init })).rejects.toThrow('hiddenSize 16, which cannot be changed');
+    const tuned = await trainToy(gpu, { epochs: 1, learningRate: 1e-5 }, { init, language: 'ja-JP' });
+    expect(tuned.info).toMatchObject(about);
     expect(tuned.info.settings).toEqual(model.info.settings);
     expect(tuned.info.scores.dev_loss).toBeCloseTo(model.info.scores.dev_loss, 1);
   });

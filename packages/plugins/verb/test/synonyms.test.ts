@@ -36,6 +36,7 @@ test.each([
   ],
   ['Wordnet', ['00000001-v\tjpn:lemma\t建設する', '00000001-v\tjpn:lemma\t建てる', '00000001-n\tjpn:lemma\t見る']],
   ['commas', ['建設する, 建てる']],
+  ['lines that end in CR', ['建設する;建てる\r見る;眺める']],
   ['Japanese commas', ['建設する、建てる']],
   ['tabs', ['"建設する"\t"建てる"\t']],
 ])('reads a list in the form of %s', async (_, lines) => {

@@ -3,6 +3,7 @@
 import { UnreadableInputError } from '../lines/decode.ts';
 import type { LineSource } from '../lines/parallel.ts';
 import { type Annotation, type Layout, layoutOf } from './layouts.ts';
+import { fieldsOf, isHeader, unquoted } from './rows.ts';
 
 /** A CoNLL-U multiword token: `du` is written for the `count` words from index `first` on, `de le`. */
 export interface Contraction {
@@ -26,6 +27,7 @@ export interface AnnotatedOptions {
 /** Far above any real sentence. A file past it has lost its blank lines. */
 export const MAX_SENTENCE_WORDS = 2000;
 
+const MIN_NUMBERED_WORDS = 3;
 const WORD_RANGE = /^(\d+)-(\d+)$/;
 const EMPTY_NODE = /^\d+\.\d+$/;
 
@@ -59,7 +61,16 @@ function addRow(
   if (words.length === MAX_SENTENCE_WORDS) {
     throw new UnreadableInputError(`a sentence has over ${MAX_SENTENCE_WORDS} words. End each with a blank line`);
   }
-  words.push(keepFields ? { ...layout.read(fields), fields } : layout.read(fields));
+  const word = layout.read(fields);
+  word.tag &&= word.tag.normalize('NFC');
+  words.push(keepFields ? { ...word, fields } : word);
+}
+
+/** For the first sentence of a file whose first column is taken for the words. */
+function refuseNumbering({ words }: AnnotatedSentence): void {
+  if (words.length >= MIN_NUMBERED_WORDS && words.every(({ form }, index) => form === String(index + 1))) {
+    throw new UnreadableInputError('the first column numbers the words. Remove it, or give all 10 columns of CoNLL-U');
+  }
 }
 
 function checkContractions({ words, contractions }: AnnotatedSentence): void {
@@ -80,6 +91,7 @@ export async function* readAnnotated(
   let layout: Layout | undefined;
   let sentence: AnnotatedSentence = { words: [], contractions: [] };
   let number = 0;
+  let isFirstSentence = true;
 
   /** Gives the sentence that this line ends, if any. */
   function take(line: string): AnnotatedSentence | undefined {
@@ -88,6 +100,8 @@ export async function* readAnnotated(
       if (line.trim() === '') {
         const ended = sentence;
         checkContractions(ended);
+        if (isFirstSentence && !layout?.numbered) refuseNumbering(ended);
+        isFirstSentence &&= ended.words.length === 0;
         sentence = { words: [], contractions: [] };
         return ended.words.length > 0 ? ended : undefined;
       }
@@ -95,7 +109,8 @@ export async function* readAnnotated(
         throw new UnreadableInputError('lines end in a lone CR. Save the file with LF or CRLF');
       }
       if (isComment(line, layout)) return undefined;
-      const fields = line.trimEnd().split('\t');
+      const fields = layout?.numbered ? fieldsOf(line) : unquoted(fieldsOf(line));
+      if (!layout && isHeader(fields)) return undefined;
       layout ??= layoutOf(fields, column);
       addRow(sentence, fields, layout, keepFields);
       return undefined;

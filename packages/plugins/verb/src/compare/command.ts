@@ -9,7 +9,7 @@ import {
   type Metrics,
   type Model,
 } from '@foreword/core';
-import { Vocabulary } from '@foreword/text';
+import { baseLanguage, Vocabulary } from '@foreword/text';
 import { z } from 'zod';
 import { hasCaseMarkers } from '../case-markers.ts';
 import type { EvaluateOptions } from '../evaluate.ts';
@@ -23,7 +23,7 @@ import { trainVerbModel } from '../train.ts';
 import { type Figure, htmlReport, type Series, textReport } from './report.ts';
 
 const compareOptions = z.object({
-  language: z.string().default('ja').describe('Of the sentences'),
+  language: z.string().overwrite(baseLanguage).default('ja').describe('Of the sentences'),
   label: labelSchema.optional().describe('Name verbs by lemma, or as inflected (default: form for de, else lemma)'),
   dev: corpusOption('Held-out sentences, for early stopping (default: a part of the training files)'),
   test: corpusOption('The sentences to score (required)'),
