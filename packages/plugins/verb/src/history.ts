@@ -28,8 +28,8 @@ function alignedMoment(prefix: Result, seen: readonly Token[]): Moment {
   const { best, attention } = momentOf(prefix);
   const aligned = attention.length > 0 ? seen.map(() => 0) : [];
   for (const [index, weight] of attention.entries()) {
-    const start = seen[0]!.start + prefix.tokens![index]!.start;
-    aligned[seen.findLastIndex((token) => token.start <= start)]! += weight;
+    const start = seen[0]!.start! + prefix.tokens![index]!.start!;
+    aligned[seen.findLastIndex((token) => token.start! <= start)]! += weight;
   }
   return { best, attention: aligned };
 }
