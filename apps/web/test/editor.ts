@@ -105,6 +105,7 @@ export function editorTests(visit, site) {
     const tmx = Buffer.from(`\ufeff<tmx><body><tu>${unit}</tu></body></tmx>`, 'utf16le');
     await page.locator('input[type=file]').setInputFiles(fileOf('a.tmx', tmx));
     await soon(() => page.locator('.match').allTextContents()).toEqual(['86%Le café est très chaud.Hot coffee.']);
+    expect(await page.locator('.match mark').allTextContents()).toEqual(['café']);
     await field(page).press('Control+m');
     await page.keyboard.type('!');
     await page.reload();

@@ -9,6 +9,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { saveModel } from '@foreword/core/node';
+import { importModel } from 'foreword/node';
 import { chromium, type Page } from 'playwright-core';
 import { findBrowser } from '../../../scripts/lib/browser.ts';
 import { buildSite } from '../src/node/index.ts';
@@ -16,8 +17,8 @@ import { buildSite } from '../src/node/index.ts';
 const SUB_PATH = '/some/where/';
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 const COMMIT = 'c'.repeat(40);
-export const HUB_MODEL = 'Helsinki-NLP/opus-mt-it-nl';
-export const CHECKPOINT = join(import.meta.dirname, '../../../packages/plugins/inmt/test/fixtures/import/marian');
+const HUB_MODEL = 'Helsinki-NLP/opus-mt-it-nl';
+const CHECKPOINT = join(import.meta.dirname, '../../../packages/plugins/inmt/test/fixtures/import/marian');
 
 async function listen(handle) {
   const server = createServer(handle).listen(0, '127.0.0.1');
@@ -77,14 +78,17 @@ export async function openSite(models: string[] = []) {
     await saveScripted(join(folder, 'scripted-en-ja'), ['en', 'ja']),
     await saveScripted(join(folder, 'shapes'), ['en']),
   ];
+  const marian = join(folder, 'marian');
+  await importModel(CHECKPOINT, { out: marian, storage: 'f16', options: { language: 'pt-sv' } });
   const plugins = [join(import.meta.dirname, 'scripted-plugin.js')];
-  await buildSite({ out, plugins, models: [...scripted, ...models], hubUrl: hub.origin });
+  await buildSite({ out, plugins, models: [...scripted, marian, ...models], hubUrl: hub.origin });
   const browser = await launchBrowser();
   const url = host.origin + SUB_PATH;
 
   return {
     folder,
     out,
+    marian,
     url,
     requests,
     state,

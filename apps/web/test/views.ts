@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { differencesBetween } from '@foreword/core/conformance';
 import { openGpu } from '@foreword/core/node';
-import { describeModel, importModel, listModels, load, starterNames } from 'foreword/node';
+import { describeModel, listModels, load, starterNames } from 'foreword/node';
 import { afterAll, expect, test } from 'vitest';
 import { EXAMPLES } from '../src/listen/examples.ts';
-import { axeViolations, CHECKPOINT, engineOf, fileOf, saveScripted, startTranslating } from './site.ts';
+import { axeViolations, engineOf, fileOf, saveScripted, startTranslating } from './site.ts';
 
 const soon = (read) => expect.poll(read, { timeout: 200_000 });
 const sentence = (page) => page.getByLabel('Sentence', { exact: true });
@@ -61,6 +61,18 @@ export function viewTests(visit, site) {
     expect(explorer.errors).toEqual([]);
   });
 
+  test.each(starterNames.filter((name) => /-\w\w-\w\w\b/.test(name)))('the editor completes with %s', async (name) => {
+    const { languages } = await describeModel(name);
+    explorer ??= await site().visit();
+    await explorer.getByRole('link', { name: 'Translate' }).click();
+    await startTranslating(explorer, languages, name, EXAMPLES[languages[0]][0]);
+    const ghost = explorer.locator('.target[aria-busy=false] .ghost', { hasText: /\w/ });
+    const suggested = await ghost.textContent();
+    await explorer.keyboard.press('ArrowRight');
+    expect(await explorer.getByLabel('Translation of').inputValue()).toBe(suggested);
+    await explorer.getByLabel('All documents').click();
+  });
+
   test('Listen follows a sentence word by word, typed or replayed', async () => {
     const verbModels = (await listModels()).filter(({ plugin }) => plugin === 'verb');
     expect(verbModels).not.toEqual([]);
@@ -98,13 +110,13 @@ export function viewTests(visit, site) {
     explorer = undefined;
   });
 
-  test('the editor completes with a starter, and recovers from a lost device', async () => {
-    const { name, languages } = (await listModels()).find(({ plugin }) => plugin === 'inmt');
+  test('the editor recovers from a lost device', async () => {
     const page = await visit();
-    const text = EXAMPLES[languages[0]][0];
+    const text = 'le';
     const suggestion = () => page.locator('.segment .mirror').textContent();
-    const expected = async (prefix) => `${(await underDawn(name, { text, prefix }, 1)).candidates[0].text}\u200b`;
-    await startTranslating(page, languages, name, text);
+    const expected = async (prefix) =>
+      `${(await underDawn(site().marian, { text, prefix }, 1)).candidates[0].text}\u200b`;
+    await startTranslating(page, ['pt', 'sv'], 'marian', text);
     await soon(suggestion).toBe(await expected(''));
     await (await engineOf(page)).evaluate(() => {
       const { createCommandEncoder } = GPUDevice.prototype;
@@ -118,6 +130,7 @@ export function viewTests(visit, site) {
     await page.keyboard.insertText('Her ');
     await soon(suggestion).toBe(await expected('Her '));
     expect(await (await engineOf(page)).evaluate('self.wasLost')).toBe(true);
+    expect(await page.getByLabel('Translation of').inputValue()).toBe('Her ');
     expect(await page.locator('.problem').count()).toBe(0);
   });
 
@@ -162,9 +175,7 @@ export function viewTests(visit, site) {
     expect(await page.locator('.model').first().textContent()).toContain('cc-by-4.0');
     await page.getByLabel('Try opus-mt-it-nl').click();
     await sentence(page).fill('le');
-    const out = join(site().folder, 'imported');
-    await importModel(CHECKPOINT, { out, storage: 'f16', options: { language: 'it-nl' } });
-    expect(differencesBetween(await explored(page), await underDawn(out, { text: 'le' }))).toEqual([]);
+    expect(differencesBetween(await explored(page), await underDawn(site().marian, { text: 'le' }))).toEqual([]);
     await chooseModel(page, 'shapes');
     expect((await explored(page)).chunks).not.toEqual([]);
   });

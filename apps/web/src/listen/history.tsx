@@ -42,7 +42,7 @@ export function Chart({ steps, language }: Props) {
       <svg
         class="chart"
         viewBox={`0 0 ${width} ${height}`}
-        style={{ minWidth: `${(0.85 * width) / stretch}px` }}
+        style={{ minWidth: `${0.8 * width}px` }}
         role="img"
         aria-label={`The probabilities of ${verbs.join(', ')} after each word`}
       >

@@ -7,7 +7,7 @@ import type { ModelUse } from '../engine/worker.ts';
 import { directionOf, inLanguage } from '../languages.ts';
 import { Problem } from '../ui/action.tsx';
 import { findMissing } from './checks.ts';
-import { findChange, wordEnd } from './editing.ts';
+import { wordEnd, words } from './editing.ts';
 import { MarkedText } from './marked-text.tsx';
 import type { Suggestion } from './suggester.ts';
 import { useAssistance } from './use-assistance.ts';
@@ -24,20 +24,13 @@ function gist({ text }: Suggestion, typed: string, tags: readonly InlineTag[]): 
   return `${(begun + text.slice(typed.length, end)).trim()}${end < text.length ? '…' : ''}`;
 }
 
-/** A match's source, with the stretch marked in which it departs from this segment's. */
+/** A match's source, with the words marked that this segment's lacks. */
 function Departure({ match, source }: { match: Match; source: string }) {
-  const { start, end } = findChange(match.source, source);
-  return (
-    <>
-      {match.source.slice(0, start)}
-      {match.percent < 100 && end > start ? (
-        <mark>{match.source.slice(start, end)}</mark>
-      ) : (
-        match.source.slice(start, end)
-      )}
-      {match.source.slice(end)}
-    </>
+  const own = new Set(Array.from(words.segment(source.normalize()), ({ segment }) => segment));
+  const parts = Array.from(words.segment(match.source), ({ segment, index }) =>
+    own.has(segment) || segment === ' ' ? segment : <mark key={index}>{segment}</mark>,
   );
+  return <>{parts}</>;
 }
 
 export function ActiveSegment({ work, index, model }: { work: Work; index: number; model: ModelUse | undefined }) {

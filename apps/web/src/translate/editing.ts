@@ -19,7 +19,7 @@ export function tagSpans(text: string, tags: readonly InlineTag[]): TagSpan[] {
 export const spanAround = (spans: readonly Span[], at: number) =>
   spans.find(({ start, end }) => start < at && at < end);
 
-const words = new Intl.Segmenter(undefined, { granularity: 'word' });
+export const words = new Intl.Segmenter(undefined, { granularity: 'word' });
 
 /** Where the word after `from` ends, with the tags that open before it and close after it. */
 export function wordEnd(text: string, from: number, tags: readonly InlineTag[]): number {
