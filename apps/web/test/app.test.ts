@@ -1,6 +1,7 @@
 // Drives the built app in Chromium, with real WebGPU.
 
 import { afterAll, afterEach, beforeAll, describe, expect } from 'vitest';
+import { captionTests } from './captions.ts';
 import { editorTests } from './editor.ts';
 import { openSite } from './site.ts';
 import { viewTests } from './views.ts';
@@ -27,4 +28,5 @@ afterEach(async () => {
 afterAll(() => site?.close());
 
 describe('the editor', () => editorTests(visit, () => site));
+describe('the captions', () => captionTests(visit));
 describe('the views', () => viewTests(visit, () => site));

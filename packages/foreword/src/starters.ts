@@ -11,4 +11,5 @@ export const starterNames: readonly string[] = [
   'tagger-es',
   'tagger-fr',
   'supertagger-en',
+  'simul-de-en',
 ];
