@@ -74,6 +74,14 @@ test('hands the plugin its settings and the model to fine-tune', async () => {
   });
 });
 
+test('a fine-tuned model keeps the licence and credit that it is not given anew', async () => {
+  const [init, out] = [newOut(), newOut()];
+  await saveModel(init, toyModel({ z: 1 }, { licence: 'CC BY 4.0', credit: 'A corpus' }));
+  const plugins = [{ ...toy, train: async () => toyModel({ y: 1 }, { licence: undefined, credit: undefined }) }];
+  await run(out, { plugins, init, about: { credit: 'Two corpora' } });
+  expect((await readModel(diskFolder(out))).info).toMatchObject({ licence: 'CC BY 4.0', credit: 'Two corpora' });
+});
+
 test('refuses before training', async () => {
   const plugins = [{ ...toy, train: vi.fn() }];
   const documents = scratchFolder();

@@ -71,8 +71,9 @@ export async function train(pluginName: string, host: TrainOptions): Promise<Tra
 
     const {
       description = trained.info.description,
-      licence = trained.info.licence,
-      credit = trained.info.credit,
+      // A fine-tuned model still owes its first data these.
+      licence = trained.info.licence ?? init?.info.licence,
+      credit = trained.info.credit ?? init?.info.credit,
     } = host.about ?? {};
     const info = { ...trained.info, description, licence, credit };
     await saveModel(out, { ...trained, info });

@@ -72,8 +72,7 @@ export async function trainTagger(context: TrainContext<TrainOptions>): Promise<
       files,
     });
     await writeLeadingRows(parameters, model.weights);
-    const { licence, credit } = init?.info ?? {};
-    return { ...model, info: { ...model.info, licence, credit, scores: (await validate()).metrics } };
+    return { ...model, info: { ...model.info, scores: (await validate()).metrics } };
   } finally {
     parameters.dispose();
   }

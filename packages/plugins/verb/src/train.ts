@@ -138,6 +138,5 @@ export async function trainVerbModel(given: TrainContext<GivenOptions>): Promise
     model = store(calibrated(model.weights, calibration));
   }
   const { metrics } = validationOf(await observeDev(model), job.synonymSets);
-  const { licence, credit } = init?.info ?? {};
-  return { ...model, info: { ...model.info, licence, credit, scores: metrics } };
+  return { ...model, info: { ...model.info, scores: metrics } };
 }

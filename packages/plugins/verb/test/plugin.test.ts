@@ -119,11 +119,9 @@ describe('the left-to-right model', () => {
   });
 
   test('fine-tuning starts from the model and keeps its shape', async () => {
-    const about = { licence: 'CC0', credit: 'A corpus' };
-    const init = { ...model, info: { ...model.info, ...about } };
+    const init = model;
     await expect(trainToy(gpu, { hiddenSize: 8 }, { init })).rejects.toThrow('hiddenSize 16, which cannot be changed');
     const tuned = await trainToy(gpu, { epochs: 1, learningRate: 1e-5 }, { init, language: 'ja-JP' });
-    expect(tuned.info).toMatchObject(about);
     expect(tuned.info.settings).toEqual(model.info.settings);
     expect(tuned.info.scores.dev_loss).toBeCloseTo(model.info.scores.dev_loss, 1);
   });
