@@ -17,6 +17,7 @@ export async function preparePython() {
     state: () => readFileSync(requirements, 'utf8') + readFileSync(withoutDependencies, 'utf8'),
     work() {
       say(`installing PyTorch and other Python packages into ${folder} (some gigabytes; or set FOREWORD_PYTHON)`);
+      /** @param {string[]} what */
       const install = (...what) => run(python, ['-m', 'pip', 'install', '--quiet', '--no-compile', ...what]);
       return (
         run(system, ['-m', 'venv', folder]) &&
