@@ -91,7 +91,7 @@ test.each([
   [{ a: entry('F32', [1], 0, 4), b: entry('F32', [1], 0, 4) }, /does not start where/],
   [{ a: entry('F32', [1e9, 1e9], 0, 4) }, /does not match its shape/],
   [{ a: entry('F32', [1e12], 0, 4e12) }, /ends inside "a"/],
-  [{ a: entry('F16', [2], 0, 4) }, /"F32"\|"I8"/],
+  [{ a: entry('U8', [4], 0, 4) }, /"F32"\|.*"I8"/],
   [{ a: entry('I8', [2, 2], 0, 4) }, /needs "a:scale"/],
   [{}, /goes on after/],
   [null, /not an object/],

@@ -4,6 +4,7 @@
 export const starterNames: readonly string[] = [
   'verb-ja',
   'verb-de',
+  'inmt-fr-en',
   'smt-es-en',
   'parser-ja',
   'tagger-de',

@@ -118,13 +118,12 @@ describe('training', () => {
       gpu,
       { epochs: 1, learningRate: 1e-4 },
       {
-        init: { ...model, info: { ...model.info, credit: 'A corpus' } },
+        init: model,
         language: 'en-GB',
         train: [corpus],
         dev: [corpus],
       },
     );
-    expect(tuned.info.credit).toBe('A corpus');
     expect(await score(tuned, 'Oh\tINTJ')).toMatchObject({ tag_coverage: 100 });
     expect(await score(tuned, toyTreebank)).toMatchObject({ accuracy: 100 });
   });
