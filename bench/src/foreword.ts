@@ -54,7 +54,7 @@ async function prepareStream(gpu: Gpu, { network, weights, ids, top }: Stream): 
   const unused = () => Promise.reject(new Error('the verb plugin reads no other files'));
   const predictor = await verb.load({
     ...{ gpu, options: {}, signal: new AbortController().signal, progress() {}, log() {} },
-    ...{ readAsset: unused, loadDependency: unused },
+    ...{ readAsset: unused, loadDependency: unused, readModel: unused, loadModel: unused },
     model: {
       info: {
         plugin: 'verb',
