@@ -5,8 +5,9 @@ const TEST_FOLDERS = '{apps/*,bench,examples/*,packages/*,packages/plugins/*,scr
 const MODES = ['oracles', 'full'];
 
 export default defineConfig(({ mode }) => ({
-  // Tests import other workspace packages from their sources, so they need no build.
-  ssr: { resolve: { conditions: ['foreword-source', 'node'] } },
+  // Tests import other workspace packages from their sources, so they need no build. The oracle tests also load
+  // installed copies of those packages, which have no sources.
+  ssr: { resolve: { conditions: mode === 'oracles' ? ['node'] : ['foreword-source', 'node'] } },
   test: {
     include: [`${TEST_FOLDERS}/**/*${MODES.includes(mode) ? `.${mode}` : ''}.test.ts`],
     exclude: [...defaultExclude, ...MODES.filter((other) => other !== mode).map((other) => `**/*.${other}.test.ts`)],
