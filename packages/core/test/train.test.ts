@@ -124,7 +124,7 @@ test('the seed decides the weights, and a time limit far away does not', async (
   expect((await start({ seed: 2 }).result).weights).not.toEqual(weights);
 });
 
-test('stops when patience runs out, and keeps the best weights', async () => {
+test('stops when patience runs out, and keeps the later of the best weights', async () => {
   const snapshots: unknown[] = [];
   const { weights, ...result } = await start({
     settings: { epochs: 20, patience: 2 },
@@ -135,7 +135,7 @@ test('stops when patience runs out, and keeps the best weights', async () => {
   }).result;
   expect(result).toMatchObject({ stoppedBy: 'patience', score: 3 });
   expect(snapshots).toHaveLength(5);
-  expect(weights).toEqual(snapshots[2]);
+  expect(weights).toEqual(snapshots[3]);
   expect(weights).not.toEqual(snapshots[4]);
 });
 

@@ -192,7 +192,8 @@ class Run<Example> {
     if (!Number.isFinite(score))
       throw new ForewordError(`The score on the dev data is ${score} at step ${state.steps}.`);
     const best = !state.best || score > state.best.score;
-    if (best) {
+    // A small dev set is soon all right. Of weights that tie, the later have learnt more.
+    if (best || score === state.best?.score) {
       this.#bestWeights = await task.parameters.read();
       state.best = { score, metrics };
     }

@@ -35,7 +35,7 @@ export function toyContext(gpu, fields = {}) {
 
 export function trainToy(gpu, options = {}, fields = {}) {
   const sizes = { embeddingSize: 8, spellingSize: 8, hiddenSize: 16 };
-  const schedule = { epochs: 30, batchTokens: 96, learningRate: 0.03, warmupSteps: 1, dropout: 0.05 };
+  const schedule = { epochs: 12, batchTokens: 96, learningRate: 0.03, warmupSteps: 1, dropout: 0.05 };
   return tagger.train(
     toyContext(gpu, {
       options: parseOptions(tagger.options.train, { ...sizes, ...schedule, ...options }),
