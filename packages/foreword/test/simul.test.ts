@@ -32,15 +32,17 @@ async function interpreted(source, text, options = {}) {
 test('holds an inmt model, which then needs no folder of its own', async () => {
   const translator = await saved('neural', await trainNeural(gpu));
   const out = join(folder, 'fr-en');
+  // This translator has only ever seen whole sentences, so its verb must wait for the last word.
+  const waiting = { translator, policy: 'wait-k', k: 2 };
   await train('simul', {
     gpu,
     language: 'fr-en',
     train: filesOf(toyPairs.slice(0, 4)),
     out,
-    options: { translator, agree: 2 },
+    options: waiting,
   });
   const text = 'Ma sœur chante bien.';
-  expect((await interpreted('simul-de-en', text, { translator })).committed).toBe('My sister sings well.');
+  expect((await interpreted('simul-de-en', text, waiting)).committed).toBe('My sister sings well.');
   rmSync(translator, { recursive: true });
   expect((await interpreted(out, text)).committed).toBe('My sister sings well.');
   expect((await interpreted(out, 'Ma sœur chante')).committed).toMatch(/^My sister/);
