@@ -57,10 +57,12 @@ describe.runIf(process.platform === 'linux')('in a process of its own', () => {
   function openInChild(environment = {}) {
     const script = `
       import { openGpu } from '${new URL('../src/node/adapter/open.ts', import.meta.url)}';
-      const before = JSON.stringify(process.env);
+      // Only lavapipe's vector width has to stay set.
+      const environment = () => JSON.stringify({ ...process.env, LP_NATIVE_VECTOR_WIDTH: undefined });
+      const before = environment();
       try {
         for (const gpu of [await openGpu(), await openGpu()]) gpu.destroy();
-        console.log(before === JSON.stringify(process.env) ? 'opened' : 'changed the environment');
+        console.log(before === environment() ? 'opened' : 'changed the environment');
       } catch (error) {
         console.log(error.name, error.message);
       }

@@ -34,7 +34,7 @@ export interface PackedTile {
  * lines. In software an invocation has its sums to itself, and the lanes share each load of the input.
  */
 const TEAM = { hardware: 16, software: 1 };
-const TEAMS = { hardware: 4, software: 8 };
+const TEAMS = { hardware: 4, software: 16 };
 /** Rows are skipped in bands of this many, so that a part-filled tile costs little more than its share. */
 const BAND = 4;
 

@@ -1,5 +1,5 @@
 // The Vulkan loaders and drivers that a Linux machine may have, best first.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { browserFolders, cacheFolder, DEBIAN_CHROMIUM, entriesOf } from './places.ts';
 
@@ -60,6 +60,15 @@ function softwareDrivers(manifests: string[]): Driver[] {
   return manifests
     .filter(existsSync)
     .map((manifest) => ({ source: manifest, environment: { VK_DRIVER_FILES: manifest }, software: true }));
+}
+
+/**
+ * lavapipe keeps to 256-bit vectors unless told otherwise, and with AVX-512 the products run 1.4 times as fast.
+ * It reads the variable again for each device, so this stays set. Other builds than Foreword's own are left alone.
+ */
+export function widenLavapipeVectors(): void {
+  if (driverVariable() || !existsSync(join(installed.lavapipe(), LAVAPIPE_MANIFEST))) return;
+  if (/\bavx512vl\b/.test(readFileSync('/proc/cpuinfo', 'latin1'))) process.env.LP_NATIVE_VECTOR_WIDTH ??= '512';
 }
 
 /** The drivers to try. Any hardware among them wins; otherwise the first that works. */

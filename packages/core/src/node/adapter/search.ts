@@ -1,7 +1,7 @@
 // Asks Dawn for an adapter from each driver in turn, and keeps what it said about those it refused.
 import { GpuError, messageOf } from '../../errors.ts';
 import { type AdapterDescription, Gpu } from '../../runtime/gpu.ts';
-import { type Driver, driverCandidates, loaderCandidates, SYSTEM_DRIVERS } from './drivers.ts';
+import { type Driver, driverCandidates, loaderCandidates, SYSTEM_DRIVERS, widenLavapipeVectors } from './drivers.ts';
 
 export interface Attempt {
   source: string;
@@ -120,5 +120,6 @@ export async function searchAdapters(name?: string): Promise<AdapterSearch> {
   }
   const { preloadLibrary } = await import('./libc.ts');
   if (!loaderCandidates().some(preloadLibrary)) return { loaderMissing: true, attempts: [] };
+  widenLavapipeVectors();
   return { loaderMissing: false, ...(await tryDrivers(driverCandidates(), byName(tryVulkanDriver))) };
 }
