@@ -3,8 +3,8 @@
 // it analyses short windows of a stand-in text that has one plain code unit for each character.
 
 import type { IpadicFeatures } from '@patdx/kuromoji';
-import { readDictionaryFile } from '#japanese-dictionary';
 import { characters, type Token } from '../characters.ts';
+import { type Analyse, buildKuromoji } from './kuromoji.ts';
 
 /** A word with IPADIC's analysis. A field that does not apply is `*`. */
 export interface JapaneseWord extends Token {
@@ -25,8 +25,6 @@ export interface JapaneseWord extends Token {
 }
 
 export type JapaneseTokenizer = (text: string) => JapaneseWord[];
-
-type Analyse = (text: string) => IpadicFeatures[];
 
 /** The most characters analysed at once. */
 const WINDOW = 256;
@@ -103,10 +101,8 @@ function tokenize(analyse: Analyse, text: string): JapaneseWord[] {
 }
 
 async function buildTokenizer(location?: string): Promise<JapaneseTokenizer> {
-  const { TokenizerBuilder } = await import('@patdx/kuromoji');
-  const loader = { loadArrayBuffer: (file: string) => readDictionaryFile(file, location) };
-  const kuromoji = await new TokenizerBuilder({ loader }).build();
-  return (text) => tokenize((window) => kuromoji.tokenize(window), text);
+  const analyse = await buildKuromoji(location);
+  return (text) => tokenize(analyse, text);
 }
 
 const tokenizers = new Map<string | undefined, Promise<JapaneseTokenizer>>();
