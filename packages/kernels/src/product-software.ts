@@ -19,10 +19,13 @@ const FEW_ROWS = 16;
 /** With the staged terms, eight lines of this many sums fill the 8 KiB that WGSL promises a function. */
 const MANY_ROWS = 192;
 
+/** Up to three low tiles are as fast as a tall one, and their shader compiles much sooner. */
+const LOW_TILES = 3;
+
 /** The height of the tile that suits a product with so many rows. */
 export function softwareRows(rows: number): number {
   if (rows === 1) return 1;
-  return rows <= FEW_ROWS ? FEW_ROWS : MANY_ROWS;
+  return rows <= LOW_TILES * FEW_ROWS ? FEW_ROWS : MANY_ROWS;
 }
 
 /** Each of the two sets of loops leaves its results in `sums[row][line]`. */
