@@ -148,6 +148,9 @@ importers:
       '@foreword/core':
         specifier: workspace:^
         version: link:../packages/core
+      '@foreword/kernels':
+        specifier: workspace:^
+        version: link:../packages/kernels
       '@foreword/parser':
         specifier: workspace:^
         version: link:../packages/plugins/parser
@@ -166,6 +169,13 @@ importers:
       webgpu:
         specifier: 0.6.2
         version: 0.6.2
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
+    devDependencies:
+      '@types/ws':
+        specifier: ^8.18.2
+        version: 8.18.2
 
   examples/next-word:
     dependencies:

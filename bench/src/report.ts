@@ -38,7 +38,7 @@ export function summarise(
   return { ...title, ...outcome, gflops, speedup: yardstick && gflops / yardstick.gflops, peerMatmul };
 }
 
-export function jsonLine(result: Result): string {
+export function jsonLine(result: object): string {
   return JSON.stringify(result, (_, value) => (typeof value === 'number' ? rounded(value) : value));
 }
 
