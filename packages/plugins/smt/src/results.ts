@@ -114,8 +114,8 @@ function complete(translator: Translator, graph: WordGraph, { slots, prefix = ''
     scoreOf: (step: Hypothesis) => dot(translator.weights, translator.featuresOf([step])),
   };
   const byText = new Map<string, Translation>();
-  let tried = 0;
-  for (const { derivation, edits, score, words, characters } of completions(graph, prefix, translator.spaced, reader)) {
+  const wanted = { spaced: translator.spaced, count: top === 1 ? 1 : COMPLETIONS_PER_CANDIDATE * top };
+  for (const { derivation, edits, score, words, characters } of completions(graph, prefix, wanted, reader)) {
     const { text: whole, tokens } = writeDerivation(translator, derivation, slots);
     const joint = words === 0 && characters === 0 && translator.spaced ? ' ' : '';
     const from = characters > 0 ? tokens[words]!.start + characters : (tokens[words - 1]?.end ?? 0);
@@ -125,7 +125,7 @@ function complete(translator: Translator, graph: WordGraph, { slots, prefix = ''
       (moved < 0 ? whole.slice(from) : whole.slice(from, tokens[moved - 1]!.end) + whole.slice(tokens[moved]!.end));
     const text = prefix + (/\s/.test(prefix.at(-1)!) ? rest.trimStart() : rest);
     if (!byText.has(text)) byText.set(text, { text, ...explained(translator, derivation, slots), score, edits });
-    if (byText.size === top || ++tried === COMPLETIONS_PER_CANDIDATE * top) break;
+    if (byText.size === top) break;
   }
   return { candidates: [...byText.values()] };
 }

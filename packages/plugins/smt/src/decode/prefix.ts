@@ -37,71 +37,111 @@ export interface StepReader {
   scoreOf(step: Hypothesis): number;
 }
 
+/** What the typed text is like from one offset on. */
+interface Place {
+  /** Past a space. */
+  start: number;
+  isInsideWord: boolean;
+  /** After the next token. Undefined at the end of the text. */
+  skipped: number | undefined;
+}
+
 class TypedText {
   readonly text: string;
   readonly lastWord: string;
   readonly #spaced: boolean;
   readonly #token: RegExp;
+  readonly #places: (Place | undefined)[];
 
   constructor(prefix: string, spaced: boolean) {
     this.text = lowerCase({ text: prefix.normalize('NFC') }).replace(/\s+/g, ' ');
     this.lastWord = this.text.trim().split(' ').at(-1)!;
     this.#spaced = spaced;
     this.#token = spaced ? / ?(?:[\p{L}\p{M}\p{N}]+(?:'\p{L}*)?|[^ ])/uy : / ?[^ ]/uy;
+    this.#places = new Array(this.text.length + 1);
   }
 
-  nextStart = (at: number) => (this.text[at] === ' ' ? at + 1 : at);
-  isDone = ({ at }: Match) => this.nextStart(at) >= this.text.length;
-  isInsideWord = (at: number) => this.#spaced && at > 0 && /^[\p{L}\p{N}]{2}/u.test(this.text.slice(at - 1, at + 1));
-
-  /** The match after one typed token that the path does not have. */
-  skipToken(match: Match): Match {
-    this.#token.lastIndex = match.at;
-    return edited(match, match.at + this.#token.exec(this.text)![0].length);
+  placeAt(at: number): Place {
+    const { text } = this;
+    if (this.#places[at]) return this.#places[at];
+    this.#token.lastIndex = at;
+    this.#places[at] = {
+      start: text[at] === ' ' ? at + 1 : at,
+      isInsideWord: this.#spaced && at > 0 && /^[\p{L}\p{N}]{2}/u.test(text.slice(at - 1, at + 1)),
+      skipped: this.#token.test(text) ? this.#token.lastIndex : undefined,
+    };
+    return this.#places[at];
   }
 }
 
-const edited = (match: Match, at: number): Match => ({
-  ...match,
-  at,
-  edits: match.edits + 1,
-  score: match.score - EDIT_COST,
-});
-
 const isBetter = (score: number, known: { score: number } | undefined) => !known || score > known.score;
 
-function bestMatches(matches: Match[]): Match[] {
-  const byPlace = new Map<number, Match>();
-  for (const match of matches) if (isBetter(match.score, byPlace.get(match.at))) byPlace.set(match.at, match);
-  const promise = ({ score, at }: Match) => score + PROGRESS_WORTH * at;
-  return [...byPlace.values()].sort((a, b) => promise(b) - promise(a)).slice(0, KEPT_MATCHES);
+/** The same path after more edits. A spread here would take most of a completion's time. */
+function moved({ edits, score, words, path }: Match, at: number, more: number): Match {
+  return { at, edits: edits + more, score: score - EDIT_COST * more, words, path };
+}
+
+const promise = ({ score, at }: Match) => score + PROGRESS_WORTH * at;
+
+/** The most promising of the matches that it is offered, at most one for each place. */
+class Shortlist {
+  readonly matches: Match[] = [];
+
+  offer(match: Match): void {
+    const { matches } = this;
+    const own = promise(match);
+    if (matches.length === KEPT_MATCHES && own <= promise(matches[KEPT_MATCHES - 1]!)) return;
+    let rank = 0;
+    while (rank < matches.length && matches[rank]!.at !== match.at) rank++;
+    if (!isBetter(match.score, matches[rank])) return;
+    for (rank = Math.min(rank, KEPT_MATCHES - 1); rank > 0 && promise(matches[rank - 1]!) < own; rank--) {
+      matches[rank] = matches[rank - 1]!;
+    }
+    matches[rank] = match;
+  }
 }
 
 /** The matches after one more word of the path. Those that reach the end of the typed text go to `finish`. */
 function advance(typed: TypedText, from: Match[], word: Word, finish: (match: Match, characters: number) => void) {
+  if (from.length === 0) return from;
+  const { text } = typed;
   const own = lowerCase(word);
-  const after: Match[] = [];
-  for (let match of from) {
-    for (let inserted = 0; inserted <= MAX_INSERTIONS; inserted++) {
-      if (typed.isDone(match)) {
+  const after = new Shortlist();
+  for (const match of from) {
+    // Each round takes one more typed token to be one that the path does not have.
+    for (let inserted = 0, at = match.at, edits = 0; inserted <= MAX_INSERTIONS; inserted++) {
+      const { start, isInsideWord, skipped } = typed.placeAt(at);
+      if (skipped === undefined) {
         // After a typed space comes a new word, not the end of the last one. Nor is that one likely to come again.
-        const isAmiss = (word.joinsLeft && typed.text.endsWith(' ')) || (match.edits > 0 && typed.lastWord === own);
-        finish(isAmiss ? edited(edited(match, match.at), match.at) : match, 0);
+        const isAmiss = (word.joinsLeft && text.endsWith(' ')) || (match.edits + edits > 0 && typed.lastWord === own);
+        finish(moved(match, at, isAmiss ? edits + 2 : edits), 0);
         break;
       }
-      const start = typed.nextStart(match.at);
-      const isInside = typed.isInsideWord(match.at);
-      if (!isInside || word.joinsLeft) {
-        if (typed.text.startsWith(own, start)) after.push({ ...match, at: start + own.length });
-        else if (own.startsWith(typed.text.slice(start))) finish(match, typed.text.length - start);
+      if (!isInsideWord || word.joinsLeft) {
+        const left = text.length - start;
+        if (text.startsWith(own, start)) after.offer(moved(match, start + own.length, edits));
+        else if (left < own.length && own.startsWith(text.slice(start))) finish(moved(match, at, edits), left);
       }
-      const skipped = typed.skipToken(match);
-      if (!isInside) after.push(edited(match, match.at), { ...skipped, score: skipped.score + REPLACEMENT_REFUND });
+      if (!isInsideWord) {
+        const replaced = moved(match, skipped, edits + 1);
+        replaced.score += REPLACEMENT_REFUND;
+        after.offer(moved(match, at, edits + 1));
+        after.offer(replaced);
+      }
       // The rest of a word that began with another is an edit, and so was taking that beginning for a word.
-      match = isInside ? edited(skipped, skipped.at) : skipped;
+      edits += isInsideWord ? 2 : 1;
+      at = skipped;
     }
   }
-  return bestMatches(after).map((match) => ({ ...match, words: match.words + 1 }));
+  for (const match of after.matches) match.words++;
+  return after.matches;
+}
+
+/** The match once the rest of the typed text is taken to be tokens that the path does not have. */
+function skipRest(typed: TypedText, match: Match): Match {
+  let [at, edits] = [match.at, 0];
+  for (let next = typed.placeAt(at).skipped; next !== undefined; next = typed.placeAt(at).skipped, edits++) at = next;
+  return moved(match, at, edits);
 }
 
 /** For each survivor, the score of the best way to the end, and the step and survivor that come next on it. */
@@ -118,11 +158,11 @@ function bestEndings(graph: WordGraph, scoreOf: StepReader['scoreOf']) {
   return endings;
 }
 
-/** Best first. Several may spell the same text. */
+/** The best `count`, best first. Several may spell the same text. */
 export function* completions(
   graph: WordGraph,
   prefix: string,
-  spaced: boolean,
+  { spaced, count }: { spaced: boolean; count: number },
   reader: StepReader,
 ): Generator<Completion> {
   const typed = new TypedText(prefix, spaced);
@@ -130,25 +170,41 @@ export function* completions(
   const first: Match = { at: 0, edits: 0, score: 0, words: 0, path: { step: graph[0]!, before: undefined } };
   const matchesAt = new Map([[graph[0]!, [first]]]);
   const finished: { match: Match; characters: number; survivor: Hypothesis; score: number }[] = [];
-
-  for (const survivor of graph.slice(1).filter((survivor) => endings.has(survivor))) {
-    const finish = (match: Match, characters: number) =>
-      finished.push({ match, characters, survivor, score: match.score + endings.get(survivor)!.score });
-    const arrived = survivor.incoming!.flatMap((step) => {
-      const gain = reader.scoreOf(step);
-      const entering = matchesAt
-        .get(step.previous!)!
-        .map((match) => ({ ...match, score: match.score + gain, path: { step, before: match.path } as Path }));
-      return reader.wordsOf(step).reduce((matches, word) => advance(typed, matches, word, finish), entering);
-    });
-    matchesAt.set(survivor, bestMatches(arrived));
-    for (let match of survivor === graph.at(-1) ? arrived : []) {
-      while (!typed.isDone(match)) match = typed.skipToken(match);
-      finish(match, 0);
-    }
+  /** What scores no more than this is not among the best. Edits only cost, so neither is what it leads to. */
+  let floor = Number.NEGATIVE_INFINITY;
+  function keepBest(): void {
+    finished.sort((a, b) => b.score - a.score).splice(count);
+    floor = finished[count - 1]?.score ?? floor;
   }
 
-  for (const { match, characters, survivor, score } of finished.sort((a, b) => b.score - a.score)) {
+  for (const survivor of graph.slice(1)) {
+    const ending = endings.get(survivor)?.score;
+    if (ending === undefined) continue;
+    const finish = (match: Match, characters: number) => {
+      const score = match.score + ending;
+      if (score > floor && finished.push({ match, characters, survivor, score }) >= 2 * count) keepBest();
+    };
+    const arrived = new Shortlist();
+    for (const step of survivor.incoming!) {
+      const before = matchesAt.get(step.previous!)!;
+      if (before.length === 0) continue;
+      const gain = reader.scoreOf(step);
+      let matches: Match[] = [];
+      for (const { at, edits, score, words, path } of before) {
+        if (score + gain + ending <= floor) continue;
+        matches.push({ at, edits, score: score + gain, words, path: { step, before: path } });
+      }
+      for (const word of reader.wordsOf(step)) matches = advance(typed, matches, word, finish);
+      for (const match of matches) {
+        if (survivor === graph.at(-1)) finish(skipRest(typed, match), 0);
+        else arrived.offer(match);
+      }
+    }
+    matchesAt.set(survivor, arrived.matches);
+  }
+
+  keepBest();
+  for (const { match, characters, survivor, score } of finished) {
     const derivation = derivationOf(match.path);
     for (let ending = endings.get(survivor)!; ending.step; ending = endings.get(ending.next!)!)
       derivation.push(ending.step);
