@@ -3,7 +3,7 @@
 import type { Candidate, Input, Predictor } from '@foreword/core';
 import { allDone, batched } from './batcher.ts';
 import { NOTHING_COMING, type Outlook, outlookOf } from './futures.ts';
-import { decide, type Evidence, type Policy, type Reading } from './policy.ts';
+import { decide, type Evidence, type Policy } from './policy.ts';
 import type { SourceLanguage } from './source.ts';
 import type { TargetLanguage } from './target.ts';
 
@@ -31,6 +31,8 @@ export interface Draft {
   futures: Candidate[];
   /** The translations of the latest shorter sources. */
   steps: { source: string; texts: string[] }[];
+  /** The last steps in a row at which the translator's own choices all contradicted what was committed. */
+  contradicted: number;
 }
 
 export const NEW_DRAFT: Draft = {
@@ -41,7 +43,11 @@ export const NEW_DRAFT: Draft = {
   score: 0,
   futures: [],
   steps: [],
+  contradicted: 0,
 };
+
+/** After this many such steps, its own choice seldom fits again, and is not asked for until the sentence ends. */
+const PATIENCE = 2;
 
 /** For one piece of work: see `batched`. */
 export function interpreterOf({ translator, anticipator, ...rest }: Parts, signal?: AbortSignal): Interpreter {
@@ -60,13 +66,14 @@ export function interpreterOf({ translator, anticipator, ...rest }: Parts, signa
 }
 
 /** The translator's own choice if that fits what is committed, and otherwise its completion of that. */
-async function translateAfter({ translate, target }: Interpreter, text: string, committed: string): Promise<Candidate> {
-  for (const prefix of committed === '' ? [undefined] : [undefined, committed, committed + target.gap]) {
+async function translateAfter({ translate, target }: Interpreter, text: string, committed: string, asksOwn = true) {
+  const prefixes = committed === '' ? [undefined] : [undefined, committed, committed + target.gap];
+  for (const prefix of prefixes.slice(asksOwn ? 0 : 1)) {
     const best = await translate({ text, prefix });
     const tidy = best?.text.trim().replace(/\s{2,}|[^\S\u00a0\u202f]/g, ' ');
-    if (best && tidy && target.continues(tidy, committed)) return { text: tidy, score: best.score };
+    if (best && tidy && target.continues(tidy, committed)) return { text: tidy, score: best.score, isOwn: !prefix };
   }
-  return { text: committed, score: 0 };
+  return { text: committed, score: 0, isOwn: committed === '' };
 }
 
 async function outlookFor({ policy, foresee }: Interpreter, text: string): Promise<Outlook> {
@@ -83,14 +90,16 @@ export async function advance(interpreter: Interpreter, draft: Draft, source: st
   const { source: language, target, policy } = interpreter;
   const text = language.written(source);
   const { futures, none } = await outlookFor(interpreter, text);
-  const read = async (text: string, probability: number): Promise<Reading> => ({
-    ...(await translateAfter(interpreter, text, draft.committed)),
+  const read = async (text: string, probability: number) => ({
+    ...(await translateAfter(interpreter, text, draft.committed, draft.contradicted < PATIENCE)),
     probability,
   });
-  const readings = (await allDone([
+  const [plain, ...foreseen] = await allDone([
     read(text, none),
     ...futures.map((future) => read(language.ended(text, future.text), Math.exp(future.score))),
-  ])) as Evidence['readings'];
+  ]);
+  const readings: Evidence['readings'] = [plain!, ...foreseen];
+  const contradicted = [plain!, ...foreseen].some(({ isOwn }) => isOwn) ? 0 : draft.contradicted + 1;
 
   // Translations of words that have since been revised confirm nothing.
   const earlier = draft.steps.filter(
@@ -100,7 +109,7 @@ export async function advance(interpreter: Interpreter, draft: Draft, source: st
   const committed = lead.text.slice(0, Math.max(safe, draft.committed.length));
   const steps = [...earlier, { source: text, texts: readings.map((reading) => reading.text) }].slice(-policy.agree - 1);
   const tentative = lead.text.slice(committed.length).replace(/[.!?。！？।]+$/, '');
-  return { source, heard, committed, tentative, score: lead.score, futures, steps };
+  return { source, heard, committed, tentative, score: lead.score, futures, steps, contradicted };
 }
 
 /** Commits all of the translation. A sentence that is `cut` for its length gets no stop. */

@@ -111,6 +111,21 @@ describe('the policies', () => {
     expect(host.asked.map(({ text }) => text)).toEqual(expect.arrayContaining(['母は本を読む。', '母は本を買う。']));
   });
 
+  test('a translator that keeps contradicting what is committed is asked only to complete it, until the end', async () => {
+    const host = fakeHost();
+    const translator = modelOf('any', ['xx', 'en'], ({ text, prefix }) => ({
+      candidates: [{ text: prefix ? `${prefix} on` : `Own${text.length}`, score: 0 }],
+    }));
+    const [result] = await (await open({ agree: 1 }, host, translator)).predict([{ text: 'A b c d e f.' }]);
+    expect(result.committed).toBe('Own1 on on on on on');
+    expect(host.asked.flatMap(({ text, prefix }) => (prefix ? [] : text))).toEqual([
+      'A',
+      'A b',
+      'A b c',
+      'A b c d e f.',
+    ]);
+  });
+
   test('a completion may not turn a committed word into another', async () => {
     const answers = { A: 'Go the', 'A b.': 'Go there.', 'A b.Go the': 'Go there.', 'A b.Go the ': 'Go the way.' };
     const translator = modelOf('any', ['xx', 'en'], ({ text, prefix = '' }) => ({
