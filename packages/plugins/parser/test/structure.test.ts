@@ -1,4 +1,5 @@
-import { checkGradients, crossEntropy, Random } from '@foreword/core';
+import { gzipSync } from 'node:zlib';
+import { checkGradients, crossEntropy, ModelError, Random } from '@foreword/core';
 import { loadJapaneseTokenizer } from '@foreword/text';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -9,6 +10,7 @@ import { Scoreboard } from '../src/evaluate/scoreboard.ts';
 import { asRows, joinPair, stack } from '../src/network/kernels.ts';
 import { phraseOf } from '../src/text/phrases.ts';
 import { sentencesOf } from '../src/text/sentences.ts';
+import { Associations } from '../src/words/associations.ts';
 import { rerank, tuneReranker } from '../src/words/rerank.ts';
 import { EVIDENCE, UNTUNED } from '../src/words/shortlist.ts';
 
@@ -127,4 +129,26 @@ test('tuning recovers the weights that made the data', () => {
 test('arcs line up under narrow characters, may cross in a gold tree, and carry no control codes', () => {
   const rows = [2, 3, 3, -1].map((head, row) => ({ text: ['ab', '猫', 'c\u001b', '鳴く'][row], head }));
   expect(drawArcs(rows).split('\n')).toEqual(['ab───┐', '  猫─┼─┐', '     c─┤', '    鳴く']);
+});
+
+test('stored associations give the counts that were made, and go on counting', async () => {
+  const phrase = fc.record({
+    headWord: fc.constantFrom('寺', '寺院', '\ud842\udfb7', 'ｱ', '!'),
+    marker: fc.constantFrom('', 'を'),
+  });
+  const arcs = fc.array(fc.tuple(phrase, phrase), { maxLength: 20 });
+  const property = fc.asyncProperty(arcs, arcs, phrase, async (first, more, asked) => {
+    const count = (associations, pairs) => {
+      for (const pair of pairs) associations.add(pair, [1, -1]);
+      return associations;
+    };
+    const made = count(new Associations(), first);
+    const stored = await Associations.fromBytes(await made.toBytes(), 'pairs');
+    expect(stored.of(asked)).toEqual(made.of(asked));
+    expect(await count(stored, more).toBytes()).toEqual(await count(made, more).toBytes());
+  });
+  await fc.assert(property, { seed: 1, numRuns: 50 });
+  for (const json of ['{}', '[1]', '["寺を 2 見る"]', '["寺を 2 見る 0"]']) {
+    await expect(Associations.fromBytes(gzipSync(json), 'pairs')).rejects.toThrow(ModelError);
+  }
 });

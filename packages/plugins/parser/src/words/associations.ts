@@ -1,8 +1,7 @@
 // Counts of which head words follow which dependents, such as 開く after 幕府を. They know far more pairs than a small
 // network can, and cost one pass over a corpus.
 
-import { checkModelData, ModelError, parseModelJson } from '@foreword/core';
-import { z } from 'zod';
+import { ModelError, parseModelJson } from '@foreword/core';
 import type { Phrase } from '../text/phrases.ts';
 
 export interface Followers {
@@ -15,25 +14,58 @@ const MAX_FOLLOWERS = 24;
 /** Past this many pairs in memory, the weaker half goes. */
 const MAX_PAIRS = 6_000_000;
 
-const storedRows = z.array(z.string());
+/** Far above what `MAX_PAIRS` can take. */
+const MAX_UNPACKED_MEBIBYTES = 256;
+
+/** `key total word count word count …`, for one dependent. Keys and words hold no spaces. */
+const ROW = /^[^ ]* [1-9]\d*(?: [^ ]* [1-9]\d*)*$/;
+const isRow = (row: unknown) => typeof row === 'string' && ROW.test(row);
 
 const keyOf = ({ headWord, marker }: Phrase) => headWord + marker;
 
+/** Without `Response`, which Node takes longer to load than to do this. */
 async function piped(bytes: Uint8Array, through: GenericTransformStream): Promise<Uint8Array> {
-  const stream = new Blob([bytes as Uint8Array<ArrayBuffer>]).stream().pipeThrough(through);
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+  const reader = new Blob([bytes as Uint8Array<ArrayBuffer>]).stream().pipeThrough(through).getReader();
+  const parts: Uint8Array<ArrayBuffer>[] = [];
+  for (let size = 0, next = await reader.read(); !next.done; next = await reader.read()) {
+    size += next.value.length;
+    if (size > MAX_UNPACKED_MEBIBYTES * 2 ** 20) {
+      await reader.cancel();
+      throw new ModelError(`The associations take more than the limit of ${MAX_UNPACKED_MEBIBYTES} MiB.`);
+    }
+    parts.push(next.value);
+  }
+  return new Uint8Array(await new Blob(parts).arrayBuffer());
+}
+
+function readRow(row: string): [key: string, Followers] {
+  const [key, total, ...rest] = row.split(' ');
+  const counts = new Map<string, number>();
+  for (let at = 0; at < rest.length; at += 2) counts.set(rest[at]!, Number(rest[at + 1]));
+  return [key!, { total: Number(total), counts }];
 }
 
 export class Associations {
+  /** A stored table stays as sorted rows until it is changed, since a prediction needs only a few of them. */
+  #rows: string[] = [];
   readonly #followers = new Map<string, Followers>();
   #pairs = 0;
 
   of(dependent: Phrase): Followers | undefined {
-    return this.#followers.get(keyOf(dependent));
+    const key = keyOf(dependent);
+    const start = `${key} `;
+    let low = 0;
+    for (let high = this.#rows.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (this.#rows[middle]! < start) low = middle + 1;
+      else high = middle;
+    }
+    return this.#rows[low]?.startsWith(start) ? readRow(this.#rows[low]!)[1] : this.#followers.get(key);
   }
 
   /** Counts the arcs of a sentence. */
   add(phrases: readonly Phrase[], heads: readonly number[]): void {
+    this.#readRows();
     for (const [chunk, dependent] of phrases.entries()) {
       const head = phrases[heads[chunk]!];
       if (!head || heads[chunk]! <= chunk) continue;
@@ -49,6 +81,7 @@ export class Associations {
 
   /** Keeps the pairs that are most frequent, and among equals those of the more frequent head words. */
   prune(most: number): void {
+    this.#readRows();
     const frequency = new Map<string, number>();
     const pairs = [...this.#followers.values()].flatMap((followers) => {
       const ranked = [...followers.counts].sort((a, b) => b[1] - a[1]);
@@ -63,27 +96,28 @@ export class Associations {
     this.#pairs = kept.length;
   }
 
-  /** Gzipped JSON, with a row `key total word count word count …` for each dependent. Keys hold no spaces. */
+  /** A gzipped JSON list of rows. */
   toBytes(): Promise<Uint8Array> {
+    this.#readRows();
     const rows = [...this.#followers].map(([key, { total, counts }]) => [key, total, ...[...counts].flat()].join(' '));
     return piped(new TextEncoder().encode(JSON.stringify(rows.sort())), new CompressionStream('gzip'));
   }
 
   static async fromBytes(bytes: Uint8Array, name: string): Promise<Associations> {
     const json = await piped(bytes, new DecompressionStream('gzip')).catch((cause) => {
-      throw new ModelError(`${name} is not gzip data.`, { cause });
+      throw cause instanceof ModelError ? cause : new ModelError(`${name} is not gzip data.`, { cause });
     });
+    const rows = parseModelJson(json, name);
+    if (!Array.isArray(rows) || !rows.every(isRow)) throw new ModelError(`${name} is not a list of words and counts.`);
     const associations = new Associations();
-    for (const row of checkModelData(storedRows, parseModelJson(json, name), name)) {
-      const [key, total, ...rest] = row.split(' ');
-      const counts = new Map<string, number>();
-      for (let at = 0; at < rest.length; at += 2) counts.set(rest[at]!, Number(rest[at + 1]));
-      if (![Number(total), ...counts.values()].every((count) => count > 0)) {
-        throw new ModelError(`${name} has a bad count for "${key}".`);
-      }
-      associations.#followers.set(key!, { total: Number(total), counts });
-      associations.#pairs += counts.size;
-    }
+    associations.#rows = rows.sort();
     return associations;
+  }
+
+  #readRows(): void {
+    for (const [key, followers] of this.#rows.splice(0).map(readRow)) {
+      this.#followers.set(key, followers);
+      this.#pairs += followers.counts.size;
+    }
   }
 }
