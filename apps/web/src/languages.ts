@@ -1,5 +1,7 @@
 // Language tags: comparing them, naming them, and how their text is laid out.
 
+import { baseLanguage } from '@foreword/text';
+
 export type LanguagePair = readonly [source: string, target: string];
 
 /** Those offered in the lists. A model or a file may bring any other. */
@@ -12,8 +14,6 @@ const RIGHT_TO_LEFT = new Set(['ar', 'dv', 'fa', 'he', 'ps', 'sd', 'ug', 'ur', '
 const WITHOUT_SPACES = new Set(['ja', 'zh']);
 const names = new Intl.DisplayNames(['en'], { type: 'language' });
 
-/** `fr` for `fr-CA`. */
-export const baseLanguage = (tag: string) => tag.toLowerCase().split(/[-_]/)[0]!;
 export const pairKey = (languages: readonly string[]) => languages.map(baseLanguage).join('-');
 export const directionOf = (tag: string) => (RIGHT_TO_LEFT.has(baseLanguage(tag)) ? 'rtl' : 'ltr');
 export const spacesSentences = (tag: string) => !WITHOUT_SPACES.has(baseLanguage(tag));

@@ -3,6 +3,7 @@ export * from './errors.ts';
 export * from './layers/layers.ts';
 export { type Initialiser, initialisers, Parameters } from './layers/parameters.ts';
 export { Random } from './layers/random.ts';
+export { modelFile, readSettings } from './model/contents.ts';
 export { type ModelFolder, packModel, readManifest, readModel, type StoredModel } from './model/folder.ts';
 export { checkModelData, parseModelJson } from './model/json.ts';
 export type { Manifest } from './model/manifest.ts';
@@ -44,7 +45,7 @@ export { type Prediction, type RankedRow, Ranker, type RankerOptions, type Score
 export type { Hypothesis, TracedHypothesis } from './search/trellis.ts';
 export { AdamW, type AdamWSettings } from './train/adamw.ts';
 export { Fingerprint } from './train/fingerprint.ts';
-export { type TrainingSettings, trainingSettings } from './train/settings.ts';
+export { type TrainingSettings, trainingSettings, withDefault } from './train/settings.ts';
 export type * from './train/task.ts';
 export { train } from './train/train.ts';
 export type { Decoder, PredictRequest, RankingOptions, SearchRequest, ShortlistOption } from './transformer/decoder.ts';

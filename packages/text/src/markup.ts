@@ -9,8 +9,9 @@ export function escapeMarkup(text: string): string {
 
 /** In terminal columns, where East Asian characters and emoji take two. */
 export function displayWidth(text: string): number {
-  const wide = text.match(/[\p{sc=Han}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u30ff\uff01-\uff60]/gu)?.length ?? 0;
-  return [...text.replace(/\p{M}/gu, '')].length + wide;
+  const visible = text.replace(/(?<=\u200d)\p{Extended_Pictographic}|[\p{M}\p{Cf}\p{Emoji_Modifier}]/gu, '');
+  const wide = visible.match(/[\p{sc=Han}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u30ff\uff01-\uff60]/gu);
+  return [...visible].length + (wide?.length ?? 0);
 }
 
 export function svgDocument(width: number, height: number, parts: readonly string[]): string {

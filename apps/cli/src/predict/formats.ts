@@ -1,6 +1,7 @@
 // How an answer of `predict` is written: `text` for people, `jsonl` for programs, or a plugin's own.
 
 import { type Candidate, ForewordError, type Format } from '@foreword/core';
+import { jsonLine } from '@foreword/text';
 import type { LoadedModel } from 'foreword';
 import type { Outcome } from '../outcomes.ts';
 
@@ -40,12 +41,4 @@ function textFormat({ showInput, showProbabilities }: TextStyle): Format {
     format: ({ text, candidates }) =>
       [...(showInput ? [text] : []), ...candidates.map(show)].join('\t').replace(/\r?\n/g, ' '),
   };
-}
-
-/** Escapes the separators that JSON allows but some line readers split at. */
-function jsonLine(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /[\u0085\u2028\u2029]/g,
-    (separator) => `\\u${separator.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }

@@ -1,9 +1,9 @@
 // The worker that reads and writes files and searches translation memories.
 
-import { readTmx, type SentencePair, type Translation } from '@foreword/text';
+import { baseLanguage, lineSource, readTmx, type SentencePair, type Translation } from '@foreword/text';
 import { type DocumentCard, type DocumentContent, database, editsOf, newId } from '../database.ts';
 import { type Job, serve } from '../jobs.ts';
-import { baseLanguage, type LanguagePair, pairKey } from '../languages.ts';
+import { type LanguagePair, pairKey } from '../languages.ts';
 import { type ExportFormat, exportDocument, parseDocument } from './documents.ts';
 import { Memory, type Tagged, type Unit } from './memory.ts';
 import { readText } from './read-file.ts';
@@ -71,12 +71,7 @@ const tasks = {
 
   async addMemory(_job: Job, file: File, languages: LanguagePair, encoding?: string) {
     const text = await readText(file, MAX_MEMORY_MEGABYTES, encoding);
-    const lines = {
-      name: file.name,
-      async *[Symbol.asyncIterator]() {
-        yield text;
-      },
-    };
+    const lines = lineSource(file.name, [text]);
     const units: SentencePair[] = [];
     for await (const unit of readTmx(lines, [baseLanguage(languages[0]), baseLanguage(languages[1])])) {
       if (unit[0] && unit[1]) units.push(unit);

@@ -1,9 +1,10 @@
 // The sentence field of the live views, which can replay its text as if it were being spoken.
 
+import { baseLanguage } from '@foreword/text';
 import { type Signal, useSignal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
 import type { ModelUse } from '../engine/worker.ts';
-import { baseLanguage, inLanguage, spacesSentences } from '../languages.ts';
+import { inLanguage, spacesSentences } from '../languages.ts';
 import { ActionStatus, useAction } from '../ui/action.tsx';
 import { stored } from '../ui/stored.ts';
 import { engine } from '../workers.ts';

@@ -1,6 +1,7 @@
 // Where on the hub a language pair's OPUS-MT model may be.
 
-import { baseLanguage, type LanguagePair } from '../languages.ts';
+import { baseLanguage } from '@foreword/text';
+import type { LanguagePair } from '../languages.ts';
 
 const ROMANCE = new Set(['ca', 'es', 'fr', 'gl', 'it', 'pt', 'ro']);
 

@@ -94,6 +94,13 @@ export class Parameters {
     writeWeights(this.#named, weights);
   }
 
+  /** For fine-tuning with vocabularies that have grown at their ends. Parameters that `weights` lacks stay as they are. */
+  async writeLeadingRows(weights: Weights): Promise<void> {
+    const own = await this.read();
+    for (const [name, { data }] of weights) own.get(name)?.data.set(data);
+    this.write(own);
+  }
+
   dispose(): void {
     for (const tensor of this.#named.values()) tensor.dispose();
   }

@@ -27,3 +27,11 @@ export const trainingSettings = z.object({
 });
 
 export type TrainingSettings = z.output<typeof trainingSettings>;
+
+/** A setting with another default, and the same help. */
+export function withDefault(setting: z.ZodDefault<z.ZodNumber>, value: number) {
+  return setting
+    .unwrap()
+    .default(value)
+    .describe(setting.description ?? '');
+}

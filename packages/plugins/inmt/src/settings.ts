@@ -1,6 +1,14 @@
 // What a translation model stores besides its weights, whether it was trained here or imported.
 
-import { checkModelData, type Model, ModelError, messageOf, transformerSettings } from '@foreword/core';
+import {
+  checkModelData,
+  type Model,
+  ModelError,
+  messageOf,
+  modelFile,
+  readSettings,
+  transformerSettings,
+} from '@foreword/core';
 import { Subwords } from '@foreword/text';
 import { z } from 'zod';
 import { TagSet } from './tags/tag-set.ts';
@@ -46,11 +54,9 @@ export interface Specification extends Omit<ModelSettings, 'tags'> {
   knownWords?: Uint8Array;
 }
 
-export function readSpecification({ info, files }: Model): Specification {
-  if (info.architecture !== ARCHITECTURE) {
-    throw new ModelError(`This version of Foreword cannot run the architecture "${info.architecture}".`);
-  }
-  const settings = checkModelData(modelSettings, info.settings, 'The settings of the model');
+export function readSpecification(model: Model): Specification {
+  const { info, files } = model;
+  const settings = readSettings(model, [ARCHITECTURE], modelSettings);
   const languages = checkModelData(z.tuple([z.string(), z.string()]), info.languages, 'The list of languages');
   const source = readSubwords(files, SOURCE_SUBWORDS);
   const target = files.has(TARGET_SUBWORDS) ? readSubwords(files, TARGET_SUBWORDS) : source;
@@ -68,8 +74,7 @@ export function readSpecification({ info, files }: Model): Specification {
 }
 
 function readSubwords(files: Model['files'], name: string): Subwords {
-  const bytes = files.get(name);
-  if (!bytes) throw new ModelError(`The model has no file "${name}".`);
+  const bytes = modelFile({ files }, name);
   try {
     return Subwords.fromBytes(bytes);
   } catch (cause) {

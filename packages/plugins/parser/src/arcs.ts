@@ -1,7 +1,7 @@
 // Draws a sentence's arcs for a terminal: a chunk a row, each further right than the last, so that a line can drop
 // straight from a dependent's row onto its head.
 
-import stringWidth from 'string-width';
+import { displayWidth } from '@foreword/text';
 
 export interface Row {
   text: string;
@@ -20,11 +20,11 @@ export function printable(text: string): string {
 
 export function drawArcs(rows: readonly Row[]): string {
   const texts = rows.map(({ text }) => printable(text));
-  const margin = texts.reduce((most, text, row) => Math.max(most, stringWidth(text) - STEP * row), 0);
+  const margin = texts.reduce((most, text, row) => Math.max(most, displayWidth(text) - STEP * row), 0);
   /** The heads whose lines are on their way down. */
   const open = new Set<number>();
   const lines = rows.map(({ head, note }, row) => {
-    let line = ' '.repeat(margin + STEP * row - stringWidth(texts[row]!)) + texts[row];
+    let line = ' '.repeat(margin + STEP * row - displayWidth(texts[row]!)) + texts[row];
     for (let lane = row + 1; lane < rows.length; lane++) {
       if (lane < head) line += open.has(lane) ? '─┼' : '──';
       else if (lane === head) line += open.has(lane) ? '─┤' : '─┐';

@@ -1,6 +1,6 @@
 // All of a parser that is not its network, and the files that hold it.
 
-import { checkModelData, type Model, ModelError, parseModelJson, type Weights } from '@foreword/core';
+import { checkModelData, type Model, ModelError, modelFile, parseModelJson, type Weights } from '@foreword/core';
 import { Vocabulary } from '@foreword/text';
 import { z } from 'zod';
 import { CHUNKER_SHAPE } from './text/chunker.ts';
@@ -35,17 +35,11 @@ export function hasLexicon({ files }: Model): boolean {
   return files.has(LEXICON);
 }
 
-export function fileOf({ files }: Model, name: string): Uint8Array {
-  const bytes = files.get(name);
-  if (!bytes) throw new ModelError(`The model has no ${name}.`);
-  return bytes;
-}
-
 export async function readLexicon(model: Model): Promise<Lexicon> {
-  const stored = checkModelData(storedLexicon, parseModelJson(fileOf(model, LEXICON), LEXICON), LEXICON);
+  const stored = checkModelData(storedLexicon, parseModelJson(modelFile(model, LEXICON), LEXICON), LEXICON);
   const chunker = model.weights.get(CHUNKER);
   if (chunker?.shape.join() !== CHUNKER_SHAPE.join()) throw new ModelError(`The model has no usable "${CHUNKER}".`);
-  const associations = await Associations.fromBytes(fileOf(model, ASSOCIATIONS), ASSOCIATIONS);
+  const associations = await Associations.fromBytes(modelFile(model, ASSOCIATIONS), ASSOCIATIONS);
   return { ...stored, chunker: chunker.data, associations };
 }
 

@@ -1,6 +1,6 @@
 // What decides a parser's shape, and the options for loading, training and scoring one.
 
-import { checkModelData, corpusOption, type Model, ModelError, trainingSettings } from '@foreword/core';
+import { corpusOption, type Model, readSettings, trainingSettings, withDefault } from '@foreword/core';
 import { z } from 'zod';
 
 export const ARCHITECTURES = { gru: 'parser-bigru.v1', bert: 'parser-bert.v1' };
@@ -44,11 +44,8 @@ export function architectureOf({ bert }: ModelSettings): string {
   return bert ? ARCHITECTURES.bert : ARCHITECTURES.gru;
 }
 
-export function storedSettings({ info }: Model): ModelSettings {
-  if (!Object.values(ARCHITECTURES).includes(info.architecture)) {
-    throw new ModelError(`This version of Foreword cannot run the architecture "${info.architecture}".`);
-  }
-  return checkModelData(modelSettings, info.settings, "The model's settings");
+export function storedSettings(model: Model): ModelSettings {
+  return readSettings(model, Object.values(ARCHITECTURES), modelSettings);
 }
 
 const confidence = z
@@ -89,14 +86,8 @@ export const trainOptions = trainingSettings.extend({
   weightDecay: byEncoder('weightDecay', weightDecay.unwrap(), 'AdamW weight decay, for matrices only'),
   dropout: byEncoder('dropout', rate, 'Dropout round each layer'),
   lambda: byEncoder('lambda', z.number().min(0).max(1), 'Weight of the word loss; the arcs get the rest'),
-  decayFraction: decayFraction
-    .unwrap()
-    .default(0.8)
-    .describe(decayFraction.description ?? ''),
-  patience: patience
-    .unwrap()
-    .default(20)
-    .describe(patience.description ?? ''),
+  decayFraction: withDefault(decayFraction, 0.8),
+  patience: withDefault(patience, 20),
   prefixes: z
     .number()
     .positive()

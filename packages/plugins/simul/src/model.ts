@@ -1,6 +1,6 @@
 // A simul model holds a translator, names or holds a verb model or a parser, and keeps a policy's settings.
 
-import { checkModelData, type Model, ModelError, WEIGHT_STORAGES } from '@foreword/core';
+import { type Model, readSettings, WEIGHT_STORAGES } from '@foreword/core';
 import { z } from 'zod';
 import { type Policy, policySchema } from './policy.ts';
 
@@ -37,13 +37,9 @@ function withoutRole<T>(role: Role, entries: Map<string, T>): Map<string, T> {
   );
 }
 
-export function unpack({ info, weights, files }: Model): Composition {
-  if (info.architecture !== ARCHITECTURE) {
-    throw new ModelError(
-      `The model's architecture is ${info.architecture}, and the simul plugin runs ${ARCHITECTURE}.`,
-    );
-  }
-  const { policy, translator, anticipator } = checkModelData(settingsSchema, info.settings, "The model's settings");
+export function unpack(model: Model): Composition {
+  const { weights, files } = model;
+  const { policy, translator, anticipator } = readSettings(model, [ARCHITECTURE], settingsSchema);
   const held = (role: Role, info: Model['info']) => ({
     info,
     weights: withoutRole(role, weights),

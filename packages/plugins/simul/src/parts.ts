@@ -1,11 +1,12 @@
 // Chooses the translator, the anticipator and the policy from a model and the user's options, and loads them.
 
 import { type Context, ForewordError, type Model, NoSuchStarterError, type Predictor } from '@foreword/core';
+import { baseLanguage } from '@foreword/text';
 import { z } from 'zod';
 import type { Parts } from './interpreter.ts';
 import { type Composition, unpack } from './model.ts';
 import { choosePolicy, DEFAULT_POLICY, policySchema } from './policy.ts';
-import { baseLanguage, loadSourceLanguage } from './source.ts';
+import { loadSourceLanguage } from './source.ts';
 import { TargetLanguage } from './target.ts';
 
 export const loadOptions = policySchema.partial().extend({

@@ -1,6 +1,6 @@
 // The source language as it is heard: where words and sentences end, and what a speech recogniser leaves out.
 
-import { loadJapaneseTokenizer, splitSentences } from '@foreword/text';
+import { baseLanguage, loadJapaneseTokenizer, splitSentences } from '@foreword/text';
 
 export interface SourceLanguage {
   spaced: boolean;
@@ -27,8 +27,6 @@ const GERMAN_QUESTION = new RegExp(
 );
 const QUESTIONS: Record<string, RegExp> = { de: GERMAN_QUESTION };
 
-/** `pt` for `pt_BR`. */
-export const baseLanguage = (language: string): string => language.toLowerCase().split(/[-_]/)[0]!;
 export const writesSpaces = (language: string): boolean => !UNSPACED.has(baseLanguage(language));
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 

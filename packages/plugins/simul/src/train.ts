@@ -1,14 +1,13 @@
 // `foreword train simul`: takes or trains a translator, and tunes the policy to it.
 
 import { type Corpus, ForewordError, type Model, parseOptions, type TrainContext } from '@foreword/core';
-import { languagePair } from '@foreword/text';
+import { baseLanguage, languagePair } from '@foreword/text';
 import { z } from 'zod';
 import { frontier, settingsOf, wholeSentence } from './evaluate/curves.ts';
 import { scoreRuns } from './evaluate/simulate.ts';
 import { readSentences } from './evaluate/test-set.ts';
 import { pack } from './model.ts';
 import { loadOptions, type OpenParts, openParts } from './parts.ts';
-import { baseLanguage } from './source.ts';
 
 export const trainOptions = loadOptions.extend({
   translator: z.string().optional().describe('The inmt or smt model to hold (default: train an smt model)'),

@@ -1,6 +1,6 @@
 // What an smt model folder holds. Its settings and weights are in model.json, and its tables in one archive.
 
-import { checkModelData, type Model, ModelError } from '@foreword/core';
+import { checkModelData, type Model, modelFile, readSettings } from '@foreword/core';
 import { z } from 'zod';
 import { packArchive, unpackArchive } from './data/archive.ts';
 import { FEATURES } from './features.ts';
@@ -64,15 +64,12 @@ export function toModel(
   };
 }
 
-export function readParts({ info, files }: Model): Parts {
-  if (info.architecture !== ARCHITECTURE) {
-    throw new ModelError(`The model's architecture is ${info.architecture}, and the smt plugin runs ${ARCHITECTURE}.`);
-  }
-  const bytes = files.get(TABLES_FILE);
-  if (!bytes) throw new ModelError(`The model has no ${TABLES_FILE}.`);
+export function readParts(model: Model): Parts {
+  const settings = readSettings(model, [ARCHITECTURE], settingsSchema);
+  const bytes = modelFile(model, TABLES_FILE);
   return {
-    languages: checkModelData(z.tuple([z.string(), z.string()]), info.languages, "The model's list of languages"),
-    settings: checkModelData(settingsSchema, info.settings, "The model's settings"),
+    languages: checkModelData(z.tuple([z.string(), z.string()]), model.info.languages, "The model's list of languages"),
+    settings,
     tables: checkModelData(tablesSchema, unpackArchive(bytes, TABLES_FILE), TABLES_FILE),
   };
 }

@@ -1,7 +1,7 @@
 // Scores a tagger on the gold words of annotated sentences.
 
 import { type Corpus, ForewordError, type Metrics } from '@foreword/core';
-import { type AnnotatedSentence, type Annotation, readAnnotated } from '@foreword/text';
+import { type AnnotatedSentence, type Annotation, groupsOf, readAnnotated } from '@foreword/text';
 import { analyser } from './analyse.ts';
 import type { TaggerNetwork } from './network.ts';
 import { normalForm, spellingOf } from './spelling.ts';
@@ -20,16 +20,6 @@ export function hasFeatures(words: readonly Annotation[]): boolean {
   return words.some(({ features = '_' }) => features !== '_');
 }
 
-async function* groupsOf(sentences: Sentences): AsyncGenerator<Annotation[][]> {
-  let group: Annotation[][] = [];
-  for await (const { words } of sentences) {
-    if (group.push(words) < SENTENCES_AT_ONCE) continue;
-    yield group;
-    group = [];
-  }
-  yield group;
-}
-
 /** A model of the 12 coarse tags is scored against UPOS mapped to them. A metric with nothing to count is left out. */
 export async function scoreTagger(network: TaggerNetwork, gold: Sentences, signal?: AbortSignal): Promise<Metrics> {
   const { lexicon, outputs } = network;
@@ -41,10 +31,10 @@ export async function scoreTagger(network: TaggerNetwork, gold: Sentences, signa
     tallies.set(metric, { right: right + Number(isRight), all: all + 1 });
   }
 
-  for await (const group of groupsOf(gold)) {
-    const forms = group.map((words) => words.map(({ form }) => form));
+  for await (const group of groupsOf(gold, SENTENCES_AT_ONCE)) {
+    const forms = group.map(({ words }) => words.map(({ form }) => form));
     for (const [index, analyses] of (await analyse(forms, { signal })).entries()) {
-      const words = group[index]!;
+      const { words } = group[index]!;
       const scoresFeatures = outputs.has('featureSets') && hasFeatures(words);
       const verdicts: boolean[] = [];
       for (const [step, { form, tag, lemma, features }] of words.entries()) {

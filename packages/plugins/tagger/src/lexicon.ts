@@ -1,6 +1,6 @@
 // Everything that a tagger knows by name, and the file that stores it.
 
-import { checkModelData, type Model, ModelError, parseModelJson } from '@foreword/core';
+import { checkModelData, type Model, modelFile, parseModelJson } from '@foreword/core';
 import { Vocabulary } from '@foreword/text';
 import { z } from 'zod';
 
@@ -35,9 +35,8 @@ const lexiconSchema = z.object({
   exceptions: z.array(z.tuple([z.string(), z.string()])),
 });
 
-export function readLexicon({ files }: Model): Lexicon {
-  const bytes = files.get(LEXICON_FILE);
-  if (!bytes) throw new ModelError(`The model has no ${LEXICON_FILE}.`);
+export function readLexicon(model: Model): Lexicon {
+  const bytes = modelFile(model, LEXICON_FILE);
   const stored = checkModelData(lexiconSchema, parseModelJson(bytes, LEXICON_FILE), LEXICON_FILE);
   return { ...recordOf(VOCABULARIES, (name) => new Vocabulary(stored[name])), exceptions: new Map(stored.exceptions) };
 }

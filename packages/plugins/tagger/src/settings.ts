@@ -1,6 +1,6 @@
 // What decides a tagger's shape, and the options for loading, training and scoring one.
 
-import { checkModelData, type Model, ModelError, trainingSettings } from '@foreword/core';
+import { type Model, readSettings, trainingSettings, withDefault } from '@foreword/core';
 import { z } from 'zod';
 
 export const ARCHITECTURE = 'tagger-bigru.v1';
@@ -23,11 +23,8 @@ export const modelSettings = z.object({
 });
 export type ModelSettings = z.output<typeof modelSettings>;
 
-export function storedSettings({ info }: Model): ModelSettings {
-  if (info.architecture !== ARCHITECTURE) {
-    throw new ModelError(`This version of Foreword cannot run the architecture "${info.architecture}".`);
-  }
-  return checkModelData(modelSettings, info.settings, "The model's settings");
+export function storedSettings(model: Model): ModelSettings {
+  return readSettings(model, [ARCHITECTURE], modelSettings);
 }
 
 export const loadOptions = z.object({
@@ -38,13 +35,6 @@ export const evaluateOptions = z.object({ column });
 export type EvaluateOptions = z.output<typeof evaluateOptions>;
 
 const { epochs, batchTokens, learningRate, decayFraction, weightDecay, patience } = trainingSettings.shape;
-
-function withDefault(setting: z.ZodDefault<z.ZodNumber>, value: number) {
-  return setting
-    .unwrap()
-    .default(value)
-    .describe(setting.description ?? '');
-}
 
 export const trainOptions = trainingSettings.extend({
   ...modelSettings.shape,

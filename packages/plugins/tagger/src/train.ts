@@ -1,15 +1,6 @@
 // Trains a tagger, new or from an earlier one, with core's training loop.
 
-import {
-  asStored,
-  ForewordError,
-  type Model,
-  Parameters,
-  Random,
-  type TrainContext,
-  train,
-  type Weights,
-} from '@foreword/core';
+import { asStored, ForewordError, type Model, Parameters, Random, type TrainContext, train } from '@foreword/core';
 import { baseLanguage } from '@foreword/text';
 import { scoreTagger } from './evaluate.ts';
 import { lexiconFiles, readLexicon } from './lexicon.ts';
@@ -17,13 +8,6 @@ import { taggerLoss } from './loss.ts';
 import { taggerNetwork } from './network.ts';
 import { ARCHITECTURE, modelSettings, storedSettings, type TrainOptions } from './settings.ts';
 import { TrainingData } from './training-data.ts';
-
-/** Vocabularies only grow at their ends, so stored weights are the first rows of the new ones. */
-async function writeLeadingRows(parameters: Parameters, stored: Weights): Promise<void> {
-  const weights = await parameters.read();
-  for (const [name, { data }] of stored) weights.get(name)?.data.set(data);
-  parameters.write(weights);
-}
 
 export async function trainTagger(context: TrainContext<TrainOptions>): Promise<Model> {
   const { gpu, options, language, init, seed } = context;
@@ -40,7 +24,7 @@ export async function trainTagger(context: TrainContext<TrainOptions>): Promise<
   const parameters = new Parameters(gpu, new Random(seed));
   try {
     const network = taggerNetwork(parameters, settings, lexicon);
-    if (init) await writeLeadingRows(parameters, init.weights);
+    if (init) await parameters.writeLeadingRows(init.weights);
     async function validate() {
       const metrics = await scoreTagger(network, dev);
       const shown = Object.entries(metrics).filter(([name]) => /^(lemma_|features_)?accuracy$/.test(name));
@@ -71,7 +55,7 @@ export async function trainTagger(context: TrainContext<TrainOptions>): Promise<
       weights: new Map([...weights].filter(([name]) => !name.startsWith('secondTags.'))),
       files,
     });
-    await writeLeadingRows(parameters, model.weights);
+    await parameters.writeLeadingRows(model.weights);
     return { ...model, info: { ...model.info, scores: (await validate()).metrics } };
   } finally {
     parameters.dispose();

@@ -1,6 +1,6 @@
 // The two lists that a verb model numbers: the tokens that it reads and the verbs that it predicts.
 
-import { type Model, ModelError, messageOf } from '@foreword/core';
+import { type Model, ModelError, messageOf, modelFile } from '@foreword/core';
 import { type Token, Vocabulary } from '@foreword/text';
 
 const TOKENS_FILE = 'tokens.json';
@@ -45,9 +45,8 @@ export function increment(counts: Map<string, number>, key: string, by = 1): voi
   counts.set(key, (counts.get(key) ?? 0) + by);
 }
 
-function storedVocabulary({ files }: Model, name: string): Vocabulary {
-  const bytes = files.get(name);
-  if (!bytes) throw new ModelError(`The model has no ${name}.`);
+function storedVocabulary(model: Model, name: string): Vocabulary {
+  const bytes = modelFile(model, name);
   try {
     return Vocabulary.fromBytes(bytes);
   } catch (cause) {

@@ -1,8 +1,7 @@
 // Text to the token ids of an imported BERT.
 
-import { type Model, ModelError, messageOf } from '@foreword/core';
+import { type Model, ModelError, messageOf, modelFile } from '@foreword/core';
 import { bertWords, type JapaneseTokenizer, type Token, WordPiece } from '@foreword/text';
-import { fileOf } from '../lexicon.ts';
 import type { BertSettings } from '../settings.ts';
 
 export const VOCABULARY = 'vocab.txt';
@@ -41,7 +40,7 @@ function mecabWords(words: readonly Token[], lowerCase: boolean): Token[] {
 }
 
 export function bertTokeniser(model: Model, settings: BertSettings, tokenize: JapaneseTokenizer): BertTokeniser {
-  const { pieces, first, last } = readWordPiece(fileOf(model, VOCABULARY), settings);
+  const { pieces, first, last } = readWordPiece(modelFile(model, VOCABULARY), settings);
   return (text) => {
     const words =
       settings.words === 'ipadic' ? mecabWords(tokenize(text), settings.lowerCase) : bertWords(text, settings);

@@ -1,6 +1,7 @@
 // Scores a parser on annotated sentences: whole from raw text, whole with gold chunks, and after each gold chunk.
 
 import { ForewordError, type Metrics } from '@foreword/core';
+import { groupsOf } from '@foreword/text';
 import type { Parse, Parser } from '../parser.ts';
 import type { Phrase, Utterance } from '../text/phrases.ts';
 import { goldPhrases, goldPrefix, type Tree } from '../text/treebank.ts';
@@ -9,19 +10,6 @@ import type { Evidence } from '../words/shortlist.ts';
 import { Scoreboard } from './scoreboard.ts';
 
 const SENTENCES_AT_ONCE = 100;
-
-export async function* groupsOf<Item>(
-  items: AsyncIterable<Item> | Iterable<Item>,
-  size: number,
-): AsyncGenerator<Item[]> {
-  let group: Item[] = [];
-  for await (const item of items) {
-    if (group.push(item) < size) continue;
-    yield group;
-    group = [];
-  }
-  if (group.length > 0) yield group;
-}
 
 /** A gold sentence made ready to parse. */
 export interface Trial {

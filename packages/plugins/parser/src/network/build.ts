@@ -23,8 +23,6 @@ export interface BuiltNetwork {
   trained: Parameters;
   /** All weights, trained or frozen. */
   read(): Promise<Weights>;
-  /** Vocabularies only grow at their ends, so stored weights are the first rows of the new ones. */
-  write(stored: Weights): Promise<void>;
   dispose(): void;
 }
 
@@ -52,11 +50,6 @@ export function buildNetwork(
       network: parserNetwork(trained, encoder, settings, lexicon.headWords.size),
       trained,
       read: async () => new Map([...[...stored].filter(([name]) => frozen.named.has(name)), ...(await trained.read())]),
-      async write(source) {
-        const weights = await trained.read();
-        for (const [name, { data }] of source) weights.get(name)?.data.set(data);
-        trained.write(weights);
-      },
       dispose,
     };
   } catch (error) {

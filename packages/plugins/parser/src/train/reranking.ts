@@ -1,8 +1,9 @@
 // The stage after the network's training: counts associations, and tunes the re-ranker on the dev data.
 
 import type { Context, Corpus } from '@foreword/core';
+import { groupsOf } from '@foreword/text';
 import { dependentsToCome } from '../decode.ts';
-import { groupsOf, type Trial } from '../evaluate/trees.ts';
+import type { Trial } from '../evaluate/trees.ts';
 import type { Parse, Parser } from '../parser.ts';
 import { MAX_SENTENCE_LENGTH } from '../settings.ts';
 import { sentencesOf } from '../text/sentences.ts';

@@ -98,7 +98,7 @@ export async function trainParser(context: TrainContext<TrainOptions>): Promise<
   );
   try {
     const parser = new Parser(gpu, built.network, lexicon, tokenize);
-    if (init) await built.write(init.weights);
+    if (init) await built.trained.writeLeadingRows(init.weights);
     if (!options.keepNetwork) {
       await fitNetwork(context, parser, built, data);
       for (const tree of data.trees) lexicon.associations.add(data.phrasesOf(tree), tree.heads);
@@ -107,7 +107,7 @@ export async function trainParser(context: TrainContext<TrainOptions>): Promise<
     const info = { plugin: 'parser', architecture: architectureOf(settings), settings, languages: [language], storage };
     const unrounded = new Map([...(await built.read()), ...chunkerWeights(lexicon.chunker)]);
     const { weights } = asStored({ info, weights: unrounded, files: new Map() });
-    await built.write(weights);
+    await built.trained.writeLeadingRows(weights);
 
     if (options.raw) await labelRawText(parser, options.raw, context);
     lexicon.associations.prune(options.associations);

@@ -1,6 +1,7 @@
 // `foreword eval`: quality, lag and flicker, and SimulEval's log.
 
 import { type EvaluateContext, ForewordError, type Metrics, outputOption } from '@foreword/core';
+import { jsonLine } from '@foreword/text';
 import { z } from 'zod';
 import { loadOptions, openParts } from '../parts.ts';
 import { type Instance, scoresOf, simulateRuns } from './simulate.ts';
@@ -24,7 +25,7 @@ function logLine({ source, prediction, references, delays, sourceLength }: Insta
     source,
     source_length: sourceLength,
   };
-  return JSON.stringify(entry).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return jsonLine(entry, /[^ -~]/g);
 }
 
 export async function evaluateInterpreter(

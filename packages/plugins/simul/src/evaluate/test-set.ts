@@ -1,10 +1,9 @@
 // The sentences to be scored: all, or those that end in a verb.
 
 import { type Corpus, ForewordError } from '@foreword/core';
-import { readTestSet, type TestLine } from '@foreword/text';
+import { baseLanguage, lineSource, readTestSet, type TestLine } from '@foreword/text';
 import { z } from 'zod';
 import type { OpenParts } from '../parts.ts';
-import { baseLanguage } from '../source.ts';
 import { MAX_OPEN_CHARACTERS } from '../transcript.ts';
 
 export const selectionOptions = z.object({
@@ -23,7 +22,7 @@ export interface TestSentence extends TestLine {
 
 const WORDS_BEFORE_VERB = 3;
 
-export const findsVerbs = (language: string): boolean => ['de', 'ja'].includes(baseLanguage(language));
+const findsVerbs = (language: string): boolean => ['de', 'ja'].includes(baseLanguage(language));
 
 const asSpoken = (text: string) =>
   text.toLowerCase().replace(/(?<![\p{L}\p{N}])\p{P}+|\p{P}+(?![\p{L}\p{N}])|[、。「」]/gu, '');
@@ -31,12 +30,7 @@ const asSpoken = (text: string) =>
 async function finalVerb({ languages, source: language }: OpenParts, source: string, spoken?: boolean) {
   const { readExamples } = await import('@foreword/verb');
   const text = source.trim().replaceAll('\t', ' ');
-  const corpus = {
-    name: 'the source',
-    async *[Symbol.asyncIterator]() {
-      yield text;
-    },
-  };
+  const corpus = lineSource('the source', [text]);
   const examples = [];
   const base = baseLanguage(languages[0]);
   for await (const example of readExamples([corpus], { language: base, label: 'form' })) examples.push(example);

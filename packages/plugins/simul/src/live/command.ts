@@ -1,6 +1,7 @@
 // `foreword interpret`: live captions in a pipe.
 
 import { type Corpus, defineCommand } from '@foreword/core';
+import { jsonLine } from '@foreword/text';
 import { z } from 'zod';
 import { loadOptions, modelOption, openParts } from '../parts.ts';
 import { follow, timingOptions } from './follow.ts';
@@ -8,13 +9,7 @@ import type { Caption } from './session.ts';
 import { cueWriter } from './subtitles.ts';
 
 const LINE_WRITERS = {
-  // Some line readers also split at these.
-  jsonl: (caption: Caption) => [
-    JSON.stringify(caption).replace(
-      /[\u0085\u2028\u2029]/g,
-      (end) => `\\u${end.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    ),
-  ],
+  jsonl: (caption: Caption) => [jsonLine(caption)],
   text: ({ committed, tentative, final }: Caption) => [final ? committed : `${committed} [${tentative.trim()}]`.trim()],
 };
 

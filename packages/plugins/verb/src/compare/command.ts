@@ -9,7 +9,7 @@ import {
   type Metrics,
   type Model,
 } from '@foreword/core';
-import { baseLanguage, Vocabulary } from '@foreword/text';
+import { baseLanguage, lineSource, Vocabulary } from '@foreword/text';
 import { z } from 'zod';
 import { hasCaseMarkers } from '../case-markers.ts';
 import type { EvaluateOptions } from '../evaluate.ts';
@@ -48,16 +48,7 @@ const ENCODER_NAMES = {
 const MIN_CASE_COUNT = 20;
 const MAX_MARKERS = 6;
 
-function inMemory(name: string, lines: readonly string[]): Corpus {
-  return {
-    name,
-    async *[Symbol.asyncIterator]() {
-      yield* lines;
-    },
-  };
-}
-
-const extracted = (name: string, examples: readonly VerbExample[]) => inMemory(name, examples.map(formatExample));
+const extracted = (name: string, examples: readonly VerbExample[]) => lineSource(name, examples.map(formatExample));
 const accuracies = (metrics: Metrics, prefix = '') => SHARES_SEEN.map((share) => metrics[`${prefix}top1_${share}`]);
 
 /** Labelled once, since every variant reads them several times. */
@@ -134,7 +125,7 @@ async function* figures(context: Context): AsyncGenerator<Figure> {
   if (context.options.synonyms) {
     const lines = [];
     for await (const line of context.options.synonyms) lines.push(line);
-    synonyms = inMemory(context.options.synonyms.name, lines);
+    synonyms = lineSource(context.options.synonyms.name, lines);
   }
   const measure = await laboratory(context);
   async function figure(title: string, rows: [name: string, variant: GivenOptions, scoring?: EvaluateOptions][]) {
