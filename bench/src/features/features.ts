@@ -31,5 +31,5 @@ export const FEATURES: Feature[] = [
     typed: true,
     training: { tuningRounds: 1 },
   },
-  { plugin: 'simul', model: 'simul-de-en', languages: ['de', 'en'], lines: 20, training: { tuningPairs: 5 } },
+  { plugin: 'simul', model: 'simul-de-en', languages: ['de', 'en'], lines: 20, training: {} },
 ];

@@ -9,7 +9,8 @@ import WebSocket from 'ws';
 import { CLI } from '../../../scripts/lib/prepare.js';
 import type { Client } from './client.ts';
 
-export const runCli = (...args: string[]) => promisify(execFile)(process.execPath, [CLI, ...args]);
+export const runCli = (...args: string[]) =>
+  promisify(execFile)(process.execPath, [CLI, ...args], { maxBuffer: 2 ** 28 });
 
 function peakMiB({ pid }: ChildProcess): number | undefined {
   if (process.platform !== 'linux') return undefined;

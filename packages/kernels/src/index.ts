@@ -6,6 +6,7 @@ export * from './beam.ts';
 export * from './elementwise.ts';
 export * from './embedding.ts';
 export * from './gru.ts';
+export * from './gru-resident.ts';
 export * from './kernel.ts';
 export * from './layer-norm.ts';
 export * from './matmul.ts';

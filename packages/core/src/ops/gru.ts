@@ -2,12 +2,16 @@
 
 import {
   type GruStep,
+  gruResidentBackwardKernel,
+  gruResidentKernel,
   gruStepBackwardKernel,
   gruStepKernel,
+  MAX_RESIDENT_UNITS,
   PANEL,
   type ProductKernel,
   planGru,
   productGrid,
+  type ResidentKernel,
 } from '@foreword/kernels';
 import type { Packing } from '../runtime/packing.ts';
 import type { Binding } from '../runtime/pipelines.ts';
@@ -89,18 +93,24 @@ function forward(
   const saved = gpu.empty([save ? packing.rows : 0, 2 * width]);
   const byRow: Record<string, Tensor> = save ? { gates, output, saved } : { gates, output };
   const others = { right: panelsOf(layer.weight, 'transposed'), bias, saved };
-  // Two states take turns. In reverse a sequence joins at its own last step, and finds zeros in either.
-  let [state, nextState] = [start ?? gpu.zeros([packing.batch, width]), gpu.zeros([packing.batch, width])];
-  const kernel = gruStepKernel(planGru(gpu.variant, packing.batch).forward, save);
-  for (let turn = 0; turn < packing.steps; turn++) {
-    runStep(layer, turn, { kernel, byRow, byRank: { left: state, nextState }, others });
-    [state, nextState] = [nextState, state];
+  let state = start ?? gpu.zeros([packing.batch, width]);
+  if (suitsResident(layer, gates)) {
+    runResident(layer, gruResidentKernel(hidden, save), { ...others, ...byRow, start: state });
+  } else {
+    // Two states take turns. In reverse a sequence joins at its own last step, and finds zeros in either.
+    let nextState = gpu.zeros([packing.batch, width]);
+    const kernel = gruStepKernel(planGru(gpu.variant, packing.batch).forward, save);
+    for (let turn = 0; turn < packing.steps; turn++) {
+      runStep(layer, turn, { kernel, byRow, byRank: { left: state, nextState }, others });
+      [state, nextState] = [nextState, state];
+    }
+    nextState.dispose();
   }
-  for (const spent of [state, nextState]) spent.dispose();
+  state.dispose();
   return { output, saved };
 }
 
-/** Leaves the gradient of the input projections in `gates`. See `gruStepBackwardKernel` for the two results. */
+/** Leaves the gradient of the input projections in `gates`. See the kernels' `BACKWARD_CELL` for the two results. */
 function backward(
   layer: Layer,
   tensors: Record<'gates' | 'saved' | 'outputGradient', Tensor>,
@@ -109,10 +119,14 @@ function backward(
   const { gpu } = weight;
   const sumGradient = gpu.empty([packing.rows, weight.rows]);
   const direct = gpu.zeros([packing.batch, directions * hidden]);
-  let [left, nextLeft] = [gpu.zeros([packing.batch, weight.rows]), gpu.zeros([packing.batch, weight.rows])];
-  const kernel = gruStepBackwardKernel(planGru(gpu.variant, packing.batch).backward);
   const byRow = { ...tensors, sumGradient };
   const others = { right: panelsOf(weight, 'upright') };
+  if (suitsResident(layer, tensors.gates)) {
+    runResident(layer, gruResidentBackwardKernel(hidden), { ...others, ...byRow, direct });
+    return { sumGradient, direct };
+  }
+  let [left, nextLeft] = [gpu.zeros([packing.batch, weight.rows]), gpu.zeros([packing.batch, weight.rows])];
+  const kernel = gruStepBackwardKernel(planGru(gpu.variant, packing.batch).backward);
   for (let turn = packing.steps - 1; turn >= 0; turn--) {
     runStep(layer, turn, { kernel, byRow, byRank: { left, nextLeft, direct }, others });
     [left, nextLeft] = [nextLeft, left];
@@ -130,6 +144,30 @@ function weightGradient({ packing, directions, hidden, weight }: Layer, sumGradi
     multiply(someRows(matrix(gradient), direction * 3 * hidden, 3 * hidden), transpose(bySum), previous);
   }
   return gradient;
+}
+
+/** With fewer steps, loading the weights into variables does not pay. More would outrun older lavapipe's loop limit. */
+const RESIDENT_STEPS = { least: 3, most: 2 ** 15 };
+/** The shader grows with the units, and for a few rows is not worth compiling. */
+const MOST_UNITS_PER_ROW = 10;
+/** Loading the weights takes as long as about 20 rows. */
+const ROWS_PER_GROUP = 256;
+
+/** `gates` is the largest of the layer's tensors. */
+function suitsResident({ packing: { steps, rows }, hidden }: Layer, gates: Tensor): boolean {
+  const fits = hidden <= MAX_RESIDENT_UNITS && gates.pieces.length === 1 && steps <= RESIDENT_STEPS.most;
+  const pays = steps >= RESIDENT_STEPS.least && hidden <= MOST_UNITS_PER_ROW * rows;
+  return gates.gpu.variant === 'software' && fits && pays;
+}
+
+/** All steps in one dispatch. */
+function runResident(layer: Layer, kernel: ResidentKernel, tensors: Record<string, Tensor>): void {
+  const { directions, hidden: columns, weight } = layer;
+  const { order, lengths, offsets, batch, rows } = layer.packing;
+  const sequences = weight.gpu.upload(Uint32Array.from([...order.map((sequence) => lengths[sequence]!), ...offsets]));
+  const groups = Math.min(batch, Math.ceil(rows / ROWS_PER_GROUP));
+  weight.gpu.run(kernel, { ...tensors, sequences }, { directions, columns, batch }, [groups, directions]);
+  sequences.dispose();
 }
 
 interface StepWork {

@@ -115,6 +115,9 @@ eachVariant((devices) => {
     { name: 'one step from a state', lengths: [1], hidden: 36, directions: 1, initial: true },
     { name: 'a long sequence', lengths: [150], hidden: 6, directions: 2 },
     { name: 'many sequences', lengths: ragged(70, 4), hidden: 9, directions: 2 },
+    { name: 'many sequences of two steps', lengths: ragged(70, 2), hidden: 9, directions: 2 },
+    { name: 'rows for several workgroups', lengths: ragged(90, 12), hidden: 6, directions: 1, initial: true },
+    { name: 'units in several vectors', lengths: [5, 3, 4], hidden: 41, directions: 2 },
     { name: 'many units', lengths: [2, 3], hidden: 133, directions: 2 },
     { name: 'states in the order given', lengths: [1, 3, 2, 3], hidden: 8, directions: 1, initial: true },
   ])('$name', (example) => check(devices.gpu, example));

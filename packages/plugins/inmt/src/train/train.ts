@@ -50,7 +50,10 @@ async function trainFrom(context: Context, start: Model, tagger?: Tagger): Promi
   const specification = readSpecification(start);
   const dev: Example[] = [];
   for await (const example of examplesOf(context, specification, 'dev', tagger)) dev.push(example);
-  if (dev.length === 0) throw new ForewordError('There is no usable pair to validate on. Give some with --dev.');
+  if (dev.length === 0)
+    throw new ForewordError(
+      'There is no usable pair to validate on. Give some with --dev, or at least 50 pairs to train on.',
+    );
 
   const files = new Map(start.files);
   if (specification.knownWords) {
