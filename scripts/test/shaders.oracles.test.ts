@@ -38,6 +38,7 @@ function valuesFor(variant) {
     activation: kernels.ACTIVATIONS,
     format: Object.keys(kernels.CELLS_PER_BLOCK),
     capacity: [16, kernels.MAX_BEAM_WIDTH],
+    hidden: [1, 41, kernels.MAX_RESIDENT_UNITS],
     form: combinations([4, 40, 64], BOTH).map(([headSize, biased]) => ({ variant, headSize, biased })),
     options: combinations(BOTH, BOTH, ACTIVATIONS).map(([bias, accumulate, activation]) => ({
       bias,
