@@ -1,12 +1,13 @@
 // Writes results to stdout or a file, no faster than the reader takes them.
 
-import { type BigIntStats, createWriteStream, fstatSync, statSync } from 'node:fs';
-import { access, constants, mkdir, realpath, rename, rm } from 'node:fs/promises';
+import { type BigIntStats, createWriteStream, fstatSync, statSync, writeFileSync } from 'node:fs';
+import { access, constants, mkdir, realpath } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { PassThrough } from 'node:stream';
+import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { ForewordError, type Output } from '@foreword/core';
+import { replaceFile, writeFailure } from '@foreword/core/node';
 import { STANDARD_INPUT } from '@foreword/text/node';
 import { clearProgress } from './progress.ts';
 
@@ -21,14 +22,21 @@ export function printLines(lines: Texts): Promise<void> {
 export async function printChunks(chunks: Texts): Promise<void> {
   // A failed write reports to its own callback; unheard, the event would end the process too.
   process.stdout.on('error', () => {});
+  // Node's stream for a file ignores a short write, which is all that tells of a disk that has just filled.
+  const write = statOf(1)?.isFile() ? async (text: string) => writeFileSync(1, text) : writeToStream;
   for await (const text of chunks) {
     if (process.stdout.isTTY) clearProgress();
-    const error = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) => {
-      process.stdout.write(text, resolve);
-    });
-    if (error?.code === 'EPIPE') return;
-    if (error) throw error;
+    try {
+      await write(text);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
+      throw writeFailure('standard output', error);
+    }
   }
+}
+
+function writeToStream(text: string): Promise<void> {
+  return new Promise((resolve, reject) => process.stdout.write(text, (error) => (error ? reject(error) : resolve())));
 }
 
 export const isGzipName = (path: string) => /\.gz$/i.test(path);
@@ -40,19 +48,12 @@ export function isStorable(path: string): boolean {
 
 /** A plain file appears, or is replaced, only once all is written. */
 export async function saveChunks(chunks: Texts, path: string): Promise<void> {
-  const writeTo = (file: string, mode?: number) =>
-    pipeline(chunks, isGzipName(path) ? createGzip() : new PassThrough(), createWriteStream(file, { mode }));
-  if (!isStorable(path)) return writeTo(path);
+  const data = isGzipName(path) ? Readable.from(chunks).compose(createGzip()) : chunks;
+  if (!isStorable(path)) return pipeline(data, createWriteStream(path));
   const existing = statOf(path);
   const target = existing ? await realpath(path) : path;
   if (existing) await access(target, constants.W_OK);
-  const partial = `${target}.${process.pid}.partial`;
-  try {
-    await writeTo(partial, existing && Number(existing.mode));
-    await rename(partial, target);
-  } finally {
-    await rm(partial, { force: true });
-  }
+  await replaceFile(target, data, { mode: existing && Number(existing.mode) });
 }
 
 /** For a plugin's `outputOption`. The file's folder is made if need be, and `-` is stdout. */

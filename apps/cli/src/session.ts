@@ -18,7 +18,7 @@ export interface SessionFlags {
 /** A command that opens the GPU. */
 export function gpuCommand(name: string): Command {
   return new Command(name)
-    .option('--adapter <name>', 'use the GPU whose name contains this')
+    .option('--adapter <name>', 'use the GPU whose name contains this; h100:1 is the second such')
     .option('--require-gpu', 'refuse a software adapter');
 }
 

@@ -173,10 +173,13 @@ test('reading stays a bounded way ahead of writing, and knows the total before t
   expect(written).toBe(100);
 });
 
-test('--adapter takes a part of a name in any case, and lists the names', async () => {
+test('--adapter takes a part of a name in any case, with a number or without, and lists the names', async () => {
   const { code, stderr } = await foreword('predict pets --adapter nonesuch');
   expect(code).toBe(2);
   const [name] = /The adapters are: (.*)\./.exec(stderr)[1].split('; ');
   const word = /[a-z]+/i.exec(name)[0].toUpperCase();
   expect((await foreword(`predict pets --adapter ${word}`)).stderr).toMatch(new RegExp(`Adapter: .*${word}`, 'i'));
+  expect((await foreword(`predict pets --adapter ${word}:99`)).code).toBe(2);
+  if (process.platform !== 'linux') return;
+  expect((await foreword(`predict pets --adapter ${word}:0`)).stderr).toMatch(/^Adapter: |cannot single out/m);
 });

@@ -27,10 +27,11 @@ export const read = (name) => readFileSync(join(folder, name), 'utf8');
 export const jsonLines = (text) => text.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
 
 /** `command` is split at spaces. */
-export function start(command, stdio = 'pipe') {
+export function start(command, stdio = 'pipe', variables = {}) {
   const child = spawn(process.execPath, [...NODE_ARGUMENTS, ...command.split(' ').filter(Boolean)], {
     cwd: folder,
     stdio,
+    env: { ...process.env, ...variables },
   });
   children.push(child);
   const output = { stdout: '', stderr: '' };

@@ -55,7 +55,7 @@ describe('results', () => {
   });
 
   test('--incremental uses a stream for each line', async () => {
-    const input = `the cat \n\n${TOO_LONG}\nthe\n`;
+    const input = `the cat \n\n${TOO_LONG}\nthe\n${'a '.repeat(2501)}`;
     const { stdout, stderr } = await foreword('predict pets --incremental --format jsonl --trace', input);
     expect(jsonLines(stdout).map(({ line, text, candidates }) => [line, text, candidates?.[0]?.text])).toEqual([
       [1, 'the', 'cat'],
@@ -64,8 +64,10 @@ describe('results', () => {
       [2, '', undefined],
       [3, undefined, undefined],
       [4, 'the', 'cat'],
+      [5, undefined, undefined],
     ]);
-    expect(stderr.match(/stream closed|batch/g)).toEqual(Array(4).fill('stream closed'));
+    expect(stderr).toContain('line 5: The line has 5002 characters; with --incremental, the limit is 5000.');
+    expect(stderr.match(/stream closed|batch/g)).toEqual(Array(5).fill('stream closed'));
   });
 
   test("a file goes in batches, here in another encoding and the plugin's own format", async () => {

@@ -2,7 +2,7 @@
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
@@ -90,6 +90,23 @@ test('a worker refuses another hash, an emptied queue is filled again, and nothi
   start(`predict pets --queue ${url}`).child.stdin.end('lose the device\n');
   expect(await worker.finished).toMatchObject({ code: 2, stderr: expect.stringContaining('device was lost') });
   expect(await chunks()).toHaveLength(1);
+});
+
+test("a model that an option names is the worker's own with that hash, and never a path", async () => {
+  await redis.flushall();
+  const fixture = new URL('../../../packages/foreword/test/fixtures/released/simul', import.meta.url);
+  cpSync(fixture, join(folder, 'live'), { recursive: true });
+  cpSync(new URL('smt', fixture), join(folder, 'spanish'), { recursive: true });
+  const job = `predict live --translator spanish --policy wait-k --k 9 --queue ${url}`;
+  const lacking = startWorker('live');
+  expect(await foreword(job, 'Veo el gato negro.')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("lacks the job's spanish"),
+  });
+  lacking.child.kill('SIGTERM');
+  expect((await lacking.finished).code).toBe(0);
+  startWorker('live spanish');
+  expect(await foreword(job, 'Veo el gato negro.')).toMatchObject({ code: 0, stdout: 'I see the black cat.\n' });
 });
 
 test('a wrong password is an error that does not show it', async () => {

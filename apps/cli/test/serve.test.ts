@@ -149,6 +149,8 @@ describe("LibreTranslate's API", () => {
     expect((await server.call('/translate', { q, ...pair, format: 'html' })).json.translatedText).toBe(
       `<p title="the">&nbsp; cat <br>&lt;b&gt;</p>${kept}sat`,
     );
+    const nested = await server.call('/translate', { q: '<b>'.repeat(300_000), ...pair, format: 'html' });
+    expect(nested).toMatchObject({ status: 400, json: { error: expect.stringContaining('512 deep') } });
   });
 });
 

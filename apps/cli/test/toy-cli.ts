@@ -1,5 +1,6 @@
 // The real command, with a toy plugin that guesses the next word from counts of word pairs.
 
+import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { API_VERSION, defineCommand, definePlugin, GpuError, InputError } from '@foreword/core';
@@ -18,6 +19,12 @@ async function heldBack(inputs) {
     if (file && !existsSync(file)) console.error(`waiting for ${file}`);
     while (file && !existsSync(file)) await sleep(10);
   }
+}
+
+/** Set only once the device is open, since a software adapter keeps its memory in a file. */
+function limitFileSize() {
+  const bytes = process.env.TOY_FILE_BYTES;
+  if (bytes) execFileSync('prlimit', [`--pid=${process.pid}`, `--fsize=${bytes}`]);
 }
 
 function guess(pairs, { text, prefix = '' }, top) {
@@ -43,6 +50,7 @@ const toy = definePlugin({
     }),
     train: z.object({
       linePause: z.int().default(0).describe('Milliseconds after each line'),
+      checkpointLines: z.int().optional(),
       mode: z.enum(['plain', 'fancy']).default('plain'),
       label: z.string().optional(),
       sizes: z.array(z.number()).optional(),
@@ -51,6 +59,7 @@ const toy = definePlugin({
     evaluate: z.object({ rank: z.int().min(1).default(1) }),
   },
   async load({ model, options, log }) {
+    limitFileSize();
     const pairs = decode(model.files.get('pairs.json'));
     const defaultTop = options.translator ? 1 : 5;
     const trace = (message) => options.trace && log({ event: 'trace', message });
@@ -68,7 +77,8 @@ const toy = definePlugin({
       dispose() {},
     };
   },
-  async train({ train, dev, init, checkpoints, options, signal, progress, language, seed, maxMinutes }) {
+  async train({ train, dev, init, checkpoints, options, signal, progress, log, language, seed, maxMinutes }) {
+    limitFileSize();
     const lines = [];
     for (const corpus of train) for await (const line of corpus) lines.push(line);
     const saved = await checkpoints.read();
@@ -77,6 +87,8 @@ const toy = definePlugin({
     while (state.done < lines.length) {
       state.pairs.push(...pairsOf(lines[state.done++]));
       progress({ stage: 'Counting', done: state.done, total: lines.length, secondsLeft: 600 });
+      if (options.checkpointLines) log({ event: 'line', padding: 'x'.repeat(200) });
+      if (state.done % options.checkpointLines === 0) await checkpoints.write(encode(state));
       await sleep(options.linePause, undefined, { signal }).catch(() => checkpoints.write(encode(state)));
       signal.throwIfAborted();
     }

@@ -1,6 +1,6 @@
 // The parts of the app that need no browser.
 
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -109,4 +109,13 @@ test("a site is not built over someone's files", async () => {
   await expect(buildSite({ out })).rejects.toThrow('neither empty nor a Foreword site');
   expect(readdirSync(out)).toEqual(['index.html']);
   rmSync(out, { recursive: true });
+});
+
+test('a site is not built with a damaged model', async () => {
+  const root = mkdtempSync(join(tmpdir(), 'foreword-site-'));
+  const model = join(root, 'model');
+  cpSync(new URL('../../../packages/core/test/fixtures/model-format-1', import.meta.url), model, { recursive: true });
+  writeFileSync(join(model, 'words.txt'), '');
+  await expect(buildSite({ out: join(root, 'site'), models: [model], starters: false })).rejects.toThrow('cut short');
+  rmSync(root, { recursive: true });
 });

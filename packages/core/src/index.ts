@@ -23,6 +23,7 @@ export { type PackedLinearOptions, PackedMatrix } from './ops/packed.ts';
 export * from './ops/softmax.ts';
 export * from './ops/top-k.ts';
 export * from './plugin/contract.ts';
+export { refuseLongInput } from './plugin/limits.ts';
 export { corpusOption, outputOption, parseOptions } from './plugin/options.ts';
 export * from './plugin/result.ts';
 export { type Pretrained, readPretrainedJson } from './pretrained/pretrained.ts';

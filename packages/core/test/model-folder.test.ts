@@ -8,8 +8,9 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { asStored, ModelError, readModel, urlFolder } from '../src/index.ts';
+import { asStored, ModelError, packModel, readModel, urlFolder } from '../src/index.ts';
 import { diskFolder } from '../src/node/disk-folder.ts';
 import { saveModel } from '../src/node/save-model.ts';
 
@@ -87,6 +88,20 @@ describe('reading', () => {
     expect(error).toBeInstanceOf(ModelError);
     expect(error.message).toMatch(message);
     expect(error.message).toContain(path);
+  });
+
+  test('any cut or changed byte is an error, unless the model stays the same', async () => {
+    const [whole, expected] = [await packModel(toyModel()), await read()];
+    const damage = fc.tuple(fc.constantFrom(...whole.keys()), fc.noBias(fc.nat()), fc.option(fc.nat(255), { freq: 4 }));
+    const property = fc.asyncProperty(damage, async ([name, place, byte]) => {
+      const [bytes, at] = [whole.get(name), place % whole.get(name).length];
+      const files = new Map(whole).set(name, byte === null ? bytes.subarray(0, at) : bytes.with(at, byte));
+      await readModel({ name: 'toy', read: async (file) => files.get(file) }).then(
+        (model) => expect(model).toEqual(expected),
+        (error) => expect(error).toBeInstanceOf(ModelError),
+      );
+    });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });
 

@@ -93,6 +93,7 @@ test.each([
   [{ a: entry('F32', [1e12], 0, 4e12) }, /ends inside "a"/],
   [{ a: entry('U8', [4], 0, 4) }, /"F32"\|.*"I8"/],
   [{ a: entry('I8', [2, 2], 0, 4) }, /needs "a:scale"/],
+  [{ a: entry('F32', Array(9).fill(1), 0, 4) }, /up to 8 sizes/],
   [{}, /goes on after/],
   [null, /not an object/],
 ])('refuses the header %j', (header, message) => {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { decodeWeights, encodeWeights, ModelError, readPretrainedWeights } from '../src/index.ts';
 
@@ -40,21 +41,31 @@ test('names a Git LFS pointer, and a lack of weights', async () => {
   await expect(read({})).rejects.toThrow('neither model.safetensors nor pytorch_model.bin');
 });
 
-test.each(['zip.bin', 'legacy.bin'])('%s is refused when cut, and never crashes when changed', async (file) => {
-  const whole = fixture(file);
-  await fc.assert(
-    fc.asyncProperty(fc.nat(whole.length - 1), fc.nat(255), async (at, byte) => {
-      await expect(readTorch(whole.subarray(0, at))).rejects.toThrow(ModelError);
-      try {
-        for (const { shape, values } of (await readTorch(Uint8Array.from(whole).with(at, byte))).values()) {
-          expect(values().length).toBe(shape.reduce((a, b) => a * b, 1));
+test.each(['zip.bin', 'protocol-4.bin', 'legacy.bin', 'all.safetensors'])(
+  '%s is refused when cut, and never crashes when changed',
+  async (file) => {
+    const whole = fixture(file);
+    const readAs = file.endsWith('.bin') ? readTorch : (bytes) => read({ 'model.safetensors': bytes });
+    await fc.assert(
+      fc.asyncProperty(fc.noBias(fc.nat(whole.length - 1)), fc.nat(255), async (at, byte) => {
+        await expect(readAs(whole.subarray(0, at))).rejects.toThrow(ModelError);
+        try {
+          for (const { shape, values } of (await readAs(Uint8Array.from(whole).with(at, byte))).values()) {
+            expect(values().length).toBe(shape.reduce((a, b) => a * b, 1));
+          }
+        } catch (error) {
+          expect(error).toBeInstanceOf(ModelError);
         }
-      } catch (error) {
-        expect(error).toBeInstanceOf(ModelError);
-      }
-    }),
-    { seed: 1, numRuns: 300 },
-  );
+      }),
+      { seed: 1, numRuns: 300 },
+    );
+  },
+);
+
+test('a checkpoint may be zipped again, but may not unpack to far more than its size', async () => {
+  const entries = unzipSync(fixture('zip.bin'));
+  expect([...(await readTorch(zipSync(entries))).keys()]).toEqual([...(await readTorch(fixture('zip.bin'))).keys()]);
+  await expect(readTorch(zipSync({ ...entries, 'a/zeros': new Uint8Array(1e6) }))).rejects.toThrow('16 times its size');
 });
 
 test("f16 storage rounds matrices as PyTorch's half does, and keeps vectors whole", () => {

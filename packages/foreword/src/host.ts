@@ -36,6 +36,8 @@ export interface HostOptions {
   plugins?: readonly Plugin[];
   /** The plugin's own options. */
   options?: Record<string, unknown>;
+  /** Finds a model that one of `options` names, or throws to refuse it. By default, as `load` finds one. */
+  locateOption?(source: string): ModelSource;
   signal?: AbortSignal;
   progress?(progress: Progress): void;
   log?(entry: LogEntry): void;
@@ -76,7 +78,7 @@ export async function openSession(
       log,
       readAsset: (url) => platform.readAsset(url, signal),
       loadDependency: (name) => loadDependency(platform, name, { ...host, gpu, options: {} }, model),
-      readModel: (source) => readModel(locate(platform, source), signal),
+      readModel: async (source) => readModel(locate(platform, host.locateOption?.(source) ?? source), signal),
       loadModel: (part) => loadModel(platform, part, { ...host, gpu, options: {} }),
     },
     close() {

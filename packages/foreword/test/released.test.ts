@@ -3,11 +3,18 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { readModel } from '@foreword/core';
+import { diskFolder, openGpu } from '@foreword/core/node';
 import { fileLines } from '@foreword/text/node';
-import { expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { faultsOf } from '../../core/src/conformance/result-shape.ts';
 import { testGpu } from '../../core/test/gpu.ts';
-import { load, train } from '../src/node/index.ts';
+import { ForewordError, GpuError, load, train } from '../src/node/index.ts';
+import { forgeries, sealed } from './forgeries.ts';
 import { scratchFolder } from './toy-plugin.ts';
+
+/** Every n-th forgery is tried. It shares no factor with the number of odd values, so each of them has its turns. */
+const FORGERY_STEP = 7;
 
 const gpu = await testGpu();
 const fixture = (path) => fileURLToPath(new URL(`fixtures/released/${path}`, import.meta.url));
@@ -30,14 +37,56 @@ test.each(Object.entries(readJson('answers.json')))('a released %s model gives i
   expectAnswers(fixture(plugin), answers),
 );
 
-test('a released checkpoint resumes, and ends in the model of an unbroken run', async () => {
+// The smt plugin tests its own tables.
+test.each(['verb', 'tagger', 'parser', 'inmt', 'simul'])(
+  'a forged %s model is refused, or is a sound one',
+  async (plugin) => {
+    const { input } = readJson('answers.json')[plugin].at(-1);
+    const before = gpu.liveBytes;
+    let count = 0;
+    for (const [what, forged] of forgeries(await readModel(diskFolder(fixture(plugin))))) {
+      if (count++ % FORGERY_STEP !== 0) continue;
+      let model;
+      try {
+        model = await load(await sealed(forged), { gpu });
+        expect(faultsOf((await model.predict([input]))[0], input, 5), what).toEqual([]);
+      } catch (error) {
+        if (!(error instanceof ForewordError) || error instanceof GpuError) throw new Error(what, { cause: error });
+      }
+      model?.dispose();
+      expect(gpu.liveBytes, what).toBe(before);
+    }
+    expect(count).toBeGreaterThan(100);
+  },
+);
+
+describe('training ends in the model of an unbroken run', () => {
   const { options, step, answers } = readJson('interrupted/run.json');
-  const out = join(scratchFolder(), 'model');
-  cpSync(fixture('interrupted/unfinished.checkpoint'), `${out}.training/unfinished.checkpoint`);
   const words = [fileLines(fixture('interrupted/words.tsv'))];
-  const entries = [];
-  const log = (entry) => entries.push(entry);
-  await train('tagger', { gpu, language: 'en', train: words, dev: words, out, options, resume: true, log });
-  expect(entries).toContainEqual(expect.objectContaining({ event: 'resume', step }));
-  await expectAnswers(out, answers);
+  async function resume(out, host = {}) {
+    const entries = [];
+    const log = (entry) => entries.push(entry);
+    await train('tagger', { gpu, language: 'en', train: words, dev: words, out, options, resume: true, log, ...host });
+    await expectAnswers(out, answers);
+    return entries.find(({ event }) => event === 'resume');
+  }
+
+  test('from a released checkpoint', async () => {
+    const out = join(scratchFolder(), 'model');
+    cpSync(fixture('interrupted/unfinished.checkpoint'), `${out}.training/unfinished.checkpoint`);
+    expect(await resume(out)).toMatchObject({ step });
+  });
+
+  test('after its device was lost', async () => {
+    const [out, doomed, messages] = [join(scratchFolder(), 'model'), await openGpu(), []];
+    onTestFinished(() => doomed.destroy());
+    const log = ({ event, step, message }) => {
+      messages.push(message);
+      if (event === 'checkpoint' && step === 3) doomed.device.destroy();
+    };
+    const broken = resume(out, { gpu: doomed, log, options: { ...options, checkpointMinutes: 0 } });
+    await expect(broken).rejects.toThrow(GpuError);
+    expect(messages.at(-1)).toContain('with --resume to go on');
+    expect(await resume(out)).toMatchObject({ step: 3 });
+  });
 });

@@ -1,5 +1,9 @@
-import { expect, test } from 'vitest';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
 import { readTmx, sentencePairs } from '../src/index.ts';
+import { fileLines } from '../src/node/index.ts';
 
 const file = (name, text) => ({
   name,
@@ -65,4 +69,36 @@ test('takes memories and aligned files together', async () => {
   const files = [tmx(unit('un', 'one')), file('a.fr', 'deux'), file('a.en', 'two')];
   expect(Object.fromEntries(await all(sentencePairs(files, ['fr', 'en'])))).toEqual({ un: 'one', deux: 'two' });
   await expect(all(sentencePairs(files.slice(0, 2), ['fr', 'en']))).rejects.toThrow('a.fr has no partner');
+});
+
+describe('from a file', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'foreword-'));
+  afterAll(() => rmSync(folder, { recursive: true }));
+  function read(bytes, encoding?) {
+    writeFileSync(join(folder, 'a.tmx'), bytes);
+    return all(readTmx(fileLines(join(folder, 'a.tmx'), { encoding }), ['fr', 'en']));
+  }
+  const memory = `<tmx>\r\n<body>\n${unit('œuf 上', 'egg')}</body></tmx>`;
+
+  test('a line may have any length', async () => {
+    const words = 'é'.repeat(1000);
+    const pairs = await read(`<tmx><body>${unit(words, 'one').trim().repeat(2200)}</body></tmx>`);
+    expect(pairs).toEqual(Array(2200).fill([words, 'one']));
+  });
+
+  test('another encoding is read when it is named, and otherwise refused with its line', async () => {
+    const wide = Buffer.from(`\ufeff${memory}`, 'utf16le');
+    for (const [bytes, encoding] of [
+      [`\ufeff${memory}`],
+      [wide, 'utf-16le'],
+      [Buffer.from(wide).swap16(), 'utf-16be'],
+    ]) {
+      expect(await read(bytes, encoding)).toEqual([['œuf 上', 'egg']]);
+    }
+    await expect(read(wide.subarray(2))).rejects.toThrow(/a\.tmx, line 1: not utf-8.*--encoding/);
+    await expect(read(wide, 'utf-16be')).rejects.toThrow(/line 1: not utf-16be/);
+    const western = Buffer.from(memory.replace('œuf 上', '\x9cuf'), 'latin1');
+    await expect(read(western)).rejects.toThrow(/line 3: not utf-8/);
+    expect(await read(western, 'latin1')).toEqual([['œuf', 'egg']]);
+  });
 });

@@ -1,6 +1,6 @@
 // Answers a window of lines on this process's GPU, for `predict` and for a queue's worker alike.
 
-import type { PredictOptions, Result } from '@foreword/core';
+import { InputError, type PredictOptions, type Result } from '@foreword/core';
 import type { LoadedModel } from 'foreword';
 import pLimit from 'p-limit';
 import { BATCH_INPUTS, predictEach, refusal } from '../outcomes.ts';
@@ -18,6 +18,9 @@ export interface AnsweredWindow {
   records: string[];
   failures: FailedLine[];
 }
+
+/** Each prefix's result repeats the line so far, so the output grows with the square of this. */
+const MAX_INCREMENTAL_CHARACTERS = 5000;
 
 /** While the GPU works on one batch, the plugin tokenises the next. */
 const overlapping = pLimit(2);
@@ -77,6 +80,12 @@ async function* answerPrefixes(
   const stream = model.stream();
   const answered = (result: Result) => ({ line, result });
   try {
+    const { length } = input.text;
+    if (length > MAX_INCREMENTAL_CHARACTERS) {
+      throw new InputError(
+        `The line has ${length} characters; with --incremental, the limit is ${MAX_INCREMENTAL_CHARACTERS}. Give each sentence a line.`,
+      );
+    }
     for (const text of model.prefixes?.(input.text) ?? wordPrefixes(input.text)) {
       if (text === input.text) break;
       yield answered(await stream.update({ ...input, text, complete: false }, options));

@@ -20,6 +20,7 @@ export interface InputOptions {
   shard?: Shard;
   /** The most lines in a window. */
   window: number;
+  incremental?: boolean;
 }
 
 export interface FailedLine {
@@ -35,7 +36,7 @@ export interface ReadLine {
 export type InputLine = ReadLine | FailedLine;
 
 /** Bounds a window's memory when lines are long. */
-const WINDOW_CHARACTERS = 2 ** 21;
+const WINDOW_CHARACTERS = { lines: 2 ** 21, incremental: 10_000 };
 
 export class InputReader {
   readonly #paths: string[];
@@ -68,7 +69,8 @@ export class InputReader {
    * With `live`, what has come from a pipe is answered without waiting for more.
    */
   async *windows({ live }: { live: boolean }): AsyncGenerator<InputLine[]> {
-    const { shard = { index: 0, count: 1 }, inputFormat, encoding, window: size } = this.#options;
+    const { shard = { index: 0, count: 1 }, inputFormat, encoding, window: size, incremental } = this.#options;
+    const mostCharacters = WINDOW_CHARACTERS[incremental ? 'incremental' : 'lines'];
     const window: InputLine[] = [];
     let [line, characters] = [0, 0];
     const take = () => {
@@ -89,7 +91,7 @@ export class InputReader {
           for (const { text, line } of own) {
             window.push(parseLine(text, line, inputFormat));
             characters += typeof text === 'string' ? text.length : 0;
-            if (window.length >= size || characters >= WINDOW_CHARACTERS) yield take();
+            if (window.length >= size || characters >= mostCharacters) yield take();
           }
           if (isLive && window.length > 0) yield take();
         }

@@ -2,6 +2,7 @@
 
 import { ForewordError } from '@foreword/core';
 import { EXIT } from '../exit.ts';
+import { sayWhenKilled } from '../interrupt.ts';
 import { isStorable, printChunks, saveChunks } from '../output.ts';
 import { say, showProgress } from '../progress.ts';
 import type { AnsweredWindow } from './answers.ts';
@@ -21,6 +22,9 @@ export interface JobOptions extends InputOptions {
 
 /** A run shorter than this shows no progress. */
 const QUIET_MS = 3000;
+/** Nor does a pipe, before it has given this many lines. */
+const JOB_LINES = 100;
+const HOW_TO_RESUME = 'The results so far are kept. Run the same command with --resume to go on.';
 
 export async function runJob(
   paths: string[],
@@ -32,12 +36,12 @@ export async function runJob(
   const reader = new InputReader(paths, options);
   if (output === undefined || !isStorable(output)) {
     if (resume) throw new ForewordError('--resume needs --output, and that must be a plain file.');
-    const texts = textsOf(reported(answer(reader.windows({ live: true }), crypto.randomUUID()), reader, 0));
-    return output === undefined ? printChunks(texts) : saveChunks(texts, output);
+    return streamResults(reported(answer(reader.windows({ live: true }), crypto.randomUUID()), reader, 0), output);
   }
 
   const windows = reader.windows({ live: false });
   const file = await ResumableFile.open(output, { job, shard }, resume, windows);
+  const staySilent = sayWhenKilled(HOW_TO_RESUME);
   try {
     if (file.earlier.failed > 0) process.exitCode = EXIT.someLinesFailed;
     for await (const [window, answered] of reported(answer(windows, file.header.run), reader, file.earlier.lines)) {
@@ -45,12 +49,27 @@ export async function runJob(
     }
     await file.finish(reader.digest);
   } finally {
-    if (await file.close()) say('The results so far are kept. Run the same command with --resume to go on.');
+    staySilent();
+    if (await file.close()) say(HOW_TO_RESUME);
   }
 }
 
-async function* textsOf(answered: Answered): AsyncGenerator<string> {
-  for await (const [, { records }] of answered) yield records.join('');
+/** To stdout, or to an `output` that is a pipe or a device. */
+async function streamResults(answered: Answered, output: string | undefined): Promise<void> {
+  let lastLine = 0;
+  async function* texts() {
+    for await (const [window, { records }] of answered) {
+      yield records.join('');
+      lastLine = window.at(-1)!.line;
+    }
+  }
+  try {
+    await (output === undefined ? printChunks(texts()) : saveChunks(texts(), output));
+  } catch (error) {
+    if (lastLine > 0)
+      say(`The results are whole up to line ${lastLine}. Only a run with --output FILE can be resumed.`);
+    throw error;
+  }
 }
 
 /** Tells of failed lines, and of progress once a window is written. */
@@ -66,8 +85,9 @@ async function* reported(answered: Answered, reader: InputReader, doneBefore: nu
     done += window.length;
     const elapsed = performance.now() - start;
     const [total, rate] = [reader.expectedLines, (1000 * (done - doneBefore)) / elapsed];
-    // A pipe that gives a line now and then is someone typing, and no job.
-    if (elapsed < QUIET_MS || (total === undefined && window.length === 1)) continue;
+    // A pipe that is short, or gives a line now and then, is no job, however long the model took to start.
+    const isUnderWay = total === undefined ? done >= JOB_LINES && window.length > 1 : done < total;
+    if (elapsed < QUIET_MS || !isUnderWay) continue;
     const secondsLeft = total && (total - done) / rate;
     showProgress({ stage: 'Lines', done, total, secondsLeft, metrics: { 'lines/s': Math.round(rate) } });
   }

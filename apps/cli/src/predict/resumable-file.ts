@@ -6,7 +6,7 @@ import { access, type FileHandle, open, realpath, rename, rm, stat } from 'node:
 import { isDeepStrictEqual } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { ForewordError } from '@foreword/core';
-import { unlessMissing } from '@foreword/core/node';
+import { draftOf, removeDrafts, unlessMissing, writeFailure } from '@foreword/core/node';
 import { isGzipName } from '../output.ts';
 import { say } from '../progress.ts';
 import type { AnsweredWindow } from './answers.ts';
@@ -88,7 +88,10 @@ export class ResumableFile {
     const mode = this.header.replacing ? (await stat(this.#path)).mode : undefined;
     await rm(this.#dataPath, { force: true });
     this.#data = await open(this.#dataPath, 'wx', mode);
-    await this.#takeOverJournal(async () => {});
+    await this.#takeOverJournal(async () => {}).catch(async (error) => {
+      await rm(this.#dataPath);
+      throw error;
+    });
   }
 
   async #resume({ job, shard }: Job, entries: AsyncIterable<Entry>, windows: Windows): Promise<void> {
@@ -121,7 +124,7 @@ export class ResumableFile {
 
   /** Puts a new journal in place. That needs no lock for a kill to leave behind: a run that still lives sees it and stops. */
   async #takeOverJournal(fill: () => Promise<void>): Promise<void> {
-    const draft = `${progressFile(this.#path)}.${randomUUID()}`;
+    const draft = draftOf(progressFile(this.#path));
     try {
       this.#journal = await open(draft, 'ax');
       await this.#journal.appendFile(entryLine(this.header));
@@ -129,8 +132,9 @@ export class ResumableFile {
       await rename(draft, progressFile(this.#path));
     } catch (error) {
       await Promise.all([this.#data.close(), this.#journal?.close(), rm(draft, { force: true })]);
-      throw error;
+      throw writeFailure(progressFile(this.#path), error);
     }
+    await removeDrafts(progressFile(this.#path));
   }
 
   async #isOwner(): Promise<boolean> {
@@ -141,11 +145,15 @@ export class ResumableFile {
   async #append(bytes: Uint8Array, entry: Entry): Promise<void> {
     if (!(await this.#isOwner()))
       throw new ForewordError(`Another run has taken over ${this.#path}, so this one stops.`);
-    for (let written = 0; written < bytes.length; ) {
-      written += (await this.#data.write(bytes, written, bytes.length - written, this.#bytes + written)).bytesWritten;
+    try {
+      for (let written = 0; written < bytes.length; ) {
+        written += (await this.#data.write(bytes, written, bytes.length - written, this.#bytes + written)).bytesWritten;
+      }
+      await this.#journal.appendFile(entryLine(entry));
+    } catch (error) {
+      throw writeFailure(this.#dataPath, error);
     }
     this.#bytes += bytes.length;
-    await this.#journal.appendFile(entryLine(entry));
   }
 
   async write(window: InputLine[], { records, failures }: AnsweredWindow): Promise<void> {

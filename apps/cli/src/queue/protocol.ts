@@ -17,7 +17,11 @@ const failedLine = z.object({ line: z.int(), error: z.string() });
 const input = z.object({ text: z.string(), prefix: z.string().optional(), complete: z.boolean().optional() });
 
 export const chunkSchema = z.object({
-  options: z.object({ values: z.record(z.string(), z.unknown()), corpora: z.record(z.string(), z.array(z.string())) }),
+  options: z.object({
+    values: z.record(z.string(), z.unknown()),
+    corpora: z.record(z.string(), z.array(z.string())),
+    hashes: z.record(z.string(), z.string()).optional(),
+  }),
   settings: z.object({ format: z.string(), top: z.int().min(1).optional(), incremental: z.boolean().optional() }),
   lines: z.array(z.union([failedLine, z.object({ line: z.int(), input })])),
 });

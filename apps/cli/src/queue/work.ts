@@ -5,7 +5,7 @@ import { hostname } from 'node:os';
 import { ForewordError, GpuError, ModelError } from '@foreword/core';
 import { DelayedError, type Job, UnrecoverableError, Worker } from 'bullmq';
 import { type HostOptions, type LoadedModel, load } from 'foreword';
-import type { Catalogue, OfferedModel } from '../catalogue.ts';
+import { type Catalogue, type OfferedModel, openCatalogue } from '../catalogue.ts';
 import { answerWindow } from '../predict/answers.ts';
 import { fromPlainOptions } from '../predict/plain-options.ts';
 import { say } from '../progress.ts';
@@ -32,9 +32,10 @@ const MOST_STALLS = 10;
 
 /** Works until `stop` aborts, and then finishes the chunks in hand. Throws if this worker can do no more. */
 export async function work(catalogue: Catalogue, host: HostOptions, settings: WorkerSettings, stop: AbortSignal) {
+  const starters = await openCatalogue([], { starters: true });
   const redis = await connect(settings.queue);
   const broken = new AbortController();
-  const loaded = new LoadedModels(host);
+  const loaded = new LoadedModels(host, [...catalogue.values(), ...starters.values()]);
   const byHash = new Map([...catalogue.values()].map((model) => [model.description.hash, model]));
 
   async function answer(offered: OfferedModel, job: Job, token?: string) {
@@ -106,10 +107,13 @@ function reasonToRefuse(wanted: Wanted, catalogue: Catalogue): string {
 /** Each job brings its own load options. A model stays loaded until another is needed and it is idle. */
 class LoadedModels {
   readonly #host: HostOptions;
+  readonly #known: OfferedModel[];
   readonly #entries = new Map<string, { model: Promise<LoadedModel>; users: number }>();
 
-  constructor(host: HostOptions) {
+  /** `known` are the only models that an option may name. */
+  constructor(host: HostOptions, known: OfferedModel[]) {
     this.#host = host;
+    this.#known = known;
   }
 
   async use<T>(offered: OfferedModel, options: Chunk['options'], work: (model: LoadedModel) => Promise<T>): Promise<T> {
@@ -132,7 +136,12 @@ class LoadedModels {
   }
 
   async #load({ directory, description }: OfferedModel, options: Chunk['options']): Promise<LoadedModel> {
-    const model = await load(directory, { ...this.#host, options: fromPlainOptions(options) });
+    const locateOption = (source: string) => {
+      const found = this.#known.find((model) => model.description.hash === options.hashes?.[source]);
+      if (found) return found.directory;
+      throw new ForewordError(`The worker on ${hostname()} lacks the job's ${source}. Start it with that model too.`);
+    };
+    const model = await load(directory, { ...this.#host, options: fromPlainOptions(options), locateOption });
     if (model.hash !== description.hash) throw new ModelError(`${directory} has changed since the worker started.`);
     return model;
   }

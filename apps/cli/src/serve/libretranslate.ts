@@ -1,5 +1,6 @@
 // LibreTranslate's HTTP API over the translation models, so that tools made for it connect as they are.
 
+import { baseLanguage } from '@foreword/text';
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
 import type { Catalogue, OfferedModel } from '../catalogue.ts';
@@ -22,8 +23,6 @@ export async function libreFields(c: Context): Promise<Record<string, unknown>> 
   return { ...c.req.query(), ...form };
 }
 
-/** `pt-BR` and `PT` both give `pt`. */
-const baseLanguage = (code: string) => code.toLowerCase().replace(/[-_].*/s, '');
 const sourceOf = ({ description }: OfferedModel) => description.languages[0]!;
 const targetOf = ({ description }: OfferedModel) => description.languages[1]!;
 

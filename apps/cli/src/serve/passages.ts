@@ -1,6 +1,7 @@
 // Cuts a document into the passages to translate and what lies between them, which is kept exactly.
 
 import { Parser } from 'htmlparser2';
+import { refuse } from './refuse.ts';
 
 export interface Passages {
   texts: string[];
@@ -15,6 +16,8 @@ interface Passage {
 }
 
 const UNTRANSLATED_ELEMENTS = ['script', 'style', 'code', 'kbd', 'samp', 'var', 'xmp'];
+/** Tags that are never closed count too. */
+const MAX_HTML_DEPTH = 512;
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 
 /** A passage is a line, without the space around it. */
@@ -33,6 +36,8 @@ export function htmlPassages(document: string): Passages {
   const isKept: boolean[] = [];
   const parser = new Parser({
     onopentag(name, { translate, class: classes = '' }) {
+      // The parser's time grows with the square of the depth.
+      if (isKept.length === MAX_HTML_DEPTH) refuse(400, `The HTML has elements more than ${MAX_HTML_DEPTH} deep.`);
       const optsOut = UNTRANSLATED_ELEMENTS.includes(name) || translate === 'no' || /\bnotranslate\b/.test(classes);
       isKept.push(optsOut || isKept.at(-1) === true);
     },

@@ -103,7 +103,7 @@ function takeBatch(waiting: Request[]) {
       requests.push(request);
       for (const input of request.inputs.slice(request.outcomes.length)) {
         if (!hasRoom()) break;
-        characters += input.text.length;
+        characters += input.text.length + (input.prefix?.length ?? 0);
         owners.push(request);
         inputs.push(input);
       }

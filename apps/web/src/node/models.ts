@@ -2,7 +2,7 @@
 
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { ForewordError, type ModelFolder, readManifest } from '@foreword/core';
+import { ForewordError, readModel } from '@foreword/core';
 import { diskFolder } from '@foreword/core/node';
 import { describeModel, locateModel, starterNames } from 'foreword/node';
 
@@ -15,15 +15,7 @@ const INDEX_FILE = 'index.json';
 const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N} ._-]*$/u;
 
 export async function copyModels(out: string, own: readonly (string | SiteModel)[], withStarters: boolean) {
-  const folders = new Map<string, ModelFolder>();
-  for (const name of withStarters ? starterNames : []) {
-    const folder = locateModel(name);
-    // A starter is named before it is trained, and training it needs a build.
-    await readManifest(folder).then(
-      () => folders.set(name, folder),
-      ({ message }: Error) => console.warn(`The site goes without a starter. ${message}`),
-    );
-  }
+  const folders = new Map((withStarters ? starterNames : []).map((name) => [name, locateModel(name)]));
   for (const model of own) {
     if (typeof model === 'string' && folders.has(model) && starterNames.includes(model)) continue;
     const { name, folder } = typeof model === 'string' ? { name: basename(resolve(model)), folder: model } : model;
@@ -35,6 +27,8 @@ export async function copyModels(out: string, own: readonly (string | SiteModel)
   await mkdir(out);
   const index = [];
   for (const [name, folder] of folders) {
+    // A damaged model would otherwise fail only in a visitor's browser.
+    await readModel(folder);
     const description = await describeModel(folder);
     await mkdir(join(out, name));
     // Only what the model lists: other files in its folder are not to be published.

@@ -3,6 +3,8 @@
 import { z } from 'zod';
 import { ModelError, messageOf } from '../errors.ts';
 
+const ISSUES_SHOWN = 10;
+
 /** `what` names the data in messages. */
 export function checkModelData<Schema extends z.ZodType>(
   schema: Schema,
@@ -10,8 +12,9 @@ export function checkModelData<Schema extends z.ZodType>(
   what: string,
 ): z.output<Schema> {
   const parsed = schema.safeParse(data);
-  if (!parsed.success) throw new ModelError(`${what} is not valid:\n${z.prettifyError(parsed.error)}`);
-  return parsed.data;
+  if (parsed.success) return parsed.data;
+  const issues = parsed.error.issues.slice(0, ISSUES_SHOWN);
+  throw new ModelError(`${what} is not valid:\n${z.prettifyError({ issues })}`);
 }
 
 export function parseModelJson(bytes: Uint8Array, what: string): unknown {

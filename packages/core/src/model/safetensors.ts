@@ -14,12 +14,17 @@ export interface StoredTensor {
 const ARRAY_TYPES = { F32: Float32Array, F16: Uint16Array, I8: Int8Array };
 const LENGTH_BYTES = 8;
 const MAX_HEADER_BYTES = 16 * 2 ** 20;
+const MAX_AXES = 8;
 const METADATA_KEY = '__metadata__';
 
 const count = z.int().nonnegative();
+/** The length is checked first, since a pickle can give one long list to any number of tensors. */
+export const axes = z
+  .custom((list) => Array.isArray(list) && list.length <= MAX_AXES, `Expected a list of up to ${MAX_AXES} sizes`)
+  .pipe(z.array(count));
 const entrySchema = z.object({
   dtype: z.string(),
-  shape: z.array(count).readonly(),
+  shape: axes.readonly(),
   data_offsets: z.tuple([count, count]),
 });
 type Entry = z.output<typeof entrySchema>;

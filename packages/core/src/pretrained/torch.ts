@@ -3,12 +3,14 @@
 import { unzipSync } from 'fflate';
 import { z } from 'zod';
 import { ModelError, messageOf } from '../errors.ts';
-import { countValues } from '../model/safetensors.ts';
+import { axes, countValues } from '../model/safetensors.ts';
 import { damagedPickle, readPickle } from './pickle.ts';
 import { ELEMENT_TYPES, floatsOf, type PretrainedTensor } from './tensor.ts';
 
 const LEGACY_MAGIC = Number(0x1950a86a20f9469cfc6cn);
 const MAX_UNPACKED_BYTES = 2 ** 31;
+/** PyTorch does not compress, and weights that were zipped again shrink by far less. */
+const MAX_COMPRESSION = 16;
 
 const count = z.int().nonnegative();
 /** `['storage', type, key, device, length]`; the older format adds a view, which is None since PyTorch 0.4. */
@@ -20,13 +22,13 @@ const storageSchema = z.tuple([
   count,
   z.null().optional(),
 ]);
-/** The arguments of `_rebuild_tensor_v2`: storage, offset, shape and strides, then some that only training needs. */
-const tensorSchema = z.tuple([storageSchema, count, z.array(count).max(8), z.array(count).max(8)]).rest(z.unknown());
+/** The arguments of `_rebuild_tensor_v2`: storage, offset, shape and strides. Only training needs the rest. */
+const tensorSchema = z.tuple([storageSchema, count, axes, axes]);
 type TensorRecord = z.output<typeof tensorSchema>;
 
 const GLOBALS = new Map<string, unknown>([
   ['collections.OrderedDict', () => new Map()],
-  ['torch._utils._rebuild_tensor_v2', (args: unknown[]) => args],
+  ['torch._utils._rebuild_tensor_v2', (args: unknown[]) => args.slice(0, 4)],
   ['torch._utils._rebuild_parameter', ([tensor]: unknown[]) => tensor],
   ...Object.entries(ELEMENT_TYPES).map(([dtype, { torch }]) => [`torch.${torch}Storage`, dtype] as const),
 ]);
@@ -56,6 +58,8 @@ function readZip(bytes: Uint8Array): Archive {
     const filter = ({ size, originalSize }: { size: number; originalSize: number }) => {
       unpacked += Math.max(size, originalSize);
       if (unpacked > MAX_UNPACKED_BYTES) throw new Error('it unpacks to more than 2 GiB');
+      if (unpacked > MAX_COMPRESSION * bytes.length)
+        throw new Error(`it unpacks to over ${MAX_COMPRESSION} times its size`);
       return true;
     };
     // Every entry is inside one folder, which is named after the file as it was first saved.

@@ -66,7 +66,9 @@ export function decodeCheckpoint(bytes: Uint8Array, identity: Identity): Checkpo
   try {
     checkpoint = parse(bytes);
   } catch (cause) {
-    throw new ForewordError('Cannot resume: the checkpoint is damaged or is not a checkpoint.', { cause });
+    throw new ForewordError('Cannot resume: the checkpoint is damaged or is not a checkpoint. Start a new run.', {
+      cause,
+    });
   }
   const differences = Object.entries(identity).flatMap(([name, now]) => {
     const before = checkpoint.state.identity[name];

@@ -5,12 +5,15 @@ import { z } from 'zod';
 
 const positive = z.int().min(1);
 /** Packed weights are read sixteen at a time. */
-const featureCount = positive.multipleOf(16);
+const featureCount = positive.multipleOf(16).max(2 ** 17);
+/** The limits keep damaged settings from exhausting memory before the weights contradict them. */
+const vocabularySize = positive.max(2_000_000);
+const layerCount = positive.max(256);
 
 export const transformerSettings = z
   .strictObject({
-    sourceVocabulary: positive,
-    targetVocabulary: positive,
+    sourceVocabulary: vocabularySize,
+    targetVocabulary: vocabularySize,
     /** The decoder's first input, and the token that ends its output. */
     startId: z.int().min(0),
     endId: z.int().min(0),
@@ -21,8 +24,8 @@ export const transformerSettings = z
     /** Usually `width / heads`. */
     headSize: positive.multipleOf(4).max(256),
     feedForward: featureCount,
-    encoderLayers: positive,
-    decoderLayers: positive,
+    encoderLayers: layerCount,
+    decoderLayers: layerCount,
     activation: z.enum(ACTIVATIONS).default('relu'),
     /** The feed-forward layer is `output(activation(gate(x)) * input(x))`. */
     gated: z.boolean().default(false),

@@ -1,14 +1,12 @@
 // Reads a checkpoint from the Hugging Face hub, through a cache on disk that also serves when offline.
 // The client's own cache is not used: it reports no progress, checks no hash and prints to stdout.
 
-import { createHash, randomUUID } from 'node:crypto';
-import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, readFile, rename, rm } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { type Context, ModelError, messageOf } from '@foreword/core';
-import { cacheFolder, unlessMissing } from '@foreword/core/node';
-import writeFileAtomic from 'write-file-atomic';
+import { type Context, ForewordError, ModelError, messageOf } from '@foreword/core';
+import { cacheFolder, replaceFile, unlessMissing } from '@foreword/core/node';
 import { z } from 'zod';
 import { creditOf, fetchListing, HUB_URL, HubApiError, isRefusal, type Listing, listingSchema } from '../hub.ts';
 import { type PretrainedSource, refuseLargeFile } from './pretrained-source.ts';
@@ -56,7 +54,7 @@ async function listRevision(name: string, revision: string, folder: string, { si
     return listingSchema.parse(JSON.parse(cached));
   }
   await mkdir(folder, { recursive: true });
-  await writeFileAtomic(saved, JSON.stringify(listing));
+  await replaceFile(saved, JSON.stringify(listing));
   return listing;
 }
 
@@ -75,7 +73,7 @@ async function download(
   const hash = lfs ? createHash('sha256') : createHash('sha1').update(`blob ${size}\0`);
   const started = performance.now();
   let received = 0;
-  async function* measure(chunks: AsyncIterable<Uint8Array>) {
+  async function* checked(chunks: AsyncIterable<Uint8Array>) {
     for await (const chunk of chunks) {
       received += chunk.length;
       if (received > size) break;
@@ -88,19 +86,13 @@ async function download(
       });
       yield chunk;
     }
-  }
-
-  const partial = `${destination}.${randomUUID()}.partial`;
-  await mkdir(dirname(destination), { recursive: true });
-  try {
-    await pipeline(measure(response.body), createWriteStream(partial, { flush: true }), { signal });
     if (received !== size || hash.digest('hex') !== (lfs ?? file).oid) {
       throw new ModelError('what arrived is not the file that the hub describes. Try again.');
     }
-    await rename(partial, destination);
-  } finally {
-    await rm(partial, { force: true });
   }
+
+  await mkdir(dirname(destination), { recursive: true });
+  await replaceFile(destination, checked(response.body), { signal });
 }
 
 /** The variables are those of the hub's Python client. */
@@ -116,7 +108,7 @@ function isOffline(): boolean {
 }
 
 function describeFailure(error: unknown): string {
-  if (error instanceof ModelError) return error.message;
+  if (error instanceof ForewordError) return error.message;
   if (error instanceof z.ZodError) return "the hub's answer is not a model's description.";
   if (error instanceof HubApiError) return describeStatus(error.statusCode);
   return `the transfer failed (${messageOf((error instanceof Error && error.cause) || error)}).`;

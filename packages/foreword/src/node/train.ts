@@ -1,7 +1,16 @@
 // Runs a plugin's `train` and saves its model. All that can be refused is refused before the work starts.
 
-import { type Corpus, ForewordError, type LogEntry, type Model, type ModelInfo, readModel } from '@foreword/core';
-import { prepareModelFolder, saveModel } from '@foreword/core/node';
+import {
+  type Corpus,
+  ForewordError,
+  GpuError,
+  type LogEntry,
+  type Model,
+  type ModelInfo,
+  messageOf,
+  readModel,
+} from '@foreword/core';
+import { isSystemError, prepareModelFolder, saveModel } from '@foreword/core/node';
 import { type HostOptions, locate, type ModelSource, openSession } from '../host.ts';
 import { loadPlugin } from '../plugins.ts';
 import { starterNames } from '../starters.ts';
@@ -39,14 +48,16 @@ export async function train(pluginName: string, host: TrainOptions): Promise<Tra
   const init = host.init === undefined ? undefined : await readInit(host.init, plugin.name, host.signal);
 
   const { context, close } = await openSession(nodePlatform, host, plugin.options?.train);
+  let opened: TrainingFolder | undefined;
   try {
     const out = await prepareModelFolder(host.out);
     const folder = await TrainingFolder.open(out, resume);
-    const log = (entry: LogEntry) => {
-      folder.log(entry);
-      context.log(entry);
-    };
-    log({ event: 'run', plugin: plugin.name, language, seed, resume, options: context.options });
+    opened = folder;
+    const run = { event: 'run', plugin: plugin.name, language, seed, resume, options: context.options };
+    // A disk that is full already stops the run here.
+    folder.log(run);
+    context.log(run);
+    const log = logToBoth(folder, context.log);
     if (resume && !folder.hasCheckpoint) {
       log({
         event: 'no-checkpoint',
@@ -84,9 +95,30 @@ export async function train(pluginName: string, host: TrainOptions): Promise<Tra
       log({ event: 'name-taken', message });
     }
     return { info, out, logFile: folder.logFile };
+  } catch (error) {
+    const isMachinesFault = error instanceof GpuError || (error instanceof Error && isSystemError(error.cause));
+    if (isMachinesFault && opened?.hasUnsavedWork) {
+      const message = 'The last checkpoint is kept. Mend the fault, and run the same command with --resume to go on.';
+      context.log({ event: 'checkpoint-kept', message });
+    }
+    throw error;
   } finally {
     close();
   }
+}
+
+/** The work since the last checkpoint is worth more than its log, so training goes on if the file takes no more. */
+function logToBoth(folder: TrainingFolder, show: (entry: LogEntry) => void): (entry: LogEntry) => void {
+  let hasFailed = false;
+  return (entry) => {
+    try {
+      folder.log(entry);
+    } catch (error) {
+      if (!hasFailed) show({ event: 'log-failed', message: `${messageOf(error)} The log will have gaps.` });
+      hasFailed = true;
+    }
+    show(entry);
+  };
 }
 
 async function readInit(source: ModelSource, pluginName: string, signal?: AbortSignal): Promise<Model> {

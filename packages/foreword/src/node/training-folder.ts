@@ -1,11 +1,10 @@
 // The folder beside a model that holds its training run's log and checkpoint.
 
-import { appendFileSync, existsSync } from 'node:fs';
+import { appendFileSync, existsSync, statSync, truncateSync } from 'node:fs';
 import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Checkpoints, ForewordError, type LogEntry } from '@foreword/core';
-import { plainBytes } from '@foreword/core/node';
-import writeFileAtomic from 'write-file-atomic';
+import { plainBytes, removeDrafts, replaceFile, writeFailure } from '@foreword/core/node';
 
 export class TrainingFolder implements Checkpoints {
   readonly logFile: string;
@@ -24,16 +23,21 @@ export class TrainingFolder implements Checkpoints {
     const path = `${modelPath}.training`;
     await mkdir(path, { recursive: true });
     const folder = new TrainingFolder(path);
-    if (!resume && existsSync(folder.#unfinished)) {
+    if (!resume && folder.hasUnsavedWork) {
       throw new ForewordError(
         `An earlier run was interrupted. Go on with --resume, or delete ${folder.#unfinished} to start again.`,
       );
     }
+    await removeDrafts(folder.#unfinished);
     return folder;
   }
 
   get hasCheckpoint(): boolean {
     return this.#latest() !== undefined;
+  }
+
+  get hasUnsavedWork(): boolean {
+    return existsSync(this.#unfinished);
   }
 
   async read(): Promise<Uint8Array | undefined> {
@@ -42,18 +46,25 @@ export class TrainingFolder implements Checkpoints {
   }
 
   async write(bytes: Uint8Array): Promise<void> {
-    await writeFileAtomic(this.#unfinished, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+    await replaceFile(this.#unfinished, bytes);
     await rm(this.#finished, { force: true });
   }
 
-  /** Synchronous, so that the last entries before a crash are there to read. */
+  /** Synchronous, so that the last entries before a crash are there to read. A full disk leaves no half line. */
   log(entry: LogEntry): void {
-    appendFileSync(this.logFile, `${JSON.stringify({ time: new Date().toISOString(), ...entry })}\n`);
+    const line = `${JSON.stringify({ time: new Date().toISOString(), ...entry })}\n`;
+    const size = statSync(this.logFile, { throwIfNoEntry: false })?.size ?? 0;
+    try {
+      appendFileSync(this.logFile, line);
+    } catch (error) {
+      if (existsSync(this.logFile)) truncateSync(this.logFile, size);
+      throw writeFailure(this.logFile, error);
+    }
   }
 
   /** Call once the model is saved. */
   async finish(): Promise<void> {
-    if (existsSync(this.#unfinished)) await rename(this.#unfinished, this.#finished);
+    if (this.hasUnsavedWork) await rename(this.#unfinished, this.#finished);
   }
 
   #latest(): string | undefined {

@@ -1,14 +1,12 @@
 // One input line: its sentences' translations put together, and a typed prefix shared out among them.
 
-import { InputError } from '@foreword/core';
+import { refuseLongInput } from '@foreword/core';
 import type { Task } from './decode/workspace.ts';
 import { type Completion, distinct, Sentence } from './sentence.ts';
 import type { Labelled } from './tags/labels.ts';
 import { layOut, passGap, typedSentenceEnd } from './text/layout.ts';
 import { join, nextWordEnd, type ScoredText, slice, sum, unscored } from './text/scored-text.ts';
 import type { Translator } from './translator.ts';
-
-const MOST_CHARACTERS = 100_000;
 
 export class Line {
   readonly text: string;
@@ -22,7 +20,7 @@ export class Line {
     text: string,
     { earlier, reference }: { earlier?: Line; reference?: Labelled } = {},
   ) {
-    checkLength('line', text);
+    refuseLongInput(text);
     const { sentences, gaps } = layOut(text, translator, translator.options);
     const known = new Map(earlier?.sentences.map((sentence) => [sentence.text, sentence]));
     this.text = text;
@@ -80,7 +78,7 @@ export class Line {
     typed: string,
     complete: (sentence: Sentence, text: string) => Task<(ScoredText & Partial<Completion>)[]>,
   ): Task<ScoredText[]> {
-    checkLength('prefix', typed);
+    refuseLongInput(typed, 'prefix');
     const before: ScoredText[] = [];
     let rest = typed;
     for (const [i, gap] of this.#gaps.entries()) {
@@ -114,9 +112,4 @@ export class Line {
     }
     return join(parts);
   }
-}
-
-function checkLength(what: string, { length }: string): void {
-  if (length > MOST_CHARACTERS)
-    throw new InputError(`The ${what} has ${length} characters, and the limit is ${MOST_CHARACTERS}.`);
 }

@@ -9,6 +9,7 @@ import {
   type PredictOptions,
   type Predictor,
   type Result,
+  refuseLongInput,
 } from '@foreword/core';
 import type { Morpheme, Span } from '@foreword/text';
 import type { Parse, Parser } from './parser.ts';
@@ -69,6 +70,7 @@ export function parserPredictor(parser: Parser, confidence: number, dispose: () 
   /** Parses each sentence that is not among the `known`, and gives all that the inputs have. */
   async function predict(inputs: readonly Input[], options: PredictOptions = {}, known = new Map<string, Parsed>()) {
     options.signal?.throwIfAborted();
+    for (const { text } of inputs) refuseLongInput(text);
     const texts = inputs.map(({ text, complete }) => sentencesOf(text, complete));
     const distinct = new Map(texts.flat().map((sentence) => [keyOf(sentence), sentence]));
     const parsed = new Map([...known].filter(([key]) => distinct.has(key)));
@@ -99,6 +101,7 @@ export function parserPredictor(parser: Parser, confidence: number, dispose: () 
       };
     },
     prefixes(text) {
+      refuseLongInput(text);
       let end = 0;
       const chunks = sentencesOf(text).flatMap(({ text, complete }) => {
         const phrases = parser.chunk(text);

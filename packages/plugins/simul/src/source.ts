@@ -14,7 +14,7 @@ export interface SourceLanguage {
 }
 
 const UNSPACED = new Set(['ja', 'zh', 'yue', 'th', 'lo', 'km', 'my']);
-const STOPS: Record<string, string> = { ja: '。', zh: '。', yue: '。', hi: '।', th: '' };
+const STOPS = new Map(Object.entries({ ja: '。', zh: '。', yue: '。', hi: '।', th: '' }));
 const HAS_STOP = /[.!?…।॥؟۔。！？]["'”’“»«」』)\]]*$/;
 const GAP_IN_JAPANESE = /(?<=[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}]) (?=[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}])/gu;
 
@@ -25,7 +25,7 @@ const GERMAN_QUESTION = new RegExp(
     '|will(?:st)?|wollen|wird|wirst|werden|würde\\p{L}*|möchte\\p{L}*|gibt es|\\p{L}{2,}st du)(?!\\p{L})',
   'iu',
 );
-const QUESTIONS: Record<string, RegExp> = { de: GERMAN_QUESTION };
+const QUESTIONS = new Map([['de', GERMAN_QUESTION]]);
 
 export const writesSpaces = (language: string): boolean => !UNSPACED.has(baseLanguage(language));
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
@@ -60,7 +60,7 @@ export async function loadSourceLanguage(tag: string): Promise<SourceLanguage> {
       const whole = future === undefined ? text : `${text}${spaced ? ' ' : ''}${future}`;
       // A stop would become part of a URL or a path.
       if (!/[\p{L}\p{M}\p{N}]$/u.test(whole) || /[/@]\S*$/.test(whole)) return whole;
-      return whole + (QUESTIONS[language]?.test(whole) ? '?' : (STOPS[language] ?? '.'));
+      return whole + (QUESTIONS.get(language)?.test(whole) ? '?' : (STOPS.get(language) ?? '.'));
     },
   };
 }

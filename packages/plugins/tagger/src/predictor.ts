@@ -1,6 +1,14 @@
 // The tagger's side of the contract: raw text in, tagged tokens out.
 
-import { type Input, ModelError, type PredictOptions, type Predictor, type Result, type Stream } from '@foreword/core';
+import {
+  type Input,
+  ModelError,
+  type PredictOptions,
+  type Predictor,
+  type Result,
+  refuseLongInput,
+  type Stream,
+} from '@foreword/core';
 import { baseLanguage, loadJapaneseTokenizer, type Span, splitSentences, treebankWords } from '@foreword/text';
 import { type Analyser, type Analysis, analyser, checkSentence, type TaggedWord } from './analyse.ts';
 import type { TaggerNetwork } from './network.ts';
@@ -91,6 +99,7 @@ export function taggerPredictor(network: TaggerNetwork, segment: Segmenter): Tag
 
   async function predict(analyse: Analyser, inputs: readonly Input[], options: PredictOptions = {}) {
     const top = Math.min(options.top ?? 1, MAX_CANDIDATES);
+    for (const { text } of inputs) refuseLongInput(text);
     const texts = inputs.map(({ text }) => ({ text, sentences: segment(text) }));
     const all = texts.flatMap(({ sentences }) => sentences.map(formsOf));
     const analyses = (await analyse(all, { top, signal: options.signal })).values();
@@ -112,6 +121,7 @@ export function taggerPredictor(network: TaggerNetwork, segment: Segmenter): Tag
       return { update: async (input, options) => (await predict(analyse, [input], options))[0]!, dispose() {} };
     },
     prefixes(text) {
+      refuseLongInput(text);
       const sentences = segment(text);
       // Refuses an overlong sentence at once, not after all its shorter prefixes.
       for (const sentence of sentences) checkSentence(formsOf(sentence));

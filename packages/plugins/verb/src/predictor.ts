@@ -1,6 +1,14 @@
 // The verb plugin's side of the contract: text in, ranked verbs out.
 
-import { type Candidate, DEFAULT_TOP, InputError, type Predictor, type Result, type Stream } from '@foreword/core';
+import {
+  type Candidate,
+  DEFAULT_TOP,
+  InputError,
+  type Predictor,
+  type Result,
+  refuseLongInput,
+  type Stream,
+} from '@foreword/core';
 import type { Token } from '@foreword/text';
 import { streamOf } from './history.ts';
 import type { IncrementalScorer } from './incremental.ts';
@@ -17,7 +25,9 @@ const NAMES_IN_GROUP = 3;
 /** The sentence's tokens, with offsets into the whole text. */
 function sentenceTokens({ tokenize, language }: VerbModel, text: string): Token[] {
   const offset = lastSentenceStart(text, language);
-  const tokens = tokenize(text.slice(offset));
+  const sentence = text.slice(offset);
+  refuseLongInput(sentence, 'sentence');
+  const tokens = tokenize(sentence);
   if (tokens.length > MAX_SENTENCE_TOKENS) {
     throw new InputError(`The sentence has ${tokens.length} tokens; the limit is ${MAX_SENTENCE_TOKENS}.`);
   }

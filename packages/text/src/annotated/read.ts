@@ -27,6 +27,9 @@ export interface AnnotatedOptions {
 /** Far above any real sentence. A file past it has lost its blank lines. */
 export const MAX_SENTENCE_WORDS = 2000;
 
+/** With all of its columns. */
+const MAX_SENTENCE_CHARACTERS = 4_000_000;
+
 const MIN_NUMBERED_WORDS = 3;
 const WORD_RANGE = /^(\d+)-(\d+)$/;
 const EMPTY_NODE = /^\d+\.\d+$/;
@@ -54,6 +57,10 @@ function addRow(
       throw new UnreadableInputError(`expected word ${words.length + 1}, but found "${id}". Is a blank line missing?`);
     }
     if (last !== undefined) {
+      const before = contractions.at(-1);
+      if (before && before.first + before.count > words.length) {
+        throw new UnreadableInputError(`the range of "${form}" overlaps the one before`);
+      }
       contractions.push({ form, first: words.length, count: Number(last) - words.length });
       return;
     }
@@ -74,12 +81,16 @@ function refuseNumbering({ words }: AnnotatedSentence): void {
 }
 
 function checkContractions({ words, contractions }: AnnotatedSentence): void {
-  let free = 0;
-  for (const { form, first, count } of contractions) {
-    if (first < free || first + count > words.length) {
-      throw new UnreadableInputError(`the range of "${form}" does not fit the sentence before this line`);
-    }
-    free = first + count;
+  const last = contractions.at(-1);
+  if (last && last.first + last.count > words.length) {
+    throw new UnreadableInputError(`the range of "${last.form}" does not fit the sentence before this line`);
+  }
+}
+
+/** Keeps a sentence's memory bounded when its lines are long. */
+export function refuseLongSentence(characters: number): void {
+  if (characters > MAX_SENTENCE_CHARACTERS) {
+    throw new UnreadableInputError(`a sentence's lines have over ${MAX_SENTENCE_CHARACTERS} characters`);
   }
 }
 
@@ -90,7 +101,7 @@ export async function* readAnnotated(
 ): AsyncGenerator<AnnotatedSentence> {
   let layout: Layout | undefined;
   let sentence: AnnotatedSentence = { words: [], contractions: [] };
-  let number = 0;
+  let [number, characters] = [0, 0];
   let isFirstSentence = true;
 
   /** Gives the sentence that this line ends, if any. */
@@ -103,12 +114,15 @@ export async function* readAnnotated(
         if (isFirstSentence && !layout?.numbered) refuseNumbering(ended);
         isFirstSentence &&= ended.words.length === 0;
         sentence = { words: [], contractions: [] };
+        characters = 0;
         return ended.words.length > 0 ? ended : undefined;
       }
       if (number === 1 && line.split('\r').slice(1).join().includes('\t')) {
         throw new UnreadableInputError('lines end in a lone CR. Save the file with LF or CRLF');
       }
       if (isComment(line, layout)) return undefined;
+      characters += line.length;
+      refuseLongSentence(characters);
       const fields = layout?.numbered ? fieldsOf(line) : unquoted(fieldsOf(line));
       if (!layout && isHeader(fields)) return undefined;
       layout ??= layoutOf(fields, column);

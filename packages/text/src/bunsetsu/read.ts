@@ -1,6 +1,6 @@
 // Reads bunsetsu trees from KNP files, CaboCha lattices and CoNLL-U with BunsetuBILabel.
 
-import { MAX_SENTENCE_WORDS, readAnnotated } from '../annotated/read.ts';
+import { MAX_SENTENCE_WORDS, readAnnotated, refuseLongSentence } from '../annotated/read.ts';
 import { UnreadableInputError } from '../lines/decode.ts';
 import type { LineSource } from '../lines/parallel.ts';
 import { ANTICIPATED, type Bunsetsu, KNP_ESCAPES } from './tree.ts';
@@ -9,6 +9,8 @@ import { ANTICIPATED, type Bunsetsu, KNP_ESCAPES } from './tree.ts';
 const CHUNK_LINE = /^\* (?:(\d+) )?(-?\d+)[A-Z]+(?: |$)/;
 const BASE_PHRASE_LINE = /^\+ (?:\d+ )?-?\d+[A-Z]+(?: |$)/;
 const ANTICIPATED_NOTE = new RegExp(`^#.*\\b${ANTICIPATED}:([\\d>,]+)`);
+/** Of the comments and blank lines before the first sentence, which are held until it tells the format. */
+const MAX_OPENING_CHARACTERS = 4_000_000;
 const KNP_FIELDS = 7;
 const UNESCAPED = new Map([...KNP_ESCAPES].map(([character, spelling]) => [spelling, character]));
 
@@ -25,20 +27,27 @@ function surfaceOf(line: string): string {
   return UNESCAPED.get(fields[0]) ?? fields[0];
 }
 
+function refuseEmpty(chunk: Bunsetsu | undefined): void {
+  if (chunk?.text === '') throw new UnreadableInputError('a chunk of this sentence has no word');
+}
+
 async function* readLattices(source: LineSource): AsyncGenerator<Bunsetsu[]> {
   let [chunks, anticipated]: [Bunsetsu[], string[]] = [[], []];
-  let [number, words] = [0, 0];
+  let [number, words, characters] = [0, 0, 0];
 
   function endSentence(): Bunsetsu[] {
     const ended = chunks;
-    if (ended.some(({ text }) => text === '')) throw new UnreadableInputError('a chunk of this sentence has no word');
+    refuseEmpty(ended.at(-1));
     // Published corpora have a few heads past the end, which must not be taken for anticipated ones.
     for (const [index, chunk] of ended.entries()) if (chunk.head >= ended.length) chunk.head = index;
     for (const note of anticipated) {
-      const [index = 0, rank = 0] = note.split('>').map(Number);
-      if (ended[index]) ended[index].head = ended.length + rank;
+      const [, index, rank] = /^(\d+)>(\d+)$/.exec(note) ?? [];
+      const chunk = ended[Number(index)];
+      if (!chunk || Number(rank) >= ended.length)
+        throw new UnreadableInputError(`this sentence's ${ANTICIPATED} note does not fit it`);
+      chunk.head = ended.length + Number(rank);
     }
-    [chunks, anticipated, words] = [[], [], 0];
+    [chunks, anticipated, words, characters] = [[], [], 0, 0];
     return ended;
   }
 
@@ -49,8 +58,10 @@ async function* readLattices(source: LineSource): AsyncGenerator<Bunsetsu[]> {
     if (Number(id) !== chunks.length) {
       throw new UnreadableInputError(`expected chunk ${chunks.length}, but found ${id}. Is an EOS missing?`);
     }
-    if (head !== undefined) chunks.push({ text: '', head: Math.max(-1, Number(head)) });
-    else if (isComment(line, open !== undefined))
+    if (head !== undefined) {
+      refuseEmpty(open);
+      chunks.push({ text: '', head: Math.max(-1, Number(head)) });
+    } else if (isComment(line, open !== undefined))
       anticipated = ANTICIPATED_NOTE.exec(line)?.[1]?.split(',') ?? anticipated;
     else if (line.startsWith('# S-ID:')) throw new UnreadableInputError('the sentence before has no EOS');
     else if (line.trim() !== '' && !BASE_PHRASE_LINE.test(line)) {
@@ -58,6 +69,8 @@ async function* readLattices(source: LineSource): AsyncGenerator<Bunsetsu[]> {
         throw new UnreadableInputError('expected a chunk such as "* 2D" (KNP) or "* 0 2D" (CaboCha), or CoNLL-U');
       if (++words > MAX_SENTENCE_WORDS)
         throw new UnreadableInputError(`a sentence has over ${MAX_SENTENCE_WORDS} words`);
+      characters += line.length;
+      refuseLongSentence(characters);
       // KNP lists other readings of a word on lines that start with @.
       if (!/^@ (?!@ @ )/.test(line)) open.text += surfaceOf(line);
     }
@@ -94,6 +107,7 @@ function chunksOfRows(rows: string[][]): Bunsetsu[] {
     const head = row[6] === '0' ? -1 : owners[Number(row[6]) - 1];
     if (head === undefined) throw new UnreadableInputError(`"${row[1]}" has the head "${row[6]}"`);
     const rank = Number(notes[index]!.get(ANTICIPATED));
+    if (rank >= rows.length || rank % 1) throw new UnreadableInputError(`"${row[1]}" has ${ANTICIPATED}=${rank}`);
     if (head !== owners[index]) chunks[owners[index]!]!.head = rank >= 0 ? chunks.length + rank : head;
   }
   return chunks;
@@ -119,9 +133,16 @@ async function* readConllu(source: LineSource): AsyncGenerator<Bunsetsu[]> {
 export async function* readBunsetsu(source: LineSource): AsyncGenerator<Bunsetsu[]> {
   const lines = source[Symbol.asyncIterator]();
   const opening: string[] = [];
+  let characters = 0;
   try {
     for (let next = await lines.next(); !next.done; next = await lines.next()) {
       opening.push(next.value);
+      characters += next.value.length + 1;
+      if (characters > MAX_OPENING_CHARACTERS) {
+        throw new UnreadableInputError(
+          `${source.name} has no sentence in its first ${MAX_OPENING_CHARACTERS} characters.`,
+        );
+      }
       if (/\r./.test(next.value)) {
         throw new UnreadableInputError(`${source.name}: lines end in a lone CR. Save the file with LF or CRLF.`);
       }
@@ -134,7 +155,7 @@ export async function* readBunsetsu(source: LineSource): AsyncGenerator<Bunsetsu
         yield* { [Symbol.asyncIterator]: () => lines };
       },
     };
-    const isConllu = /^\d[\d-]*(\t[^\t]*){9}\s*$/.test(opening.at(-1) ?? '');
+    const isConllu = /^\d[\d-]*(\t[^\t]*){9}$/.test(opening.at(-1)?.trimEnd() ?? '');
     yield* isConllu ? readConllu(replayed) : readLattices(replayed);
   } finally {
     await lines.return?.();

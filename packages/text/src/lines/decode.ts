@@ -43,6 +43,40 @@ export async function* decodeLineGroups(
   }
 }
 
+/**
+ * Yields the text as it arrives, line ends included, for a format whose lines may have any length.
+ * The first byte that cannot be decoded is an error.
+ */
+export async function* decodeText(
+  chunks: AsyncIterable<Uint8Array>,
+  { name, encoding = 'utf-8' }: DecodeOptions,
+): AsyncGenerator<string> {
+  const canonical = canonicalEncoding(encoding);
+  const decoder = new TextDecoder(canonical, { fatal: true });
+  const toLineEnd = canonical === 'utf-16le' ? 2 : 1;
+  let number = 1;
+  const decode = (bytes?: Uint8Array) => {
+    let text: string | undefined;
+    try {
+      text = decoder.decode(bytes, { stream: bytes !== undefined });
+    } catch {}
+    if (text === undefined || isMisread(text)) throw notText(name, number, canonical, text);
+    if (text.includes('\n')) number++;
+    return text;
+  };
+  for await (const chunk of chunks) {
+    let text = '';
+    // A line at a time, so that an error can name its line.
+    for (let start = 0, end = 0; start < chunk.length; start = end) {
+      const found = chunk.indexOf(LINE_FEED, start);
+      end = found < 0 ? chunk.length : found + toLineEnd;
+      text += decode(chunk.subarray(start, end));
+    }
+    yield text;
+  }
+  yield decode();
+}
+
 /** The standard name for an encoding's label. Throws if there is no such encoding. */
 export function canonicalEncoding(label: string): string {
   try {
@@ -99,23 +133,29 @@ function lineDecoder(name: string, encoding: string): (raw: RawLine) => DecodedL
         `${name}, line ${number}: longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB a line.`,
       );
     }
-    let hasNul = false;
+    let text: string | undefined;
     try {
       // `stream` avoids a fast path of Node 20 and 22 that reads windows-1252's € and ’ as control
       // characters (nodejs/node#56542). Ending the stream makes every line shed its byte-order mark.
-      const text = decoder.decode(raw, { stream: true }) + decoder.decode();
-      hasNul = text.includes('\0');
-      // These decode, but are never text: UTF-16 read as bytes, or in the wrong byte order.
-      if (!hasNul && !text.startsWith('\ufffe')) {
-        return text === '' ? [] : text.replace(/\r?\n?$/, '');
-      }
+      text = decoder.decode(raw, { stream: true }) + decoder.decode();
+      if (!isMisread(text)) return text === '' ? [] : text.replace(/\r?\n?$/, '');
     } catch {
       decoder = new TextDecoder(encoding, { fatal: true });
     }
-    const error = new UnreadableInputError(
-      `${name}, line ${number}: not ${encoding} text${hasNul ? ' (it holds a NUL byte)' : ''}. Name its encoding with --encoding (such as utf-16le, utf-16be, latin1 or shift_jis).`,
-    );
+    const error = notText(name, number, encoding, text);
     if (number === 1) throw error;
     return error;
   };
+}
+
+/** These decode, but are never text: UTF-16 read as bytes, or in the wrong byte order. */
+function isMisread(text: string): boolean {
+  return text.includes('\0') || text.startsWith('\ufffe');
+}
+
+function notText(name: string, line: number, encoding: string, misread = ''): UnreadableInputError {
+  const detail = misread.includes('\0') ? ' (it holds a NUL byte)' : '';
+  return new UnreadableInputError(
+    `${name}, line ${line}: not ${encoding} text${detail}. Name its encoding with --encoding (such as utf-16le, utf-16be, latin1 or shift_jis).`,
+  );
 }

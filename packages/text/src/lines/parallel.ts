@@ -5,6 +5,8 @@ import { UnreadableInputError } from './decode.ts';
 /** Lines that can be read more than once, each time from the start. */
 export interface LineSource extends AsyncIterable<string> {
   readonly name: string;
+  /** The same text in pieces, line ends included, with no limit on a line. Exported XML is often all one line. */
+  pieces?(): AsyncIterable<string>;
 }
 
 /**

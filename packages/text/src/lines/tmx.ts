@@ -1,6 +1,7 @@
 // Streams sentence pairs from a TMX translation memory.
 
 import { SaxesParser } from 'saxes';
+import { MAX_DEPTH } from '../xliff/xml.ts';
 import { UnreadableInputError } from './decode.ts';
 import { type LineSource, parallelLines } from './parallel.ts';
 
@@ -8,6 +9,9 @@ export type SentencePair = [source: string, target: string];
 
 /** These hold the original document's formatting codes, which are not text. */
 const NATIVE_CODES = new Set(['bpt', 'ept', 'it', 'ph', 'ut']);
+/** Of a segment, and from one tag to the next. The parser holds that much, so an unclosed comment must not run on. */
+const MAX_CHARACTERS = 4_000_000;
+const LANGUAGES_NAMED = 50;
 
 export function isTmx({ name }: { name: string }): boolean {
   return /\.tmx(\.gz)?$/i.test(name);
@@ -44,18 +48,23 @@ export async function* readTmx(
   let language = '';
   let segment: string | undefined;
   let codeDepth = 0;
-  let pairs = 0;
+  let [depth, lastTagEnd, length, pairs] = [0, 0, 0, 0];
 
+  const refusal = (reason: string) => new UnreadableInputError(`${file.name}, line ${parser.line}: ${reason}`);
+  const tooLong = () => refusal(`a segment, tag or comment has over ${MAX_CHARACTERS} characters. Is it never closed?`);
   const segmentIn = (wanted: string) => {
     const tag = canonicalTag(wanted);
     return segments.get(tag) ?? [...segments].find(([own]) => own.startsWith(`${tag}-`))?.[1];
   };
   const addText = (text: string) => {
     if (segment !== undefined && codeDepth === 0) segment += text;
+    if (segment && segment.length > MAX_CHARACTERS) throw tooLong();
   };
   parser.on('text', addText);
   parser.on('cdata', addText);
   parser.on('opentag', ({ name, attributes }) => {
+    if (++depth > MAX_DEPTH) throw refusal(`elements lie more than ${MAX_DEPTH} deep.`);
+    lastTagEnd = parser.position;
     if (name === 'tu') segments.clear();
     // TMX 1.1 and 1.2 say `lang`.
     else if (name === 'tuv') language = canonicalTag(attributes['xml:lang'] ?? attributes.lang ?? '');
@@ -63,10 +72,12 @@ export async function* readTmx(
     else if (NATIVE_CODES.has(name)) codeDepth++;
   });
   parser.on('closetag', ({ name }) => {
+    depth--;
+    lastTagEnd = parser.position;
     if (NATIVE_CODES.has(name)) codeDepth--;
     if (name === 'seg') {
       if (!segments.has(language)) segments.set(language, (segment ?? '').replace(/[ \t\r\n]+/g, ' ').trim());
-      seenLanguages.add(language);
+      if (seenLanguages.size < LANGUAGES_NAMED) seenLanguages.add(language);
       segment = undefined;
     }
     if (name === 'tu') {
@@ -75,12 +86,14 @@ export async function* readTmx(
     }
   });
   parser.on('error', ({ message }) => {
-    const reason = message.replace(/^\d+:\d+: /, '');
-    throw new UnreadableInputError(`${file.name}, line ${parser.line}: not well-formed TMX: ${reason}`);
+    throw refusal(`not well-formed TMX: ${message.replace(/^\d+:\d+: /, '')}`);
   });
 
-  for await (const line of file) {
-    parser.write(`${line}\n`);
+  for await (const piece of file.pieces?.() ?? file) {
+    const text = file.pieces ? piece : `${piece}\n`;
+    parser.write(text);
+    length += text.length;
+    if (length - lastTagEnd > MAX_CHARACTERS) throw tooLong();
     pairs += ready.length;
     yield* ready.splice(0);
   }

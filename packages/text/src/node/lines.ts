@@ -4,7 +4,7 @@ import { createReadStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
 import { createGunzip } from 'node:zlib';
-import { type DecodedLine, decodeLineGroups, UnreadableInputError } from '../lines/decode.ts';
+import { type DecodedLine, decodeLineGroups, decodeText, UnreadableInputError } from '../lines/decode.ts';
 import type { LineSource } from '../lines/parallel.ts';
 
 export const STANDARD_INPUT = '-';
@@ -41,6 +41,10 @@ export function fileLines(path: string, options: ReadOptions = {}): LineSource {
     async *[Symbol.asyncIterator]() {
       if (++passes > 1) refusePipe(path);
       yield* readLines(path, options);
+    },
+    pieces() {
+      if (++passes > 1) refusePipe(path);
+      return decodeText(readBytes(path, name, options.onRead), { name, encoding: options.encoding });
     },
   };
 }

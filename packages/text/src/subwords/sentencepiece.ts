@@ -7,6 +7,9 @@ const PIECE_TYPE = { normal: 1, unknown: 2, control: 3, symbol: 4, unused: 5, by
 const ALGORITHMS: Record<number, 'unigram' | 'bpe'> = { 1: 'unigram', 2: 'bpe' };
 /** Marian's and T5's models add these to SentencePiece's own, or spell them alike. */
 const CONTROL_SPELLING = /^(<pad>|<\/?s>|>>\S+<<)$/;
+/** A multilingual model has about 250,000 pieces, in 5 MB. */
+const MAX_BYTES = 32 * 2 ** 20;
+const MAX_PIECES = 2_000_000;
 
 export interface SentencePieceOptions {
   /** The id of each spelling, where the network numbers pieces in its own way, as in Marian's `vocab.json`. */
@@ -16,6 +19,7 @@ export interface SentencePieceOptions {
 }
 
 export function readSentencePiece(bytes: Uint8Array, { ids, size = 0 }: SentencePieceOptions = {}): Subwords {
+  if (bytes.length > MAX_BYTES) throw new Error(`It is larger than the limit of ${MAX_BYTES / 2 ** 20} MiB.`);
   const { entries, trainer, normaliser } = parseModelProto(bytes);
   const algorithm = ALGORITHMS[trainer.modelType];
   const ofType = (...types: number[]) => entries.filter(({ type }) => types.includes(type));
@@ -30,7 +34,9 @@ export function readSentencePiece(bytes: Uint8Array, { ids, size = 0 }: Sentence
   }
 
   const numbered = ids ? Object.entries(ids) : entries.map(({ piece }, id) => [piece, id] as const);
-  const vocabulary = new Array<string>(numbered.reduce((most, [, id]) => Math.max(most, id + 1), size)).fill('');
+  const idCount = numbered.reduce((most, [, id]) => Math.max(most, id + 1), size);
+  if (idCount > MAX_PIECES) throw new Error(`It has ${idCount} ids, and the limit is ${MAX_PIECES}.`);
+  const vocabulary = new Array<string>(idCount).fill('');
   for (const [spelling, id] of numbered) vocabulary[id] = spelling;
   const requireId = (spelling: string) => {
     if (!vocabulary.includes(spelling)) throw new Error(`The vocabulary has no ${spelling}.`);
@@ -88,16 +94,27 @@ function parseModelProto(bytes: Uint8Array) {
   const readMessage = <Value>(readField: (field: number, value: Value) => void, value: Value) => {
     const end = pbf.readVarint() + pbf.pos;
     if (end > bytes.length) throw new RangeError('A message runs past the end.');
-    return pbf.readFields(readField, value, end);
+    pbf.readFields(readField, value, end);
+    if (pbf.pos !== end) throw new RangeError('A field runs past the end of its message.');
+    return value;
   };
+  const addEntry = () => {
+    const entry = readMessage(readEntry, { piece: '', score: 0, type: PIECE_TYPE.normal });
+    if (entry.piece === '' || !Number.isFinite(entry.score)) throw new RangeError('A piece is empty or has no score.');
+    if (entries.push(entry) > MAX_PIECES) throw new RangeError('There are too many pieces.');
+  };
+  const fields = new Set<number>();
   try {
     pbf.readFields((field) => {
-      if (field === 1) entries.push(readMessage(readEntry, { piece: '', score: 0, type: PIECE_TYPE.normal }));
+      if (field <= 3) fields.add(field);
+      if (field === 1) addEntry();
       else if (field === 2) readMessage(readTrainer, null);
       else if (field === 3) readMessage(readNormaliser, null);
     }, null);
+    // The settings come last, so a file that is cut between two pieces would pass for a smaller model.
+    if (!fields.has(2) || !fields.has(3) || pbf.pos !== bytes.length) throw new RangeError('It ends early.');
   } catch (cause) {
-    throw new Error('It is not a SentencePiece model, or it is cut short.', { cause });
+    throw new Error('It is not a SentencePiece model, or it is damaged or cut short.', { cause });
   }
   return { entries, trainer, normaliser };
 }

@@ -1,5 +1,6 @@
 // Reads XLIFF 1.x and 2.x, and writes translations back into the same text, which otherwise stays as it was.
 
+import { baseLanguage } from '../language.ts';
 import { UnreadableInputError } from '../lines/decode.ts';
 import { readInline } from './inline.ts';
 import { type InlineTag, splitAtTags, tagFault, withoutTags } from './tags.ts';
@@ -50,7 +51,7 @@ function open(xml: string, name: string) {
   const keys = isVersion2 ? ['srcLang', 'trgLang'] : ['source-language', 'target-language'];
   const [sourceLanguage, targetLanguage] = keys.map((key) => {
     const stated = holders.flatMap(({ attributes }) => attributes[key] || []);
-    if (new Set(stated.map((tag) => tag.toLowerCase().split(/[-_]/)[0])).size <= 1) return stated[0];
+    if (new Set(stated.map(baseLanguage)).size <= 1) return stated[0];
     throw new UnreadableInputError(`${name} has more than one ${key}: ${[...new Set(stated)].join(', ')}. Split it.`);
   });
 

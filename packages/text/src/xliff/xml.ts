@@ -23,7 +23,7 @@ export interface Splice {
   text: string;
 }
 
-const MAX_DEPTH = 200;
+export const MAX_DEPTH = 200;
 /** What XML 1.0 cannot hold, even as a character reference. */
 export const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };

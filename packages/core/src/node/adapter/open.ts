@@ -14,9 +14,11 @@ async function chooseAdapter(name?: string): Promise<Adapter> {
   if (known) return known;
   const search = await searchAdapters(name);
   if (!search.best) {
-    const names = [...new Set(search.attempts.flatMap((attempt) => attempt.names ?? []))];
+    // Drivers may show the same card, and one driver may have several of a name.
+    const lists = search.attempts.map(({ names = [] }) => names);
+    const names = lists.reduce((all, list) => [...all, ...list.filter((name) => !all.includes(name))], []);
     if (names.length === 0) throw new GpuError(noAdapterMessage(search));
-    throw new GpuError(`No working adapter has "${name}" in its name. The adapters are: ${names.join('; ')}.`);
+    throw new GpuError(`No working adapter matches "${name}". The adapters are: ${names.join('; ')}.`);
   }
   chosen.set(name, search.best.adapter);
   return search.best.adapter;
@@ -27,7 +29,7 @@ export async function findWebGpu(): Promise<GPU> {
   return (await chooseAdapter()).webGpu;
 }
 
-/** Opens a device on a hardware GPU if there is one, and otherwise on a software adapter. `adapter` is part of a name. */
+/** Opens a device on a hardware GPU if there is one, and otherwise on a software adapter. `adapter` is as for `searchAdapters`. */
 export async function openGpu(options: { requireHardware?: boolean; adapter?: string } = {}): Promise<Gpu> {
   const { webGpu, software } = await chooseAdapter(options.adapter);
   const advice = options.requireHardware && software && unusedGpuAdvice();

@@ -1,7 +1,8 @@
 // Asks Dawn for an adapter from each driver in turn, and keeps what it said about those it refused.
+import { isDeepStrictEqual } from 'node:util';
 import { GpuError, messageOf } from '../../errors.ts';
 import { type AdapterDescription, Gpu } from '../../runtime/gpu.ts';
-import { type Driver, driverCandidates, loaderCandidates, SYSTEM_DRIVERS, widenLavapipeVectors } from './drivers.ts';
+import { type Driver, driverCandidates, driverVariable, loaderCandidates, SYSTEM_DRIVERS, widenLavapipeVectors } from './drivers.ts';
 
 export interface Attempt {
   source: string;
@@ -83,12 +84,41 @@ async function tryVulkanDriver({ source, environment }: Driver, flags: string[])
   return { ...attempt, log: log + attempt.log };
 }
 
+function isNamed(name: string, part: string): boolean {
+  const plain = (text: string) => text.toLowerCase().replace(/[^a-z0-9]/g, '');
+  return plain(name).includes(plain(part));
+}
+
+/** Takes the card at `index` among those that have `part` in their names. */
+async function tryNumbered(part: string, index: number, driver: Driver): Promise<Attempt> {
+  const [{ captureStderr }, { listCards, showingOnly }] = await Promise.all([
+    import('./libc.ts'),
+    import('./cards.ts'),
+  ]);
+  const cardsUnder = (environment: Driver['environment']) =>
+    captureStderr(() => withEnvironment(environment, listCards)).result;
+  const cards = cardsUnder(driver.environment);
+  const names = cards.map(({ name }) => name);
+  const card = cards.filter(({ name }) => isNamed(name, part))[index];
+  if (!card) return { source: driver.source, log: '', names };
+  const driverFiles = driver.environment.VK_DRIVER_FILES ?? process.env[driverVariable() ?? ''];
+  const environment = { ...driver.environment, ...(await showingOnly(card, driverFiles)) };
+  const shown = cardsUnder(environment);
+  const hasTwin = cards.some((other) => other !== card && isDeepStrictEqual(other, card));
+  if (hasTwin || !isDeepStrictEqual(shown, [card])) {
+    throw new GpuError(
+      `This Vulkan loader cannot single out one ${card.name}. Put a newer one, such as conda-forge's libvulkan-loader, ` +
+        'on LD_LIBRARY_PATH, or give the process only that card, as `docker run --gpus device=1` does.',
+    );
+  }
+  return { ...(await tryVulkanDriver({ ...driver, environment }, [])), names };
+}
+
 /** Dawn picks by a case-sensitive part of a name, and lists the names only in its error for one that it lacks. */
 async function tryNamed(wanted: string, attempt: (flags: string[]) => Promise<Attempt>): Promise<Attempt> {
-  const plain = (name: string) => name.toLowerCase().replace(/[^a-z0-9]/g, '');
   const listing = await attempt(['adapter=?']);
   const names = Array.from(listing.log.matchAll(/backend: '(?!null)\w+', name: '(.*)'/g), (match) => match[1]!);
-  const name = names.find((candidate) => plain(candidate).includes(plain(wanted)));
+  const name = names.find((candidate) => isNamed(candidate, wanted));
   return { ...(name === undefined ? listing : await attempt([`adapter=${name}`])), names };
 }
 
@@ -108,7 +138,7 @@ export async function tryDrivers(drivers: Driver[], attempt: (driver: Driver) =>
   return { attempts, best: attempts.find(worked) };
 }
 
-/** Looks at the machine afresh. It installs nothing and prints nothing. `name` is part of an adapter's. */
+/** Looks at the machine afresh. It installs nothing and prints nothing. `name` is part of an adapter's, or on Linux `part:index`. */
 export async function searchAdapters(name?: string): Promise<AdapterSearch> {
   const { create } = await importDawn();
   const byName = (attempt: (driver: Driver, flags: string[]) => Promise<Attempt>) => (driver: Driver) =>
@@ -121,5 +151,8 @@ export async function searchAdapters(name?: string): Promise<AdapterSearch> {
   const { preloadLibrary } = await import('./libc.ts');
   if (!loaderCandidates().some(preloadLibrary)) return { loaderMissing: true, attempts: [] };
   widenLavapipeVectors();
-  return { loaderMissing: false, ...(await tryDrivers(driverCandidates(), byName(tryVulkanDriver))) };
+  const [, part, index] = /^(.*):(\d+)$/.exec(name ?? '') ?? [];
+  const attempt =
+    part === undefined ? byName(tryVulkanDriver) : (driver: Driver) => tryNumbered(part, Number(index), driver);
+  return { loaderMissing: false, ...(await tryDrivers(driverCandidates(), attempt)) };
 }

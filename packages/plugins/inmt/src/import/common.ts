@@ -7,6 +7,7 @@ import {
   messageOf,
   type Pretrained,
   type TransformerSettings,
+  transformerSettings,
   type Weights,
 } from '@foreword/core';
 import { readSentencePiece, type SentencePieceOptions, type Subwords } from '@foreword/text';
@@ -26,9 +27,7 @@ export const importOptions = z.object({
 });
 export type ImportOptions = z.output<typeof importOptions>;
 
-/** The limits keep a damaged config.json from exhausting memory before its weights contradict it. */
-export const vocabularySize = z.int().min(1).max(2_000_000);
-export const layerCount = z.int().min(1).max(256);
+export const { sourceVocabulary: vocabularySize, encoderLayers: layerCount } = transformerSettings.shape;
 
 /** Transformers' names for the activations that the kernels have. */
 export const ACTIVATIONS = {
