@@ -15,7 +15,7 @@ def wave(*shape):
 
 
 def quantise(values):
-    """The int8 form that docs/models.md specifies."""
+    """The int8 form that docs/formats.md specifies."""
     significand, exponent = np.frexp(np.abs(values).max(axis=-1) / np.float32(127))
     scales = np.ldexp(np.floor(significand * 2**16) / 2**16, exponent).astype(np.float32)
     levels = np.floor(values.astype(np.float64) / scales[..., None] + 0.5).astype(np.int8)

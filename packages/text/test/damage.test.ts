@@ -7,12 +7,7 @@ import * as text from '../src/index.ts';
 
 const seeded = { seed: 1, numRuns: 400 };
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
-const sourceOf = (lines) => ({
-  name: 'sample',
-  async *[Symbol.asyncIterator]() {
-    yield* lines;
-  },
-});
+const sourceOf = (lines) => text.lineSource('sample', lines);
 async function all(items) {
   const found = [];
   for await (const item of items) found.push(item);

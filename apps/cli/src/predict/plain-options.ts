@@ -2,6 +2,7 @@
 // and one that names a model its hash.
 
 import type { Corpus } from '@foreword/core';
+import { lineSource } from '@foreword/text';
 import { describeModel, modelDirectory } from 'foreword/node';
 
 export interface PlainOptions {
@@ -37,14 +38,8 @@ async function hashOfModel(source: string): Promise<string | undefined> {
 }
 
 export function fromPlainOptions({ values, corpora }: PlainOptions): Record<string, unknown> {
-  const corpusOf = (key: string, lines: string[]): Corpus => ({
-    name: `the ${key} file`,
-    async *[Symbol.asyncIterator]() {
-      yield* lines;
-    },
-  });
   return {
     ...values,
-    ...Object.fromEntries(Object.entries(corpora).map(([key, lines]) => [key, corpusOf(key, lines)])),
+    ...Object.fromEntries(Object.entries(corpora).map(([key, lines]) => [key, lineSource(`the ${key} file`, lines)])),
   };
 }

@@ -15,8 +15,8 @@ async function chooseAdapter(name?: string): Promise<Adapter> {
   const search = await searchAdapters(name);
   if (!search.best) {
     // Drivers may show the same card, and one driver may have several of a name.
-    const lists = search.attempts.map(({ names = [] }) => names);
-    const names = lists.reduce((all, list) => [...all, ...list.filter((name) => !all.includes(name))], []);
+    const names: string[] = [];
+    for (const attempt of search.attempts) names.push(...(attempt.names ?? []).filter((own) => !names.includes(own)));
     if (names.length === 0) throw new GpuError(noAdapterMessage(search));
     throw new GpuError(`No working adapter matches "${name}". The adapters are: ${names.join('; ')}.`);
   }

@@ -2,7 +2,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { GpuError, messageOf } from '../../errors.ts';
 import { type AdapterDescription, Gpu } from '../../runtime/gpu.ts';
-import { type Driver, driverCandidates, driverVariable, loaderCandidates, SYSTEM_DRIVERS, widenLavapipeVectors } from './drivers.ts';
+import {
+  type Driver,
+  driverCandidates,
+  driverVariable,
+  loaderCandidates,
+  SYSTEM_DRIVERS,
+  widenLavapipeVectors,
+} from './drivers.ts';
 
 export interface Attempt {
   source: string;
