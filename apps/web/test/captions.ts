@@ -16,5 +16,10 @@ export function captionTests(visit) {
     await sentence.fill('Ich bin müde. <b>Tom</b> ist hier.');
     await committed().toMatch(/tired\. .*<b>.*here\.$/);
     expect(await axeViolations(page)).toEqual([]);
+
+    await page.getByRole('combobox', { name: 'Model' }).selectOption('site:scripted-fr-en');
+    await sentence.fill('Le chat dort.');
+    await committed().toBe('The cat sleeps.');
+    expect(await page.getByLabel('Policy').textContent()).not.toContain('Anticipate');
   });
 }

@@ -28,6 +28,8 @@ export function editorTests(visit, site) {
     await startTranslating(page, ['fr', 'en'], 'scripted-fr-en', 'Le chat dort. Secret <img src=x>.\n\nLe chat dort.');
     await ghost(page).toBe('The cat sleeps.');
     expect(await page.locator('.ghost .doubt').allTextContents()).toEqual(['sleeps']);
+    await page.getByText('Word tags').click();
+    expect(await page.locator('.word-tags[open] ruby').allTextContents()).toEqual(['The', 'catN', 'sleepsS\\NP']);
     await soon(() => page.locator('.alternatives button').count()).toBe(3);
     await press(page, 'ArrowUp');
     await ghost(page).toBe('A cat is asleep.');
@@ -125,6 +127,25 @@ export function editorTests(visit, site) {
     await third.goto(site().url);
     await typed(third).toBe('Hot tea.');
     await soon(() => third.locator('.match').count()).toBe(1);
+  });
+
+  // The first release stored this, as Playwright's `storageState` gives it: never remake it.
+  test('opens the documents and the memory of a released version whole', async () => {
+    const stored = JSON.parse(readFileSync(new URL('fixtures/released-storage.json', import.meta.url), 'utf8'));
+    const origins = [{ origin: new URL(site().url).origin, ...stored }];
+    const page = await visit('', { storageState: { cookies: [], origins } });
+    await typed(page).toBe('The tea');
+    await soon(() => page.locator('.match').textContent()).toContain('The coffee is very hot.');
+    expect(await page.locator('.note').textContent()).toBe('On the lid');
+    const written = await exported(page, 'XLIFF');
+    expect(written).toContain('<target state="translated">Pay <g id="b">€12</g>.</target>');
+    expect(written).toContain('<target state="needs-review-translation">The tea</target><note>On the lid</note>');
+
+    await page.getByLabel('All documents').click();
+    await page.getByRole('button', { name: /^Le phare/ }).click();
+    await soon(() => page.locator('.doubt').allTextContents()).toEqual(['sentence', 'false']);
+    expect(await page.locator('.totals').textContent()).toBe('1 of 3 confirmed21 keystrokes saved (58%)');
+    expect(await exported(page, 'Text')).toBe('The sentence is false. It is raining.\n\nMerci, Zoé.');
   });
 
   test.each([

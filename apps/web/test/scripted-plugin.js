@@ -6,6 +6,7 @@ export const TRANSLATIONS = {
   'It rains.': ['雨が降っています。'],
 };
 const DOUBTFUL = 'sleeps';
+const TAGS = { cat: 'N', sleeps: 'S\\NP' };
 
 const wordsOf = (text) =>
   Array.from(text.matchAll(/[\p{L}\p{N}]+/gu), ({ 0: word, index }) => ({
@@ -13,6 +14,7 @@ const wordsOf = (text) =>
     start: index,
     end: index + word.length,
     score: word === DOUBTFUL ? -3 : -0.1,
+    tag: TAGS[word],
   }));
 
 function translate({ text, prefix = '' }, top) {

@@ -1,13 +1,14 @@
 // The Captions view: a translation that is committed while its source is still being spoken.
 
 import type { Candidate, Result } from '@foreword/core';
+import { baseLanguage } from '@foreword/text';
 import { useMemo } from 'preact/hooks';
 import type { ModelUse } from '../engine/worker.ts';
 import { inLanguage } from '../languages.ts';
 import { SpeakerField, storedTexts, useSpeaker } from '../listen/speaker.tsx';
 import { type ListedModel, models } from '../models/catalogue.ts';
 import { ModelSelect, useModel } from '../models/use-model.tsx';
-import { Panel } from '../results/parts.tsx';
+import { Panel, Scroller } from '../results/parts.tsx';
 import { Problem } from '../ui/action.tsx';
 import { formatProbability } from '../ui/format.ts';
 import { stored } from '../ui/stored.ts';
@@ -29,7 +30,7 @@ const SPEECHES: Record<string, string[]> = {
   ],
   ja: ['母は毎朝台所で新聞を読みます。'],
 };
-const POLICIES = { '': "The model's own", anticipate: 'Anticipate', agreement: 'Agreement', 'wait-k': 'Wait-k' };
+const POLICIES = { '': 'Default', anticipate: 'Anticipate', agreement: 'Agreement', 'wait-k': 'Wait-k' };
 const STEPS_SHOWN = 20;
 /** Typed text that ends otherwise may have half a word. */
 const ENDS_WORD = /[\s\p{P}]$/u;
@@ -38,13 +39,23 @@ const chosenKey = stored('captions.model', '');
 const policy = stored('captions.policy', '');
 const textIn = storedTexts('captions', SPEECHES);
 
+const sourceOf = ({ languages: [source = ''] }: ListedModel) => baseLanguage(source);
+
+/** A plain translator takes the place of a simul model's own, with the site's verb model for its language. */
+function loadingOf(chosen: ListedModel, simul: ListedModel) {
+  if (chosen.plugin === 'simul') return { key: chosen.key, options: {}, anticipates: true };
+  const anticipator = models.value?.find(({ key }) => key === `site:verb-${sourceOf(chosen)}`)?.name;
+  return { key: simul.key, options: { translator: chosen.key, anticipator }, anticipates: anticipator !== undefined };
+}
+
 /** The result after each whole word. They are asked for in order, since the stream builds on what it has committed. */
 function useSteps(model: ModelUse | undefined, text: string, endsWord: boolean) {
   const known = useMemo(() => new Map<string, Step>(), [model]);
   return useLatest<Step[]>(model, `${endsWord} ${text}`, async ({ signal, show, isStale }) => {
     if (!model || text.trim() === '') return show([]);
     const prefixes = (await engine('prefixes', [model, text.trim()], { signal })).slice(0, endsWord ? undefined : -1);
-    for (const prefix of known.keys()) if (!prefixes.includes(prefix)) known.delete(prefix);
+    const current = new Set(prefixes);
+    for (const prefix of known.keys()) if (!current.has(prefix)) known.delete(prefix);
     const showKnown = () => show(prefixes.flatMap((prefix) => known.get(prefix) ?? []));
     showKnown();
     for (const prefix of prefixes.filter((prefix) => !known.has(prefix))) {
@@ -84,7 +95,10 @@ function Timeline({ steps, languages: [source, target] }: { steps: Step[]; langu
 
 function Captioning({ choices, chosen }: { choices: ListedModel[]; chosen: ListedModel }) {
   const [language = '', targetLanguage] = chosen.languages;
-  const { ready, status } = useModel('captions', chosen.key, policy.value ? { policy: policy.value } : undefined);
+  const { key, options, anticipates } = loadingOf(chosen, choices[0]!);
+  const policies = Object.entries(POLICIES).filter(([name]) => anticipates || name !== 'anticipate');
+  const chosenPolicy = policies.some(([name]) => name === policy.value) ? policy.value : '';
+  const { ready, status } = useModel('captions', key, { ...options, policy: chosenPolicy || undefined });
   const speaker = useSpeaker(ready, language, textIn(language));
   const endsWord = speaker.state !== undefined || ENDS_WORD.test(speaker.heard);
   const { value: steps = [], error, isBusy } = useSteps(ready, speaker.heard, endsWord);
@@ -99,12 +113,12 @@ function Captioning({ choices, chosen }: { choices: ListedModel[]; chosen: Liste
           <label class="field">
             Policy
             <select
-              value={policy.value}
+              value={chosenPolicy}
               onChange={(event) => {
                 policy.value = event.currentTarget.value;
               }}
             >
-              {Object.entries(POLICIES).map(([value, label]) => (
+              {policies.map(([value, label]) => (
                 <option key={value} value={value}>
                   {label}
                 </option>
@@ -125,7 +139,9 @@ function Captioning({ choices, chosen }: { choices: ListedModel[]; chosen: Liste
         </Panel>
         {steps.length > 0 && (
           <Panel title="Word by word">
-            <Timeline steps={steps} languages={chosen.languages} />
+            <Scroller label="The last words">
+              <Timeline steps={steps} languages={chosen.languages} />
+            </Scroller>
           </Panel>
         )}
       </div>
@@ -134,13 +150,18 @@ function Captioning({ choices, chosen }: { choices: ListedModel[]; chosen: Liste
 }
 
 export function Captions() {
-  const choices = models.value?.filter(({ plugin }) => plugin === 'simul');
+  const simul = models.value?.filter(({ plugin }) => plugin === 'simul');
+  const translators = models.value?.filter(({ plugin, languages }) => plugin !== 'simul' && languages.length === 2);
+  const choices = simul?.length ? [...simul, ...translators!] : simul;
   const chosen = choices?.find(({ key }) => key === chosenKey.value) ?? choices?.[0];
   return (
     <div class="page">
       <header class="intro">
         <h1>Captions</h1>
-        <p>Type, dictate or replay a speech, and watch it translated before its sentences end.</p>
+        <p>
+          Type, dictate or replay a speech, and watch it translated before its sentences end. The starters know only
+          short sentences: for real speech, import a translator under <a href="#models">Models</a>.
+        </p>
       </header>
       {choices && chosen && <Captioning choices={choices} chosen={chosen} />}
       {choices && !chosen && (

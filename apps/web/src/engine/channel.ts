@@ -17,7 +17,7 @@ import { fetchAndKeep, folderOf, siteFolder, sitePlugins } from './shelf.ts';
 
 fetchJapaneseDictionaryWith((file) => fetchAndKeep(`japanese-dictionary/${file}`));
 
-/** A model, and its plugin's options. */
+/** A model, and its plugin's options. The option `translator` is another model's key. */
 export interface Choice {
   key: string;
   options?: Record<string, unknown>;
@@ -33,10 +33,11 @@ interface Open {
 }
 
 async function loadModel(job: Job<Progress>, gpu: Gpu, { key, options }: Choice): Promise<LoadedModel> {
+  const translator = typeof options?.translator === 'string' && (await folderOf(job, options.translator));
   const { load } = createLibrary({
     openGpu: currentGpu,
-    // Only the starters that a model depends on are found this way.
-    locate: (name) => siteFolder(job, String(name)),
+    // Any other name is that of a starter which the model depends on.
+    locate: (name) => (translator && name === options?.translator ? translator : siteFolder(job, String(name))),
     readAsset: (url, signal) => download(url, Number.POSITIVE_INFINITY, signal),
   });
   const folder = await folderOf(job, key);

@@ -14,7 +14,7 @@ import { database, type ModelCard, type StoredModel } from '../database.ts';
 import type { Job } from '../jobs.ts';
 
 /** The workers' scripts lie in the site's `assets` folder. */
-export const SITE_URL = new URL('../', location.href);
+const SITE_URL = new URL('../', location.href);
 
 export const sitePlugins = async () => (await import('virtual:foreword-plugins')).default;
 

@@ -6,7 +6,7 @@ import { engine } from '../workers.ts';
 
 /** `undefined` while looking. */
 export const adapter = signal<AdapterDescription>();
-export const adapterProblem = signal<string>();
+const adapterProblem = signal<string>();
 
 export async function findAdapter(): Promise<void> {
   try {

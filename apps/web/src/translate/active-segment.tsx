@@ -123,7 +123,7 @@ export function ActiveSegment({ work, index, model }: { work: Work; index: numbe
             ))}
           </p>
         )}
-        {shown?.tagged && <WordTags words={shown.tagged} />}
+        {shown?.tagged && <WordTags words={shown.tagged} language={targetLanguage} />}
         {notes.map((note, i) => (
           <p key={i} class="note">
             {note}

@@ -17,6 +17,11 @@ const choices = stored<Record<string, string>>('translate.models', {});
 
 const isStarter = ({ isOwn, name }: ListedModel) => !isOwn && starterNames.includes(name);
 
+function about(model: ListedModel): string {
+  const size = `${formatBytes(model.bytes)}${isStarter(model) ? ', a starter for trying it offline' : ''}`;
+  return model.description ? `${size}. ${model.description}` : size;
+}
+
 /** Any model with this pair will do, whatever its plugin. Starters come last. */
 function modelsFor(languages: LanguagePair): ListedModel[] {
   const fitting = (models.value ?? []).filter((model) => pairKey(model.languages) === pairKey(languages));
@@ -92,12 +97,12 @@ export function ModelOffer({ languages, asksAtOnce }: { languages: LanguagePair;
   const fitting = modelsFor(languages);
   const chosen = chosenModel(languages)?.key ?? NO_MODEL;
   const hasOpus = fitting.some(({ name }) => opusIds(languages).some((id) => id.endsWith(`/${name}`)));
-  const option = (key: string, name: string, about: string) => (
+  const option = (key: string, name: string, note: string) => (
     <label key={key} class="option">
       <input type="radio" name="model" checked={key === chosen} onChange={() => choose(languages, key)} />
       <span>
         {name}
-        <span class="muted small">{about}</span>
+        <span class="muted small">{note}</span>
       </span>
     </label>
   );
@@ -106,13 +111,7 @@ export function ModelOffer({ languages, asksAtOnce }: { languages: LanguagePair;
       {!hasOpus && <OpusOffer key={pairKey(languages)} languages={languages} asksAtOnce={asksAtOnce} />}
       <fieldset class="options">
         <legend class="visually-hidden">Model</legend>
-        {fitting.map((model) =>
-          option(
-            model.key,
-            model.name,
-            `${formatBytes(model.bytes)}${isStarter(model) ? ', a starter for trying it offline' : ''}`,
-          ),
-        )}
+        {fitting.map((model) => option(model.key, model.name, about(model)))}
         {option(NO_MODEL, 'No model', 'Matches and checks only')}
       </fieldset>
     </>

@@ -2,11 +2,12 @@
 
 import type { Token } from '@foreword/core';
 import { signal } from '@preact/signals';
+import { inLanguage } from '../languages.ts';
 
 /** The choice holds from segment to segment. */
 const isShown = signal(false);
 
-export function WordTags({ words }: { words: readonly Token[] }) {
+export function WordTags({ words, language }: { words: readonly Token[]; language: string }) {
   return (
     <details
       class="word-tags"
@@ -16,7 +17,7 @@ export function WordTags({ words }: { words: readonly Token[] }) {
       }}
     >
       <summary class="muted small">Word tags</summary>
-      <p class="row" translate={false}>
+      <p class="row" {...inLanguage(language)}>
         {words.map(({ text, tag }, i) => (
           <ruby key={i}>
             {text}

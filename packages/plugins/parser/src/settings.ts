@@ -12,7 +12,7 @@ export const MAX_SENTENCE_LENGTH = 4000;
 const size = z.int().min(4).max(4096).multipleOf(4);
 const rate = z.number().min(0).lt(1);
 
-export const bertSettings = z.object({
+const bertSettings = z.object({
   vocabulary: z.int().min(1).max(2_000_000),
   positions: z.int().min(8).max(65_536),
   width: size,

@@ -85,6 +85,13 @@ test.each([
   expect(sentencesOf(text).reduce((joined, sentence) => joined + sentence.text, '')).toBe(text);
 });
 
+test.each(['', '」と話した。'])('a quotation of many sentences that ends in %j is cut at its stops', (ending) => {
+  const text = `母は「${'昨日は 雨が降った。 '.repeat(150)}傘を${ending}`;
+  const sentences = sentencesOf(text);
+  expect(sentences.map(({ complete }) => complete)).toEqual([...Array(150).fill(true), ending !== '']);
+  expect(sentences.map((sentence) => sentence.text).join('')).toBe(text);
+});
+
 test('the metrics, on a prefix worked by hand', () => {
   const board = new Scoreboard();
   // Gold after four chunks: 0 → the second to come, 1 → 2, 2 → the first to come, 3 → the first to come.

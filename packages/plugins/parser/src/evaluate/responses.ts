@@ -13,7 +13,7 @@ interface Row {
 }
 
 /** Recall counts the responses that some predicted chunk matches, and precision the predicted chunks that match. */
-export class ResponseTally {
+class ResponseTally {
   readonly #counts = TOPS.map((top) => ({ top, responses: 0, found: 0, chunks: 0, matching: 0 }));
 
   /** `predicted` gives the words of each predicted chunk, when so many guesses are allowed. */

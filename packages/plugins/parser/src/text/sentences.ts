@@ -15,6 +15,16 @@ const CLOSER_OF = new Map([
 /** A dot after a digit may be a decimal point. A quotation that is all of its sentence ends with it. */
 const ENDS_SENTENCE = /([。!?]|(?<![\d.])\.)$|^[「『(][^」』)]*[。!?][」』)]$/;
 
+/** A longer sentence with stops inside is a speech, or has a stray bracket, and may be past the limit on chunks. */
+const LONGEST_WITH_STOPS = 500;
+
+/** As `splitJapaneseSentences`, but brackets do not hold a very long sentence together. */
+function split(text: string): string[] {
+  return splitJapaneseSentences(text).flatMap((sentence) =>
+    sentence.length > LONGEST_WITH_STOPS ? sentence.split(/(?<=[。｡]\s{0,9})(?=[\p{L}\p{N}\p{Ps}\p{Pi}])/u) : sentence,
+  );
+}
+
 /** `complete` says whether the last has ended. By default it has if it ends in a stop outside any quotation. */
 export function sentencesOf(text: string, complete?: boolean): Sentence[] {
   const tokens = characters(text);
@@ -23,7 +33,7 @@ export function sentencesOf(text: string, complete?: boolean): Sentence[] {
   // A quotation that is still open holds its stops, as it will once it is closed.
   const padded = complete ? text : text + closers;
   let end = 0;
-  const starts = splitJapaneseSentences(padded).map((sentence) => {
+  const starts = split(padded).map((sentence) => {
     end = padded.indexOf(sentence, end) + sentence.length;
     return end - sentence.length;
   });

@@ -26,7 +26,7 @@ function differentiableLagging({ delays, sourceLength }: Timing): number {
   );
 }
 
-export const LATENCIES = {
+const LATENCIES = {
   al: (timing: Timing) => lagging(timing, timing.referenceLength),
   laal: (timing: Timing) => lagging(timing, Math.max(timing.referenceLength, timing.delays.length)),
   dal: differentiableLagging,
