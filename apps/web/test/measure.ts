@@ -1,4 +1,4 @@
-// The figures in docs/web.md: `npx tsx --conditions=foreword-source apps/web/test/measure.ts <part> <model>`.
+// The browser app's figures in docs/benchmarks.md: `npx tsx --conditions=foreword-source apps/web/test/measure.ts <part> <model>`.
 // Task lengths are the main thread's CPU time in Chromium's trace, which other programs do not disturb.
 
 import { once } from 'node:events';
