@@ -24,7 +24,7 @@ export {
 } from './lines/decode.ts';
 export { type LineSource, parallelLines } from './lines/parallel.ts';
 export { groupsOf, jsonLine, lineSource } from './lines/streams.ts';
-export { languagePair, readTestSet, type TestLine } from './lines/test-set.ts';
+export { evenlySpaced, languagePair, readTestSet, type TestLine } from './lines/test-set.ts';
 export { isTmx, readTmx, type SentencePair, sentencePairs } from './lines/tmx.ts';
 export { type TmxUnit, writeTmx } from './lines/write-tmx.ts';
 export * from './markup.ts';

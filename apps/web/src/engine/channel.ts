@@ -8,6 +8,7 @@ import {
   type Progress,
   type Result,
   type Stream,
+  takingTurns,
 } from '@foreword/core';
 import { fetchJapaneseDictionaryWith } from '@foreword/text/browser';
 import { createLibrary, type LoadedModel } from 'foreword/embed';
@@ -47,7 +48,7 @@ async function loadModel(job: Job<Progress>, gpu: Gpu, { key, options }: Choice)
 
 export class Channel {
   #open: Open | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = takingTurns();
 
   load(job: Job<Progress>, choice: Choice): Promise<void> {
     return this.#withModel(job, choice, async () => {});
@@ -84,12 +85,6 @@ export class Channel {
     const open = this.#open;
     this.#open = undefined;
     open?.model.dispose();
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
-    return done;
   }
 
   #withModel<T>(job: Job<Progress>, choice: Choice, work: (open: Open) => Promise<T>): Promise<T> {

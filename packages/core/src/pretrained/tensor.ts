@@ -42,3 +42,28 @@ export function floatsOf(name: string, dtype: string, bytes: Uint8Array): Float3
   if (!toFloats) throw new ModelError(`The weight "${name}" is ${dtype}. Quantised checkpoints cannot be imported.`);
   return toFloats(new Uint8Array(bytes).buffer);
 }
+
+/**
+ * The named tensors, one above the other, as a matrix or a vector of the given shape. A vector may be a matrix in the
+ * checkpoint, as Marian's output bias and T5's position bias are.
+ */
+export function stackTensors(
+  tensors: ReadonlyMap<string, PretrainedTensor>,
+  names: readonly string[],
+  [rows = 0, columns]: readonly number[],
+): Float32Array {
+  const expected = columns === undefined ? [rows / names.length] : [rows / names.length, columns];
+  const parts = names.map((name) => {
+    const tensor = tensors.get(name);
+    if (!tensor) throw new ModelError(`it has no weight "${name}".`);
+    const found = columns === undefined ? [tensor.shape.reduce((product, size) => product * size, 1)] : tensor.shape;
+    if (found.join() !== expected.join()) {
+      throw new ModelError(`"${name}" has the shape [${tensor.shape}], but config.json implies [${expected}].`);
+    }
+    return tensor.values();
+  });
+  if (parts.length === 1) return parts[0]!;
+  const stacked = new Float32Array(rows * (columns ?? 1));
+  for (const [index, part] of parts.entries()) stacked.set(part, index * part.length);
+  return stacked;
+}

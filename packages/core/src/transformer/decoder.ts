@@ -1,6 +1,7 @@
 // Scores and continues targets for a batch of encoded sources. Callers always give whole prefixes: what was computed
 // before, whether forced or generated, is found in the cache, and the rest is computed in one parallel pass.
 
+import { takingTurns } from '../plugin/turns.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { type BeamScorer, beamSearch, beamShape, requireWhole, type SearchOptions } from '../search/beam.ts';
 import { type Prediction, Ranker } from '../search/ranker.ts';
@@ -56,7 +57,7 @@ const MAX_TOP = 1024;
 export class Decoder {
   readonly #passes: DecoderPasses;
   readonly #banned: Ids;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = takingTurns();
   #disposed = false;
 
   /** Use `InferenceTransformer.encode`. */
@@ -212,7 +213,7 @@ export class Decoder {
       groups.at(-1)!.members.push(job);
       groups.at(-1)!.slots += job.slots;
     }
-    const finished = this.#queue.then(async () => {
+    return this.#inTurn(async () => {
       const results: Result[][] = [];
       for (const { members, slots } of groups) {
         this.#requireOpen();
@@ -221,8 +222,6 @@ export class Decoder {
       }
       return results.flat();
     });
-    this.#queue = finished.catch(() => {});
-    return finished;
   }
 
   #requireOpen(): void {

@@ -1,6 +1,14 @@
 // The plugin's predictor. A batch and a stream take the same steps; a stream only keeps its line between updates.
 
-import type { Input, LoadContext, PredictOptions, Predictor, Result, Stream } from '@foreword/core';
+import {
+  type Input,
+  type LoadContext,
+  type PredictOptions,
+  type Predictor,
+  type Result,
+  type Stream,
+  takingTurns,
+} from '@foreword/core';
 import { Workspace } from './decode/workspace.ts';
 import { Line } from './line.ts';
 import { readSpecification } from './settings.ts';
@@ -53,7 +61,7 @@ export function translationPredictor(translator: Translator, onDispose = () => {
   function stream(): Stream {
     const { workspace, close } = open();
     let line: Line | undefined;
-    let queue: Promise<unknown> = Promise.resolve();
+    const inTurn = takingTurns();
 
     async function update({ text, prefix }: Input, options: PredictOptions): Promise<Result> {
       const { signal, onPartial } = options;
@@ -68,11 +76,7 @@ export function translationPredictor(translator: Translator, onDispose = () => {
     }
 
     return {
-      update(input, options = {}) {
-        const result = queue.then(() => update(input, options));
-        queue = result.catch(() => {});
-        return result;
-      },
+      update: (input, options = {}) => inTurn(() => update(input, options)),
       dispose: () => void close(),
     };
   }

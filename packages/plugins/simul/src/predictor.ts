@@ -1,6 +1,14 @@
 // The plugin's side of the contract. `predict` hears each input word by word, as a new stream would.
 
-import type { Candidate, Input, PredictOptions, Predictor, Result, Stream } from '@foreword/core';
+import {
+  type Candidate,
+  type Input,
+  type PredictOptions,
+  type Predictor,
+  type Result,
+  type Stream,
+  takingTurns,
+} from '@foreword/core';
 import { allDone } from './batcher.ts';
 import { interpreterOf, type Parts } from './interpreter.ts';
 import { hear, NEW_TRANSCRIPT, refuseLongText, type Transcript, translationOf } from './transcript.ts';
@@ -32,7 +40,7 @@ export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
   function stream(): Stream {
     let transcript = NEW_TRANSCRIPT;
     let last: Input | undefined;
-    let queue: Promise<unknown> = Promise.resolve();
+    const inTurn = takingTurns();
 
     async function update(input: Input, options: PredictOptions): Promise<SimulResult> {
       const { signal } = options;
@@ -47,11 +55,7 @@ export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
     }
 
     return {
-      update(input, options = {}) {
-        const result = queue.then(() => update(input, options));
-        queue = result.catch(() => {});
-        return result;
-      },
+      update: (input, options = {}) => inTurn(() => update(input, options)),
       dispose() {},
     };
   }

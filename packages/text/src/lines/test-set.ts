@@ -35,3 +35,9 @@ export async function readTestSet(
   if (lines.length === 0) throw new UnreadableInputError('The test set is empty.');
   return lines;
 }
+
+/** At most `count` of the lines, from the first on. */
+export function evenlySpaced<Line>(lines: readonly Line[], count = lines.length): Line[] {
+  const length = Math.min(count, lines.length);
+  return Array.from({ length }, (_, at) => lines[Math.floor((at * lines.length) / length)]!);
+}

@@ -2,7 +2,7 @@
 
 import { type Corpus, ForewordError } from '@foreword/core';
 import type { Tagger } from '@foreword/tagger';
-import { isTmx, parallelLines, readTmx } from '@foreword/text';
+import { evenlySpaced, isTmx, parallelLines, readTmx } from '@foreword/text';
 import type { LanguagePair } from '../settings.ts';
 import { type Labelled, label, parseTags } from '../tags/labels.ts';
 
@@ -42,8 +42,7 @@ export async function readTestSet(corpora: readonly Corpus[], options: TestSetOp
     lines.push({ number, source, references, labelled });
   }
   if (lines.length === 0) throw new ForewordError('The test set is empty.');
-  const length = Math.min(options.sample ?? lines.length, lines.length);
-  const sample = Array.from({ length }, (_, i) => lines[Math.floor((i * lines.length) / length)]!);
+  const sample = evenlySpaced(lines, options.sample);
   sample.sort((a, b) => a.source.length - b.source.length);
   if (tagFiles || !tagger) return sample;
   const wanted = sample.map(({ references }) => references[0]!);

@@ -2,10 +2,10 @@
 
 import {
   checkModelData,
-  ModelError,
   type Pretrained,
   type PretrainedTensor,
   readPretrainedWeights,
+  stackTensors,
   type TransformerSettings,
   transformerSettings,
   transformerShapes,
@@ -50,7 +50,7 @@ export async function convertWeights(
   const weights: Weights = new Map();
   for (const [name, shape] of transformerShapes(network)) {
     const table = tableSources[name];
-    weights.set(name, { shape, data: stack(tensors, table ? [table] : sourcesOf(name), shape) });
+    weights.set(name, { shape, data: stackTensors(tensors, table ? [table] : sourcesOf(name), shape) });
   }
   return { network, weights, tensors };
 }
@@ -59,22 +59,4 @@ function sameTensor(a: PretrainedTensor | undefined, b: PretrainedTensor | undef
   if (!a || !b || a.shape.join() !== b.shape.join()) return false;
   const values = b.values();
   return a.values().every((value, i) => value === values[i]);
-}
-
-/** One of our vectors may be a matrix in the checkpoint, as Marian's output bias and T5's position bias are. */
-function stack(tensors: Tensors, names: string[], [rows = 0, columns]: number[]): Float32Array {
-  const expected = columns === undefined ? [rows / names.length] : [rows / names.length, columns];
-  const parts = names.map((name) => {
-    const tensor = tensors.get(name);
-    if (!tensor) throw new ModelError(`it has no weight "${name}".`);
-    const found = columns === undefined ? [tensor.shape.reduce((product, size) => product * size, 1)] : tensor.shape;
-    if (found.join() !== expected.join()) {
-      throw new ModelError(`"${name}" has the shape [${tensor.shape}], but config.json implies [${expected}].`);
-    }
-    return tensor.values();
-  });
-  if (parts.length === 1) return parts[0]!;
-  const stacked = new Float32Array(rows * (columns ?? 1));
-  for (const [index, part] of parts.entries()) stacked.set(part, index * part.length);
-  return stacked;
 }

@@ -8,6 +8,7 @@ import {
   type PretrainedTensor,
   readPretrainedJson,
   readPretrainedWeights,
+  stackTensors,
   type Weights,
 } from '@foreword/core';
 import { z } from 'zod';
@@ -66,21 +67,11 @@ function convertWeights(stored: ReadonlyMap<string, PretrainedTensor>, settings:
       .replace(/\.gamma$/, '.weight')
       .replace(/\.beta$/, '.bias');
   const tensors = new Map([...stored].map(([name, tensor]) => [plain(name), tensor]));
-  function take(name: string, shape: number[]): Float32Array {
-    const tensor = tensors.get(name);
-    if (!tensor) throw new ModelError(`it has no weight "${name}".`);
-    if (tensor.shape.join() !== shape.join()) {
-      throw new ModelError(`"${name}" has the shape [${tensor.shape}], but config.json implies [${shape}].`);
-    }
-    return tensor.values();
-  }
   const weights: Weights = new Map();
   /** Several sources are stacked by rows. */
   function copy(name: string, sources: string[], [rows = 0, ...rest]: number[]): void {
-    const parts = sources.map((source) => take(source, [rows, ...rest]));
-    const data = parts.length === 1 ? parts[0]! : new Float32Array(parts.length * parts[0]!.length);
-    if (parts.length > 1) for (const [index, part] of parts.entries()) data.set(part, index * part.length);
-    weights.set(`bert.${name}`, { shape: [rows * parts.length, ...rest], data });
+    const shape = [rows * sources.length, ...rest];
+    weights.set(`bert.${name}`, { shape, data: stackTensors(tensors, sources, shape) });
   }
   function copyLinear(name: string, sources: string[], output: number, input: number): void {
     copy(
@@ -102,7 +93,7 @@ function convertWeights(stored: ReadonlyMap<string, PretrainedTensor>, settings:
   copy('tokens.weight', ['embeddings.word_embeddings.weight'], [settings.vocabulary, width]);
   copy('positions.weight', ['embeddings.position_embeddings.weight'], [settings.positions, width]);
   // Every token is of the first type, so its embedding is added to the positions' once and for all.
-  const firstType = take('embeddings.token_type_embeddings.weight', [types, width]);
+  const firstType = stackTensors(tensors, ['embeddings.token_type_embeddings.weight'], [types, width]);
   const { data: positions } = weights.get('bert.positions.weight')!;
   for (let index = 0; index < positions.length; index++) positions[index]! += firstType[index % width]!;
   copyNorm('norm', 'embeddings');

@@ -1,7 +1,7 @@
 // The sentences to be scored: all, or those that end in a verb.
 
 import { type Corpus, ForewordError } from '@foreword/core';
-import { baseLanguage, lineSource, readTestSet, type TestLine } from '@foreword/text';
+import { baseLanguage, evenlySpaced, lineSource, readTestSet, type TestLine } from '@foreword/text';
 import { z } from 'zod';
 import type { OpenParts } from '../parts.ts';
 import { MAX_OPEN_CHARACTERS } from '../transcript.ts';
@@ -43,7 +43,7 @@ async function finalVerb({ languages, source: language }: OpenParts, source: str
 export async function readSentences(
   parts: OpenParts,
   corpora: readonly Corpus[],
-  { verbFinal, spoken, sample = Number.POSITIVE_INFINITY }: z.output<typeof selectionOptions>,
+  { verbFinal, spoken, sample }: z.output<typeof selectionOptions>,
 ): Promise<TestSentence[]> {
   if (verbFinal && !findsVerbs(parts.languages[0])) {
     throw new ForewordError(`Final verbs can be found only in German and Japanese, not in ${parts.languages[0]}.`);
@@ -59,6 +59,5 @@ export async function readSentences(
     if (verb || !verbFinal) kept.push({ source: spoken ? asSpoken(source) : source, references, verb });
   }
   if (kept.length === 0) throw new ForewordError('No sentence of the test set ends in a verb.');
-  const count = Math.min(sample, kept.length);
-  return Array.from({ length: count }, (_, at) => kept[Math.floor((at * kept.length) / count)]!);
+  return evenlySpaced(kept, sample);
 }
