@@ -1,4 +1,4 @@
-"""CTranslate2 on the CPU as a contender, in the compute type named by the argument."""
+"""CTranslate2 as a contender, in the compute type and on the device that the arguments name."""
 
 import os
 import sys
@@ -12,7 +12,7 @@ from ctranslate2.specs.common_spec import Activation
 from protocol import serve
 from safetensors.numpy import load_file
 
-COMPUTE_TYPE = sys.argv[1]
+COMPUTE_TYPE, DEVICE = sys.argv[1:]
 
 
 def save_model(settings, weights, folder):
@@ -78,10 +78,10 @@ def prepare(problem):
     with tempfile.TemporaryDirectory() as folder:
         save_model(problem["settings"], load_file(problem["weightsFile"]), Path(folder))
         exact, timed = (
-            player(problem, ctranslate2.Translator(folder, compute_type=kind, intra_threads=os.cpu_count()))
+            player(problem, ctranslate2.Translator(folder, DEVICE, compute_type=kind, intra_threads=os.cpu_count()))
             for kind in ("float32", COMPUTE_TYPE)
         )
-    # Its int8 also rounds the activations, which changes a random model's tokens. So float32's are what is checked.
+    # Its int8 and float16 also round the activations, which changes a random model's tokens. So float32's are checked.
     return timed, exact
 
 

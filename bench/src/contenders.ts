@@ -6,6 +6,8 @@ import { PEERS_NODE } from './install.ts';
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
 
+const CTRANSLATE2 = { float32: ['float32', 'cpu'], int8: ['int8', 'cpu'], cuda: ['float16', 'cuda'] };
+
 /** The names of the peers that share Foreword's adapter end in `-webgpu`. */
 export function contenders(python: string): { foreword: Contender; peers: Contender[] } {
   const script = (file: string): Contender['command'] => [PEERS_NODE, '--conditions=foreword-source', path(file)];
@@ -29,10 +31,10 @@ export function contenders(python: string): { foreword: Contender; peers: Conten
         kinds: ['bigru'],
       },
       { name: 'tfjs-webgpu', command: script('../peers/tfjs.ts'), kinds: inference },
-      ...['float32', 'int8'].map(
-        (type): Contender => ({
-          name: `ctranslate2-${type}`,
-          command: [python, path('../peers/ct2.py'), type],
+      ...Object.entries(CTRANSLATE2).map(
+        ([name, args]): Contender => ({
+          name: `ctranslate2-${name}`,
+          command: [python, path('../peers/ct2.py'), ...args],
           kinds: ['translation'],
         }),
       ),
