@@ -9,12 +9,18 @@ const IN_WORDS = /^[\p{L}\p{N}]/u;
 /** Text in which every character is its own key. */
 const SIMPLE_TEXT = /^[ -~À-ÿ„“”–]*$/;
 const SIMPLE_WORD = /[0-9A-Za-zÀ-ÖØ-öø-ÿ]+|\S/g;
+/** Invisible hints for typesetting, which part no word: soft hyphens, joiners and the non-joiner that breaks a ligature. */
+const WITHIN_WORD = /^(?:\u00ad|\u200c|\u200d|\u2060)*$/;
 /** Begins the key of a character that follows a space. */
 const WORD_START = '▁';
 
 /** Or a symbol: anything that a speech recogniser would not write. */
 export function isPunctuation({ key }: Pick<Token, 'key'>): boolean {
   return !/[\p{L}\p{N}]/u.test(key);
+}
+
+function adjoin(text: string, before: Token, after: Token): boolean {
+  return WITHIN_WORD.test(text.slice(before.end, after.start));
 }
 
 /** For languages written with spaces: runs of letters and digits, and each other character alone. */
@@ -28,8 +34,8 @@ export function spacedWords(text: string): Token[] {
   const words: Token[] = [];
   for (const character of characters(text)) {
     const word = words.at(-1);
-    if (word?.end === character.start && IN_WORDS.test(word.key) && IN_WORDS.test(character.key)) {
-      word.text += character.text;
+    if (word && adjoin(text, word, character) && IN_WORDS.test(word.key) && IN_WORDS.test(character.key)) {
+      word.text += text.slice(word.end, character.end);
       word.key += character.key;
       word.end = character.end;
     } else words.push(character);
@@ -39,7 +45,7 @@ export function spacedWords(text: string): Token[] {
 
 function spacedCharacters(text: string): Token[] {
   return characters(text).map((token, index, all) =>
-    all[index - 1]?.end === token.start ? token : { ...token, key: WORD_START + token.key },
+    index > 0 && adjoin(text, all[index - 1]!, token) ? token : { ...token, key: WORD_START + token.key },
   );
 }
 

@@ -112,3 +112,9 @@ test('the quick way to cut simple text into words agrees with the general one', 
   });
   fc.assert(property, { seed: 1 });
 });
+
+test('a soft hyphen or a ligature break does not part a word', () => {
+  const words = spacedWords('Aus\u00adschuss, Auf\u200clage');
+  expect(words.map(({ key }) => key)).toEqual(['Ausschuss', ',', 'Auflage']);
+  expect(words[0]).toMatchObject({ text: 'Aus\u00adschuss', start: 0, end: 10 });
+});

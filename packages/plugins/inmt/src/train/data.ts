@@ -2,7 +2,7 @@
 
 import { type Corpus, ForewordError, type TrainContext } from '@foreword/core';
 import type { Tagger } from '@foreword/tagger';
-import { isTmx, parallelLines, type SentencePair, sentencePairs } from '@foreword/text';
+import { isTmx, languagePair, parallelLines, type SentencePair, sentencePairs } from '@foreword/text';
 import { type LanguagePair, type Specification, sourceIds } from '../settings.ts';
 import { type Labelled, label, parseTags, reworded, tagSubwords } from '../tags/labels.ts';
 import { sharedWords, withStandIns } from './copying.ts';
@@ -32,14 +32,6 @@ const HOLD_OUT_EVERY = 50;
 const MOST_HELD_OUT = 1000;
 const PAIRS_PER_REPORT = 1000;
 const TAGGED_AT_ONCE = 512;
-
-export function parseLanguagePair(language: string): LanguagePair {
-  const [, source, target] = /^([a-z]{2,3}(?:_\w+)?)-([a-z]{2,3}(?:_\w+)?)$/i.exec(language) ?? [];
-  if (!source || !target) {
-    throw new ForewordError(`--language must be a pair, such as fr-en or pt_BR-en, not "${language}".`);
-  }
-  return [source, target];
-}
 
 /** `labelled` may differ from the pair's target in a few words. */
 export function encodePair(specification: Specification, { pair, labelled }: Row): Omit<Example, 'copies'> {
@@ -76,7 +68,7 @@ export async function* rowsOf(context: Context, part: Part, stage?: string): Asy
   const holdsOut = context.dev.length === 0;
   const files = context[holdsOut ? 'train' : part];
   let done = 0;
-  for await (const row of readRows(files, parseLanguagePair(context.language), context.options.tagFiles)) {
+  for await (const row of readRows(files, languagePair(context.language), context.options.tagFiles)) {
     context.signal.throwIfAborted();
     if (stage && done % PAIRS_PER_REPORT === 0) context.progress({ stage, done });
     const isHeldOut = ++done % HOLD_OUT_EVERY === 0 && done <= HOLD_OUT_EVERY * MOST_HELD_OUT;

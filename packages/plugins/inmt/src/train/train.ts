@@ -16,13 +16,13 @@ import {
   type Validation,
 } from '@foreword/core';
 import type { Tagger } from '@foreword/tagger';
-import { learnSubwords, type SentencePair } from '@foreword/text';
+import { languagePair, learnSubwords, type SentencePair } from '@foreword/text';
 import { ARCHITECTURE, KNOWN_WORDS, readSpecification, SOURCE_SUBWORDS, type Specification } from '../settings.ts';
 import { spellOut } from '../tags/labels.ts';
 import { interleave } from '../tags/tag-set.ts';
 import { addKnownWords, KNOWN_WORDS_BYTES } from '../text/known-words.ts';
 import { Variations } from './copying.ts';
-import { type Example, encodePair, examplesOf, fits, parseLanguagePair, rowsOf } from './data.ts';
+import { type Example, encodePair, examplesOf, fits, rowsOf } from './data.ts';
 import { learningRateOf, planNetwork, refuseShapeOptions, type TrainOptions } from './options.ts';
 import { openTagSource, withTags } from './tagging.ts';
 
@@ -102,7 +102,7 @@ async function trainFrom(context: Context, start: Model, tagger?: Tagger): Promi
 function checkedForFineTuning({ options, language }: Context, init: Model): Model {
   refuseShapeOptions(options);
   const base = (tag: string) => tag.toLowerCase().split('_')[0];
-  if (parseLanguagePair(language).map(base).join() !== init.info.languages.map(base).join()) {
+  if (languagePair(language).map(base).join() !== init.info.languages.map(base).join()) {
     throw new ForewordError(`The model to fine-tune is for ${init.info.languages.join('-')}, not ${language}.`);
   }
   return init;
@@ -110,7 +110,7 @@ function checkedForFineTuning({ options, language }: Context, init: Model): Mode
 
 /** A model with learnt subwords and no weights yet. */
 async function newModel(context: Context): Promise<Model> {
-  const languages = [...parseLanguagePair(context.language)];
+  const languages = [...languagePair(context.language)];
   const plan = planNetwork(context.options);
   async function* bothSides() {
     for await (const { pair } of rowsOf(context, 'train', 'Learning subwords')) yield* pair;
