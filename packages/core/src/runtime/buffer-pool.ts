@@ -54,7 +54,8 @@ export class BufferPool {
     this.liveBytes -= pooled.capacity;
     this.idleBytes += pooled.capacity;
     const idle = this.#idle.get(pooled.capacity) ?? [];
-    idle.push(pooled);
+    // Kept in order of age, so that the same work gets the same buffers whatever the order in which they came back.
+    idle.splice(idle.findLastIndex(({ id }) => id > pooled.id) + 1, 0, pooled);
     this.#idle.set(pooled.capacity, idle);
   }
 

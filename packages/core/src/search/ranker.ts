@@ -33,7 +33,7 @@ export interface Prediction {
 }
 
 /** The most items among which a row is dealt out, and the fewest columns that make another worth while. */
-const MOST_HANDS = { hardware: 256, software: 8 };
+const MOST_HANDS = { hardware: 256, software: 16 };
 const COLUMNS_PER_HAND = 16;
 
 export class Ranker {
