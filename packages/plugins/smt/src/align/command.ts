@@ -3,11 +3,12 @@
 import { corpusOption, defineCommand, ForewordError } from '@foreword/core';
 import { isTmx, languagePair } from '@foreword/text';
 import { z } from 'zod';
-import { rowCount, rowOf, typesOf } from '../data/rows.ts';
+import { range, rowCount, rowOf, rowsOf, typesOf } from '../data/rows.ts';
 import { loadAnalyser } from '../text/analyser.ts';
 import { readBitext, tagSide } from '../text/corpus.ts';
 import { alignBitext, alignmentOptions, alignsOverTags } from './bitext.ts';
 import { formatPharaoh, readPharaoh, scoreLinks } from './links.ts';
+import { symmetrise } from './symmetrise.ts';
 
 const base = (what: string) => z.int().min(0).max(1).default(0).describe(`The number of the first word in ${what}`);
 
@@ -22,12 +23,14 @@ export const alignCommand = defineCommand({
     reference: corpusOption('Gold links for the first pairs. Writes precision, recall and AER in place of the links'),
     referenceBase: base('the reference'),
     links: corpusOption('Take these links, counted from 0, in place of aligning'),
+    backwardLinks: corpusOption("The other direction's links, also as source-target, to symmetrise with --links"),
   }),
   async *run(context) {
     const { corpora, options } = context;
     if (options.language === undefined && (options.raw || alignsOverTags(options) || corpora.some(isTmx))) {
       throw new ForewordError('This needs to know the languages: give --language, such as es-en.');
     }
+    if (options.backwardLinks && !options.links) throw new ForewordError('--backward-links needs --links.');
     const languages = languagePair(options.language ?? 'und-und');
     const bitext = await readBitext(context, corpora, languages, !options.raw);
     const sides = [bitext.source, bitext.target] as const;
@@ -40,9 +43,15 @@ export const alignCommand = defineCommand({
         bitext[side] = await tagSide(context, bitext[side], analyser, `Tagging the ${side}`).finally(analyser.dispose);
       }
     }
-    const links = options.links
+    let links = options.links
       ? (await readPharaoh(options.links, sides)).possible
       : await alignBitext(context, bitext, languages, options);
+    if (options.backwardLinks) {
+      const [forward, backward] = [links, (await readPharaoh(options.backwardLinks, sides)).possible];
+      const joined = (row: number) =>
+        symmetrise([...rowOf(forward, row)], [...rowOf(backward, row)], options.symmetrise);
+      links = rowsOf(range(rowCount(forward)).map(joined));
+    }
     if (reference) {
       yield JSON.stringify({ metrics: scoreLinks(links, reference) });
       return;
