@@ -40,7 +40,9 @@ export const toVector = (scores: FeatureScores): Float64Array =>
   Float64Array.from(FEATURES, (name) => scores[name] ?? 0);
 
 export function named(vector: Float64Array, features: readonly Feature[]): FeatureScores {
-  return Object.fromEntries(features.map((name) => [name, vector[PLACE[name]]!]));
+  const scores: FeatureScores = {};
+  for (const name of features) scores[name] = vector[PLACE[name]]!;
+  return scores;
 }
 
 export function dot(weights: Float64Array, values: Float64Array): number {

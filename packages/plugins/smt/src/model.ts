@@ -28,7 +28,7 @@ export type Settings = z.output<typeof settingsSchema>;
 
 const covers = (model: StoredLanguageModel, symbols: number) => (model.symbolOf?.length ?? model.size) >= symbols;
 
-const hashedWeights = integers.refine(({ length }) => Number.isInteger(Math.log2(length))).optional();
+const hashedWeights = z.custom<Int8Array | Int32Array>((value) => value instanceof Int8Array || value instanceof Int32Array).refine(({ length }) => Number.isInteger(Math.log2(length))).optional();
 
 const tablesSchema = z
   .object({

@@ -6,7 +6,7 @@ import { bestDerivations, type Derivation } from './decode/nbest.ts';
 import { completions } from './decode/prefix.ts';
 import type { Hypothesis, WordGraph } from './decode/search.ts';
 import { endsSentence, type Slot } from './decode/source.ts';
-import { dot, type FeatureScores, named } from './features.ts';
+import { dot, type FeatureScores, named, PLACE } from './features.ts';
 import { type OutputWord, writeWords } from './text/spelling.ts';
 import type { Line, Translator } from './translator.ts';
 
@@ -62,8 +62,9 @@ function tupleUse(translator: Translator, step: Hypothesis, slots: readonly Slot
     target: writeWords(translator.wordsOf(step, slots), translator.spaced).text,
     positions: read.flatMap(({ words, firstWord }) => words.map((_, at) => firstWord + at)),
     score: dot(translator.weights, features),
-    features: Object.fromEntries(
-      Object.entries(named(features, translator.features)).filter(([, value]) => value !== 0),
+    features: named(
+      features,
+      translator.features.filter((name) => features[PLACE[name]] !== 0),
     ),
   };
 }

@@ -3,9 +3,7 @@
 import { type Context, ForewordError, type Gpu, InputError } from '@foreword/core';
 import { treebankWords } from '@foreword/text';
 import { ChoiceModel } from './context/choice.ts';
-import { loadWeights } from './context/clues.ts';
 import { JumpModel } from './context/jump.ts';
-import { rowOf } from './data/rows.ts';
 import { addEntryFeatures, type ChoiceSources, Chooser } from './decode/choices.ts';
 import { LineGraph } from './decode/graph.ts';
 import { Scorer } from './decode/scorer.ts';
@@ -91,9 +89,9 @@ export class Translator {
     this.#targetWords = tables.table.targetSymbols.map(wordOf);
     this.table = tables.table;
     const index = new SourceIndex(tables.table);
-    const context = tables.choiceWeights && new ChoiceModel(loadWeights(tables.choiceWeights), index);
+    const context = tables.choiceWeights && new ChoiceModel(tables.choiceWeights, index);
     this.#choiceSources = { index, models, context };
-    this.#jumps = tables.jumpWeights && new JumpModel(loadWeights(tables.jumpWeights));
+    this.#jumps = tables.jumpWeights && new JumpModel(tables.jumpWeights);
     this.#scorer = new Scorer(gpu, tables.table, models);
     this.setWeights(settings.weights);
   }
@@ -210,6 +208,15 @@ export class Translator {
       const word = lowerCase(this.#targetWords[id]!);
       return this.spaced ? words.has(word) || (begun !== undefined && word.startsWith(begun)) : typed.includes(word);
     };
-    return (entry) => TYPED_WORD_BONUS * rowOf(this.table.targets, entry).filter(isTyped).length;
+    const known = new Map<number, boolean>();
+    const { ids, starts } = this.table.targets;
+    return (entry) => {
+      let bonus = 0;
+      for (let at = starts[entry]!; at < starts[entry + 1]!; at++) {
+        if (!known.has(ids[at]!)) known.set(ids[at]!, isTyped(ids[at]!));
+        if (known.get(ids[at]!)) bonus += TYPED_WORD_BONUS;
+      }
+      return bonus;
+    };
   }
 }

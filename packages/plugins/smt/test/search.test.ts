@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
 import { ChoiceModel } from '../src/context/choice.ts';
-import { clueOf, loadWeights } from '../src/context/clues.ts';
+import { clueOf } from '../src/context/clues.ts';
 import { JumpModel } from '../src/context/jump.ts';
 import { range, rowOf } from '../src/data/rows.ts';
 import { readParts } from '../src/model.ts';
@@ -28,8 +28,8 @@ const model = await trainToy(gpu, { tokenised: true }, { train });
 Object.assign(model.info.settings.weights, { tupleBonus: 0.11, deletion: -0.23, rarity: -0.37 });
 const { table, patterns, choiceWeights, jumpWeights } = readParts(model).tables;
 // The two regressions are the model's own. What is tested is where the search applies them.
-const choiceModel = new ChoiceModel(loadWeights(choiceWeights), new SourceIndex(table));
-const jumpModel = new JumpModel(loadWeights(jumpWeights));
+const choiceModel = new ChoiceModel(choiceWeights, new SourceIndex(table));
+const jumpModel = new JumpModel(jumpWeights);
 const { weights } = model.info.settings;
 const lms = {};
 for (const lm of ['tuples', 'target', 'pos']) {

@@ -133,6 +133,13 @@ export class TranslationTable {
     for (let i = 0; i < width; i++) this.#backwardNull.counts[sources[i]!]! += this.backward.nulls[i]!;
   }
 
+  /** Frees what only makes `load` faster, which is most of a large table's memory. */
+  forgetCells(): void {
+    this.#remembered = new Int32Array();
+    this.#cells = this.#scratch;
+    this.#offsets.fill(-1);
+  }
+
   /** Sets the probabilities from the counts, and clears those. */
   update({ prior, reserve = FLOOR }: Estimation = {}): void {
     const values = this.#values;

@@ -6,7 +6,7 @@ import { forEachRow, type Host } from '../data/pace.ts';
 import { type Rows, rowCount, type Sentences, typesOf } from '../data/rows.ts';
 import type { SourceIndex } from '../tuples/source-index.ts';
 import { SCORE_STEP } from '../tuples/table.ts';
-import { type Clue, clueAt, combine, newWeights, scattered, softmax } from './clues.ts';
+import { type Clue, clueAt, combine, newWeights, scattered, softmax, stepOf, type Weights } from './clues.ts';
 
 const EPOCHS = 2;
 const LEARNING_RATE = 0.12;
@@ -17,15 +17,17 @@ const WINDOW = 6;
 const LEAST_ERROR = 0.005;
 
 export class ChoiceModel {
-  readonly weights: Float32Array;
+  readonly weights: Weights;
+  readonly #step: number;
   readonly #index: SourceIndex;
   /** Of the last call: where each feature's run of weights starts, one weight for each rival entry. */
   readonly #runs = new Int32Array(16 + 2 * WINDOW);
   #features = 0;
   #probabilities = new Float64Array(64);
 
-  constructor(weights: Float32Array, index: SourceIndex) {
+  constructor(weights: Weights, index: SourceIndex) {
     this.weights = weights;
+    this.#step = stepOf(weights);
     this.#index = index;
   }
 
@@ -35,11 +37,13 @@ export class ChoiceModel {
     if (this.#probabilities.length < length) this.#probabilities = new Float64Array(length);
     const [scores, weights, mask] = [this.#probabilities, this.weights, this.weights.length - 1];
     const { direct, instance } = this.#index.table.scores;
-    for (let at = 0; at < length; at++) scores[at] = -SCORE_STEP * (direct[rivals[at]!]! + instance[rivals[at]!]!);
     this.#findFeatures(rivals[0]!, sentence, first, last);
-    for (let feature = 0; feature < this.#features; feature++) {
-      const run = this.#runs[feature]!;
-      for (let at = 0; at < length; at++) scores[at]! += weights[(run + at) & mask]!;
+    const [runs, features] = [this.#runs, this.#features];
+    // With the features innermost, their cache misses overlap.
+    for (let at = 0; at < length; at++) {
+      let sum = 0;
+      for (let feature = 0; feature < features; feature++) sum += weights[(runs[feature]! + at) & mask]!;
+      scores[at] = this.#step * sum - SCORE_STEP * (direct[rivals[at]!]! + instance[rivals[at]!]!);
     }
     softmax(scores, length);
     return scores;
@@ -104,7 +108,8 @@ export async function trainChoiceModel(
   occurrences: Occurrences,
 ) {
   const { ids, starts, firsts, lasts } = occurrences;
-  const model = new ChoiceModel(newWeights(WEIGHTS_PER_TUPLE * ids.length), index);
+  const weights = newWeights(WEIGHTS_PER_TUPLE * ids.length);
+  const model = new ChoiceModel(weights, index);
   const rows = rowCount(occurrences);
   await forEachRow(host, 'Learning from context', EPOCHS * rows, (step) => {
     const row = scattered(step, rows);
@@ -114,5 +119,5 @@ export async function trainChoiceModel(
       if (ids[at]! >= 0) model.learn(ids[at]!, sentence, firsts[at]!, lasts[at]!, rate);
     }
   });
-  return model.weights;
+  return weights;
 }

@@ -32,11 +32,18 @@ export function newWeights(wanted: number): Float32Array {
   return new Float32Array(2 ** Math.max(12, Math.min(24, Math.round(Math.log2(wanted)))));
 }
 
-export const storeWeights = (weights: Float32Array): Int32Array =>
-  new Int32Array(weights.length).map((_, at) => Math.round(weights[at]! / WEIGHT_STEP));
+/** Floats while a model learns, and whole numbers of `WEIGHT_STEP` once it is stored. */
+export type Weights = Float32Array | Int8Array | Int32Array;
 
-export const loadWeights = (stored: Int32Array): Float32Array =>
-  new Float32Array(stored).map((level) => level * WEIGHT_STEP);
+export const stepOf = (weights: Weights): number => (weights instanceof Float32Array ? 1 : WEIGHT_STEP);
+
+export function storeWeights(weights: Float32Array): Int8Array {
+  const stored = new Int8Array(weights.length);
+  for (let at = 0; at < stored.length; at++) {
+    stored[at] = Math.max(-127, Math.min(127, Math.round(weights[at]! / WEIGHT_STEP)));
+  }
+  return stored;
+}
 
 /** Turns the first `count` scores into probabilities. */
 export function softmax(scores: Float64Array, count: number): void {

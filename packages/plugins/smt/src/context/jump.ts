@@ -4,7 +4,7 @@
 import { forEachRow, type Host } from '../data/pace.ts';
 import { type Rows, rowCount, rowOf, type Sentences, typesOf } from '../data/rows.ts';
 import { reachOf, unfoldedOrder } from '../tuples/segment.ts';
-import { type Clue, clueAt, combine, newWeights, scattered, softmax } from './clues.ts';
+import { type Clue, clueAt, combine, newWeights, scattered, softmax, stepOf, type Weights } from './clues.ts';
 
 const LEARNING_RATE = 0.15;
 /** Training compares the words this near. Longer jumps count as the longest of those. */
@@ -13,13 +13,15 @@ const FEATURES = 12;
 const LEAST_ERROR = 0.005;
 
 export class JumpModel {
-  readonly weights: Float32Array;
+  readonly weights: Weights;
+  readonly #step: number;
   /** [rivals, FEATURES] */
   readonly #places = new Int32Array((2 * REACH + 1) * FEATURES);
   readonly #probabilities = new Float64Array(2 * REACH + 1);
 
-  constructor(weights: Float32Array) {
+  constructor(weights: Weights) {
     this.weights = weights;
+    this.#step = stepOf(weights);
   }
 
   /** The log odds of going from word `from` to word `to`, against going straight on. The start is -1. */
@@ -53,7 +55,8 @@ export class JumpModel {
     const after = clueAt(sentence, to + 1);
     const distance = Math.max(-REACH, Math.min(REACH, to - from));
     const direction = Math.max(-1, Math.min(2, distance));
-    const [places, first] = [this.#places, rival * FEATURES];
+    const places = this.#places;
+    const first = rival * FEATURES;
     places[first] = distance;
     places[first + 1] = combine(left.word, distance);
     places[first + 2] = combine(reached.word, distance);
@@ -66,17 +69,19 @@ export class JumpModel {
     places[first + 9] = combine(combine(left.word, direction), skipped.word);
     places[first + 10] = combine(combine(skipped.word, distance), reached.ending);
     places[first + 11] = combine(combine(reached.word, direction), after.ending);
-    let score = 0;
+    const { weights } = this;
     for (let feature = 0; feature < FEATURES; feature++) {
-      places[first + feature] = combine(places[first + feature]!, feature << 24) & (this.weights.length - 1);
-      score += this.weights[places[first + feature]!]!;
+      places[first + feature] = combine(places[first + feature]!, feature << 24) & (weights.length - 1);
     }
-    return score;
+    let score = 0;
+    for (let feature = 0; feature < FEATURES; feature++) score += weights[places[first + feature]!]!;
+    return this.#step * score;
   }
 }
 
 export async function trainJumpModel(host: Host, source: Sentences<Clue>, links: Rows): Promise<Float32Array> {
-  const model = new JumpModel(newWeights(source.ids.length));
+  const weights = newWeights(source.ids.length);
+  const model = new JumpModel(weights);
   const rows = rowCount(links);
   await forEachRow(host, 'Learning word order', rows, (step) => {
     const row = scattered(step, rows);
@@ -88,5 +93,5 @@ export async function trainJumpModel(host: Host, source: Sentences<Clue>, links:
       from = to;
     }
   });
-  return model.weights;
+  return weights;
 }

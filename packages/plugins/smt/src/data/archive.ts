@@ -6,7 +6,8 @@ import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 const INDEX = 'data.json';
 /** The same data gives the same bytes. ZIP's dates are in local time. */
 const MODIFIED = '2000-01-01T00:00:00';
-const MAX_UNPACKED_BYTES = 2 ** 31;
+/** Real tables shrink to about a third. The 64 MiB are for hashed weights that stayed at 0. */
+const unpackedLimit = (packed: number) => Math.min(2 ** 31, 2 ** 26 + 100 * packed);
 
 /** Zigzag LEB128 of each value, or of its difference from the one before. */
 function encodeIntegers(values: Int32Array, differences: boolean): Uint8Array {
@@ -24,19 +25,26 @@ function encodeIntegers(values: Int32Array, differences: boolean): Uint8Array {
 function decodeIntegers(bytes: Uint8Array, differences: boolean): Int32Array {
   const values = new Int32Array(bytes.length);
   let length = 0;
-  for (let at = 0, rest = 0, shift = 0; at < bytes.length; at++) {
-    rest |= (bytes[at]! & 127) << shift;
-    shift += 7;
-    if (bytes[at]! > 127) continue;
-    values[length] = ((rest >>> 1) ^ -(rest & 1)) + (differences && length > 0 ? values[length - 1]! : 0);
-    length++;
-    rest = shift = 0;
+  for (let at = 0, last = 0; at < bytes.length; ) {
+    let byte = bytes[at++]!;
+    let zigzag = byte & 127;
+    for (let shift = 7; byte > 127; shift += 7) {
+      byte = bytes[at++]!;
+      zigzag |= (byte & 127) << shift;
+    }
+    const value = (((zigzag >>> 1) ^ -(zigzag & 1)) + last) | 0;
+    values[length++] = value;
+    if (differences) last = value;
   }
-  return values.slice(0, length);
+  return values.subarray(0, length);
 }
 
-function encodeArray(values: Int32Array | Float32Array): [extension: string, bytes: Uint8Array] {
-  if (values instanceof Float32Array) return ['f32', new Uint8Array(values.slice().buffer)];
+type Numbers = Int8Array | Int32Array | Float32Array;
+
+function encodeArray(values: Numbers): [extension: string, bytes: Uint8Array] {
+  if (!(values instanceof Int32Array)) {
+    return [values instanceof Int8Array ? 'i8' : 'f32', new Uint8Array(values.slice().buffer)];
+  }
   const [plain, delta] = [encodeIntegers(values, false), encodeIntegers(values, true)];
   return delta.length < 0.9 * plain.length ? ['delta', delta] : ['int', plain];
 }
@@ -45,7 +53,7 @@ export function packArchive(data: unknown, { compress }: { compress: boolean }):
   const members: Record<string, Uint8Array> = {};
   let arrays = 0;
   const json = JSON.stringify(data, (_, value: unknown) => {
-    if (!(value instanceof Int32Array || value instanceof Float32Array)) return value;
+    if (!(value instanceof Int8Array || value instanceof Int32Array || value instanceof Float32Array)) return value;
     const [extension, bytes] = encodeArray(value);
     const $member = `${arrays++}.${extension}`;
     members[$member] = bytes;
@@ -61,7 +69,7 @@ export function unpackArchive(bytes: Uint8Array, what: string): unknown {
     const members = unzipSync(bytes, {
       filter({ originalSize }) {
         unpacked += originalSize;
-        if (unpacked > MAX_UNPACKED_BYTES) throw new Error('it holds more than 2 GiB');
+        if (unpacked > unpackedLimit(bytes.length)) throw new Error('it unpacks to too many bytes');
         return true;
       },
     });
@@ -69,6 +77,7 @@ export function unpackArchive(bytes: Uint8Array, what: string): unknown {
       const name: unknown = value?.$member;
       if (typeof name !== 'string') return value;
       const member = members[name]!;
+      if (name.endsWith('.i8')) return new Int8Array(member.buffer, member.byteOffset, member.length);
       if (name.endsWith('.f32')) return new Float32Array(new Uint8Array(member).buffer);
       return decodeIntegers(member, name.endsWith('.delta'));
     });

@@ -96,8 +96,6 @@ export function startsOf(lengths: Int32Array): Int32Array {
   return starts;
 }
 
-export const lengthsOf = (starts: Int32Array): Int32Array => starts.slice(1).map((end, row) => end - starts[row]!);
-
 /** A stable counting sort of `items` by `keys[item]`, each of which is below `size`. */
 export function sortedBy(items: Int32Array, keys: Int32Array, size: number): Int32Array {
   const itemKeys = items.map((item) => keys[item]!);

@@ -75,6 +75,7 @@ export class LineGraph {
   readonly #straight: Match[][];
   /** Each slot's share of the best estimate of any match that covers it. */
   readonly #worth: number[];
+  readonly #moves = new Map<number, Reordering>();
 
   constructor(slots: readonly Slot[], sources: GraphSources) {
     this.#slots = slots;
@@ -142,8 +143,7 @@ export class LineGraph {
         covered++;
         future -= this.#worth[open + bit]!;
       }
-      // The way back to the open slot has still to be paid for.
-      future += next === open ? 0 : this.#bias({ ...STRAIGHT, distortion: Math.abs(next - open) });
+      future += this.#costOfReturning(open, ahead, next);
       const node = { covered, future, arcs: once(() => arcsFrom(open, ahead, next, jumps)) };
       nodes.set(key, node);
       return node;
@@ -169,12 +169,32 @@ export class LineGraph {
     return nodeAt(0, 0, 0, 0);
   }
 
+  /**
+   * The moves that an order still owes: back to the open slot, and then over each stretch that is already covered.
+   * Without them, orders that have only begun a jump crowd the others out of the beam.
+   */
+  #costOfReturning(open: number, ahead: number, next: number): number {
+    let cost = this.#bias(this.#move(next, open));
+    for (let bit = 1, first = 0; ahead >> (bit - 1) > 0; bit++) {
+      const change = ((ahead >> bit) & 1) - ((ahead >> (bit - 1)) & 1);
+      if (change > 0) first = bit;
+      if (change < 0) cost += this.#bias(this.#move(open + first, open + bit));
+    }
+    return cost;
+  }
+
   /** Reading the slot `to` where the slot `next` was due. */
   #move(next: number, to: number): Reordering {
     if (to === next) return STRAIGHT;
-    const { sentence, place } = this.#slots[to]!;
-    const jump = this.#sources.jumps?.logOdds(sentence, place + next - to - 1, place) ?? 0;
-    return { distortion: Math.abs(to - next), jump, pattern: 0 };
+    const key = next * this.#slots.length + to;
+    let move = this.#moves.get(key);
+    if (!move) {
+      const { sentence, place } = this.#slots[to]!;
+      const jump = this.#sources.jumps?.logOdds(sentence, place + next - to - 1, place) ?? 0;
+      move = { distortion: Math.abs(to - next), jump, pattern: 0 };
+      this.#moves.set(key, move);
+    }
+    return move;
   }
 
   #bias({ distortion, jump, pattern }: Reordering): number {

@@ -1,7 +1,8 @@
 // Finds full verb forms in tagged Spanish and English: a verb with its auxiliaries, negation and subject pronoun.
 
 import { ForewordError } from '@foreword/core';
-import { baseLanguage, featureOf, lowerCase, type Word } from '../text/words.ts';
+import { baseLanguage } from '@foreword/text';
+import { featureOf, lowerCase, type Word } from '../text/words.ts';
 
 /** Person and number. `3sf` is `3s` with a feminine pronoun. */
 export const PERSONS = ['1s', '2s', '3s', '3sf', '1p', '2p', '3p'] as const;

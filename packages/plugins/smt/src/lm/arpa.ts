@@ -8,6 +8,10 @@ import { MAX_NGRAMS } from './stored.ts';
 
 /** KenLM's choice for a file that has no `<unk>`. */
 const UNLISTED = -100 * Math.LN10;
+/** SRILM writes a probability of 1 as a logarithm that may be just above 0. */
+const ROUNDING = 1e-3;
+/** Sums of these stay finite in 32 bits. */
+const LARGEST_LOG = 1e6 * Math.LN10;
 
 export interface Arpa {
   levels: ScoredLevel[];
@@ -83,8 +87,11 @@ export async function readArpa(file: Corpus, wanted: (name: string) => boolean =
   function readNgram(fields: string[]): void {
     const toLog = (text = '0') => (/^-inf(inity)?$/i.test(text) ? UNLISTED : Number(text) * Math.LN10);
     const [logProbability, backoff] = [toLog(fields[0]), toLog(fields[length + 1])];
-    if (fields.length <= length || fields.length > length + 2 || !Number.isFinite(logProbability + backoff)) {
+    if (fields.length <= length || fields.length > length + 2 || Number.isNaN(logProbability + backoff)) {
       throw fault(`expected a log probability, ${length} words and perhaps a back-off`);
+    }
+    if (logProbability > ROUNDING || Math.max(-logProbability, Math.abs(backoff)) > LARGEST_LOG) {
+      throw fault('a log probability must lie from -1,000,000 to 0, and a back-off within 1,000,000 of 0');
     }
     awaited[length - 1]!--;
     const names = fields.slice(1, length + 1).map((name) => (name === '<UNK>' ? '<unk>' : name.normalize('NFC')));

@@ -1,23 +1,20 @@
 // Interpolated modified Kneser-Ney smoothing (Chen and Goodman 1998), and pruning by count.
 
 import { histogram } from '../data/rows.ts';
-import { BEGIN, type CountedLevel, type ScoredLevel, selectNgrams } from './ngrams.ts';
+import { BEGIN, type CountedLevel, demand, type Level, type ScoredLevel, selectNgrams } from './ngrams.ts';
 
 /** For counts of 0, 1, 2 and more, where the data gives no discounts: tiny corpora, and tags. */
 const FALLBACK_DISCOUNTS = [0, 0.5, 1, 1.5];
 /** What ARPA files give `<s>`, which is never predicted. */
 const NEVER = -99 * Math.LN10;
 
-function discountsOf(counts: Int32Array): number[] {
-  const having = histogram(
-    counts.map((count) => Math.min(count, 5)),
-    6,
-  );
+function discountsOf(counts: Int32Array): Float64Array {
+  const having = new Int32Array(5);
+  for (let ngram = 0; ngram < counts.length; ngram++) if (counts[ngram]! < 5) having[counts[ngram]!]!++;
   const y = having[1]! / (having[1]! + 2 * having[2]!);
   const discounts = [1, 2, 3].map((count) => count - ((count + 1) * y * having[count + 1]!) / having[count]!);
-  return discounts.every((discount, index) => discount > 0 && discount < index + 1)
-    ? [0, ...discounts]
-    : FALLBACK_DISCOUNTS;
+  const areSound = discounts.every((discount, index) => discount > 0 && discount < index + 1);
+  return Float64Array.from(areSound ? [0, ...discounts] : FALLBACK_DISCOUNTS);
 }
 
 /** How many symbols come before each n-gram of level `n`. It is 0 at the top, and for those that start with `<s>`. */
@@ -25,32 +22,59 @@ export function leftExtensions(levels: readonly CountedLevel[], n: number): Int3
   return histogram(levels[n + 1]?.suffixes ?? new Int32Array(), levels[n]!.symbols.length);
 }
 
+/** An n-gram's left extensions, or its own count if it has none. */
+function adjustedCounts(levels: readonly CountedLevel[], n: number): Int32Array {
+  const raw = levels[n]!.counts;
+  if (n > 0 && n === levels.length - 1) return raw;
+  const counts = leftExtensions(levels, n);
+  for (let ngram = 0; ngram < counts.length; ngram++) counts[ngram] ||= raw[ngram]!;
+  if (n === 0) counts[BEGIN] = 0;
+  return counts;
+}
+
+/** One level's probabilities, from those of the level before. It also sets that level's `backoffs`. */
+function interpolate({ contexts, suffixes }: Level, counts: Int32Array, shorter: Float64Array, backoffs: Float32Array) {
+  const discounts = discountsOf(counts);
+  const seenOnce = Math.log(discounts[1]!);
+  const probabilities = new Float64Array(counts.length);
+  for (let first = 0, end = 0; first < counts.length; first = end) {
+    const context = contexts[first]!;
+    let total = 0;
+    let freed = 0;
+    for (; end < counts.length && contexts[end] === context; end++) {
+      demand(counts[end]! >= 0);
+      total += counts[end]!;
+      freed += discounts[Math.min(3, counts[end]!)]!;
+    }
+    demand(total > 0);
+    // Most contexts were seen once.
+    backoffs[context] = total === 1 ? seenOnce : Math.log(freed / total);
+    for (let ngram = first; ngram < end; ngram++) {
+      const own = counts[ngram]! - discounts[Math.min(3, counts[ngram]!)]!;
+      probabilities[ngram] = (own + freed * shorter[suffixes[ngram]!]!) / total;
+    }
+  }
+  return probabilities;
+}
+
+function logarithms(values: Float64Array): Float32Array {
+  const logs = new Float32Array(values.length);
+  for (let at = 0; at < values.length; at++) logs[at] = Math.log(values[at]!);
+  return logs;
+}
+
 /** Reads an n-gram's count only if it has no left extension. Symbols never seen share the uniform part. */
 export function kneserNey(levels: readonly CountedLevel[]): ScoredLevel[] {
   const scored: ScoredLevel[] = [];
-  let shorter = Float64Array.of(1 / (levels[0]!.symbols.length - 1));
-  for (const [n, { contexts, suffixes, symbols, counts: raw }] of levels.entries()) {
-    const counts = leftExtensions(levels, n).map((extensions, ngram) => extensions || raw[ngram]!);
-    if (n === 0) counts[BEGIN] = 0;
-    const discounts = discountsOf(counts);
-    const [totals, freed] = [new Float64Array(shorter.length), new Float64Array(shorter.length)];
-    for (let ngram = 0; ngram < counts.length; ngram++) {
-      totals[contexts[ngram]!]! += counts[ngram]!;
-      freed[contexts[ngram]!]! += discounts[Math.min(3, counts[ngram]!)]!;
-    }
-    const probabilities = new Float64Array(counts.length);
-    const logProbabilities = new Float32Array(counts.length);
-    for (let ngram = 0; ngram < counts.length; ngram++) {
-      const context = contexts[ngram]!;
-      const own = counts[ngram]! - discounts[Math.min(3, counts[ngram]!)]!;
-      probabilities[ngram] = (own + freed[context]! * shorter[suffixes[ngram]!]!) / totals[context]!;
-      logProbabilities[ngram] = Math.log(probabilities[ngram]!);
-    }
-    if (n === 0) logProbabilities[BEGIN] = NEVER;
-    scored[n - 1]?.backoffs.set(totals.map((total, context) => (total > 0 ? Math.log(freed[context]! / total) : 0)));
-    scored.push({ contexts, suffixes, symbols, logProbabilities, backoffs: new Float32Array(counts.length) });
-    shorter = probabilities;
+  let probabilities = Float64Array.of(1 / (levels[0]!.symbols.length - 1));
+  for (const [n, level] of levels.entries()) {
+    const { contexts, suffixes, symbols } = level;
+    const backoffs = scored[n - 1]?.backoffs ?? new Float32Array(1);
+    probabilities = interpolate(level, adjustedCounts(levels, n), probabilities, backoffs);
+    const logProbabilities = logarithms(probabilities);
+    scored.push({ contexts, suffixes, symbols, logProbabilities, backoffs: new Float32Array(symbols.length) });
   }
+  scored[0]!.logProbabilities[BEGIN] = NEVER;
   return scored;
 }
 

@@ -1,6 +1,7 @@
 // A back-off n-gram model as a trie of flat arrays, and the counting of a corpus into one.
 
-import { histogram, type Rows, rowCount, rowOf, sortedBy, startsOf } from '../data/rows.ts';
+import { ModelError } from '@foreword/core';
+import { histogram, type Rows, rowCount, rowOf, sortedBy } from '../data/rows.ts';
 
 /** The first three symbols of every model. */
 export const [UNKNOWN, BEGIN, END] = [0, 1, 2];
@@ -32,9 +33,13 @@ export function firstLevel(size: number): Level {
   return { contexts: new Int32Array(size), suffixes: new Int32Array(size), symbols };
 }
 
-/** For each n-gram of `level`, where the n-grams that continue it start in `next`. */
-export function childStarts(level: Level, next: Level | undefined): Int32Array {
-  return startsOf(histogram(next?.contexts ?? new Int32Array(), level.symbols.length));
+/** For each n-gram of `level`, how many in `next` continue it. */
+export function childCounts(level: Level, next: Level | undefined): Int32Array {
+  return histogram(next?.contexts ?? new Int32Array(), level.symbols.length);
+}
+
+export function demand(holds: boolean): void {
+  if (!holds) throw new ModelError('A language model is damaged: its tables do not fit together.');
 }
 
 /** Counts by sorting, in linear time. The sentences hold symbols below `size`, and no `BEGIN` or `END`. */

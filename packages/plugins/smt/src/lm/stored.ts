@@ -1,10 +1,9 @@
 // A language model as it is stored. An unpruned one keeps counts, which are nearly all 1, and is smoothed on loading.
 
-import { ModelError } from '@foreword/core';
 import { z } from 'zod';
-import { lengthsOf, type Rows } from '../data/rows.ts';
+import { type Rows, startsOf } from '../data/rows.ts';
 import { kneserNey, leftExtensions, prunedKneserNey } from './kneser-ney.ts';
-import { childStarts, countNgrams, firstLevel, type Level, MAX_ORDER, type ScoredLevel } from './ngrams.ts';
+import { childCounts, countNgrams, demand, firstLevel, type Level, MAX_ORDER, type ScoredLevel } from './ngrams.ts';
 
 /** Any model of this many n-grams fits one GPU binding of 128 MiB. */
 export const MAX_NGRAMS = 4_000_000;
@@ -33,49 +32,51 @@ export interface LanguageModel {
   symbolOf?: Int32Array;
 }
 
-/** For each n-gram of the last of `levels`, the first child of its suffix. */
-function firstCousins(levels: readonly Level[]): Int32Array {
-  const level = levels.at(-1)!;
-  if (levels.length === 1) return level.suffixes;
-  const starts = childStarts(levels.at(-2)!, level);
-  return level.suffixes.map((suffix) => starts[suffix]!);
-}
-
 function storeTrie(levels: readonly Level[]): Pick<StoredLanguageModel, 'size' | 'trie'> {
+  let cousins: Int32Array = Int32Array.of(0, levels[0]!.symbols.length);
   const trie = levels.slice(1).map((level, n) => {
-    const { contexts, suffixes } = level;
-    const cousins = firstCousins(levels.slice(0, n + 1));
+    const [{ contexts, suffixes }, shorter] = [level, levels[n]!];
     const steps = suffixes.map((suffix, ngram) => {
       const hasSibling = ngram > 0 && contexts[ngram - 1] === contexts[ngram];
-      return suffix - (hasSibling ? suffixes[ngram - 1]! + 1 : cousins[contexts[ngram]!]!);
+      return suffix - (hasSibling ? suffixes[ngram - 1]! + 1 : cousins[shorter.suffixes[contexts[ngram]!]!]!);
     });
-    return { children: lengthsOf(childStarts(levels[n]!, level)), steps };
+    const children = childCounts(shorter, level);
+    cousins = startsOf(children);
+    return { children, steps };
   });
   return { size: levels[0]!.symbols.length, trie };
 }
 
-function loadTrie({ size, trie }: StoredLanguageModel): Level[] {
-  const levels = [firstLevel(size)];
-  for (const { children, steps } of trie) {
-    const [shorter, cousins] = [levels.at(-1)!, firstCousins(levels)];
-    demand(children.length === cousins.length && children.every((count) => count >= 0));
-    demand(children.reduce((sum, count) => sum + count, 0) === steps.length);
-    const [contexts, suffixes] = [new Int32Array(steps.length), new Int32Array(steps.length)];
-    for (let context = 0, ngram = 0; context < children.length; context++) {
-      for (let left = children[context]!, next = cousins[context]!; left > 0; left--, ngram++) {
-        contexts[ngram] = context;
-        suffixes[ngram] = next + steps[ngram]!;
-        next = suffixes[ngram]! + 1;
-        demand(next > 0 && next <= cousins.length);
-      }
+/** `cousins` says where in `shorter` the children of each of its suffixes start. */
+function loadLevel({ children, steps }: StoredLanguageModel['trie'][number], shorter: Level, cousins: Int32Array) {
+  const { length } = steps;
+  const [contexts, suffixes, symbols] = [new Int32Array(length), new Int32Array(length), new Int32Array(length)];
+  demand(children.length === shorter.symbols.length);
+  let ngram = 0;
+  for (let context = 0; context < children.length; context++) {
+    const end = ngram + children[context]!;
+    if (end === ngram) continue;
+    demand(end > ngram && end <= length);
+    const uncle = shorter.suffixes[context]!;
+    for (let next = cousins[uncle]!; ngram < end; ngram++) {
+      const suffix = next + steps[ngram]!;
+      demand(suffix >= next && suffix < cousins[uncle + 1]!);
+      contexts[ngram] = context;
+      suffixes[ngram] = suffix;
+      symbols[ngram] = shorter.symbols[suffix]!;
+      next = suffix + 1;
     }
-    levels.push({ contexts, suffixes, symbols: suffixes.map((suffix) => shorter.symbols[suffix]!) });
   }
-  return levels;
+  demand(ngram === length);
+  return { contexts, suffixes, symbols };
 }
 
-function demand(holds: boolean): void {
-  if (!holds) throw new ModelError('A language model is damaged: its tables do not fit together.');
+function loadTrie({ size, trie }: StoredLanguageModel): Level[] {
+  const levels = [firstLevel(size)];
+  for (const [n, stored] of trie.entries()) {
+    levels.push(loadLevel(stored, levels[n]!, startsOf(trie[n - 1]?.children ?? Int32Array.of(size))));
+  }
+  return levels;
 }
 
 export function storeScores({ levels, symbolOf }: LanguageModel): StoredLanguageModel {

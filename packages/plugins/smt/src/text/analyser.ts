@@ -2,8 +2,8 @@
 
 import { type Context, NoSuchStarterError } from '@foreword/core';
 import { asTagger } from '@foreword/tagger';
-import { loadJapaneseTokenizer } from '@foreword/text';
-import { type Analysis, baseLanguage, type Word } from './words.ts';
+import { baseLanguage, loadJapaneseTokenizer } from '@foreword/text';
+import { type Analysis, type Word } from './words.ts';
 
 export interface Analyser {
   /** The models that it is made of, by name and hash. */

@@ -22,6 +22,15 @@ export function wordOf(symbol: string): Word {
   return { text, joinsLeft: symbol.startsWith(JOIN), joinsRight: symbol.endsWith(JOIN) };
 }
 
+export function isSymbol(symbol: string): boolean {
+  try {
+    if (symbol.includes('%')) wordOf(symbol);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 const isCapitalised = (text: string) => /^\p{Lu}[^\p{Lu}]*$/u.test(text);
 
 /** Gives each sentence's first word the case that it mostly has elsewhere. */

@@ -1,7 +1,7 @@
 // Words as the translator sees them: with their spacing, their place in the sentence, and perhaps an analysis.
 
 import { loadSegmenter } from '@foreword/tagger';
-import { findVerbatim, type Span } from '@foreword/text';
+import { baseLanguage, findVerbatim, type Span } from '@foreword/text';
 
 export interface Analysis {
   tag?: string;
@@ -31,8 +31,6 @@ const ALPHANUMERIC = /[\p{L}\p{N}]/u;
 const STARTS_AS_WORD = /^[\p{L}\p{N}]/u;
 const ENDS_AS_WORD = /[\p{L}\p{M}\p{N}]$/u;
 
-/** `pt` for `pt_BR`. */
-export const baseLanguage = (language: string): string => language.toLowerCase().split('_')[0]!;
 export const writesSpaces = (language: string, tokenised: boolean): boolean =>
   tokenised || baseLanguage(language) !== 'ja';
 
@@ -59,10 +57,30 @@ const splitAtSpaces = (text: string) => [
   })),
 ];
 
+/** A code such as `Q-7`, or a run of one symbol such as `|||`. Its pieces must not be translated or moved apart. */
+const INDIVISIBLE =
+  /(?<![\p{L}\p{N}-])(?=[\p{Lu}\d-]*\d)[\p{Lu}\d]+(?:-[\p{Lu}\d]+)+(?![\p{L}\p{N}])|([|*=#~_+/\\^])\1+/gu;
+
+function rejoined(sentences: Span[][], text: string): Span[][] {
+  const inside = new Set<number>();
+  for (const { 0: whole, index } of text.matchAll(INDIVISIBLE)) {
+    for (let at = 1; at < whole.length; at++) inside.add(index + at);
+  }
+  if (inside.size === 0) return sentences;
+  return sentences.map((spans) => {
+    const joined: Span[] = [];
+    for (const span of spans) {
+      const { start } = (inside.has(span.start) && joined.pop()) || span;
+      joined.push({ text: text.slice(start, span.end), start, end: span.end });
+    }
+    return joined;
+  });
+}
+
 export async function loadReader(language: string, tokenised: boolean): Promise<Reader> {
   const segment = tokenised ? splitAtSpaces : await loadSegmenter(baseLanguage(language), false);
   const marksJoins = writesSpaces(language, tokenised);
-  return (text) => segment(text).flatMap((spans) => (spans.length > 0 ? [placeWords(spans, marksJoins)] : []));
+  return (text) => rejoined(segment(text), text).flatMap((spans) => (spans.length > 0 ? [placeWords(spans, marksJoins)] : []));
 }
 
 /** What a source word is looked up by. */

@@ -1,13 +1,13 @@
 // Decides what training does for a pair of languages, from the options and the taggers that exist.
 
 import { ForewordError, type TrainContext } from '@foreword/core';
+import { baseLanguage } from '@foreword/text';
 import { alignsOverTags } from '../align/bitext.ts';
 import { FEATURES, type FeatureScores, named, STARTING_WEIGHTS, toVector } from '../features.ts';
 import { grammarOf } from '../linguistic/verbs.ts';
 import type { TrainOptions } from '../options.ts';
 import { type Analyser, findAnalyser } from '../text/analyser.ts';
 import type { Pair } from '../text/corpus.ts';
-import { baseLanguage } from '../text/words.ts';
 import { normalised } from './optimise.ts';
 
 /** The options, with all that depends on the languages decided. */

@@ -27,6 +27,7 @@ export async function trainLexicon(host: Host, source: Sentences<Unit>, target: 
   const [from, to] = [keyed(source, ({ name }) => name), keyed(target, ({ name }) => name)];
   const table = await TranslationTable.open(host, from, to);
   await trainModel1(host, table, ITERATIONS, { reserve: RESERVE });
+  table.forgetCells();
   const [sourceIds, targetIds] = [from, to].map(({ types }) => new Map(types.map((name, id) => [name, id])));
   return (sourceUnits, targetUnits) => {
     const sources = sourceUnits.map(({ name }) => sourceIds!.get(name)!);

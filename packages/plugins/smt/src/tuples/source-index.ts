@@ -17,9 +17,12 @@ export class SourceIndex {
   constructor(table: TupleTable) {
     this.table = table;
     this.#keyIds = new Map(table.sourceKeys.map((key, id) => [key, id]));
-    const nodes = table.tuples.map(
-      (_, entry) => 1 + rowOf(table.sources, entry).reduce((node, id) => this.#trie.add(node, id), ROOT),
-    );
+    const { ids, starts } = table.sources;
+    const nodes = table.tuples.map((_, entry) => {
+      let node = ROOT;
+      for (let at = starts[entry]!; at < starts[entry + 1]!; at++) node = this.#trie.add(node, ids[at]!);
+      return node + 1;
+    });
     const [all, size] = [nodes.map((_, entry) => entry), this.#trie.size + 1];
     this.#nodes = nodes;
     this.#entries = { ids: sortedBy(all, nodes, size), starts: startsOf(histogram(nodes, size)) };

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Numbering, type Rows, rowCount, rowOf, rowsOf } from '../data/rows.ts';
 import { END, MARKERS, UNKNOWN } from '../lm/ngrams.ts';
 import { integers } from '../lm/stored.ts';
-import { escaped } from '../text/spelling.ts';
+import { escaped, isSymbol } from '../text/spelling.ts';
 import type { Word } from '../text/words.ts';
 import type { Entry, Tuple } from './entries.ts';
 import type { Lexicon } from './lexicon.ts';
@@ -24,7 +24,7 @@ export const tupleTable = z
   .object({
     sourceKeys: z.array(z.string()),
     /** These two start with `MARKERS`, and are the symbols of their language models. */
-    targetSymbols: z.array(z.string()),
+    targetSymbols: z.array(z.string()).refine((symbols) => symbols.every(isSymbol), 'A word is wrongly escaped'),
     tagSymbols: z.array(z.string()),
     tupleCount: z.int(),
     /** A row or a value for each entry. */
