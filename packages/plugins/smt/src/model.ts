@@ -6,7 +6,7 @@ import { packArchive, unpackArchive } from './data/archive.ts';
 import { FEATURES } from './features.ts';
 import { VERB_CLASSES } from './linguistic/generalise.ts';
 import { reductionsSchema } from './linguistic/reduce.ts';
-import { integers, type StoredLanguageModel, storedLanguageModel } from './lm/stored.ts';
+import { type StoredLanguageModel, storedLanguageModel } from './lm/stored.ts';
 import { searchSettings } from './options.ts';
 import type { Pair } from './text/corpus.ts';
 import { patternSchema } from './tuples/patterns.ts';
@@ -28,7 +28,10 @@ export type Settings = z.output<typeof settingsSchema>;
 
 const covers = (model: StoredLanguageModel, symbols: number) => (model.symbolOf?.length ?? model.size) >= symbols;
 
-const hashedWeights = z.custom<Int8Array | Int32Array>((value) => value instanceof Int8Array || value instanceof Int32Array).refine(({ length }) => Number.isInteger(Math.log2(length))).optional();
+const hashedWeights = z
+  .custom<Int8Array | Int32Array>((value) => value instanceof Int8Array || value instanceof Int32Array)
+  .refine(({ length }) => Number.isInteger(Math.log2(length)))
+  .optional();
 
 const tablesSchema = z
   .object({

@@ -1,10 +1,11 @@
+import { ForewordError } from '@foreword/core';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Grid } from '../src/align/grid.ts';
 import { Hmm } from '../src/align/hmm.ts';
-import { formatPharaoh, link } from '../src/align/links.ts';
+import { ascending, formatPharaoh, link, readPharaoh } from '../src/align/links.ts';
 import { symmetrise } from '../src/align/symmetrise.ts';
-import { range } from '../src/data/rows.ts';
+import { range, rowsOf } from '../src/data/rows.ts';
 import { corpusOf, filesOf, pairs, runCommand } from './toy.ts';
 
 const tokenised = pairs.map((pair) => pair.map((text) => text.replace(/\.$/, ' .')));
@@ -103,6 +104,43 @@ test('precision counts possible links, and recall sure ones', async () => {
     referenceBase: 1,
   };
   expect(JSON.parse(await align(rows, options))).toEqual({ metrics: { precision: 50, recall: 50, aer: 50 } });
+});
+
+test('blank lines after a reference say nothing about the next pairs', async () => {
+  const options = { links: corpusOf(['0-0', '0-0', '', ' ']), reference: corpusOf(['0-0', '']) };
+  const { metrics } = JSON.parse(await align(Array(2).fill(['a', 'x']), options));
+  expect(metrics).toEqual({ precision: 100, recall: 100, aer: 0 });
+});
+
+test("another tool's two directions are symmetrised", async () => {
+  const options = { links: corpusOf(['0-0 1-1 1-2 0-4']), backwardLinks: corpusOf(['0-0 1-1 4-5']) };
+  expect(await align([['a b c d e', 'u v w x y z']], options)).toEqual(['0-0 1-1 1-2 4-5']);
+});
+
+test('Pharaoh lines come back as they were written, and any other line is read or refused', async () => {
+  const place = fc.nat({ max: 2 ** 15 - 1 });
+  const side = (rows) => ({ starts: Int32Array.from(range(rows + 1), (row) => 40_000 * row) });
+  const read = (lines) => readPharaoh(corpusOf(lines), [side(lines.length), side(lines.length)]);
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.array(fc.tuple(place, place)), { minLength: 1 }), async (rows) => {
+      const links = rows.map((row) => ascending(row.map(([i, j]) => link(i, j))));
+      expect((await read(links.map(formatPharaoh))).sure).toEqual(rowsOf(links));
+    }),
+    { seed: 2 },
+  );
+  const piece = fc.constantFrom('0-1', '7', '32768', '-', 'p', ' ', '\t', '.', '1e3', '\u00a0', '\uff11');
+  await fc.assert(
+    fc.asyncProperty(fc.string({ unit: piece, maxLength: 5 }), (line) =>
+      read([line]).then(
+        ({ possible }) =>
+          void expect(new Set(formatPharaoh(possible.ids).match(/\S+/g))).toEqual(
+            new Set(line.match(/\S+/g)?.map((own) => own.split(/[-p]/).map(Number).join('-'))),
+          ),
+        (error) => error instanceof ForewordError,
+      ),
+    ),
+    { seed: 3, numRuns: 1000, examples: [['7-32768']] },
+  );
 });
 
 test.each([

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { ForewordError } from '@foreword/core';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
@@ -8,7 +9,7 @@ import { Batch, Scorer } from '../src/decode/scorer.ts';
 import { toVector } from '../src/features.ts';
 import { formatArpa, readArpa } from '../src/lm/arpa.ts';
 import { END, MARKERS, UNKNOWN } from '../src/lm/ngrams.ts';
-import { loadLanguageModel, storeScores, trainLanguageModel } from '../src/lm/stored.ts';
+import { loadLanguageModel, storedLanguageModel, storeScores, trainLanguageModel } from '../src/lm/stored.ts';
 import { corpusOf, pairs, plainArpa, runCommand, trainToy } from './toy.ts';
 
 const gpu = await testGpu();
@@ -153,16 +154,57 @@ test.each(['tuples.arpa', 'words.arpa', 'gaps.arpa'])('KenLM gives the same scor
 test.each([
   ['ngram 2=5', 'ngram 2=6', 'line 21: the header gives another number of 2-grams'],
   ['-0.4\tdog </s>', 'dog </s>', 'line 18: expected a log probability'],
+  ['-0.4\tdog </s>', '0.4\tdog </s>', 'line 18: a log probability must lie'],
+  ['-0.4\tdog </s>', '-1e39\tdog </s>', 'line 18: a log probability must lie'],
   ['\\end\\', '', 'no \\end\\ line'],
   ['\\data\\', 'data', 'no \\data\\ line'],
 ])('a faulty ARPA file is refused: %s as %s', async (from, to, message) => {
   await expect(readArpa(corpusOf(fixture('gaps.arpa').replace(from, to).split('\n')))).rejects.toThrow(message);
 });
 
+test('an ARPA file comes back as it was written', async () => {
+  await fc.assert(
+    fc.asyncProperty(corpora, fc.integer({ min: 1, max: 5 }), fc.constantFrom(40, 1e6), async (text, order, limit) => {
+      const lines = arpaOf(text, order, limit).join('\n').split('\n');
+      const again = plainArpa([...formatArpa(await readArpa(corpusOf(lines)))]).ngrams;
+      const near = ([ngram, scores]) => [ngram, scores.map((score) => expect.closeTo(score, 4))];
+      expect([...again]).toEqual([...plainArpa(lines).ngrams].map(near));
+    }),
+    { seed: 5, numRuns: 20 },
+  );
+});
+
+test('an ARPA file with changed fields is refused, or gives a model that can be stored and loaded', async () => {
+  const fields = fixture('gaps.arpa').split(/(\s)/);
+  const field = fc.constantFrom(...new Set(fields), '', '-inf', 'NaN', '1e39', '-1e39', 'Infinity', '<unk>', '0');
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.tuple(fc.nat(fields.length - 1), field), { maxLength: 3 }), async (changes) => {
+      const text = changes.reduce((all, [at, own]) => all.with(at, own), fields).join('');
+      const arpa = await readArpa(corpusOf(text.split('\n'))).catch((error) => {
+        expect(error).toBeInstanceOf(ForewordError);
+      });
+      if (arpa) expect(loadLanguageModel(storedLanguageModel.parse(storeScores(arpa))).levels).toEqual(arpa.levels);
+    }),
+    { seed: 6, numRuns: 500 },
+  );
+});
+
+test('an archive that would unpack to far more than its size is refused', () => {
+  const bytes = packArchive({}, { compress: false });
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  // The unpacked size of the first member, in the ZIP file's directory.
+  view.setUint32(view.getUint32(bytes.length - 6, true) + 24, 2 ** 27, true);
+  expect(() => unpackArchive(bytes, 'It')).toThrow('It is damaged: it unpacks to too many bytes.');
+});
+
 test('an archive keeps any integers', () => {
   fc.assert(
     fc.property(fc.int32Array(), fc.boolean(), (values, sort) => {
-      const data = { values: sort ? values.sort() : values, text: ['$member', '\ud800'] };
+      const data = {
+        values: sort ? values.sort() : values,
+        small: Int8Array.from(values),
+        text: ['$member', '\ud800'],
+      };
       expect(unpackArchive(packArchive(data, { compress: false }), '')).toEqual(data);
     }),
     { seed: 4 },

@@ -1,8 +1,11 @@
 import { InputError, ModelError, parseOptions } from '@foreword/core';
 import { conformanceChecks } from '@foreword/core/conformance';
+import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
+import { packArchive, unpackArchive } from '../src/data/archive.ts';
 import smt from '../src/index.ts';
+import { loadReader } from '../src/text/words.ts';
 import { corpusOf, open, toyContext, trainToy, translateAll } from './toy.ts';
 
 const gpu = await testGpu();
@@ -53,12 +56,22 @@ test.each([
   expect((await answer({ text, prefix })).candidates[0].text).toEqual(expected);
 });
 
-test.each(['patterns', 'reordered'])('%s search moves no word past a tag or an emoji', async (search) => {
-  const texts = ['Veo el <b>vaso</b> rojo.', 'Veo el vaso 🎈 rojo.'];
+test.each(['patterns', 'reordered'])('%s search moves no word past a tag, an emoji or an unknown mark', async (search) => {
+  const texts = ['Veo el <b>vaso</b> rojo.', 'Veo el vaso 🎈 rojo.', 'Veo el vaso => rojo.'];
   expect(await translateAll(gpu, model, texts, { search })).toEqual([
     'I see the <b>glass</b> red.',
     'I see the glass 🎈 red.',
+    'I see the glass => red.',
   ]);
+});
+
+test.each([
+  ['de', 'Der Q-7 ist 7-jährig', 'Der Q-7 ist 7 - jährig'],
+  ['en', 'COVID-19, a B-52 and X-RAY', 'COVID-19 , a B-52 and X - RAY'],
+  ['ja', 'Q-7を書く', 'Q-7 を 書く'],
+])('a code is one word in %s', async (language, text, expected) => {
+  const read = await loadReader(language, false);
+  expect(read(text)[0].map((word) => word.text)).toEqual(expected.split(' '));
 });
 
 test('a long line is translated whole, or refused', async () => {
@@ -119,4 +132,29 @@ test('a damaged model is refused', async () => {
   const files = new Map([['tables.zip', model.files.get('tables.zip').subarray(0, 500)]]);
   await expect(open(gpu, { ...model, files })).rejects.toThrow(ModelError);
   await expect(open(gpu, { ...model, info: { ...model.info, settings: {} } })).rejects.toThrow(ModelError);
+});
+
+test('tables with one value changed are refused, or still give a finite score', async () => {
+  const tables = () => unpackArchive(model.files.get('tables.zip'), '');
+  /** The object and key of every value, with only the ends and the middle of a list. */
+  function placesIn(data) {
+    if (typeof data !== 'object' || data === null) return [];
+    const keys = data.length > 3 ? [0, 1, data.length >> 1, data.length - 1] : Object.keys(data);
+    return keys.flatMap((key) => [[data, key], ...placesIn(data[key])]);
+  }
+  const value = fc.constantFrom(0, 1, -1, 3, 2 ** 31 - 1, -(2 ** 31), '%FF', '', null, [], new Int32Array(1));
+  await fc.assert(
+    fc.asyncProperty(fc.noBias(fc.nat(placesIn(tables()).length - 1)), value, async (place, changed) => {
+      const data = tables();
+      const [holder, key] = placesIn(data)[place];
+      holder[key] = changed;
+      const files = new Map([['tables.zip', packArchive(data, { compress: false })]]);
+      const damaged = await open(gpu, { ...model, files }).catch((error) => {
+        expect(error.name).toMatch(/^(Model|Foreword)Error$/);
+      });
+      const results = await damaged?.predict([{ text: 'Veo el vaso rojo Zz.' }]).finally(damaged.dispose);
+      if (results) expect(results[0].candidates[0].score).toSatisfy(Number.isFinite);
+    }),
+    { seed: 1, numRuns: 100 },
+  );
 });

@@ -1,7 +1,7 @@
 // Plain data with typed arrays in it, as a ZIP file: `data.json`, and a member for each array.
 
 import { ModelError } from '@foreword/core';
-import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { deflateSync, strFromU8, strToU8, unzipSync, type Zippable, zipSync } from 'fflate';
 
 const INDEX = 'data.json';
 /** The same data gives the same bytes. ZIP's dates are in local time. */
@@ -49,14 +49,20 @@ function encodeArray(values: Numbers): [extension: string, bytes: Uint8Array] {
   return delta.length < 0.9 * plain.length ? ['delta', delta] : ['int', plain];
 }
 
+/** What barely shrinks is also the slowest to inflate, so it is stored as it is. */
+function shrinksWell(bytes: Uint8Array): boolean {
+  const sample = bytes.subarray(bytes.length >> 1).subarray(0, 2 ** 15);
+  return deflateSync(sample).length < 0.7 * sample.length;
+}
+
 export function packArchive(data: unknown, { compress }: { compress: boolean }): Uint8Array {
-  const members: Record<string, Uint8Array> = {};
+  const members: Zippable = {};
   let arrays = 0;
   const json = JSON.stringify(data, (_, value: unknown) => {
     if (!(value instanceof Int8Array || value instanceof Int32Array || value instanceof Float32Array)) return value;
     const [extension, bytes] = encodeArray(value);
     const $member = `${arrays++}.${extension}`;
-    members[$member] = bytes;
+    members[$member] = [bytes, { level: compress && shrinksWell(bytes) ? 6 : 0 }];
     return { $member };
   });
   return zipSync({ [INDEX]: strToU8(json), ...members }, { level: compress ? 6 : 0, mtime: MODIFIED });

@@ -27,7 +27,9 @@ export interface Slot {
 
 export const endsSentence = ({ words }: Slot): boolean => words.length === 0;
 
-export const stopsReordering = ({ words }: Slot): boolean => words.every(({ text }) => isWall(text));
+/** A wall, or a mark that the model never saw: nothing says where it belongs, and it may be a part of `|||` or `->`. */
+export const stopsReordering = ({ words, ids }: Slot): boolean =>
+  words.every(({ text }) => isWall(text) || (ids.length === 0 && /^[\p{P}\p{S}]+$/u.test(text)));
 
 function idsOf(unit: Unit, dictionary: SourceIndex, mode: VerbClasses): number[] {
   if (unit.words.some(({ text }) => isCarried(text))) return [];

@@ -52,12 +52,19 @@ class Layout {
     for (let ngram = 0; ngram < after.length; ngram++) {
       const shorter = before[suffixes[ngram]!]!;
       const count = children[ngram]!;
-      after[ngram] = isState(count, backoffs[ngram]!) ? this.addState(backoffs[ngram]!, shorter, slotsFor(count)) : shorter;
+      after[ngram] = isState(count, backoffs[ngram]!)
+        ? this.addState(backoffs[ngram]!, shorter, slotsFor(count))
+        : shorter;
     }
     return after;
   }
 
-  fillSlots({ contexts, symbols, logProbabilities }: ScoredLevel, before: Int32Array, after: Int32Array, start: number) {
+  fillSlots(
+    { contexts, symbols, logProbabilities }: ScoredLevel,
+    before: Int32Array,
+    after: Int32Array,
+    start: number,
+  ) {
     const [words, floats] = [this.words, this.#floats];
     for (let ngram = 0; ngram < symbols.length; ngram++) {
       const symbol = symbols[ngram]!;

@@ -3,7 +3,7 @@
 import { type Context, NoSuchStarterError } from '@foreword/core';
 import { asTagger } from '@foreword/tagger';
 import { baseLanguage, loadJapaneseTokenizer } from '@foreword/text';
-import { type Analysis, type Word } from './words.ts';
+import type { Analysis, Word } from './words.ts';
 
 export interface Analyser {
   /** The models that it is made of, by name and hash. */

@@ -57,13 +57,12 @@ const splitAtSpaces = (text: string) => [
   })),
 ];
 
-/** A code such as `Q-7`, or a run of one symbol such as `|||`. Its pieces must not be translated or moved apart. */
-const INDIVISIBLE =
-  /(?<![\p{L}\p{N}-])(?=[\p{Lu}\d-]*\d)[\p{Lu}\d]+(?:-[\p{Lu}\d]+)+(?![\p{L}\p{N}])|([|*=#~_+/\\^])\1+/gu;
+/** A code such as `Q-7`, whose pieces must not be translated or moved apart. */
+const CODE = /(?<![\p{LC}\p{N}-])(?=[\p{Lu}\d-]*\d)[\p{Lu}\d]+(?:-[\p{Lu}\d]+)+(?![\p{LC}\p{N}])/gu;
 
-function rejoined(sentences: Span[][], text: string): Span[][] {
+function withWholeCodes(sentences: Span[][], text: string): Span[][] {
   const inside = new Set<number>();
-  for (const { 0: whole, index } of text.matchAll(INDIVISIBLE)) {
+  for (const { 0: whole, index } of text.matchAll(CODE)) {
     for (let at = 1; at < whole.length; at++) inside.add(index + at);
   }
   if (inside.size === 0) return sentences;
@@ -80,7 +79,8 @@ function rejoined(sentences: Span[][], text: string): Span[][] {
 export async function loadReader(language: string, tokenised: boolean): Promise<Reader> {
   const segment = tokenised ? splitAtSpaces : await loadSegmenter(baseLanguage(language), false);
   const marksJoins = writesSpaces(language, tokenised);
-  return (text) => rejoined(segment(text), text).flatMap((spans) => (spans.length > 0 ? [placeWords(spans, marksJoins)] : []));
+  return (text) =>
+    withWholeCodes(segment(text), text).flatMap((spans) => (spans.length > 0 ? [placeWords(spans, marksJoins)] : []));
 }
 
 /** What a source word is looked up by. */
