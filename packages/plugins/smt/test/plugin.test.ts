@@ -56,14 +56,17 @@ test.each([
   expect((await answer({ text, prefix })).candidates[0].text).toEqual(expected);
 });
 
-test.each(['patterns', 'reordered'])('%s search moves no word past a tag, an emoji or an unknown mark', async (search) => {
-  const texts = ['Veo el <b>vaso</b> rojo.', 'Veo el vaso 🎈 rojo.', 'Veo el vaso => rojo.'];
-  expect(await translateAll(gpu, model, texts, { search })).toEqual([
-    'I see the <b>glass</b> red.',
-    'I see the glass 🎈 red.',
-    'I see the glass => red.',
-  ]);
-});
+test.each(['patterns', 'reordered'])(
+  '%s search moves no word past a tag, an emoji or an unknown mark',
+  async (search) => {
+    const texts = ['Veo el <b>vaso</b> rojo.', 'Veo el vaso 🎈 rojo.', 'Veo el vaso => rojo.'];
+    expect(await translateAll(gpu, model, texts, { search })).toEqual([
+      'I see the <b>glass</b> red.',
+      'I see the glass 🎈 red.',
+      'I see the glass => red.',
+    ]);
+  },
+);
 
 test.each([
   ['de', 'Der Q-7 ist 7-jährig', 'Der Q-7 ist 7 - jährig'],
