@@ -49,7 +49,9 @@ export function isStorable(path: string): boolean {
 /** A plain file appears, or is replaced, only once all is written. */
 export async function saveChunks(chunks: Texts, path: string): Promise<void> {
   const data = isGzipName(path) ? Readable.from(chunks).compose(createGzip()) : chunks;
-  if (!isStorable(path)) return pipeline(data, createWriteStream(path));
+  if (!isStorable(path)) {
+    return pipeline(data, createWriteStream(path)).catch((error) => Promise.reject(writeFailure(path, error)));
+  }
   const existing = statOf(path);
   const target = existing ? await realpath(path) : path;
   if (existing) await access(target, constants.W_OK);

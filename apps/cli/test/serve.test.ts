@@ -1,5 +1,6 @@
 // `foreword serve`, as its clients see it.
 
+import { once } from 'node:events';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { differencesBetween } from '@foreword/core/conformance';
@@ -141,6 +142,26 @@ describe("LibreTranslate's API", () => {
       status: 400,
       json: { error: expect.stringContaining('fr-en') },
     });
+  });
+
+  test('text that is not UTF-8 is refused, never garbled, and JSON sent as a form is named', async () => {
+    const form = (q) => server.call('/translate', `source=fr&target=en&q=${q}`, FORM);
+    for (const garbled of [await form('caf%E9'), await server.call('/translate?source=fr&target=en&q=caf%E9', '')]) {
+      expect(garbled).toMatchObject({ status: 400, json: { error: 'q is not in UTF-8.' } });
+    }
+    expect((await form('%EF%BF%BD')).json.translatedText).toBe('\ufffd');
+    expect((await server.call('/translate', '{"q": "the"}', FORM)).json.error).toContain('Content-Type');
+    const { socket } = await server.connect(STREAM);
+    socket.send(Buffer.from('{"text": "café"}', 'latin1'));
+    expect(JSON.parse((await once(socket, 'message'))[0])).toEqual({ status: 400, error: 'Expected JSON in UTF-8.' });
+    socket.close();
+  });
+
+  test('very many inputs, or a very large answer, are refused before any work', async () => {
+    const many = Array(300_000).fill(0);
+    expect((await server.call(PREDICT, { inputs: many })).status).toBe(413);
+    expect((await server.call('/translate', { q: many, ...pair })).status).toBe(413);
+    expect((await server.call(PREDICT, { inputs: ['a'.repeat(200_000)], top: 100 })).status).toBe(413);
   });
 
   test('translates only the text of HTML, and keeps it text', async () => {

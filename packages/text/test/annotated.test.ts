@@ -113,6 +113,7 @@ test.each([
   ['a\tX\nb X', /line 2: expected 2 columns between tabs, but found 1/],
   ['a\tX\n\tX', /line 2: column 1 is empty/],
   ['# text = a\ra\tX\r', /lone CR/],
+  ['DET\tthe\nNOUN\tcat\nVERB\tsleeps', /the first column holds tags/],
   ['a\tDT\tB-NP', /3 columns.*--column/],
   [row(1) + row(2) + row(1), /line 3: expected word 3.*blank line/],
   [row('1-3', 'du') + row(1) + row(2), /the range of "du"/],

@@ -36,7 +36,8 @@ export async function runJob(
   const reader = new InputReader(paths, options);
   if (output === undefined || !isStorable(output)) {
     if (resume) throw new ForewordError('--resume needs --output, and that must be a plain file.');
-    return streamResults(reported(answer(reader.windows({ live: true }), crypto.randomUUID()), reader, 0), output);
+    const answered = reported(answer(reader.windows({ live: true }), crypto.randomUUID()), reader, 0);
+    return output === undefined ? printResults(answered) : saveChunks(textsOf(answered), output);
   }
 
   const windows = reader.windows({ live: false });
@@ -54,17 +55,21 @@ export async function runJob(
   }
 }
 
-/** To stdout, or to an `output` that is a pipe or a device. */
-async function streamResults(answered: Answered, output: string | undefined): Promise<void> {
-  let lastLine = 0;
-  async function* texts() {
-    for await (const [window, { records }] of answered) {
-      yield records.join('');
-      lastLine = window.at(-1)!.line;
-    }
+async function* textsOf(answered: Answered, onTaken: (line: number) => void = () => {}): AsyncGenerator<string> {
+  for await (const [window, { records }] of answered) {
+    yield records.join('');
+    onTaken(window.at(-1)!.line);
   }
+}
+
+async function printResults(answered: Answered): Promise<void> {
+  let lastLine = 0;
   try {
-    await (output === undefined ? printChunks(texts()) : saveChunks(texts(), output));
+    await printChunks(
+      textsOf(answered, (line) => {
+        lastLine = line;
+      }),
+    );
   } catch (error) {
     if (lastLine > 0)
       say(`The results are whole up to line ${lastLine}. Only a run with --output FILE can be resumed.`);

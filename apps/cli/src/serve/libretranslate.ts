@@ -20,7 +20,14 @@ export async function libreFields(c: Context): Promise<Record<string, unknown>> 
     return checked(z.looseObject({}), parseJson(await c.req.arrayBuffer()));
   }
   const form = await c.req.parseBody({ all: true }).catch(() => refuse(400, 'The form is not valid.'));
-  return { ...c.req.query(), ...form };
+  if (Object.keys(form)[0]?.startsWith('{')) refuse(400, 'Send JSON with "Content-Type: application/json".');
+  const fields = { ...Object.fromEntries(new URL(c.req.url).searchParams), ...form };
+  // Bytes that are not UTF-8 have become U+FFFD, which is no fault if the client sent that very character.
+  if (String(fields.q).includes('\ufffd')) {
+    const sent = c.req.url + Buffer.from(await c.req.arrayBuffer()).toString('latin1');
+    if (!/%ef%bf%bd|\xef\xbf\xbd/i.test(sent)) refuse(400, 'q is not in UTF-8.');
+  }
+  return fields;
 }
 
 const sourceOf = ({ description }: OfferedModel) => description.languages[0]!;
@@ -101,7 +108,9 @@ export function libreTranslateRoutes(catalogue: Catalogue, scheduler: Scheduler,
       return c.json(languages.length > 0 ? [await detect(q, languages)] : []);
     })
     .post('/translate', async (c) => {
-      const { q, source, target, format, alternatives = 0 } = checked(translateRequest, await libreFields(c));
+      const fields = await libreFields(c);
+      scheduler.refuseTooMany(fields.q);
+      const { q, source, target, format, alternatives = 0 } = checked(translateRequest, fields);
       const intoTarget = matching(translators, targetOf, target);
       if (intoTarget.length === 0) refusePair(source, target);
       const documents = [q].flat().map(format === 'html' ? htmlPassages : textPassages);

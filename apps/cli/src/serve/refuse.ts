@@ -16,9 +16,9 @@ export function checked<Schema extends z.ZodType>(schema: Schema, value: unknown
   return parsed.success ? parsed.data : refuse(400, describeIssues(parsed.error));
 }
 
-export function parseJson(body: string | ArrayBuffer): unknown {
+export function parseJson(body: Uint8Array | ArrayBuffer): unknown {
   try {
-    return JSON.parse(typeof body === 'string' ? body : new TextDecoder('utf-8', { fatal: true }).decode(body));
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(body));
   } catch {
     return refuse(400, 'Expected JSON in UTF-8.');
   }

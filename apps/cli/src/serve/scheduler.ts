@@ -38,9 +38,15 @@ export class Scheduler {
     return this.#queued;
   }
 
+  /** For a list of inputs that is not checked yet, since finding the fault in each of very many takes seconds. */
+  refuseTooMany(inputs: unknown): void {
+    if (Array.isArray(inputs) && inputs.length > this.#maxQueue) {
+      refuse(413, `A request may hold ${this.#maxQueue} inputs, and this has ${inputs.length}.`);
+    }
+  }
+
   /** Holds `count` places in the queue during `work`, or refuses at once. */
   async admit<T>(count: number, work: () => Promise<T>): Promise<T> {
-    if (count > this.#maxQueue) refuse(413, `A request may hold ${this.#maxQueue} inputs, and this has ${count}.`);
     if (this.#queued + count > this.#maxQueue) refuse(429, 'The server is busy. Try again shortly.');
     this.#queued += count;
     try {
@@ -57,6 +63,7 @@ export class Scheduler {
     signal: AbortSignal,
   ): Promise<Outcome[]> {
     if (inputs.length === 0) return [];
+    this.refuseTooMany(inputs);
     const enqueue = (resolve: Request['resolve'], reject: Request['reject']) => {
       const request = { inputs, top, signal, outcomes: [], resolve, reject };
       const waiting = this.#waiting.get(model);

@@ -7,12 +7,13 @@ import { inputSchema } from '../input-schema.ts';
 const MAX_TOP = 100;
 const top = z.int().min(1).max(MAX_TOP).optional().describe('Candidates a result; by default 5, and 1 for translators');
 
-export const predictRequest = z.strictObject({ inputs: z.array(z.union([z.string(), inputSchema.strict()])), top });
+const input = z.union([z.string(), inputSchema.strict()], 'Expected a string, or {"text", "prefix", "complete"}');
+export const predictRequest = z.strictObject({ inputs: z.array(input), top });
 
 export const updateId = z.union([z.number(), z.string().max(100)]).optional();
 export const streamUpdate = inputSchema.extend({ id: updateId.describe('Sent back with the answer'), top }).strict();
 
-const texts = z.union([z.string(), z.array(z.string())]);
+const texts = z.union([z.string(), z.array(z.string())], 'Expected a text or a list of texts');
 export const detectRequest = z.object({ q: z.string(), api_key: z.string().nullish() });
 export const translateRequest = detectRequest.extend({
   q: texts,

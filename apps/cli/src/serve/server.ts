@@ -3,11 +3,13 @@
 import { once } from 'node:events';
 import { IncomingMessage, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import { ForewordError } from '@foreword/core';
 import { serve, upgradeWebSocket } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import { type WebSocket, WebSocketServer } from 'ws';
+import { z } from 'zod';
 import type { Catalogue } from '../catalogue.ts';
 import { toInput } from '../input-schema.ts';
 import type { Device } from './device.ts';
@@ -41,6 +43,8 @@ export interface RunningServer {
 
 /** Under the 30 seconds that Kubernetes and Slurm allow after SIGTERM. */
 const GRACE_MS = 25_000;
+/** Each candidate may repeat its whole input, so this bounds an answer's memory, in units of the largest body. */
+const ANSWER_GROWTH = 16;
 
 /**
  * Java's HTTP client and `curl --http2` offer "Upgrade: h2c" on ordinary requests, and Node hands every upgrade to the
@@ -84,8 +88,14 @@ export async function startServer(
     .get('/v1/models', (c) => c.json([...catalogue.values()].map(({ description }) => description)))
     .post('/v1/models/:model/predict', async (c) => {
       const model = modelOf(c);
-      const request = checked(predictRequest, parseJson(await c.req.arrayBuffer()));
+      const body = checked(z.looseObject({}), parseJson(await c.req.arrayBuffer()));
+      scheduler.refuseTooMany(body.inputs);
+      const request = checked(predictRequest, body);
       const inputs = request.inputs.map((input) => toInput(typeof input === 'string' ? { text: input } : input));
+      const characters = inputs.reduce((sum, { text, prefix = '' }) => sum + text.length + prefix.length, 0);
+      if (characters * (request.top ?? 1) > ANSWER_GROWTH * maxBody) {
+        refuse(413, `top times the characters of the inputs may be ${ANSWER_GROWTH * maxBody}. Send fewer at once.`);
+      }
       const outcomes = await scheduler.predict(model, inputs, request.top, c.req.raw.signal);
       return c.json({ results: outcomes.map((outcome) => ('error' in outcome ? outcome : outcome.result)) });
     })
@@ -120,7 +130,11 @@ export async function startServer(
     // Plugins' own `fetch` and `Response` must stay Node's.
     overrideGlobalObjects: false,
   }) as Server;
-  await once(server, 'listening');
+  await once(server, 'listening').catch((error) => {
+    throw error.code === 'EADDRINUSE'
+      ? new ForewordError(`Port ${port} is in use. Choose another with --port.`)
+      : error;
+  });
 
   return {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,

@@ -68,7 +68,7 @@ export class Streams {
     socket.on('message', (data) => {
       if (++unanswered >= MAX_UNANSWERED) socket.pause();
       answered = answered.then(async () => {
-        const { reply, isFatal } = await this.#answer(model, stream, String(data), left.signal);
+        const { reply, isFatal } = await this.#answer(model, stream, data as Buffer, left.signal);
         await new Promise((sent) => socket.send(JSON.stringify(reply), sent));
         isAlive = true;
         if (isFatal) socket.close(CLOSE.serverError, 'The GPU failed. Connect again.');
@@ -83,7 +83,7 @@ export class Streams {
     });
   }
 
-  async #answer(model: LoadedModel, stream: Stream, message: string, signal: AbortSignal) {
+  async #answer(model: LoadedModel, stream: Stream, message: Uint8Array, signal: AbortSignal) {
     let id: z.output<typeof updateId>;
     try {
       signal.throwIfAborted();

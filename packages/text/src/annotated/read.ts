@@ -30,7 +30,9 @@ export const MAX_SENTENCE_WORDS = 2000;
 /** With all of its columns. */
 const MAX_SENTENCE_CHARACTERS = 4_000_000;
 
-const MIN_NUMBERED_WORDS = 3;
+const MIN_TELLING_WORDS = 3;
+/** UPOS, and the coarse tags that came before it. */
+const WORD_CLASS = /^(ADJ|ADP|ADV|AUX|[CS]?CONJ|DET|INTJ|NOUN|NUM|PA?RT|PRON|PROPN|PUNCT|SYM|VERB|X|\.)$/;
 const WORD_RANGE = /^(\d+)-(\d+)$/;
 const EMPTY_NODE = /^\d+\.\d+$/;
 
@@ -74,8 +76,12 @@ function addRow(
 }
 
 /** For the first sentence of a file whose first column is taken for the words. */
-function refuseNumbering({ words }: AnnotatedSentence): void {
-  if (words.length >= MIN_NUMBERED_WORDS && words.every(({ form }, index) => form === String(index + 1))) {
+function checkFirstColumn({ words }: AnnotatedSentence): void {
+  if (words.length < MIN_TELLING_WORDS) return;
+  if (words.every(({ form }) => WORD_CLASS.test(form))) {
+    throw new UnreadableInputError('the first column holds tags. The word must come first');
+  }
+  if (words.every(({ form }, index) => form === String(index + 1))) {
     throw new UnreadableInputError('the first column numbers the words. Remove it, or give all 10 columns of CoNLL-U');
   }
 }
@@ -111,7 +117,7 @@ export async function* readAnnotated(
       if (line.trim() === '') {
         const ended = sentence;
         checkContractions(ended);
-        if (isFirstSentence && !layout?.numbered) refuseNumbering(ended);
+        if (isFirstSentence && !layout?.numbered) checkFirstColumn(ended);
         isFirstSentence &&= ended.words.length === 0;
         sentence = { words: [], contractions: [] };
         characters = 0;
