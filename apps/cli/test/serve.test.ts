@@ -255,7 +255,7 @@ test('refuses to start without a token off loopback, with a name twice, or on a 
   for (const [command, message] of [
     ['serve absent --host 0.0.0.0', /FOREWORD_TOKEN/],
     ['serve pets other/pets', /Two of the models/],
-    [`serve --port ${new URL(server.url).port}`, /address already in use/],
+    [`serve --port ${new URL(server.url).port}`, /is in use. Choose another with --port/],
   ]) {
     expect(await foreword(command)).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
   }
