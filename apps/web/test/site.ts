@@ -148,7 +148,7 @@ export const fileOf = (name: string, content: string | Buffer) => ({
 
 /** Chooses the pair and a model, and opens a text or a file in the editor. */
 export async function startTranslating(page: Page, [from, into]: string[], model: string, content) {
-  await page.getByLabel('From').selectOption(from);
+  await page.getByRole('combobox', { name: 'From' }).selectOption(from);
   await page.getByRole('combobox', { name: 'Into' }).selectOption(into);
   await page.getByRole('radio', { name: new RegExp(`^${model}(?!-)`) }).check();
   if (typeof content === 'string') {

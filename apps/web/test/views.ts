@@ -40,7 +40,7 @@ export function viewTests(visit, site) {
     site().requests.length = 0;
     const page = await visit();
     await startTranslating(page, ['de', 'fi'], 'No model', 'Hallo.');
-    await page.getByLabel('Translation of').waitFor();
+    await page.getByLabel('Translation of segment').waitFor();
     await page.getByText(/Software adapter|On your GPU/).waitFor();
     const scripts = new Set(site().requests.flatMap((request) => /assets\/.*\.js$/.exec(request) ?? []));
     const bytes = [...scripts].reduce((sum, file) => sum + gzipSync(readFileSync(join(site().out, file))).length, 0);
@@ -69,7 +69,7 @@ export function viewTests(visit, site) {
     const ghost = explorer.locator('.target[aria-busy=false] .ghost', { hasText: /\w/ });
     const suggested = await ghost.textContent();
     await explorer.keyboard.press('ArrowRight');
-    expect(await explorer.getByLabel('Translation of').inputValue()).toBe(suggested);
+    expect(await explorer.getByLabel('Translation of segment').inputValue()).toBe(suggested);
     await explorer.getByLabel('All documents').click();
   });
 
@@ -130,7 +130,7 @@ export function viewTests(visit, site) {
     await page.keyboard.insertText('Her ');
     await soon(suggestion).toBe(await expected('Her '));
     expect(await (await engineOf(page)).evaluate('self.wasLost')).toBe(true);
-    expect(await page.getByLabel('Translation of').inputValue()).toBe('Her ');
+    expect(await page.getByLabel('Translation of segment').inputValue()).toBe('Her ');
     expect(await page.locator('.problem').count()).toBe(0);
   });
 
@@ -154,7 +154,7 @@ export function viewTests(visit, site) {
 
   test("imports a pair's OPUS-MT model in one click, and then works offline", async () => {
     const page = await visit('', { serviceWorkers: 'allow' });
-    await page.getByLabel('From').selectOption('it');
+    await page.getByRole('combobox', { name: 'From' }).selectOption('it');
     await page.getByRole('combobox', { name: 'Into' }).selectOption('nl');
     const [path, sound] = [...site().answers].find(([own]) => own.endsWith('.safetensors'));
     site().answers.set(path, Buffer.from(sound).fill(1, 9000, 9001));
@@ -219,7 +219,7 @@ export function viewTests(visit, site) {
     }
     await page.getByText('graphics acceleration').waitFor();
     await startTranslating(page, ['fr', 'en'], 'scripted-fr-en', fileOf('a.txt', 'Bonjour.'));
-    await page.getByLabel('Translation of').fill('Hello.');
+    await page.getByLabel('Translation of segment').fill('Hello.');
     await page.keyboard.press('Enter');
     await page.getByText('1 of 1 confirmed').waitFor();
   });
