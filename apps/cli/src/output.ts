@@ -48,7 +48,7 @@ export function isStorable(path: string): boolean {
 
 /** A plain file appears, or is replaced, only once all is written. */
 export async function saveChunks(chunks: Texts, path: string): Promise<void> {
-  const data = isGzipName(path) ? Readable.from(chunks).compose(createGzip()) : chunks;
+  const data = isGzipName(path) ? gzipped(chunks) : chunks;
   if (!isStorable(path)) {
     return pipeline(data, createWriteStream(path)).catch((error) => Promise.reject(writeFailure(path, error)));
   }
@@ -56,6 +56,11 @@ export async function saveChunks(chunks: Texts, path: string): Promise<void> {
   const target = existing ? await realpath(path) : path;
   if (existing) await access(target, constants.W_OK);
   await replaceFile(target, data, { mode: existing && Number(existing.mode) });
+}
+
+/** Starts only when it is read. Before that, nothing would hear the stream's error, which would end the process. */
+async function* gzipped(chunks: Texts): AsyncGenerator<Uint8Array> {
+  yield* Readable.from(chunks).compose(createGzip());
 }
 
 /** For a plugin's `outputOption`. The file's folder is made if need be, and `-` is stdout. */

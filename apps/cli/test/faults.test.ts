@@ -4,6 +4,7 @@ import { existsSync, openSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { findProgram } from '../../../packages/core/src/node/adapter/places.ts';
+import { saveChunks } from '../src/output.ts';
 import { folder, foreword, jsonLines, read, save, start, trainToy } from './command.ts';
 
 const LINES = Array.from({ length: 300 }, (_, i) => `${i} the`);
@@ -47,6 +48,13 @@ describe.skipIf(!findProgram('prlimit'))('a full disk', () => {
     expect(JSON.parse(read('cramped/pairs.json'))).toHaveLength(2 * LINES.length);
     expect(jsonLines(read('cramped.training/log.jsonl')).at(-1).event).toBe('saved');
   });
+});
+
+test.each(['kept.txt', 'kept.gz'])('a fault in the first of the results leaves %s as it was', async (name) => {
+  save(name, 'old');
+  const failing = { [Symbol.asyncIterator]: () => ({ next: () => Promise.reject(new Error('Bad input.')) }) };
+  await expect(saveChunks(failing, join(folder, name))).rejects.toThrow('Bad input.');
+  expect([filesLike(name), read(name)]).toEqual([[name], 'old']);
 });
 
 test('a lost device leaves the results before it, and says how far they go', async () => {

@@ -10,6 +10,7 @@ import { toyContext } from '../../verb/test/toy-model.ts';
 import inmt from '../src/index.ts';
 import { readSpecification, sourceIds } from '../src/settings.ts';
 import { parseTags, reworded, spellOut, tagSubwords } from '../src/tags/labels.ts';
+import { encodePair } from '../src/train/data.ts';
 import { importFolder } from './checkpoints.ts';
 import { corpusOf, evaluate, filesOf, open, trainToy } from './toy.ts';
 
@@ -68,6 +69,22 @@ describe('labels', () => {
     expect(() => parsed("I can't.", 'a b c')).toThrow('Line 1 has 3 tags, but its text has 4 words, or 2');
     expect(() => parsed('One', JSON.stringify(labelOf('Two')))).toThrow('another text');
     expect(() => parsed('One', '{"line": 1, "error": "x"}')).toThrow("not a tagger's result");
+  });
+
+  test('a tag may follow its word, and the text itself is no line of tags', () => {
+    for (const mark of '/|_') {
+      const line = ['Zoé np', 'sees (s\\np)/np', 'and/or conj', '. .'].map((pair) => pair.replace(' ', mark)).join(' ');
+      expect(tagsIn(parsed('Zoe\u0301 sees and/or .', line))).toBe('np (s\\np)/np conj .');
+    }
+    expect(tagsIn(parsed('. , .', '. , .'))).toBe('. , .');
+    expect(() => parsed('She sees them.', 'She sees them.')).toThrow('Line 1 repeats its text');
+  });
+
+  test('a target of invisible marks alone, which has no word, still alternates with tags', () => {
+    const pair = ['Tom dort.', '\u200e'];
+    const example = encodePair(specification, { pair, labelled: { text: pair[1], words: [] } });
+    expect(example.target.length).toBeGreaterThan(1);
+    expect(example.tags.map((id) => tags.ids.includes(id))).toEqual(example.target.slice(1).map(() => true));
   });
 
   test('words keep their tags when others are swapped, added or dropped', () => {
@@ -210,11 +227,11 @@ describe('evaluation', async () => {
   const tests = filesOf([pairs[0], pairs[6], pairs[9]]);
   const wrongTags = async (tagging) => (await evaluate(gpu, model, tests, { tagging }, { loadDependency })).wrong_tags;
 
-  async function compare(given) {
+  async function compare(given, more = []) {
     const { options, run } = inmt.commands['compare-supertags'];
     const chosen = parseOptions(options, { models: ['tagged'], baselines: ['plain'], timed: 1, ...given });
     const readModel = async (name) => (name === 'plain' ? plain : model);
-    const corpora = [{ ...tests[0], name: '<b>.fr' }, tests[1]];
+    const corpora = [{ ...tests[0], name: '<b>.fr' }, tests[1], ...more];
     const lines = [];
     for await (const line of run(toyContext(gpu, { options: chosen, corpora, readModel, loadDependency }))) {
       lines.push(line);
@@ -244,6 +261,15 @@ describe('evaluation', async () => {
     // Of the three sentences, two depart from the translation at their second word.
     const figure = sections.find(({ title }) => title.startsWith('Figure 4'));
     expect(figure.rows.find(({ name }) => name === 'posterior').values).toEqual([0, 200 / 3, 0, 0, 0]);
+  });
+
+  test('a fault in any test set is found before the first is translated', async () => {
+    const run = vi.spyOn(gpu, 'run');
+    await expect(compare({}, [tests[0], corpusOf(['One.'])])).rejects.toThrow('same number of lines');
+    await expect(compare({}, filesOf([pairs[0], [text, 'Tom '.repeat(300)]]))).rejects.toThrow('Line 2 of sample.txt');
+    const otherTags = corpusOf(['PRP VBZ PRP .', 'PRP RB VBZ PRP .', 'PRP VBZ .']);
+    await expect(compare({ tagFiles: true }, [otherTags])).rejects.toThrow('such as PRP, are not among');
+    expect(run).not.toHaveBeenCalled();
   });
 
   test('its page has plots and keeps names as text, and it refuses models that do not fit', async () => {

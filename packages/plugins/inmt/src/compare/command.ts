@@ -3,9 +3,9 @@
 import { type CommandContext, type Corpus, defineCommand, ForewordError, type Model } from '@foreword/core';
 import { z } from 'zod';
 import { checkComparable, evaluateOptions, outcomesOf } from '../evaluate/evaluate.ts';
-import { readTestSet } from '../evaluate/test-set.ts';
+import { readTestSet, type TestLine, withReferenceTags } from '../evaluate/test-set.ts';
 import { translationPredictor } from '../predictor.ts';
-import { readSpecification } from '../settings.ts';
+import { readSpecification, type Specification, sourceIds } from '../settings.ts';
 import { tagFilesOption } from '../tags/labels.ts';
 import { checkWay, openTranslator, taggerOf, WAYS, type Way } from '../translator.ts';
 import { timeCorrections } from './latency.ts';
@@ -30,6 +30,7 @@ type Context = CommandContext<z.output<typeof compareOptions>>;
 
 interface Experiment {
   files: Corpus[];
+  tests: TestLine[];
   model: Model;
   baseline: Model;
   ways: Way[];
@@ -47,7 +48,8 @@ async function plan({ corpora, options, readModel }: Context): Promise<Experimen
   }
   const loaded = new Map<string, Model>();
   for (const name of new Set([...options.models, ...options.baselines])) loaded.set(name, await readModel(name));
-  return Array.from({ length: count }, (_, i) => {
+  const experiments: Experiment[] = [];
+  for (let i = 0; i < count; i++) {
     const [name, baselineName] = [options.models, options.baselines].map((names) => names[i] ?? names[0]!);
     const [model, baseline] = [loaded.get(name!)!, loaded.get(baselineName!)!];
     const specification = readSpecification(model);
@@ -59,16 +61,34 @@ async function plan({ corpora, options, readModel }: Context): Promise<Experimen
     checkComparable(model, baseline);
     const ways = options.ways ?? WAYS.filter((way) => way !== 'tagger' || specification.tagger);
     for (const way of ways) checkWay(specification, way);
-    return { files: corpora.slice(i * size, (i + 1) * size), model, baseline, ways };
-  });
+    const files = corpora.slice(i * size, (i + 1) * size);
+    const tests = await readTestSet(files, { ...options, ...specification });
+    for (const own of [specification, readSpecification(baseline)]) refuseLongLines(own, tests, files[0]!);
+    experiments.push({ files, tests, model, baseline, ways });
+  }
+  return experiments;
 }
 
-async function run(context: Context, { files, model, baseline, ways }: Experiment): Promise<Section[]> {
+/** A line is one sentence here, and the simulated translator types all of its reference. */
+function refuseLongLines(specification: Specification, tests: readonly TestLine[], { name }: Corpus): void {
+  const { network, target, targetPositions } = specification;
+  const long = tests.find(
+    ({ source, references }) =>
+      sourceIds(specification, source).length > network.maxPositions ||
+      target.encode(references[0]!).length > targetPositions - 2,
+  );
+  if (long)
+    throw new ForewordError(
+      `Line ${long.number} of ${name}, or its reference, is too long for the model. Leave it out.`,
+    );
+}
+
+async function run(context: Context, { files, tests, model, baseline, ways }: Experiment): Promise<Section[]> {
   const { gpu, signal } = context;
   const specification = readSpecification(model);
   const tagger = await taggerOf(context, specification);
   try {
-    const lines = await readTestSet(files, { ...context.options, languages: specification.languages, tagger, signal });
+    const lines = await withReferenceTags(tests, tagger, signal);
     const length = Math.min(context.options.timed, lines.length);
     const timed = Array.from({ length }, (_, i) => lines[Math.floor(((i + 0.5) * lines.length) / length)]!);
     const systems: System[] = [];

@@ -26,7 +26,7 @@ import {
 } from '../translator.ts';
 import { compare, type Outcome, summarise } from './metrics.ts';
 import { simulateTranslator } from './simulate.ts';
-import { readTestSet, type TestLine } from './test-set.ts';
+import { readTestSet, type TestLine, withReferenceTags } from './test-set.ts';
 
 export const evaluateOptions = loadOptions.extend({
   sample: z.int().min(1).optional().describe('Score only this many lines, evenly spaced'),
@@ -56,10 +56,11 @@ export async function evaluateTranslator(context: EvaluateContext<z.output<typeo
   const options = { ...context.options, split: split && !tagging?.startsWith('oracle') };
   checkWay(specification, tagging);
   if (baseline) checkComparable(model, baseline);
+  const untagged = await readTestSet(corpora, { ...options, ...specification });
   const needsTagger = tagging === 'tagger' || (!options.tagFiles && (simulate || tagging?.startsWith('oracle')));
   const tagger = needsTagger ? await taggerOf(context, specification) : undefined;
   try {
-    const lines = await readTestSet(corpora, { ...options, languages: specification.languages, tagger, signal });
+    const lines = await withReferenceTags(untagged, tagger, signal);
     const outcomes = await outcomesOf(context, lines, { model, options, tagger, stage: 'Translating' });
     if (!baseline) return summarise(outcomes);
     const stage = 'Translating with the baseline';

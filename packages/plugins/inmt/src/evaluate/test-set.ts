@@ -5,6 +5,7 @@ import type { Tagger } from '@foreword/tagger';
 import { evenlySpaced, isTmx, parallelLines, readTmx } from '@foreword/text';
 import type { LanguagePair } from '../settings.ts';
 import { type Labelled, label, parseTags } from '../tags/labels.ts';
+import type { TagSet } from '../tags/tag-set.ts';
 
 export interface TestLine {
   /** From 1. */
@@ -18,15 +19,15 @@ export interface TestLine {
 export interface TestSetOptions {
   languages: LanguagePair;
   sample?: number;
-  /** Whether the last file has the first reference's tags. If not, they come from the `tagger`, if there is one. */
+  /** Whether the last file has the first reference's tags. */
   tagFiles: boolean;
-  tagger?: Tagger;
-  signal: AbortSignal;
+  /** The model's, if it has any. */
+  tags?: TagSet;
 }
 
 /** In order of length. */
 export async function readTestSet(corpora: readonly Corpus[], options: TestSetOptions): Promise<TestLine[]> {
-  const { languages, tagFiles, tagger, signal } = options;
+  const { languages, tagFiles, tags: known } = options;
   const isMemory = !tagFiles && corpora.length === 1 && isTmx(corpora[0]!);
   if (!isMemory && (corpora.length < (tagFiles ? 3 : 2) || corpora.some(isTmx))) {
     const last = tagFiles ? 'and last the tags of the first' : 'or one .tmx file';
@@ -42,9 +43,24 @@ export async function readTestSet(corpora: readonly Corpus[], options: TestSetOp
     lines.push({ number, source, references, labelled });
   }
   if (lines.length === 0) throw new ForewordError('The test set is empty.');
-  const sample = evenlySpaced(lines, options.sample);
-  sample.sort((a, b) => a.source.length - b.source.length);
-  if (tagFiles || !tagger) return sample;
-  const wanted = sample.map(({ references }) => references[0]!);
-  return (await label(tagger, wanted, signal)).map((labelled, i) => ({ ...sample[i]!, labelled }));
+  if (tagFiles && known) refuseOtherTags(lines, known, corpora.at(-1)!);
+  return evenlySpaced(lines, options.sample).sort((a, b) => a.source.length - b.source.length);
+}
+
+/** With another tag set, every tag would count as wrong, and the oracles would tell the model nothing. */
+function refuseOtherTags(lines: readonly TestLine[], known: TagSet, { name }: Corpus): void {
+  const words = lines.flatMap(({ labelled }) => labelled!.words);
+  const unknown = words.filter(({ tag }) => known.idOf(tag) === undefined);
+  if (unknown.length > words.length / 2) {
+    throw new ForewordError(
+      `Most tags in ${name}, such as ${unknown[0]!.tag}, are not among those that the model learnt.`,
+    );
+  }
+}
+
+/** Lines that have no tags from a file get the tagger's, if there is one. */
+export async function withReferenceTags(lines: TestLine[], tagger?: Tagger, signal?: AbortSignal): Promise<TestLine[]> {
+  if (!tagger || lines[0]!.labelled) return lines;
+  const wanted = lines.map(({ references }) => references[0]!);
+  return (await label(tagger, wanted, signal)).map((labelled, i) => ({ ...lines[i]!, labelled }));
 }

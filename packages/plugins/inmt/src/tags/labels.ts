@@ -45,7 +45,7 @@ const taggerOutput = z.object({
   tokens: z.array(z.object({ text: z.string(), start: z.int(), end: z.int(), tag: z.string().min(1) })),
 });
 
-/** `line` is tags with spaces between, or a tagger's JSON Lines result. `place` names it in an error. */
+/** `line` is tags with spaces between, alone or as `word/TAG`, or a tagger's JSON Lines result. `place` names it in an error. */
 export function parseTags(text: string, line: string, language: string, place: string): Labelled {
   if (line.trimStart().startsWith('{"')) {
     const result = parseTaggerOutput(line, place);
@@ -66,7 +66,23 @@ export function parseTags(text: string, line: string, language: string, place: s
       `${place} has ${tags.length} tags, but its text has ${words.length} words, or ${spaced.length} between spaces.`,
     );
   }
-  return { text, words: words.map((word, i) => ({ ...word, tag: tags[i]! })) };
+  const bare = withoutWords(tags, words, place);
+  return { text, words: words.map((word, i) => ({ ...word, tag: bare[i]! })) };
+}
+
+/** A sentence of fewer words may be spelt like its tags. */
+const TELLING_WORDS = 3;
+
+/** Taggers write `word/TAG`, `word|TAG` or `word_TAG`. Taken whole, each word would become a tag of its own. */
+function withoutWords(tags: string[], words: readonly Span[], place: string): string[] {
+  const spellings = words.map(({ text }) => text.normalize('NFC'));
+  if (!tags.every((tag, i) => tag.startsWith(spellings[i]!))) return tags;
+  const rests = tags.map((tag, i) => tag.slice(spellings[i]!.length));
+  if (rests.every((rest) => /^[/|_]./.test(rest))) return rests.map((rest) => rest.slice(1));
+  if (rests.join('') === '' && spellings.filter((word) => /\p{Ll}/u.test(word)).length >= TELLING_WORDS) {
+    throw new ForewordError(`${place} repeats its text, and has no tags. The file of tags comes last.`);
+  }
+  return tags;
 }
 
 function parseTaggerOutput(line: string, place: string) {

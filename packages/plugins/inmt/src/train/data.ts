@@ -39,7 +39,9 @@ export function encodePair(specification: Specification, { pair, labelled }: Row
   const source = sourceIds(specification, pair[0]);
   if (!tags || !labelled) return { source, target: [...target.encode(pair[1]), network.endId] };
   const tagged = tagSubwords(target, reworded(labelled, pair[1], languages[1]));
-  return { source, target: [...tagged.tokens, network.endId], tags: tagged.tags.map((name) => tags.idOf(name)!) };
+  // A line of invisible marks has subwords but no word to tag. It stays in, as it does for a plain model.
+  const ids = tagged.tags.map((name) => tags.idOf(name) ?? tags.ids[0]!);
+  return { source, target: [...tagged.tokens, network.endId], tags: ids };
 }
 
 export function fits({ network, targetPositions }: Specification, { source, target }: Omit<Example, 'copies'>) {
