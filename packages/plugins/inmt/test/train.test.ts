@@ -126,6 +126,12 @@ describe('evaluation', () => {
   ];
   const files = [corpusOf(sources), ...filesOf(references)];
 
+  test('without keystrokes, only ksr goes', async () => {
+    const all = await evaluate(gpu, model, files, {});
+    const others = Object.entries(all).filter(([name]) => !name.startsWith('ksr'));
+    expect(await evaluate(gpu, model, files, { keystrokes: false })).toEqual(Object.fromEntries(others));
+  });
+
   test('scores the translations against all references', async () => {
     const metrics = await evaluate(gpu, model, files, { simulate: false });
     expect(metrics.bleu).toBe(corpusScore(bleu, translations, references));

@@ -14,18 +14,23 @@ import { type System, sectionsOf } from './tables.ts';
 
 const models = z.array(z.string().min(1)).min(1);
 
-const compareOptions = evaluateOptions.pick({ beam: true, precision: true, tagWidth: true, sample: true }).extend({
-  models: models.describe('The tagged model, or one for each test set'),
-  baselines: models.describe('The plain model, or one for each test set'),
-  ways: z
-    .array(z.enum(WAYS))
-    .min(1)
-    .optional()
-    .describe(`Some of ${WAYS.join(', ')} (default: all)`),
-  tagFiles: tagFilesOption,
-  timed: z.int().min(0).default(20).describe('Sentences of each test set on which corrections are timed'),
-  format: z.enum(['text', 'html', 'json']).default('text').describe('html has SVG plots; the text then goes to stderr'),
-});
+const compareOptions = evaluateOptions
+  .pick({ beam: true, precision: true, tagWidth: true, keystrokes: true, sample: true })
+  .extend({
+    models: models.describe('The tagged model, or one for each test set'),
+    baselines: models.describe('The plain model, or one for each test set'),
+    ways: z
+      .array(z.enum(WAYS))
+      .min(1)
+      .optional()
+      .describe(`Some of ${WAYS.join(', ')} (default: all)`),
+    tagFiles: tagFilesOption,
+    timed: z.int().min(0).default(20).describe('Sentences of each test set on which corrections are timed'),
+    format: z
+      .enum(['text', 'html', 'json'])
+      .default('text')
+      .describe('html has SVG plots; the text then goes to stderr'),
+  });
 type Context = CommandContext<z.output<typeof compareOptions>>;
 
 interface Experiment {

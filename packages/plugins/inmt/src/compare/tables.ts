@@ -45,7 +45,8 @@ export function sectionsOf(systems: readonly System[], { testSet, adapter, origi
         return [own, system === baseline ? undefined : gain, pValue(system, measure)];
       }),
   });
-  const [quality, effort] = [tested('bleu', 'chrf'), tested('wpa', 'wsr', 'ksr')];
+  const quality = tested('bleu', 'chrf');
+  const effort = tested(...['wpa', 'wsr', 'ksr'].filter((measure) => measure in metrics.get(baseline)!));
   const timed = systems.filter(({ milliseconds }) => milliseconds !== undefined);
 
   const sections: Omit<Section, 'testSet'>[] = [

@@ -34,6 +34,10 @@ export const evaluateOptions = loadOptions.extend({
     .boolean()
     .default(true)
     .describe('Measure wpa, wsr and ksr; --no-simulate leaves bleu and chrf, which is faster'),
+  keystrokes: z
+    .boolean()
+    .default(true)
+    .describe('Measure ksr; --no-keystrokes asks for one suggestion a word, which is faster'),
   tagging: z.enum(WAYS).optional().describe(`${TAGGING_HELP}. The oracles imply --no-split`),
   tagFiles: tagFilesOption.describe("The last file has the first reference's tags"),
 });
@@ -41,7 +45,7 @@ export const evaluateOptions = loadOptions.extend({
 /** One model at work on a test set. */
 export interface Trial {
   model: Model;
-  options: TranslatorOptions & { simulate: boolean };
+  options: TranslatorOptions & { simulate: boolean; keystrokes: boolean };
   tagger?: Tagger;
   stage: string;
 }
@@ -97,7 +101,10 @@ export async function outcomesOf(
     try {
       const [best] = yield* line.completions('', 1);
       const effort = options.simulate
-        ? yield* simulateTranslator(references[0]!, (typed) => line.nextWord(typed), translator.tags && labelled)
+        ? yield* simulateTranslator(references[0]!, (typed) => line.nextWord(typed), {
+            labelled: translator.tags && labelled,
+            byKeystroke: options.keystrokes,
+          })
         : undefined;
       return { translation: best!.text.normalize('NFC'), references, effort };
     } catch (error) {

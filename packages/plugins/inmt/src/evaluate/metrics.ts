@@ -86,8 +86,12 @@ export function ofLength(outcomes: readonly Outcome[], [first, last]: Bin): Outc
   });
 }
 
-function measuresFor([first]: readonly Outcome[]): Measure[] {
-  return first?.effort ? [...QUALITY, ...EFFORT] : QUALITY;
+function effortMeasures([first]: readonly Outcome[]): Measure[] {
+  return EFFORT.filter(({ name }) => (name === 'ksr' ? first?.effort?.byKeystroke : first?.effort));
+}
+
+function measuresFor(outcomes: readonly Outcome[]): Measure[] {
+  return [...QUALITY, ...effortMeasures(outcomes)];
 }
 
 function figures(measures: readonly Measure[], outcomes: readonly Outcome[], suffix = ''): Metrics {
@@ -113,9 +117,9 @@ export function summarise(outcomes: readonly Outcome[]): Metrics {
   const byPosition = POSITIONS.map(([first, last]) => {
     const group = outcomes.flatMap((outcome) => {
       const words = outcome.effort?.words.slice(first - 1, last) ?? [];
-      return words.length === 0 ? [] : { ...outcome, effort: { words, overran: false } };
+      return words.length === 0 ? [] : { ...outcome, effort: { ...outcome.effort!, words, overran: false } };
     });
-    return figures(EFFORT, group, `_position_${binName([first, last])}`);
+    return figures(effortMeasures(group), group, `_position_${binName([first, last])}`);
   });
   return Object.assign(figures(measures, outcomes), { sentences: outcomes.length }, ...byLength, ...byPosition);
 }

@@ -22,9 +22,15 @@ export interface Effort {
   words: WordEffort[];
   /** Whether the suggestion went on past the reference. Cutting it off is one stroke. */
   overran: boolean;
+  /** Whether each keystroke got a new suggestion. If only each word did, `keystrokes` mean nothing. */
+  byKeystroke: boolean;
 }
 
-export function* simulateTranslator(reference: string, suggest: Suggest, labelled?: Labelled): Task<Effort> {
+export function* simulateTranslator(
+  reference: string,
+  suggest: Suggest,
+  { labelled, byKeystroke = true }: { labelled?: Labelled; byKeystroke?: boolean } = {},
+): Task<Effort> {
   const words: WordEffort[] = [];
   let unjudged: { effort: WordEffort; start: number; end: number }[] = [];
   let suggestion = '';
@@ -43,9 +49,8 @@ export function* simulateTranslator(reference: string, suggest: Suggest, labelle
     const effort = { predicted: false, keystrokes: 0, characters: 0 };
     for (const character of reference.slice(typed.length, start + word.length)) {
       const startsWord = typed.length === start;
-      if (startsWord || suggestion.length <= typed.length || !suggestion.startsWith(typed)) {
-        suggestion = yield* update(typed.length);
-      }
+      const isSpent = suggestion.length <= typed.length || !suggestion.startsWith(typed);
+      if (startsWord || (byKeystroke && isSpent)) suggestion = yield* update(typed.length);
       if (startsWord) {
         const first = suggestion.slice(start).matchAll(WORD).next().value;
         effort.predicted = first?.index === 0 && first[0] === word;
@@ -57,5 +62,5 @@ export function* simulateTranslator(reference: string, suggest: Suggest, labelle
     words.push(effort);
     unjudged.push({ effort, start, end: typed.length });
   }
-  return { words, overran: (yield* update(Number.POSITIVE_INFINITY)).trimEnd().length > typed.length };
+  return { words, byKeystroke, overran: (yield* update(Number.POSITIVE_INFINITY)).trimEnd().length > typed.length };
 }

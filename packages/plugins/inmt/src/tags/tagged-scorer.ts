@@ -41,6 +41,8 @@ export class TaggedScorer implements Scorer {
   #pins: Pins | undefined;
   /** The last tag of each word, by its first subword. Guessing it lets an old suggestion's tail run in parallel. */
   #guesses = new Map<number, number>();
+  /** The posterior's choices, by the prefix before a word and then the word. Every walk passes them again. */
+  readonly #chosen = new WeakMap<Node, Map<string, number>>();
 
   constructor(lattice: Lattice, options: TaggedScorerOptions) {
     this.#lattice = lattice;
@@ -148,6 +150,10 @@ export class TaggedScorer implements Scorer {
   #choose(ask: Asker, before: Node, word: readonly number[]): number | undefined {
     const tags = ask.best(before);
     if (!tags || !this.#options.posterior) return tags?.[0]?.token;
+    const chosen = this.#chosen.get(before) ?? new Map<string, number>();
+    this.#chosen.set(before, chosen);
+    const spelling = word.join();
+    if (chosen.has(spelling)) return chosen.get(spelling);
     const options = tags.map((tag) => {
       const nodes = spell(tag, word);
       const ceilings = nodes.map((node) => node.logProbability ?? node.parent!.best?.at(-1)?.logProbability ?? 0);
@@ -156,7 +162,7 @@ export class TaggedScorer implements Scorer {
     });
     options.sort((a, b) => b.ceiling - a.ceiling);
     const leader = options.findIndex(({ isExact }) => isExact);
-    if (leader === 0) return options[0]!.tag.token;
+    if (leader === 0) return chosen.set(spelling, options[0]!.tag.token).get(spelling);
     // With no leader, either nothing has been asked here yet, or the word is a surprise under the usual tags.
     const untried = tags[0]!.best ? options.length : this.#summed(tags).length;
     for (const { nodes } of options.slice(0, leader > 0 ? leader : untried)) nodes.forEach(ask.score);
