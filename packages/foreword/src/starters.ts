@@ -5,6 +5,7 @@ export const starterNames: readonly string[] = [
   'verb-ja',
   'verb-de',
   'inmt-fr-en',
+  'inmt-fr-en-ccg',
   'smt-es-en',
   'parser-ja',
   'tagger-de',
