@@ -146,6 +146,7 @@ test('Pharaoh lines come back as they were written, and any other line is read o
 test.each([
   [['0-0', '0-1'], 'line 2: the link 0-1 lies outside a pair of 1 and 1 words'],
   [['0:0', ''], 'line 1: "0:0" is not a link'],
+  [['0-0\r0-0'], 'line 1: it holds a carriage return'],
   [['0-0'], '1 lines of links, but the text has 2 pairs'],
 ])('faulty links are refused: %j', async (lines, message) => {
   await expect(

@@ -46,6 +46,7 @@ export async function readPharaoh(
     if (row >= pairs) continue;
     const [sources, targets] = [rowLength(source, row), rowLength(target, row)];
     const fault = (reason: string) => new ForewordError(`${file.name}, line ${lines}: ${reason}`);
+    if (line.trim().includes('\r')) throw fault('it holds a carriage return. End the lines with LF or CRLF.');
     const links = (line.match(/\S+/g) ?? []).map((text) => {
       const [, from, kind, to] = /^(\d{1,9})([-p?])(\d{1,9})$/i.exec(text) ?? [];
       if (!kind) throw fault(`"${text.slice(0, 40)}" is not a link such as 0-2.`);
