@@ -63,7 +63,7 @@ function softwareDrivers(manifests: string[]): Driver[] {
 }
 
 /**
- * lavapipe keeps to 256-bit vectors unless told otherwise, and with AVX-512 the products run 1.4 times as fast.
+ * lavapipe keeps to 256-bit vectors unless told otherwise, and with AVX-512 the products run up to 1.4 times as fast.
  * It reads the variable again for each device, so this stays set. Other builds than Foreword's own are left alone.
  */
 export function widenLavapipeVectors(): void {
