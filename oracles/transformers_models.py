@@ -1,5 +1,6 @@
 """Tiny Marian and T5 models from Hugging Face Transformers, and a pre-norm torch.nn.Transformer, in float64:
-logits, losses and gradients for packages/core/test/transformer/. Every pair is computed by itself, without padding.
+logits, losses, gradients and the last layer's cross-attention for packages/core/test/transformer/. Every pair is
+computed by itself, without padding.
 
 A weight is `noise` of its name, so only the results are stored. Of each gradient the fixture
 keeps a few sums weighted by more noise, which between them depend on every element.
@@ -68,7 +69,13 @@ def parts(name, *modules, norm=False):
 
 
 def hugging_face(model):
-    return lambda source, inputs: model(input_ids=source[None], decoder_input_ids=inputs[None]).logits[0]
+    model.set_attn_implementation("eager")
+
+    def forward(source, inputs):
+        output = model(input_ids=source[None], decoder_input_ids=inputs[None], output_attentions=True)
+        return output.logits[0], output.cross_attentions[-1][0].mean(0)
+
+    return forward
 
 
 def marian():
@@ -176,7 +183,7 @@ def pre_norm():
 
     def forward(source, inputs):
         mask = nn.Transformer.generate_square_subsequent_mask(len(inputs), dtype=torch.float64)
-        return output(model(embed(tables[0], source), embed(tables[1], inputs), tgt_mask=mask))
+        return output(model(embed(tables[0], source), embed(tables[1], inputs), tgt_mask=mask)), None
 
     return (
         {"sourceVocabulary": 13, "sharedEmbeddings": False, "tiedOutput": False, "activation": "gelu"},
@@ -199,9 +206,8 @@ def run(settings, named, forward):
         values = noise(name, sum(view.numel() for view in views)) / 4 + (1 if name.endswith(".gain") else 0)
         for view, chunk in zip(views, values.chunk(len(views)), strict=True):
             view.copy_(chunk.view(view.shape))
-    logits = torch.cat(
-        [forward(torch.tensor(pair["source"]), torch.tensor([10, *pair["target"][:-1]])) for pair in PAIRS]
-    )
+    outputs = [forward(torch.tensor(pair["source"]), torch.tensor([10, *pair["target"][:-1]])) for pair in PAIRS]
+    logits = torch.cat([logits for logits, _ in outputs])
     loss = cross_entropy(
         logits, torch.tensor([token for pair in PAIRS for token in pair["target"]]), label_smoothing=SMOOTHING
     )
@@ -210,7 +216,13 @@ def run(settings, named, forward):
     for name, stacked in pieces.items():
         gradient = torch.cat([weight.grad[rows].flatten() for weight, rows in stacked])
         probes[name] = rounded(noise(f"{name}?", PROBES * len(gradient)).view(PROBES, -1) @ gradient)
-    return {"settings": SIZES | settings, "logits": rounded(logits), "loss": rounded(loss)[0], "probes": probes}
+    return {
+        "settings": SIZES | settings,
+        "logits": rounded(logits),
+        "loss": rounded(loss)[0],
+        "probes": probes,
+        "attention": [rounded(weights) for _, weights in outputs if weights is not None],
+    }
 
 
 MODELS = {"marian": marian(), "t5": t5(flan=False), "flan-t5": t5(flan=True), "pre-norm": pre_norm()}

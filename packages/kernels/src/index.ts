@@ -2,6 +2,7 @@ export * from './activation.ts';
 export * from './adamw.ts';
 export * from './attention.ts';
 export * from './attention-pool.ts';
+export * from './attention-weights.ts';
 export * from './beam.ts';
 export * from './elementwise.ts';
 export * from './embedding.ts';

@@ -5,6 +5,7 @@ import {
   attentionMemoryBackwardKernel,
   attentionNotesKernel,
   attentionQueryBackwardKernel,
+  attentionWeightsKernel,
 } from '@foreword/kernels';
 import { needsGradient, withBackward } from '../runtime/tape.ts';
 import type { Tensor } from '../runtime/tensor.ts';
@@ -77,6 +78,22 @@ export function attendSpans(query: Tensor, memory: Tensor, { spans, paths }: Sig
   const buffers = { query, memory, spans, bias: bias ?? query, paths: paths ?? spans, ...results };
   runSpread(gpu, attentionKernel(form, paths !== undefined), buffers, { ...sizes, count: rows * heads });
   return results;
+}
+
+/** Cross-attention's weights, averaged over the heads: [rows, stride], where no span is longer than `stride`. */
+export function attentionWeights(
+  query: Tensor,
+  memory: Tensor,
+  spans: Tensor<'u32'>,
+  options: HeadOptions & { stride: number },
+): Tensor {
+  const { gpu } = query;
+  const { form, sizes } = describeHeads(query, memory, options);
+  const { notes } = attendSpans(query, memory, { spans }, options);
+  const weights = gpu.empty([query.rows, options.stride]);
+  const uniforms = { heads: sizes.heads, scale: sizes.scale, stride: options.stride, count: weights.size };
+  runSpread(gpu, attentionWeightsKernel(form), { query, memory, spans, notes, weights }, uniforms);
+  return weights;
 }
 
 function describeHeads(query: Tensor, memory: Tensor, { heads, headSize, bias, scale }: HeadOptions) {

@@ -26,16 +26,18 @@ export class DecoderCache {
   readonly limit: number;
   readonly #gpu: Gpu;
   readonly #roots: Map<number, CacheNode>[];
-  /** Each layer's keys and values, then the last states, with a row for each slot. */
+  readonly #layers: number;
+  /** Each layer's keys and values, any cross-attention queries, then the last states, with a row for each slot. */
   #tables: Tensor[];
   #free: number[] = [];
 
-  constructor(gpu: Gpu, settings: TransformerSettings, sentences: number) {
+  constructor(gpu: Gpu, settings: TransformerSettings, sentences: number, queryTables: number) {
     const inner = settings.heads * settings.headSize;
     this.limit = rowsInOneBinding(gpu, settings);
     this.#gpu = gpu;
     this.#roots = Array.from({ length: sentences }, () => new Map());
-    const widths = [...new Array(settings.decoderLayers).fill(2 * inner), settings.width];
+    this.#layers = settings.decoderLayers;
+    const widths = [...new Array(this.#layers).fill(2 * inner), ...new Array(queryTables).fill(inner), settings.width];
     this.#tables = widths.map((columns) => gpu.empty([0, columns]).keep());
   }
 
@@ -49,6 +51,10 @@ export class DecoderCache {
 
   keysAndValues(layer: number): Tensor {
     return this.#tables[layer]!;
+  }
+
+  queries(table: number): Tensor {
+    return this.#tables[this.#layers + table]!;
   }
 
   /** Puts the last columns of each row into its slot of one of this cache's tables. */

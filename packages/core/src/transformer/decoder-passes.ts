@@ -1,7 +1,7 @@
 // Runs the decoder's layers on new tokens, against the cache and the encoder's output. It only records work.
 
 import { extendPathsKernel } from '@foreword/kernels';
-import { attendSpans } from '../ops/attention.ts';
+import { attendSpans, attentionWeights } from '../ops/attention.ts';
 import { embed } from '../ops/embed.ts';
 import { runSpread } from '../ops/spread.ts';
 import type { Tensor } from '../runtime/tensor.ts';
@@ -21,14 +21,22 @@ export class DecoderPasses {
   readonly weights: ResidentWeights;
   readonly cache: DecoderCache;
   readonly sourceLengths: readonly number[];
+  /** The layers whose cross-attention can be read. Their queries are cached. */
+  readonly attentionLayers: readonly number[];
   computedTokens = 0;
   /** For each layer, the keys and values of all sources. */
   readonly #memories: readonly Tensor[];
   readonly #sourceStarts: number[] = [0];
 
-  constructor(weights: ResidentWeights, memories: readonly Tensor[], sourceLengths: readonly number[]) {
+  constructor(
+    weights: ResidentWeights,
+    memories: readonly Tensor[],
+    sourceLengths: readonly number[],
+    attentionLayers: readonly number[],
+  ) {
     this.weights = weights;
-    this.cache = new DecoderCache(weights.gpu, weights.settings, sourceLengths.length);
+    this.cache = new DecoderCache(weights.gpu, weights.settings, sourceLengths.length, attentionLayers.length);
+    this.attentionLayers = attentionLayers;
     this.sourceLengths = sourceLengths;
     this.#memories = memories;
     for (const length of sourceLengths) this.#sourceStarts.push(this.#sourceStarts.at(-1)! + length);
@@ -63,6 +71,16 @@ export class DecoderPasses {
     return embed(this.cache.states, Uint32Array.from(slots));
   }
 
+  /** For each of `attentionLayers`, [tokens, stride]: the weights that these cached tokens gave to their sources. */
+  attention(tokens: readonly Pick<Row, 'sentence' | 'slot'>[], stride: number): Tensor[] {
+    const slots = Uint32Array.from(tokens, ({ slot }) => slot);
+    const spans = this.#sourceSpans(tokens);
+    const options = { ...headOptions(this.weights), stride };
+    return this.attentionLayers.map((layer, table) =>
+      attentionWeights(embed(this.cache.queries(table), slots), this.#memories[layer]!, spans, options),
+    );
+  }
+
   /** One step of a search, whose tokens and parents are known only to the GPU. `earlier` is [rows, stride] of paths. */
   step(
     places: readonly Pick<Row, 'sentence' | 'position'>[],
@@ -89,8 +107,13 @@ export class DecoderPasses {
     return {
       slots: each(({ slot }) => [slot]),
       spans: each(({ pathStart, position }) => [pathStart, position + 1, position, 0]),
-      sourceSpans: each(({ sentence }) => [this.#sourceStarts[sentence]!, this.sourceLengths[sentence]!, 0, 0]),
+      sourceSpans: this.#sourceSpans(rows),
     };
+  }
+
+  #sourceSpans(rows: readonly Pick<Row, 'sentence'>[]): Tensor<'u32'> {
+    const spans = rows.flatMap(({ sentence }) => [this.#sourceStarts[sentence]!, this.sourceLengths[sentence]!, 0, 0]);
+    return this.weights.gpu.upload(Uint32Array.from(spans));
   }
 
   #run(
@@ -108,7 +131,11 @@ export class DecoderPasses {
         cache.store(cache.keysAndValues(layer), joined, slots);
         return attendSpans(joined, cache.keysAndValues(layer), { spans, paths }, within).output;
       },
-      cross: (query, layer) => attendSpans(query, this.#memories[layer]!, { spans: sourceSpans }, across).output,
+      cross: (query, layer) => {
+        const table = this.attentionLayers.indexOf(layer);
+        if (table >= 0) cache.store(cache.queries(table), query, slots);
+        return attendSpans(query, this.#memories[layer]!, { spans: sourceSpans }, across).output;
+      },
     });
     cache.store(cache.states, states, slots);
     this.computedTokens += rows.length;

@@ -151,6 +151,27 @@ export class Decoder {
     });
   }
 
+  /**
+   * For each request and each of the model's `attentionLayers`, a row for the start token and for each of `tokens`:
+   * the weights that it gave to the source's tokens, averaged over the heads.
+   */
+  attention(requests: readonly Pick<PredictRequest, 'sentence' | 'tokens'>[]): Promise<Float32Array[][][]> {
+    const { weights, sourceLengths } = this.#passes;
+    const jobs = requests.map(({ sentence, tokens }, index) => this.#job(index, sentence, tokens));
+    return this.#inGroups(jobs, async (group, paths) => {
+      const rows = group.flatMap(({ sentence }, member) => paths[member]!.map((slot) => ({ sentence, slot })));
+      const stride = group.reduce((longest, { sentence }) => Math.max(longest, sourceLengths[sentence]!), 0);
+      const layers = await weights.gpu.scope(() =>
+        Promise.all(this.#passes.attention(rows, stride).map((tensor) => tensor.read())),
+      );
+      let row = 0;
+      return group.map(({ sentence, inputs }) => {
+        const starts = inputs.map(() => stride * row++);
+        return layers.map((all) => starts.map((start) => all.subarray(start, start + sourceLengths[sentence]!)));
+      });
+    });
+  }
+
   /** Calls that are still running or waiting then fail. */
   dispose(): void {
     this.#disposed = true;

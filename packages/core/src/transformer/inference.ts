@@ -3,6 +3,7 @@
 import type { WeightStorage, Weights } from '../model/model.ts';
 import { attention } from '../ops/attention.ts';
 import type { Gpu } from '../runtime/gpu.ts';
+import { requireWhole } from '../search/beam.ts';
 import { rowsInOneBinding } from './cache.ts';
 import { Decoder } from './decoder.ts';
 import { DecoderPasses } from './decoder-passes.ts';
@@ -15,6 +16,8 @@ export interface InferenceOptions {
   storage?: WeightStorage;
   /** Tokens that are never generated or ranked. They may still be forced. */
   banned?: Ids;
+  /** The decoder layers, from 0, whose cross-attention `decoder.attention` gives. */
+  attentionLayers?: readonly number[];
 }
 
 export class InferenceTransformer {
@@ -23,11 +26,14 @@ export class InferenceTransformer {
   readonly maxBatchTokens: number;
   readonly #weights: ResidentWeights;
   readonly #banned: number[];
+  readonly #attentionLayers: readonly number[];
 
   constructor(gpu: Gpu, settings: TransformerSettings, weights: Weights, options: InferenceOptions = {}) {
     this.settings = settings;
     this.maxBatchTokens = rowsInOneBinding(gpu, settings);
     this.#banned = Array.from(options.banned ?? []);
+    this.#attentionLayers = options.attentionLayers ?? [];
+    for (const layer of this.#attentionLayers) requireWhole('An attention layer', layer, 0, settings.decoderLayers - 1);
     this.#weights = new ResidentWeights(gpu, settings, weights, options.storage ?? 'f32');
   }
 
@@ -46,7 +52,7 @@ export class InferenceTransformer {
       const project = (_: unknown, layer: number) => weights.project(`decoder.${layer}.cross.memory`, encoded);
       return Array.from({ length: settings.decoderLayers }, project).map((memory) => memory.keep());
     });
-    return new Decoder(new DecoderPasses(weights, memories, lengths), this.#banned);
+    return new Decoder(new DecoderPasses(weights, memories, lengths, this.#attentionLayers), this.#banned);
   }
 
   dispose(): void {
