@@ -9,7 +9,7 @@ from sacrebleu import BLEU, CHRF
 from sacrebleu.significance import PairedTest
 
 OUTPUT = Path(__file__).parent.parent / "packages/text/test/fixtures/sacrebleu.json"
-METRICS = {"bleu": BLEU(), "characterBleu": BLEU(tokenize="char"), "chrf": CHRF()}
+METRICS = {"bleu": BLEU(), "characterBleu": BLEU(tokenize="char"), "chineseBleu": BLEU(trg_lang="zh"), "chrf": CHRF()}
 ODD = [
     "R&amp;D &quot;costs&quot; 1,000.50-2 <skipped>(net)",
     "a.b,c 3.d e,4 5-6 x-\ny\x1cz\x85w\ufeffv",
@@ -34,6 +34,11 @@ cases = [
     case([garble(text, 0.3) for text in texts], [texts]),
     case([garble(text, 0.3) for text in texts], [[garble(text, 0.3) for text in texts] for _ in range(3)]),
     *(case([garble(text, 0.5)], [[text], [garble(text, 0.3)]]) for text in ODD + ENGLISH[:4]),
+    case(
+        ["小猫在窗边睡觉，它有3.5公斤重。", " 1,5 “OK”—&amp; 𠮷野家 カナ。2."],
+        [["小猫在窗户边睡觉,它有3.5公斤。", "1,5 “OK”—&amp; 𠮷𠮷野家 カナ。2."]],
+    ),
+    case([" ".join(f"a{chr(code)}b" for code in range(0x1F00, 0x10000, 97) if code >> 11 != 27)], [["a b a b"]]),
     case(["", ""], [ENGLISH[:2]]),
     case(["window the near sleeping"], [ENGLISH[:1]]),
     case(["The kitten is"], [ENGLISH[:1]]),

@@ -14,7 +14,9 @@ export { formatCabocha, formatKnp } from './bunsetsu/write-lattice.ts';
 export { characters, type Token } from './characters.ts';
 export { pairBrackets, splitJapaneseSentences } from './japanese/sentences.ts';
 export { type JapaneseTokenizer, type JapaneseWord, loadJapaneseTokenizer } from './japanese/words.ts';
-export { baseLanguage } from './language.ts';
+export { baseLanguage, closestLanguage, languagesNamed, languageTag, writesSpaces } from './language.ts';
+export { groupsWith } from './languages/groups.ts';
+export { closestPair, type LanguagePairs, pairsOf, servingPair } from './languages/pairs.ts';
 export {
   canonicalEncoding,
   type DecodedLine,
@@ -28,7 +30,7 @@ export { evenlySpaced, languagePair, readTestSet, type TestLine } from './lines/
 export { isTmx, readTmx, type SentencePair, sentencePairs } from './lines/tmx.ts';
 export { type TmxUnit, writeTmx } from './lines/write-tmx.ts';
 export * from './markup.ts';
-export { bleu, characterBleu, tokenise13a } from './metrics/bleu.ts';
+export { bleu, bleuFor, characterBleu, chineseBleu, tokenise13a } from './metrics/bleu.ts';
 export { chrf } from './metrics/chrf.ts';
 export { corpusScore, type Metric, percentage, type Score, type Statistics, sumStatistics } from './metrics/metric.ts';
 export { mwer } from './metrics/mwer.ts';

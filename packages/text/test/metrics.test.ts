@@ -4,7 +4,9 @@ import { expect, test } from 'vitest';
 import {
   approximateRandomisation,
   bleu,
+  bleuFor,
   characterBleu,
+  chineseBleu,
   chrf,
   corpusScore,
   mwer,
@@ -22,10 +24,18 @@ function seeded(state = 1) {
   };
 }
 
-test.each(Object.entries({ bleu, characterBleu, chrf }))("%s is sacreBLEU's", (name, metric) => {
+test.each(Object.entries({ bleu, characterBleu, chineseBleu, chrf }))("%s is sacreBLEU's", (name, metric) => {
   for (const { hypotheses, references, scores } of cases) {
     expect(corpusScore(metric, hypotheses, references), hypotheses[0]).toBeCloseTo(scores[name], 9);
   }
+});
+
+test.each([
+  [chineseBleu, ['zh', 'zh-TW', 'cmn_Hans', 'yue']],
+  [characterBleu, ['ja', 'ja_JP', 'jpn', 'jap', 'th']],
+  [bleu, ['en', 'ko', 'zh-Latn', 'ROMANCE', '']],
+])('BLEU suits the target language (%#)', (metric, languages) => {
+  for (const language of languages) expect(bleuFor(language), language).toBe(metric);
 });
 
 test("nist and mwer are NLTK's", () => {

@@ -137,6 +137,11 @@ test('a loop is cut back to once, and an old tail is found after the nearest mat
   expect(alignedTail([5, 6, 7, 5, 8, source.endId], [3, 4, 4, 5], source)).toEqual([8]);
 });
 
+test.each(['ja', 'zh-TW'])('one wrong character does not make BLEU 0 in %s', (language) => {
+  const { bleu } = summarise([{ translation: '東西南北春夏秋冬', references: ['東西南北春夏秋山'], language }]);
+  expect(bleu).toBeCloseTo(100 * (4 / 8) ** (1 / 4));
+});
+
 describe('the simulated translator', () => {
   /** Suggests the first of the sentences that starts with the typed text. */
   function effortFor(reference, sentences) {

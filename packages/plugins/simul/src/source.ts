@@ -1,6 +1,6 @@
 // The source language as it is heard: where words and sentences end, and what a speech recogniser leaves out.
 
-import { baseLanguage, loadJapaneseTokenizer, splitSentences } from '@foreword/text';
+import { baseLanguage, loadJapaneseTokenizer, splitSentences, writesSpaces } from '@foreword/text';
 
 export interface SourceLanguage {
   spaced: boolean;
@@ -13,7 +13,6 @@ export interface SourceLanguage {
   ended(text: string, future?: string): string;
 }
 
-const UNSPACED = new Set(['ja', 'zh', 'yue', 'th', 'lo', 'km', 'my']);
 const STOPS = new Map(Object.entries({ ja: '。', zh: '。', yue: '。', hi: '।', th: '' }));
 const HAS_STOP = /[.!?…।॥؟۔。！？]["'”’“»«」』)\]]*$/;
 const GAP_IN_JAPANESE = /(?<=[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}]) (?=[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}])/gu;
@@ -27,7 +26,6 @@ const GERMAN_QUESTION = new RegExp(
 );
 const QUESTIONS = new Map([['de', GERMAN_QUESTION]]);
 
-export const writesSpaces = (language: string): boolean => !UNSPACED.has(baseLanguage(language));
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
 async function loadWordEnds(language: string): Promise<SourceLanguage['wordEnds']> {

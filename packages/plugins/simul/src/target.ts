@@ -1,16 +1,19 @@
 // Translations as pieces that may be committed: words, and the punctuation after them. All lengths are UTF-16.
 
-import { hasWords, writesSpaces } from './source.ts';
+import { writesSpaces } from '@foreword/text';
+import { hasWords } from './source.ts';
 
 const IN_WORD = /^[\p{L}\p{M}\p{N}]/u;
 
 export class TargetLanguage {
+  readonly language: string;
   readonly spaced: boolean;
   /** Between words, and between sentences. */
   readonly gap: string;
   readonly #piece: RegExp;
 
   constructor(language: string) {
+    this.language = language;
     this.spaced = writesSpaces(language);
     this.gap = this.spaced ? ' ' : '';
     this.#piece = this.spaced ? /\s*(?:\S*[\p{L}\p{M}\p{N}]|\S+)/gu : /\s*(?:[a-z\d]+|\S)\p{M}*/giu;

@@ -3,7 +3,7 @@
 import { type EvaluateContext, ForewordError, type Metrics, type Model, Random } from '@foreword/core';
 import {
   bleu,
-  characterBleu,
+  bleuFor,
   chrf,
   type Metric,
   mwer,
@@ -11,6 +11,7 @@ import {
   pairedBootstrap,
   readTestSet,
   sumStatistics,
+  writesSpaces,
 } from '@foreword/text';
 import type { z } from 'zod';
 import { bestDerivations } from './decode/nbest.ts';
@@ -53,16 +54,16 @@ export async function reduceReferences(references: readonly string[][], reducer:
   return references.map((own) => own.map(() => all.next().value!));
 }
 
-/** Word metrics take a language without spaces character by character. */
-export function metricsFor(references: readonly string[][], spaced: boolean) {
+/** Word metrics take a language without spaces character by character, unless its text comes split into words. */
+export function metricsFor(references: readonly string[][], language: string, tokenised: boolean) {
   const apart = (text: string) => Array.from(text).join(' ');
   const overCharacters = (metric: Metric): Metric => ({
     ...metric,
     statistics: (hypothesis, own) => metric.statistics(apart(hypothesis), own.map(apart)),
   });
-  if (spaced) return { bleu, chrf, nist: nistFor(references.flat()), mwer };
+  if (tokenised || writesSpaces(language)) return { bleu, chrf, nist: nistFor(references.flat()), mwer };
   const nist = overCharacters(nistFor(references.flat().map(apart)));
-  return { bleu: characterBleu, chrf, nist, mwer: overCharacters(mwer) };
+  return { bleu: bleuFor(language), chrf, nist, mwer: overCharacters(mwer) };
 }
 
 async function translateAll(context: Context, model: Model, sources: string[]) {
@@ -80,10 +81,8 @@ async function translateAll(context: Context, model: Model, sources: string[]) {
       { signal, onProgress: (done) => context.progress({ stage: 'Translating', done, total: lines.length }) },
     );
     const next = texts.values();
-    const { settings, spaced } = translator;
     return {
-      settings,
-      spaced,
+      settings: translator.settings,
       texts: all.map((slots) => (slots.length > 0 ? next.next().value!.normalize('NFC') : '')),
     };
   } finally {
@@ -103,7 +102,7 @@ export async function evaluateTranslator(context: Context): Promise<Metrics> {
   const sources = tests.map(({ source }) => source);
   const outputs = [await translateAll(context, model, sources)];
   if (baseline) outputs.push(await translateAll(context, baseline, sources));
-  const { settings, spaced } = outputs[0]!;
+  const { settings } = outputs[0]!;
 
   let references = tests.map((test) => test.references);
   const reductions = options.reduce ?? settings.reduce;
@@ -128,7 +127,7 @@ export async function evaluateTranslator(context: Context): Promise<Metrics> {
   }
 
   const metrics: Metrics = {};
-  for (const [name, { statistics, score }] of Object.entries(metricsFor(references, spaced))) {
+  for (const [name, { statistics, score }] of Object.entries(metricsFor(references, language, settings.tokenised))) {
     const [system, other] = outputs.map(({ texts }) => texts.map((text, line) => statistics(text, references[line]!)));
     metrics[name] = score(sumStatistics(system!));
     if (!other) continue;

@@ -1,5 +1,6 @@
 // The languages and the test set of a translator, as users give them.
 
+import { readingsOfPair } from '../language.ts';
 import { UnreadableInputError } from './decode.ts';
 import { type LineSource, parallelLines } from './parallel.ts';
 import { isTmx, readTmx } from './tmx.ts';
@@ -11,11 +12,11 @@ export interface TestLine {
 }
 
 export function languagePair(language: string): [source: string, target: string] {
-  const [, source, target] = /^([a-z]{2,3}(?:_\w+)?)-([a-z]{2,3}(?:_\w+)?)$/i.exec(language) ?? [];
-  if (!source || !target) {
-    throw new UnreadableInputError(`--language must be a pair, such as fr-en or pt_BR-en, not "${language}".`);
-  }
-  return [source, target];
+  const [pair, other] = readingsOfPair(language);
+  if (!pair) throw new UnreadableInputError(`--language must be a pair, such as fr-en or en-pt-BR, not "${language}".`);
+  if (!other) return pair;
+  const ways = [pair, other].map((reading) => reading.map((tag) => tag.replaceAll('-', '_')).join('-'));
+  throw new UnreadableInputError(`--language ${language} is ambiguous. Write ${ways.join(' or ')}.`);
 }
 
 /** A source file and then its reference files, or one TMX file. An empty reference counts only if all of a line's are. */

@@ -1,5 +1,6 @@
 // Corpus BLEU with sacreBLEU's defaults: case:mixed, eff:no, tok:13a, smooth:exp.
 
+import { isChinese, writesSpaces } from '../language.ts';
 import type { Metric } from './metric.ts';
 import { countMatches, countNgrams, splitAtSpaces } from './ngrams.ts';
 
@@ -14,8 +15,16 @@ export function tokenise13a(text: string): string[] {
     .replaceAll('&amp;', '&')
     .replaceAll('&lt;', '<')
     .replaceAll('&gt;', '>');
+  return splitAtPunctuation(` ${plain} `);
+}
+
+/** sacreBLEU's ranges. It misspells the two beyond U+FFFF, which so cover U+2001 to U+2A6D and not those ideographs. */
+const CHINESE_CHARACTER =
+  /[\u2001-\u2a6d\u2e80-\u2fdf\u2ff0-\u303f\u3100-\u312f\u31a0-\u31ef\u3200-\u4db5\u4e00-\u9fbb\uf900-\ufa2d\ufa30-\ufa6a\ufa70-\ufad9\ufe10-\ufe1f\ufe30-\ufe4f\uff00-\uffef]/g;
+
+function splitAtPunctuation(text: string): string[] {
   return splitAtSpaces(
-    ` ${plain} `
+    text
       .replace(/[{-~[-` -&(-+:-@/]/g, ' $& ')
       .replace(/([^0-9])([.,])/g, '$1 $2 ')
       .replace(/([.,])([^0-9])/g, ' $1 $2')
@@ -59,3 +68,14 @@ export const bleu = bleuOver(tokenise13a);
 
 /** sacreBLEU's `tok:char`, for languages written without spaces. */
 export const characterBleu = bleuOver((text) => Array.from(splitAtSpaces(text).join('')));
+
+/** sacreBLEU's `tok:zh`: Chinese characters one by one, and 13a's tokens between them. */
+export const chineseBleu = bleuOver((text) =>
+  splitAtPunctuation(splitAtSpaces(text).join(' ').replace(CHINESE_CHARACTER, ' $& ')),
+);
+
+/** The BLEU that suits translations into a language. */
+export function bleuFor(language: string): Metric {
+  if (isChinese(language)) return chineseBleu;
+  return writesSpaces(language) ? bleu : characterBleu;
+}

@@ -106,7 +106,7 @@ export async function outcomesOf(
             byKeystroke: options.keystrokes,
           })
         : undefined;
-      return { translation: best!.text.normalize('NFC'), references, effort };
+      return { translation: best!.text.normalize('NFC'), language: translator.languages[1], references, effort };
     } catch (error) {
       throw atLine(error, number);
     }

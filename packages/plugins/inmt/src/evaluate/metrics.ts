@@ -3,7 +3,7 @@
 import { type Metrics, Random } from '@foreword/core';
 import {
   approximateRandomisation,
-  bleu,
+  bleuFor,
   chrf,
   pairedBootstrap,
   percentage,
@@ -16,6 +16,8 @@ import type { Effort } from './simulate.ts';
 
 export interface Outcome {
   translation: string;
+  /** The translation's, which decides what BLEU counts. */
+  language: string;
   /** The simulated translator wants the first. */
   references: string[];
   effort?: Effort;
@@ -48,11 +50,13 @@ const POSITIONS: Bin[] = [
 ];
 const COMPARISON_SEED = 1;
 
-const QUALITY: Measure[] = Object.entries({ bleu, chrf }).map(([name, metric]) => ({
-  name,
-  statistics: ({ translation, references }) => metric.statistics(translation, references),
-  score: metric.score,
-}));
+function qualityMeasures(language = ''): Measure[] {
+  return Object.entries({ bleu: bleuFor(language), chrf }).map(([name, metric]) => ({
+    name,
+    statistics: ({ translation, references }) => metric.statistics(translation, references),
+    score: metric.score,
+  }));
+}
 
 /** Each gives a part and its whole. */
 const EFFORT_COUNTS: Record<string, (effort: Effort) => Statistics> = {
@@ -91,7 +95,7 @@ function effortMeasures([first]: readonly Outcome[]): Measure[] {
 }
 
 function measuresFor(outcomes: readonly Outcome[]): Measure[] {
-  return [...QUALITY, ...effortMeasures(outcomes)];
+  return [...qualityMeasures(outcomes[0]?.language), ...effortMeasures(outcomes)];
 }
 
 function figures(measures: readonly Measure[], outcomes: readonly Outcome[], suffix = ''): Metrics {

@@ -1,7 +1,7 @@
 // Speaks test sentences to the interpreter word by word, and scores what it says and when.
 
 import type { Context } from '@foreword/core';
-import { bleu, characterBleu, corpusScore } from '@foreword/text';
+import { bleuFor, corpusScore } from '@foreword/text';
 import { allDone } from '../batcher.ts';
 import { NOTHING_COMING } from '../futures.ts';
 import { type Interpreter, interpreterOf, type Parts } from '../interpreter.ts';
@@ -79,12 +79,12 @@ export async function* simulateRuns(
   }
 }
 
-export function scoresOf(instances: readonly Instance[], { spaced }: TargetLanguage): Scores {
+export function scoresOf(instances: readonly Instance[], { language }: TargetLanguage): Scores {
   const total = (count: (instance: Instance) => number) =>
     instances.reduce((sum, instance) => sum + count(instance), 0);
   const [predictions, references] = [instances.map((own) => own.prediction), instances.map((own) => own.references)];
   return {
-    bleu: corpusScore(spaced ? bleu : characterBleu, predictions, references),
+    bleu: corpusScore(bleuFor(language), predictions, references),
     ...meanLatencies(instances),
     flicker:
       total(({ erased }) => erased) /

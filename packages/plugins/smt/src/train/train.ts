@@ -99,7 +99,7 @@ async function tuneOn({ context, plan, analysers, deadline }: Run, parts: Parts,
     const sources = lines.map((line) => dev[line]!.source);
     const slots = await translator.read(sources, signal, (at) => `Line ${lines[at]! + 1} of the dev data`);
     const read = slots.map((own, at) => ({ slots: own, references: references[at]! }));
-    const metric = metricsFor(references, translator.spaced)[plan.metric];
+    const metric = metricsFor(references, plan.languages[1], plan.tokenised)[plan.metric];
     return await tune(context, translator, read, { metric, rounds: plan.tuningRounds, deadline });
   } finally {
     translator.dispose();
