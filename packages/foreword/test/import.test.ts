@@ -2,11 +2,12 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { definePlugin, encodeWeights, readModel, readPretrainedWeights } from '@foreword/core';
 import { diskFolder } from '@foreword/core/node';
-import { afterAll, beforeEach, expect, test, vi } from 'vitest';
+import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { importModel } from '../src/node/index.ts';
 
@@ -41,12 +42,20 @@ const plugin = definePlugin({
   },
 });
 
-let hub: { status?: number; alter?(bytes: Buffer): Buffer; downloads: string[]; tokens: Set<unknown> };
+let hub: {
+  status?: number;
+  alter?(bytes: Buffer): Buffer;
+  /** Answers in the hub's place, if it returns anything. */
+  intercept?(request, response, bytes?: Buffer): unknown;
+  downloads: string[];
+  tokens: Set<unknown>;
+};
 const server = createServer((request, response) => {
   const { pathname } = new URL(request.url, 'http://localhost');
   const name = pathname.replace(`/someone/toy/resolve/${COMMIT}/`, '');
   const bytes = FILES[name];
   hub.tokens.add(request.headers.authorization);
+  if (hub.intercept?.(request, response, bytes)) return;
   if (hub.status) return response.writeHead(hub.status).end();
   if (pathname === '/api/models/someone/toy/revision/main') {
     return response.end(JSON.stringify({ sha: COMMIT, cardData: { license: 'cc-by-4.0' } }));
@@ -83,6 +92,9 @@ beforeEach(() => {
   vi.stubEnv('FOREWORD_CACHE', cache);
   vi.stubEnv('HF_TOKEN', '');
   vi.stubEnv('HF_HUB_OFFLINE', '');
+  for (const name of ['http_proxy', 'https_proxy', 'all_proxy', 'no_proxy']) {
+    for (const spelling of [name, name.toUpperCase()]) vi.stubEnv(spelling, undefined);
+  }
 });
 afterAll(() => {
   server.close();
@@ -132,6 +144,72 @@ test.each([(bytes) => bytes.subarray(1), (bytes) => Buffer.from(bytes).reverse()
     expect(existsSync(out)).toBe(false);
   },
 );
+
+test("sends a mirror's token, and keeps a broken one out of its message", async () => {
+  vi.stubEnv('HF_TOKEN', 'mirror.token');
+  await run('someone/toy');
+  expect([...hub.tokens]).toEqual(['Bearer mirror.token']);
+  vi.stubEnv('HF_TOKEN', 'two\nlines');
+  await expect(run('someone/toy')).rejects.toThrow(/: HF_TOKEN holds a line break or a character beyond ASCII.$/);
+});
+
+test('waits out a rate limit, unless it is too long or the cache will do', async () => {
+  const log = vi.fn();
+  const limited = new Set();
+  const headers = [{ RateLimit: '"api";r=0;t=1' }, { 'Retry-After': '0' }, { 'Retry-After': new Date().toUTCString() }];
+  hub.intercept = ({ url }, response) =>
+    !limited.has(url) && response.writeHead(429, headers[limited.add(url).size - 1] ?? headers[1]).end();
+  await run('someone/toy', { log });
+  expect(log.mock.calls.filter(([{ event }]) => event === 'hub-busy')).toHaveLength(4);
+
+  hub.intercept = (_, response) => response.writeHead(429, { 'Retry-After': '200' }).end();
+  expect(await run('someone/toy')).toMatchObject({ licence: 'cc-by-4.0' });
+  const controller = new AbortController();
+  const waiting = run('someone/other', { signal: controller.signal, log: () => setTimeout(() => controller.abort()) });
+  await expect(waiting).rejects.toThrow('aborted');
+  hub.intercept = (_, response) => response.writeHead(429, { 'Retry-After': '4000' }).end();
+  await expect(run('someone/other')).rejects.toThrow('HTTP status 429. Try later, or with HF_TOKEN');
+});
+
+test.each([true, false])('goes on with a download that breaks (the server takes ranges: %s)', async (takesRanges) => {
+  hub.intercept = ({ headers: { range } }, response, bytes) => {
+    if (!bytes) return false;
+    if (range) return takesRanges && response.writeHead(206).end(bytes.subarray(Number(/\d+/.exec(range)[0])));
+    response.writeHead(200, { 'Content-Length': bytes.length }).write(bytes.subarray(0, 10));
+    return setTimeout(() => response.destroy(), 200);
+  };
+  await run('someone/toy');
+  expect(await storedValues()).toEqual([1, Math.fround(0.1)]);
+});
+
+test('goes through the proxy that the environment names, except to the hosts of NO_PROXY', async () => {
+  const { port } = server.address() as any;
+  const asked = [];
+  const proxy = createServer().on('connect', ({ url, headers }, socket) => {
+    asked.push([url, headers['proxy-authorization']]);
+    if (asked.length > 1 && hub.status) return socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    socket.pipe(connect(port, '127.0.0.1').on('error', () => {})).pipe(socket);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  const address = `me:secret@127.0.0.1:${(proxy.address() as any).port}`;
+
+  vi.stubEnv('HTTP_PROXY', address);
+  await run('someone/toy');
+  expect(asked[0]).toEqual([`127.0.0.1:${port}`, `Basic ${btoa('me:secret')}`]);
+  const tunnels = asked.length;
+  vi.stubEnv('NO_PROXY', '127.0.0.1');
+  await run('someone/toy');
+  expect(asked).toHaveLength(tunnels);
+
+  hub.status = 403;
+  vi.stubEnv('NO_PROXY', undefined);
+  vi.stubEnv('HTTP_PROXY', undefined);
+  vi.stubEnv('HTTPS_PROXY', `http://${address}`);
+  vi.stubEnv('HF_ENDPOINT', `https://127.0.0.1:${port}`);
+  await expect(run('someone/other')).rejects.toThrow('Proxy response (403)');
+});
 
 test('stops when aborted, and leaves no model', async () => {
   const controller = new AbortController();

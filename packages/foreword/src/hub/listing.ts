@@ -1,9 +1,8 @@
-// Asks the Hugging Face hub what a checkpoint holds, in Node or in a browser. Each downloads in its own way.
+// Asks the Hugging Face hub what a checkpoint holds.
 
 import { HubApiError, listFiles, modelInfo } from '@huggingface/hub';
 import { z } from 'zod';
-
-export { HUB_URL, HubApiError } from '@huggingface/hub';
+import { type Connection, request } from './request.ts';
 
 /** These become paths in the cache, so none may name another folder. */
 const PLAIN_FILE = /^\w[\w.-]*$/;
@@ -28,12 +27,9 @@ export function parseHubId(source: string): string | undefined {
   return HUB_ID.exec(source.replace(/^https:\/\/huggingface\.co\/(.*?)\/?$/, '$1'))?.[0];
 }
 
-export async function fetchListing(
-  name: string,
-  revision: string,
-  { signal, ...connection }: { hubUrl: string; accessToken?: string; signal: AbortSignal },
-): Promise<Listing> {
-  const hub = { ...connection, fetch: ((url, init) => fetch(url, { ...init, signal })) as typeof fetch };
+export async function fetchListing(name: string, revision: string, connection: Connection): Promise<Listing> {
+  const send = (url: string, init?: RequestInit) => request(connection, url, init);
+  const hub = { hubUrl: connection.hubUrl, fetch: send as typeof fetch };
   const { sha, cardData } = await modelInfo({ ...hub, name, revision, additionalFields: ['sha', 'cardData'] });
   const files = [];
   for await (const entry of listFiles({ ...hub, repo: { type: 'model', name }, revision: sha })) {
