@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import torch
-from lib.checkpoints import make_marian, make_t5, record
+from lib.checkpoints import add_stale_head, make_marian, make_t5, record
 from lib.sample_text import AWKWARD, ENGLISH, FRENCH, train_sentencepiece
 
 OUTPUT = Path(__file__).parent.parent / "packages/plugins/inmt/test/fixtures/import"
@@ -44,6 +44,9 @@ separate = {
     "codes": [">>eng<<", ">>deu<<"],
 }
 make_marian(OUTPUT / "marian-separate", french, english, **separate)
+codes = [f">>{code}<<" for code in ("por", "pob", "cmn", "cmn_Hans", "cmn_Hant", "srp_Cyrl", "srp_Latn", "jpn")]
+make_marian(OUTPUT / "marian-big", french, english, **{**opus, "activation_function": "relu"}, codes=codes, end=97)
+add_stale_head(OUTPUT / "marian-big")
 make_t5(OUTPUT / "t5", both, **T5)
 make_t5(
     OUTPUT / "t5-gated", both, **T5, num_decoder_layers=1, feed_forward_proj="gated-gelu", tie_word_embeddings=False
@@ -54,6 +57,7 @@ task = "translate English to French: "
 expected = {
     "marian": record(OUTPUT / "marian", FRENCH + AWKWARD[2:7] + ENGLISH[:2], **limits),
     "marian-separate": record(OUTPUT / "marian-separate", FRENCH[:5], prefix=">>eng<< ", **limits),
+    "marian-big": record(OUTPUT / "marian-big", FRENCH, prefix=">>cmn_Hant<< ", **limits),
     "t5": record(OUTPUT / "t5", ENGLISH, prefix=task, **limits),
     "t5-gated": record(OUTPUT / "t5-gated", ENGLISH[:5], prefix=task, **limits),
 }

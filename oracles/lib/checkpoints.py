@@ -1,10 +1,14 @@
 """Makes Marian and T5 checkpoints with random weights, and records what Transformers computes with a checkpoint."""
 
 import json
+import re
 
 import torch
 import transformers
+from safetensors.torch import load_file, save_file
 from sentencepiece import SentencePieceProcessor
+
+SILENT = re.compile(r"<unk>|<pad>|>>.+<<")
 
 
 def randomise(model, spread):
@@ -16,21 +20,33 @@ def randomise(model, spread):
     return model.eval()
 
 
-def marian_ids(spm_models, codes=(), size=0):
-    """Numbered as OPUS-MT's are: the end, unknown, pieces in an order of their own, and padding last."""
-    processors = [SentencePieceProcessor(model_proto=model) for model in spm_models]
-    pieces = sorted({spm.id_to_piece(i) for spm in processors for i in range(3, len(spm))})
-    spellings = ["</s>", "<unk>", *codes, *pieces]
+def enliven(model, last_norm):
+    """A random network with tied tables repeats one token for ever. This makes its output depend on its input."""
+    for name, weight in model.named_parameters():
+        if name.endswith(("bias", "out_proj.weight", "fc2.weight")):
+            weight *= 0.25
+    last_norm.weight[::2] *= -1
+
+
+def marian_ids(spm_models, codes=(), size=0, end=0):
+    """Numbered as OPUS-MT's are: in an order of their own, without the rarest pieces, and with padding last."""
+    pieces = set()
+    for spm in (SentencePieceProcessor(model_proto=model) for model in spm_models):
+        by_score = sorted(range(3, len(spm)), key=spm.get_score)
+        pieces.update(spm.id_to_piece(i) for i in by_score[len(spm) // 25 :])
+    # None is an id that no piece has.
+    spellings = ["<unk>", *codes, None, *sorted(pieces), None]
+    spellings.insert(end, "</s>")
     spellings += [f"▁filler{i}" for i in range(size - len(spellings) - 1)]
-    return {spelling: i for i, spelling in enumerate([*spellings, "<pad>"])}
+    return {spelling: i for i, spelling in enumerate([*spellings, "<pad>"]) if spelling}
 
 
-def make_marian(folder, source_spm, target_spm, *, spread, separate=False, codes=(), size=0, **settings):
+def make_marian(folder, source_spm, target_spm, *, spread, separate=False, codes=(), size=0, end=0, **settings):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "source.spm").write_bytes(source_spm)
     (folder / "target.spm").write_bytes(target_spm)
-    source_ids = marian_ids([source_spm] if separate else [source_spm, target_spm], codes, size)
-    target_ids = marian_ids([target_spm]) if separate else source_ids
+    source_ids = marian_ids([source_spm] if separate else [source_spm, target_spm], codes, size, end)
+    target_ids = marian_ids([target_spm], end=end) if separate else source_ids
     (folder / "vocab.json").write_text(json.dumps(source_ids))
     if separate:
         (folder / "target_vocab.json").write_text(json.dumps(target_ids))
@@ -38,17 +54,40 @@ def make_marian(folder, source_spm, target_spm, *, spread, separate=False, codes
     (folder / "tokenizer_config.json").write_text(json.dumps(languages))
     pad = target_ids["<pad>"]
     config = transformers.MarianConfig(
-        vocab_size=len(source_ids),
-        decoder_vocab_size=len(target_ids),
+        vocab_size=source_ids["<pad>"] + 1,
+        decoder_vocab_size=pad + 1,
         share_encoder_decoder_embeddings=not separate,
         pad_token_id=pad,
         decoder_start_token_id=pad,
-        eos_token_id=0,
+        eos_token_id=end,
         forced_eos_token_id=None,
         **settings,
     )
     model = randomise(transformers.MarianMTModel(config), spread)
+    with torch.no_grad():
+        enliven(model, model.model.decoder.layers[-1].final_layer_norm)
+        # The padding was added by the conversion from Marian. Its logit is 0, among others that are mostly lower.
+        model.model.decoder.embed_tokens.weight[pad] = 0
+        model.final_logits_bias -= 3
+        model.final_logits_bias[0, pad] = 0
+        # The end wins at one position in eight, so that translations have various lengths.
+        logits = model(torch.randint(pad // 2, (16, 20)), decoder_input_ids=torch.randint(pad, (16, 20))).logits
+        model.final_logits_bias[0, end] += (logits[..., :pad].amax(-1) - logits[..., end]).quantile(1 / 8)
     model.save_pretrained(folder)
+
+
+def add_stale_head(folder):
+    """As some `tc-big` checkpoints were published: config.json ties the head, and the file has another."""
+    tensors = load_file(folder / "model.safetensors")
+    tensors["lm_head.weight"] = torch.randn_like(tensors["model.shared.weight"])
+    save_file(tensors, folder / "model.safetensors", metadata={"format": "pt"})
+
+
+def load_model(folder):
+    """Transformers 5 lets a stale Marian head win, and then writes noise. Version 4 tied it, as this does."""
+    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder).eval()
+    if model.config.model_type == "marian" and model.config.tie_word_embeddings:
+        model.lm_head.weight = model.model.decoder.embed_tokens.weight
     return model
 
 
@@ -75,22 +114,42 @@ def load_tokenizer(folder):
     return transformers.AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
 
 
+def restrictions(model, tokenizer):
+    """Marian's padding has no probability. Other ids that spell nothing have theirs, but are never chosen."""
+    spelt = getattr(tokenizer, "decoder", None) if model.config.model_type == "marian" else None
+    if spelt is None:
+        spelt = {i: piece for piece, i in tokenizer.get_vocab().items() if i not in tokenizer.all_special_ids}
+    size, end = model.get_output_embeddings().out_features, model.config.eos_token_id
+    silent = [i for i in range(size) if i != end and (i not in spelt or SILENT.fullmatch(spelt[i]))]
+    banning = transformers.SuppressTokensLogitsProcessor(silent)
+    if model.config.model_type != "marian":
+        return [banning]
+    padding = transformers.NoBadWordsLogitsProcessor([[model.config.pad_token_id]], end)
+    return [padding, transformers.LogitNormalization(), banning]
+
+
 @torch.no_grad()
 def record(folder, sources, *, prefix="", max_tokens, logit_sentences, logit_step=1):
-    """For each source, its ids and greedy output; for the first few, every `logit_step`th logit along that output."""
-    tokenizer = load_tokenizer(folder)
-    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder).eval()
+    """For each source, its ids, greedy output and best of four beams with its mean log-probability.
+
+    For the first few, every `logit_step`th logit along the greedy output.
+    """
+    tokenizer, model = load_tokenizer(folder), load_model(folder)
     start = model.config.decoder_start_token_id
-    batch = tokenizer([prefix + source for source in sources], padding=True, return_tensors="pt")
-    outputs = model.generate(**batch, num_beams=1, max_new_tokens=max_tokens, suppress_tokens=[start])
+    model.generation_config = transformers.GenerationConfig(
+        decoder_start_token_id=start, eos_token_id=model.config.eos_token_id, pad_token_id=model.config.pad_token_id
+    )
+    limits = {"max_new_tokens": max_tokens, "logits_processor": restrictions(model, tokenizer)}
     records = []
-    for source, output in zip(sources, outputs.tolist(), strict=True):
-        ids = tokenizer(prefix + source).input_ids
-        # The start token is also the padding.
-        greedy = [token for token in output if token != start]
-        records.append({"text": source, "ids": ids, "greedy": greedy})
+    for source in sources:
+        ids = tokenizer(prefix + source, return_tensors="pt").input_ids
+        greedy = model.generate(ids, **limits)[0, 1:].tolist()
+        found = model.generate(
+            ids, **limits, num_beams=4, length_penalty=1.0, output_scores=True, return_dict_in_generate=True
+        )
+        beam = {"tokens": found.sequences[0, 1:].tolist(), "score": round(found.sequences_scores.item(), 5)}
+        records.append({"text": source, "ids": ids[0].tolist(), "greedy": greedy, "beam": beam})
         if len(records) <= logit_sentences:
-            inputs = {"input_ids": torch.tensor([ids]), "decoder_input_ids": torch.tensor([[start, *greedy[:-1]]])}
-            logits = model(**inputs).logits[0, :, ::logit_step]
+            logits = model(ids, decoder_input_ids=torch.tensor([[start, *greedy[:-1]]])).logits[0, :, ::logit_step]
             records[-1]["logits"] = [[round(value, 5) for value in row] for row in logits.tolist()]
     return {"maxTokens": max_tokens, "logitStep": logit_step, "sentences": records}

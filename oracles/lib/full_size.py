@@ -11,7 +11,7 @@ from pathlib import Path
 
 import torch
 from huggingface_hub import list_repo_files, snapshot_download
-from lib.checkpoints import load_tokenizer, make_marian, record
+from lib.checkpoints import add_stale_head, load_tokenizer, make_marian, record
 from lib.sample_text import ENGLISH, FRENCH, train_sentencepiece, varied_lines
 from sentencepiece import SentencePieceProcessor
 from transformers import MarianMTModel
@@ -23,7 +23,8 @@ def random_marian(folder):
     stack = {"layers": 6, "attention_heads": 8, "ffn_dim": 2048}
     sizes = {f"{side}_{name}": size for side in ("encoder", "decoder") for name, size in stack.items()}
     opus = {"d_model": 512, "max_position_embeddings": 512, "activation_function": "swish", "scale_embedding": True}
-    make_marian(folder, french, english, spread=0.05, size=59514, **opus, **sizes)
+    make_marian(folder, french, english, spread=0.05, size=59514, end=43311, **opus, **sizes)
+    add_stale_head(folder)
     return folder
 
 

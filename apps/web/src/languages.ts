@@ -6,7 +6,7 @@ export type LanguagePair = readonly [source: string, target: string];
 
 /** Those offered in the lists. A model or a file may bring any other. */
 export const COMMON_LANGUAGES =
-  'af ar bg bn ca cs cy da de el en eo es et eu fi fr ga gl he hi hu id is it ja ko lt lv mk ml mr mt nl pl pt ro ru sk sq sv sw th tl tr uk ur vi zh'.split(
+  'af ar bg bn ca cs cy da de el en eo es et eu fi fr ga gl he hi hu id is it ja ko lt lv mk ml mr mt nl pl pt pt-BR ro ru sk sq sr sr-Latn sv sw th tl tr uk ur vi zh zh-Hant'.split(
     ' ',
   );
 
@@ -15,6 +15,8 @@ const WITHOUT_SPACES = new Set(['ja', 'zh']);
 const names = new Intl.DisplayNames(['en'], { type: 'language' });
 
 export const pairKey = (languages: readonly string[]) => languages.map(baseLanguage).join('-');
+/** The pair with its regions and scripts, as `--language` takes it. */
+export const pairOption = (languages: readonly string[]) => languages.map((tag) => tag.replaceAll('-', '_')).join('-');
 export const directionOf = (tag: string) => (RIGHT_TO_LEFT.has(baseLanguage(tag)) ? 'rtl' : 'ltr');
 export const spacesSentences = (tag: string) => !WITHOUT_SPACES.has(baseLanguage(tag));
 

@@ -17,7 +17,6 @@ import { buildSite } from '../src/node/index.ts';
 const SUB_PATH = '/some/where/';
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 const COMMIT = 'c'.repeat(40);
-const HUB_MODEL = 'Helsinki-NLP/opus-mt-it-nl';
 const CHECKPOINT = join(import.meta.dirname, '../../../packages/plugins/inmt/test/fixtures/import/marian');
 
 async function listen(handle) {
@@ -26,8 +25,12 @@ async function listen(handle) {
   return { server, origin: `http://127.0.0.1:${server.address().port}` };
 }
 
-function hubAnswers() {
-  const files = readdirSync(CHECKPOINT).map((path) => ({ path, bytes: readFileSync(join(CHECKPOINT, path)) }));
+/** `replaced` gives other files in place of some of the checkpoint's. */
+function hubAnswers(id: string, checkpoint: string, replaced = {}) {
+  const files = readdirSync(checkpoint).map((path) => ({
+    path,
+    bytes: readFileSync(replaced[path] ?? join(checkpoint, path)),
+  }));
   const tree = files.map(({ path, bytes }) => ({
     type: 'file',
     path,
@@ -36,9 +39,9 @@ function hubAnswers() {
     ...(path.endsWith('.safetensors') && { lfs: { oid: createHash('sha256').update(bytes).digest('hex') } }),
   }));
   return new Map<string, string | Buffer>([
-    [`/api/models/${HUB_MODEL}/revision/main`, JSON.stringify({ sha: COMMIT, cardData: { license: 'cc-by-4.0' } })],
-    [`/api/models/${HUB_MODEL}/tree/${COMMIT}`, JSON.stringify(tree)],
-    ...files.map(({ path, bytes }) => [`/${HUB_MODEL}/resolve/${COMMIT}/${path}`, bytes] as const),
+    [`/api/models/${id}/revision/main`, JSON.stringify({ sha: COMMIT, cardData: { license: 'cc-by-4.0' } })],
+    [`/api/models/${id}/tree/${COMMIT}`, JSON.stringify(tree)],
+    ...files.map(({ path, bytes }) => [`/${id}/resolve/${COMMIT}/${path}`, bytes] as const),
   ]);
 }
 
@@ -58,7 +61,13 @@ export async function openSite(models: string[] = []) {
   /** Every request that either server has had. */
   const requests: string[] = [];
   const state = { isDown: false };
-  const answers = hubAnswers();
+  const answers = new Map([
+    ...hubAnswers('Helsinki-NLP/opus-mt-it-nl', CHECKPOINT),
+    ...hubAnswers('Helsinki-NLP/opus-mt-it-pt', CHECKPOINT, {
+      'vocab.json': `${CHECKPOINT}-separate/target_vocab.json`,
+    }),
+    ...hubAnswers('Helsinki-NLP/opus-mt-tc-big-it-roa', `${CHECKPOINT}-big`),
+  ]);
   const hub = await listen((request, response) => {
     requests.push(`${request.method} hub${request.url}`);
     const answer = answers.get(request.url.replace(/\?.*/, ''));

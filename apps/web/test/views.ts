@@ -180,6 +180,15 @@ export function viewTests(visit, site) {
     expect((await explored(page)).chunks).not.toEqual([]);
   });
 
+  test("passes over a model with the wrong vocabulary, and offers a group's model for a variety", async () => {
+    const page = await visit();
+    await page.getByRole('combobox', { name: 'From' }).selectOption('it');
+    await page.getByRole('combobox', { name: 'Into' }).selectOption('pt-BR');
+    await page.getByText('Helsinki-NLP/opus-mt-tc-big-it-roa').waitFor();
+    await page.getByRole('button', { name: 'Download 0.1 MB' }).click();
+    await page.getByRole('radio', { name: 'opus-mt-tc-big-it-roa', checked: true }).waitFor();
+  });
+
   test('adds models by URL and from a folder, and refuses a damaged one', async () => {
     const page = await visit('models');
     await page.getByLabel('Name, or URL').fill(`${site().url}models/scripted-en-ja/model.json`);

@@ -1,6 +1,6 @@
 // LibreTranslate's HTTP API over the translation models, so that tools made for it connect as they are.
 
-import { baseLanguage } from '@foreword/text';
+import { baseLanguage, closestLanguage, pairsOf, servingPair } from '@foreword/text';
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
 import type { Catalogue, OfferedModel } from '../catalogue.ts';
@@ -30,11 +30,12 @@ export async function libreFields(c: Context): Promise<Record<string, unknown>> 
   return fields;
 }
 
-const sourceOf = ({ description }: OfferedModel) => description.languages[0]!;
-const targetOf = ({ description }: OfferedModel) => description.languages[1]!;
-
 function languageName(code: string): string {
-  return (/^[a-z]{2,3}$/.test(code) && new Intl.DisplayNames('en', { type: 'language' }).of(code)) || code;
+  return (
+    (/^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2})?$/.test(code) &&
+      new Intl.DisplayNames('en', { type: 'language' }).of(code)) ||
+    code
+  );
 }
 
 /** The likeliest of `languages`. Its confidence is 0 if the text gives no sign of any. */
@@ -48,18 +49,15 @@ async function detect(text: string, languages: string[]): Promise<{ language: st
 }
 
 export function libreTranslateRoutes(catalogue: Catalogue, scheduler: Scheduler, needsToken: boolean): Hono {
-  const translators = [...catalogue.values()].filter(({ description }) => description.languages.length === 2);
-  const languages = [...new Set(translators.flatMap(({ description }) => description.languages))];
+  const translators = [...catalogue.values()].flatMap((model) => {
+    const pairs = pairsOf(model.description);
+    return pairs ? { ...model.description, ...pairs, model } : [];
+  });
+  const languages = [...new Set(translators.flatMap(({ sources, targets }) => [...sources, ...targets]))];
   const described = (code: string) => ({ code, name: languageName(code) });
 
-  /** Those whose language is `code` exactly, then those of the same base language. */
-  function matching(models: OfferedModel[], side: typeof sourceOf, code: string): OfferedModel[] {
-    const related = models.filter((model) => baseLanguage(side(model)) === baseLanguage(code));
-    return [...related.filter((model) => side(model) === code), ...related];
-  }
-
   function refusePair(source: string, target: string): never {
-    const pairs = [...new Set(translators.map(({ description }) => description.languages.join('-')))];
+    const pairs = [...new Set(translators.map(({ sources, targets }) => `${sources.join('/')}-${targets.join('/')}`))];
     return refuse(
       400,
       `No model translates from ${source} to ${target}. The pairs are: ${pairs.join(', ') || 'none'}.`,
@@ -84,7 +82,7 @@ export function libreTranslateRoutes(catalogue: Catalogue, scheduler: Scheduler,
       c.json(
         languages.map((code) => ({
           ...described(code),
-          targets: [...new Set(translators.filter((model) => sourceOf(model) === code).map(targetOf))],
+          targets: [...new Set(translators.flatMap(({ sources, targets }) => (sources.includes(code) ? targets : [])))],
         })),
       ),
     )
@@ -98,8 +96,8 @@ export function libreTranslateRoutes(catalogue: Catalogue, scheduler: Scheduler,
         filesTranslation: false,
         supportedFilesFormat: [],
         language: translators[0] && {
-          source: described(sourceOf(translators[0])),
-          target: described(targetOf(translators[0])),
+          source: described(translators[0].sources[0]!),
+          target: described(translators[0].targets[0]!),
         },
       }),
     )
@@ -111,14 +109,20 @@ export function libreTranslateRoutes(catalogue: Catalogue, scheduler: Scheduler,
       const fields = await libreFields(c);
       scheduler.refuseTooMany(fields.q);
       const { q, source, target, format, alternatives = 0 } = checked(translateRequest, fields);
-      const intoTarget = matching(translators, targetOf, target);
+      const intoTarget = translators.filter(({ targets }) => closestLanguage(target, targets));
       if (intoTarget.length === 0) refusePair(source, target);
       const documents = [q].flat().map(format === 'html' ? htmlPassages : textPassages);
 
       const wording = (document: Passages) => document.texts.join(' ');
       const detected =
-        source === 'auto' ? await detect(documents.map(wording).join(' '), intoTarget.map(sourceOf)) : undefined;
-      const [model = refusePair(source, target)] = matching(intoTarget, sourceOf, detected?.language ?? source);
+        source === 'auto'
+          ? await detect(
+              documents.map(wording).join(' '),
+              intoTarget.flatMap(({ sources }) => sources),
+            )
+          : undefined;
+      const serving = servingPair(intoTarget, [detected?.language ?? source, target]);
+      const { model } = serving.find((own) => own.model.isGiven) ?? serving[0] ?? refusePair(source, target);
       const translations = await translate(model, documents, alternatives + 1, c.req.raw.signal);
 
       const likeQ = <T>(values: T[]) => (Array.isArray(q) ? values : values[0]);

@@ -1,8 +1,8 @@
 // Imports a checkpoint from the Hugging Face hub, converting it here in the browser.
 
-import { download, ModelError, messageOf, type Progress, packModel } from '@foreword/core';
+import { ModelError, messageOf, type Pretrained, type Progress, packModel } from '@foreword/core';
 import { convertPretrained } from 'foreword/embed';
-import { creditOf, fetchListing, HUB_URL, isRefusal, type Listing, parseHubId } from 'foreword/hub';
+import { creditOf, downloadFile, fetchListing, HUB_URL, isRefusal, type Listing, parseHubId } from 'foreword/hub';
 import type { Job } from '../jobs.ts';
 import { addFolder, blobFolder, downloadCounter, sitePlugins, toBlob } from './shelf.ts';
 
@@ -33,19 +33,49 @@ async function list(id: string, signal: AbortSignal): Promise<Listing | undefine
   }
 }
 
-/** The first of these that the hub has. */
-export async function findOnHub({ signal }: Job, ids: string[]): Promise<HubOffer | undefined> {
-  for (const id of ids) {
-    const listing = await list(id, signal);
-    if (listing) return { id, bytes: downloadBytes(listing), licence: listing.licence };
-  }
-  return undefined;
+/** A checkpoint that is downloaded as it is read. `onBytes` hears the length of each piece that arrives. */
+function onHub(id: string, listing: Listing, signal: AbortSignal, onBytes?: (count: number) => void): Pretrained {
+  return {
+    name: id,
+    files: listing.files.map(({ path }) => path),
+    async read(name) {
+      const parts: Blob[] = [];
+      for await (const chunk of downloadFile(id, listing, name, { hubUrl, signal })) {
+        parts.push(toBlob(chunk));
+        onBytes?.(chunk.length);
+      }
+      return new Uint8Array(await new Blob(parts).arrayBuffer());
+    },
+  };
 }
 
-async function isIntact(bytes: Uint8Array, { oid, lfs }: Listing['files'][number]): Promise<boolean> {
-  const hashed = lfs ? bytes : await new Blob([`blob ${bytes.length}\0`, toBlob(bytes)]).arrayBuffer();
-  const digest = new Uint8Array(await crypto.subtle.digest(lfs ? 'SHA-256' : 'SHA-1', hashed as BufferSource));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('') === (lfs?.oid ?? oid);
+/** Imports a checkpoint as far as its weights. Some lack the pair, and some were published with a wrong vocabulary. */
+async function canImport(id: string, listing: Listing, language: string, signal: AbortSignal): Promise<boolean> {
+  const whole = onHub(id, listing, signal);
+  const reachedWeights = new Error('Only the weights are left');
+  let transferFailure: unknown;
+  const read = async (name: string) => {
+    if (WEIGHTS.some((pattern) => pattern.test(name))) throw reachedWeights;
+    return whole.read(name).catch((error) => {
+      if (whole.files.includes(name)) transferFailure = error;
+      throw error;
+    });
+  };
+  const context = { pretrained: { ...whole, read }, options: { language }, signal, progress() {}, log() {} };
+  const outcome = await convertPretrained(context).catch((error) => error);
+  if (transferFailure) throw transferFailure;
+  return outcome === reachedWeights;
+}
+
+/** The first of these that the hub has, and that can be imported for the pair. */
+export async function findOnHub({ signal }: Job, ids: string[], language: string): Promise<HubOffer | undefined> {
+  for (const id of ids) {
+    const listing = await list(id, signal);
+    if (listing && (await canImport(id, listing, language, signal))) {
+      return { id, bytes: downloadBytes(listing), licence: listing.licence };
+    }
+  }
+  return undefined;
 }
 
 /** `language` is a pair such as `fr-en`, which some checkpoints need. */
@@ -57,24 +87,7 @@ export async function importFromHub(job: Job<Progress>, source: string, language
   if (!listing) throw new ModelError(`The hub has no public model called ${id}.`);
   const total = downloadBytes(listing);
   if (total > MAX_DOWNLOAD_BYTES) throw new ModelError(`${id} is larger than the 1.5 GB that a browser can import.`);
-  const count = downloadCounter(job, total);
-
-  async function read(name: string): Promise<Uint8Array> {
-    const file = listing!.files.find(({ path }) => path === name);
-    if (!file) throw new ModelError(`it has no ${name}.`);
-    const bytes = await download(
-      new URL(`${hubUrl}/${id}/resolve/${listing!.commit}/${name}`),
-      file.size,
-      signal,
-      count,
-    );
-    if (!(await isIntact(bytes, file)))
-      throw new ModelError(`${name} is not the file that the hub describes. Try again.`);
-    if (WEIGHTS.some((pattern) => pattern.test(name))) tell({ stage: 'Converting', done: 0 });
-    return bytes;
-  }
-
-  const pretrained = { name: id, files: listing.files.map(({ path }) => path), read };
+  const pretrained = onHub(id, listing, signal, downloadCounter(job, total));
   const context = { pretrained, options: language ? { language } : {}, signal, progress: tell, log() {} };
   const model = await convertPretrained(context, await sitePlugins()).catch((error) => {
     // The importers' advice names the command line's flag.

@@ -31,7 +31,8 @@ const tasks = {
   },
   addUrl,
   addFiles: (job: Job, name: string, files: Map<string, Blob>) => addFolder(job, blobFolder(name, files), name),
-  findOnHub: async (job: Job, ids: string[]) => (await import('./hub.ts')).findOnHub(job, ids),
+  findOnHub: async (job: Job, ids: string[], language: string) =>
+    (await import('./hub.ts')).findOnHub(job, ids, language),
   importFromHub: async (job: Job<Progress>, id: string, language?: string) =>
     (await import('./hub.ts')).importFromHub(job, id, language),
 };

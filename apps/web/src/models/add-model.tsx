@@ -95,7 +95,7 @@ function FromHub({ announce }: { announce: Announce }) {
         </label>
         <label class="field">
           Pair, if several
-          <input name="pair" placeholder="fr-en" pattern="\s*\w+-\w+\s*" {...PLAIN} />
+          <input name="pair" placeholder="fr-en" pattern="\s*\w+(-\w+)+\s*" {...PLAIN} />
         </label>
       </div>
       <button type="submit" disabled={hubImport.isRunning}>

@@ -1,10 +1,11 @@
 // The choice of model for a language pair, with that pair's OPUS-MT model one click away.
 
+import { servingPair } from '@foreword/text';
 import { useSignal } from '@preact/signals';
 import { starterNames } from 'foreword/embed';
 import { useEffect } from 'preact/hooks';
 import type { HubOffer } from '../engine/hub.ts';
-import { type LanguagePair, languagesLabel, pairKey } from '../languages.ts';
+import { type LanguagePair, languagesLabel, pairKey, pairOption } from '../languages.ts';
 import { hubImport, importFromHub, type ListedModel, models } from '../models/catalogue.ts';
 import { ActionStatus, useAction } from '../ui/action.tsx';
 import { formatBytes } from '../ui/format.ts';
@@ -24,7 +25,7 @@ function about(model: ListedModel): string {
 
 /** Any model with this pair will do, whatever its plugin. Starters come last. */
 function modelsFor(languages: LanguagePair): ListedModel[] {
-  const fitting = (models.value ?? []).filter((model) => pairKey(model.languages) === pairKey(languages));
+  const fitting = servingPair(models.value ?? [], languages);
   return fitting.sort((a, b) => Number(isStarter(a)) - Number(isStarter(b)));
 }
 
@@ -43,7 +44,7 @@ function OpusOffer({ languages, asksAtOnce }: { languages: LanguagePair; asksAtO
   const found = useSignal<{ offer: HubOffer | undefined }>();
   async function ask(): Promise<void> {
     found.value = await lookup.run('Looking for OPUS-MT on the Hugging Face hub', async ({ signal }) => ({
-      offer: await engine('findOnHub', [opusIds(languages)], { signal }),
+      offer: await engine('findOnHub', [opusIds(languages), pairOption(languages)], { signal }),
     }));
   }
   useEffect(() => {
@@ -51,7 +52,7 @@ function OpusOffer({ languages, asksAtOnce }: { languages: LanguagePair; asksAtO
     return () => lookup.cancel();
   }, []);
   async function download({ id }: HubOffer): Promise<void> {
-    const card = await importFromHub(id, pairKey(languages));
+    const card = await importFromHub(id, pairOption(languages));
     if (card) choose(languages, card.key);
   }
 
@@ -75,7 +76,7 @@ function OpusOffer({ languages, asksAtOnce }: { languages: LanguagePair; asksAtO
   if (found.value) {
     return (
       <p class="notice">
-        The hub has no OPUS-MT model for this pair alone. One for a group of languages may cover it: import it under{' '}
+        No OPUS-MT model was found for this pair. One for a wider group of languages may cover it: import it under{' '}
         <a href="#models">Models</a>.
       </p>
     );
@@ -108,7 +109,7 @@ export function ModelOffer({ languages, asksAtOnce }: { languages: LanguagePair;
   );
   return (
     <>
-      {!hasOpus && <OpusOffer key={pairKey(languages)} languages={languages} asksAtOnce={asksAtOnce} />}
+      {!hasOpus && <OpusOffer key={pairOption(languages)} languages={languages} asksAtOnce={asksAtOnce} />}
       <fieldset class="options">
         <legend class="visually-hidden">Model</legend>
         {fitting.map((model) => option(model.key, model.name, about(model)))}

@@ -1,5 +1,6 @@
 // What comes before the editor: the language pair and its model, then a text to translate.
 
+import { pairsOf } from '@foreword/text';
 import { useSignal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
 import { type DocumentCard, database } from '../database.ts';
@@ -51,7 +52,8 @@ function LanguageSelect({ label, side, tags }: { label: string; side: 0 | 1; tag
 function Languages({ isChosen }: { isChosen: boolean }) {
   const pairs = (models.value ?? []).flatMap(({ languages }) => (languages.length === 2 ? [languages] : []));
   const atHand = new Map(pairs.map((languages) => [pairKey(languages), languages as unknown as LanguagePair]));
-  const tags = [...new Set([...COMMON_LANGUAGES, ...pairs.flat()])];
+  const served = (models.value ?? []).flatMap((model) => Object.values(pairsOf(model) ?? {}).flat());
+  const tags = [...new Set([...COMMON_LANGUAGES, ...served])];
   tags.sort((a, b) => languageName(a).localeCompare(languageName(b)));
   const choose = (languages: LanguagePair) => {
     pair.value = languages;

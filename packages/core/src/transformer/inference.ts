@@ -16,6 +16,8 @@ export interface InferenceOptions {
   storage?: WeightStorage;
   /** Tokens that are never generated or ranked. They may still be forced. */
   banned?: Ids;
+  /** Tokens that are no part of the model's distribution, so that they take no share of it. It needs `outputBias`. */
+  absent?: Ids;
   /** The decoder layers, from 0, whose cross-attention `decoder.attention` gives. */
   attentionLayers?: readonly number[];
 }
@@ -31,10 +33,10 @@ export class InferenceTransformer {
   constructor(gpu: Gpu, settings: TransformerSettings, weights: Weights, options: InferenceOptions = {}) {
     this.settings = settings;
     this.maxBatchTokens = rowsInOneBinding(gpu, settings);
-    this.#banned = Array.from(options.banned ?? []);
+    this.#banned = [options.banned ?? [], options.absent ?? []].flatMap((ids) => Array.from(ids));
     this.#attentionLayers = options.attentionLayers ?? [];
     for (const layer of this.#attentionLayers) requireWhole('An attention layer', layer, 0, settings.decoderLayers - 1);
-    this.#weights = new ResidentWeights(gpu, settings, weights, options.storage ?? 'f32');
+    this.#weights = new ResidentWeights(gpu, settings, weights, options.storage ?? 'f32', options.absent);
   }
 
   /** Records the encoder's work and returns at once. Each source ends with its end token. Dispose of the result. */

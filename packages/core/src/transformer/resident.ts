@@ -7,9 +7,18 @@ import { gatherRows } from '../ops/embed.ts';
 import { PackedMatrix } from '../ops/packed.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { Tensor } from '../runtime/tensor.ts';
-import { type Operations, scaleEmbeddings } from './layers.ts';
+import { type Ids, type Operations, scaleEmbeddings } from './layers.ts';
 import { sinusoids } from './positions.ts';
 import { embeddingName, outputName, type Stack, type TransformerSettings, transformerShapes } from './settings.ts';
+
+/** WGSL does not promise infinities. */
+const MASKED = -1e30;
+
+function masked(bias: Float32Array, absent: Ids): Float32Array {
+  const copy = bias.slice();
+  for (const id of Array.from(absent)) copy[id] = MASKED;
+  return copy;
+}
 
 export class ResidentWeights implements Operations {
   readonly gpu: Gpu;
@@ -18,12 +27,13 @@ export class ResidentWeights implements Operations {
   readonly #matrices = new Map<string, PackedMatrix>();
   readonly #sinusoids: Tensor | undefined;
 
-  constructor(gpu: Gpu, settings: TransformerSettings, weights: Weights, storage: WeightStorage) {
+  constructor(gpu: Gpu, settings: TransformerSettings, weights: Weights, storage: WeightStorage, absent: Ids = []) {
     this.gpu = gpu;
     this.settings = settings;
     try {
       for (const [name, shape] of transformerShapes(settings)) {
-        const data = storedValues(weights, name, shape);
+        const stored = storedValues(weights, name, shape);
+        const data = name === 'output.bias' ? masked(stored, absent) : stored;
         if (shape.length === 1) this.vectors.set(name, gpu.upload(data).keep());
         else this.#matrices.set(name, new PackedMatrix(gpu, { shape, data }, storage));
       }

@@ -86,3 +86,9 @@ function readSubwords(files: Model['files'], name: string): Subwords {
 export function sourceIds({ source, sourcePrefixIds }: Specification, text: string): number[] {
   return [...sourcePrefixIds, ...source.encode(text), source.endId];
 }
+
+/** Marian has no `<pad>`. Transformers adds one to start the decoder from, which must stay out of the softmax. */
+export function absentTokens({ network, target }: Specification): number[] {
+  const isMarian = network.normPlacement === 'post' && target.idOf('<pad>') === network.startId;
+  return isMarian ? [network.startId] : [];
+}

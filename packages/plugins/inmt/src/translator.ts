@@ -10,7 +10,7 @@ import {
 } from '@foreword/core';
 import type { Tagger } from '@foreword/tagger';
 import { z } from 'zod';
-import { readSpecification, type Specification } from './settings.ts';
+import { absentTokens, readSpecification, type Specification } from './settings.ts';
 import { loadTagger } from './tags/labels.ts';
 import { LISTED_TAGS, type TaggedVocabulary } from './tags/lattice.ts';
 
@@ -50,6 +50,7 @@ export function openTranslator(gpu: Gpu, model: Model, options: TranslatorOption
   const { endId } = network;
   const ids = Array.from({ length: network.targetVocabulary }, (_, id) => id);
   const banned = ids.filter((id) => id !== endId && target.surface(id) === '');
+  const absent = absentTokens(specification);
   const storage = options.precision ?? model.info.storage;
   const vocabulary = tags && {
     endId,
@@ -61,7 +62,7 @@ export function openTranslator(gpu: Gpu, model: Model, options: TranslatorOption
     ...specification,
     options,
     tagging: vocabulary && { way: options.tagging ?? DEFAULT_WAY, vocabulary, tagger },
-    transformer: new InferenceTransformer(gpu, network, model.weights, { storage, banned }),
+    transformer: new InferenceTransformer(gpu, network, model.weights, { storage, banned, absent }),
   };
 }
 

@@ -2,9 +2,10 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { asStored, InferenceTransformer, Parameters, parseOptions, Transformer } from '@foreword/core';
+import { asStored, Parameters, parseOptions, Transformer } from '@foreword/core';
 import { importers } from '../src/import/index.ts';
 import { readSpecification, sourceIds } from '../src/settings.ts';
+import { loadOptions, openTranslator } from '../src/translator.ts';
 
 /** `changes` replaces files, by a function of their JSON or by bytes; `null` removes one. */
 export async function importFolder(folder, given = {}, changes = {}) {
@@ -40,15 +41,20 @@ export async function logitError(gpu, model, { sentences, logitStep }) {
     .reduce((largest, error) => Math.max(largest, error));
 }
 
-export async function greedyOutput(gpu, model, { sentences, maxTokens }) {
-  const { network } = readSpecification(model);
-  const transformer = new InferenceTransformer(gpu, network, model.weights, { banned: [network.startId] });
+/** The best hypothesis for each sentence, with the tokens that a translator bans. */
+export async function searched(gpu, model, { sentences, maxTokens }, width) {
+  const { transformer } = openTranslator(gpu, model, loadOptions.parse({}));
   const decoder = transformer.encode(sentences.map(({ ids }) => ids));
   const found = await decoder.search(
     sentences.map((_, sentence) => ({ sentence, maxTokens })),
-    { width: 1 },
+    // Transformers goes on until no live hypothesis beats any of `width` finished ones.
+    { width, count: width },
   );
   decoder.dispose();
   transformer.dispose();
-  return found.map(([best]) => Array.from(best.tokens));
+  return found.map(([{ tokens, score }]) => ({ tokens: Array.from(tokens), score }));
+}
+
+export async function greedyOutput(gpu, model, expected) {
+  return (await searched(gpu, model, expected, 1)).map(({ tokens }) => tokens);
 }

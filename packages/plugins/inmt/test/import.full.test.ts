@@ -8,12 +8,12 @@ import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
 import { readSpecification } from '../src/settings.ts';
-import { greedyOutput, idsOf, importFolder, logitError } from './checkpoints.ts';
+import { greedyOutput, idsOf, importFolder, logitError, searched } from './checkpoints.ts';
 
 const MODELS = (process.env.FOREWORD_ORACLE_MODELS ?? 'google-t5/t5-small,random-marian').split(',');
 
 test.each(MODELS)(
-  '%s gives the ids, logits and greedy output of Transformers',
+  '%s gives the ids, logits, greedy output and beam search of Transformers',
   { timeout: 1_800_000 },
   async (name) => {
     const scratch = mkdtempSync(join(tmpdir(), 'foreword-oracle-'));
@@ -35,10 +35,15 @@ test.each(MODELS)(
     const error = await logitError(gpu, model, expected);
     const output = await greedyOutput(gpu, model, expected);
     const same = output.filter((tokens, i) => `${tokens}` === `${expected.sentences[i].greedy}`).length;
+    const beams = (await searched(gpu, model, expected, 4)).filter(({ tokens, score }, i) => {
+      const { beam } = expected.sentences[i];
+      return `${tokens}` === `${beam.tokens}` && Math.abs(score - beam.score) < 1e-3;
+    }).length;
     console.info(
-      `${name}: logits within ${error.toExponential(1)}, ${same} of ${output.length} greedy outputs the same`,
+      `${name}: logits within ${error.toExponential(1)}; of ${output.length}, ${same} greedy and ${beams} beam outputs the same`,
     );
     expect(error).toBeLessThan(1e-3);
+    expect(beams / output.length).toBeGreaterThanOrEqual(0.95);
     expect(same / output.length).toBeGreaterThanOrEqual(0.99);
   },
 );

@@ -3,7 +3,8 @@ import { fileURLToPath } from 'node:url';
 import { decodeWeights, encodeWeights, sinusoids } from '@foreword/core';
 import { describe, expect, test } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
-import { greedyOutput, idsOf, importFolder, logitError } from './checkpoints.ts';
+import { readSpecification } from '../src/settings.ts';
+import { greedyOutput, idsOf, importFolder, logitError, searched } from './checkpoints.ts';
 
 const fixture = (name) => fileURLToPath(new URL(`fixtures/import/${name}`, import.meta.url));
 const expected = JSON.parse(readFileSync(fixture('expected.json'), 'utf8'));
@@ -14,6 +15,7 @@ const withConfig = (fields) => ({ 'config.json': (config) => ({ ...config, ...fi
 describe.each([
   ['marian', {}, { sharedEmbeddings: true, tiedOutput: true }],
   ['marian-separate', {}, { sharedEmbeddings: false, tiedOutput: true }],
+  ['marian-big', { language: 'fr-zh-TW' }, { sharedEmbeddings: true, tiedOutput: true }],
   ['t5', {}, { sharedEmbeddings: true, tiedOutput: true }],
   ['t5-gated', { language: 'en-fr' }, { sharedEmbeddings: true, tiedOutput: false }],
 ])('%s', async (name, options, tables) => {
@@ -29,6 +31,11 @@ describe.each([
 
   test("has Transformers' greedy output", async () => {
     expect(await greedyOutput(gpu, model, expected[name])).toEqual(sentences.map(({ greedy }) => greedy));
+  });
+
+  test("has Transformers' beam search and scores", async () => {
+    const beams = sentences.map(({ beam }) => ({ ...beam, score: expect.closeTo(beam.score, 3) }));
+    expect(await searched(gpu, model, expected[name], 4)).toEqual(beams);
   });
 });
 
@@ -52,11 +59,49 @@ test("finds Marian's languages, and the code of its target", async () => {
   await expect(marian({}, { 'tokenizer_config.json': null })).rejects.toThrow('--language');
 
   const multilingual = (options) => importFolder(fixture('marian-separate'), options, stating({ target_lang: 'gem' }));
-  await expect(multilingual({})).rejects.toThrow('the targets are eng, deu.');
+  await expect(multilingual({})).rejects.toThrow('the targets are en, de.');
   await expect(multilingual({ language: 'fr-de', sourcePrefix: '>>de<<' })).rejects.toThrow('no code >>de<<');
   for (const options of [{ language: 'fr-de' }, { language: 'fra-deu' }, { sourcePrefix: '>>deu<<' }]) {
     expect((await multilingual(options)).info.settings.sourcePrefixIds).toEqual([3]);
   }
+});
+
+test.each([
+  ['fr-pt', 'pt', 'por'],
+  ['fr-pt-PT', 'pt', 'por'],
+  ['fr-pt-BR', 'pt-BR', 'pob'],
+  ['fr-CA-pt_br', 'pt-BR', 'pob'],
+  ['fr-zh-CN', 'zh-Hans', 'cmn_Hans'],
+  ['fr-zh-TW', 'zh-Hant', 'cmn_Hant'],
+  ['fr-sr', 'sr-Cyrl', 'srp_Cyrl'],
+  ['fr-sr-Latn', 'sr-Latn', 'srp_Latn'],
+  ['ROMANCE-jap', 'ja', 'jpn'],
+])('--language %s translates into %s', async (language, target, code) => {
+  const { languages, sourcePrefixIds, source } = readSpecification(
+    await importFolder(fixture('marian-big'), { language }),
+  );
+  expect(languages[1]).toBe(target);
+  expect(sourcePrefixIds).toEqual([source.idOf(`>>${code}<<`)]);
+});
+
+test('keeps a head of its own only if config.json does not tie it', async () => {
+  const untied = await importFolder(
+    fixture('marian-big'),
+    { language: 'fr-pt' },
+    withConfig({ tie_word_embeddings: false }),
+  );
+  expect(untied.info.settings.network.tiedOutput).toBe(false);
+
+  const weights = decodeWeights(readFileSync(fixture('t5/model.safetensors')));
+  const { shape, data } = weights.get('shared.weight');
+  weights.set('lm_head.weight', { shape, data: data.toReversed() });
+  const stale = await importFolder(fixture('t5'), {}, { 'model.safetensors': encodeWeights(weights, 'f32') });
+  expect(stale).toEqual(await importFolder(fixture('t5')));
+});
+
+test("refuses a vocab.json that is only the target's", async () => {
+  const changes = { 'vocab.json': readFileSync(fixture('marian-separate/target_vocab.json')) };
+  await expect(marian({}, changes)).rejects.toThrow(/vocab.json has no id for \d+% of the common pieces of source.spm/);
 });
 
 test('asks for the prefix of a pair that T5 does not list', async () => {

@@ -10,16 +10,15 @@ import {
   transformerSettings,
   type Weights,
 } from '@foreword/core';
-import { readSentencePiece, type SentencePieceOptions, type Subwords } from '@foreword/text';
+import { languagePair, languageTag, readSentencePiece, type SentencePieceOptions, type Subwords } from '@foreword/text';
 import { z } from 'zod';
 import { ARCHITECTURE, type LanguagePair, modelSettings, SOURCE_SUBWORDS, TARGET_SUBWORDS } from '../settings.ts';
 
 export const importOptions = z.object({
   language: z
     .string()
-    .regex(/^\w+-\w+$/, 'Write a source and a target, such as en-fr')
     .optional()
-    .describe('the pair to translate, such as en-fr, if the checkpoint has several or does not say'),
+    .describe('the pair to translate, such as en-fr or en-pt-BR, if the checkpoint has several or does not say'),
   sourcePrefix: z
     .string()
     .optional()
@@ -40,13 +39,11 @@ export const ACTIVATIONS = {
 } as const satisfies Record<string, TransformerSettings['activation']>;
 export const activationName = z.enum(Object.keys(ACTIVATIONS) as (keyof typeof ACTIVATIONS)[]);
 
-/** `fra` is `fr`. The names of groups, such as `ROMANCE`, stay as they are. */
-export function shortLanguage(code: string): string {
-  return /^[a-z]{3}$/.test(code) ? new Intl.Locale(code).language : code;
-}
-
+/** A side may also be a group's name, such as `ROMANCE`. */
 export function askedPair({ language }: ImportOptions): LanguagePair | undefined {
-  return language?.split('-').map(shortLanguage) as LanguagePair | undefined;
+  if (language === undefined) return undefined;
+  const [source, target] = /^\w+-\w+$/.test(language) ? language.split('-') : languagePair(language);
+  return [languageTag(source!), languageTag(target!)];
 }
 
 export async function readSubwords(pretrained: Pretrained, file: string, options: SentencePieceOptions) {
@@ -61,6 +58,23 @@ export async function readSubwords(pretrained: Pretrained, file: string, options
     throw new ModelError(`${file} has ${subwords.size} pieces, but config.json allows ${options.size}.`);
   }
   return subwords;
+}
+
+/** A sound vocabulary may leave out rare pieces. One that was made for the other language lacks most. */
+const MOST_MISSING = 0.25;
+
+/** Refuses a list of ids that lacks many of the commoner half of the pieces. */
+export function requireCoverage({ model }: Subwords, piecesFile: string, idsFile: string): void {
+  const { pieces, scores = [] } = model;
+  const numbered = new Set(model.vocabulary);
+  const common = [...pieces.keys()].sort((a, b) => scores[b]! - scores[a]!).slice(0, Math.ceil(pieces.length / 2));
+  const missing = common.filter((piece) => !numbered.has(pieces[piece]!)).length / common.length;
+  if (missing > MOST_MISSING) {
+    throw new ModelError(
+      `${idsFile} has no id for ${Math.round(100 * missing)}% of the common pieces of ${piecesFile}. ` +
+        'The checkpoint was published with the wrong vocabulary, and cannot translate. Choose another.',
+    );
+  }
 }
 
 export interface Imported {

@@ -9,7 +9,7 @@ import {
   sinusoids,
   type TransformerSettings,
 } from '@foreword/core';
-import type { Subwords } from '@foreword/text';
+import { closestLanguage, languageTag, type Subwords } from '@foreword/text';
 import { z } from 'zod';
 import type { LanguagePair } from '../settings.ts';
 import {
@@ -21,7 +21,7 @@ import {
   importOptions,
   layerCount,
   readSubwords,
-  shortLanguage,
+  requireCoverage,
   vocabularySize,
 } from './common.ts';
 import { convertWeights, type Naming } from './weights.ts';
@@ -32,6 +32,7 @@ const configSchema = z
     vocab_size: vocabularySize,
     decoder_vocab_size: vocabularySize.nullish(),
     share_encoder_decoder_embeddings: z.boolean().default(true),
+    tie_word_embeddings: z.boolean().default(true),
     d_model: z.int().default(1024),
     encoder_layers: layerCount.default(12),
     decoder_layers: layerCount.default(12),
@@ -69,7 +70,7 @@ const PARTS: Record<string, string[]> = {
   'feedForward.norm': ['final_layer_norm'],
 };
 
-const NAMING: Naming = {
+const NAMING: Omit<Naming, 'ties'> = {
   tables: {
     shared: 'model.shared.weight',
     source: 'model.encoder.embed_tokens.weight',
@@ -97,8 +98,8 @@ export const marianImporter: Importer<typeof importOptions> = {
     const targetIds = tokenizer.separate_vocabs ? 'target_vocab.json' : 'vocab.json';
     const source = await readSide(pretrained, 'source.spm', 'vocab.json', sourceVocabulary);
     const target = await readSide(pretrained, 'target.spm', targetIds, targetVocabulary);
-    const languages = askedPair(options) ?? statedPair(pretrained.name, tokenizer);
-    const sourcePrefixIds = chooseTargetCode(source, languages, options);
+    const pair = askedPair(options) ?? statedPair(pretrained.name, tokenizer);
+    const { languages, sourcePrefixIds } = chooseTarget(source, pair, options);
 
     const { network, weights, tensors } = await convertWeights(
       pretrained,
@@ -118,7 +119,7 @@ export const marianImporter: Importer<typeof importOptions> = {
         normPlacement: 'post',
         scaleEmbeddings: config.scale_embedding,
       },
-      NAMING,
+      { ...NAMING, ties: { source: config.share_encoder_decoder_embeddings, output: config.tie_word_embeddings } },
     );
     for (const stack of ['encoder', 'decoder'])
       checkPositions(network, tensors.get(`model.${stack}.embed_positions.weight`));
@@ -131,35 +132,45 @@ async function readSide(pretrained: Pretrained, piecesFile: string, idsFile: str
   const schema = z
     .record(z.string(), id)
     .refine((ids) => Object.values(ids).every((own) => own < size), `config.json allows only ${size} ids`);
-  return readSubwords(pretrained, piecesFile, { ids: await readPretrainedJson(pretrained, idsFile, schema), size });
+  const subwords = await readSubwords(pretrained, piecesFile, {
+    ids: await readPretrainedJson(pretrained, idsFile, schema),
+    size,
+  });
+  requireCoverage(subwords, piecesFile, idsFile);
+  return subwords;
 }
 
 function statedPair(name: string, { source_lang, target_lang }: z.output<typeof tokenizerSchema>): LanguagePair {
-  const named = /opus-mt-(?:\w+-)*(\w+)-(\w+)$/.exec(name);
+  const named = /opus-(?:mt|tatoeba)-(?:\w+-)*(\w+)-(\w+)$/.exec(name);
   const [source, target] = [source_lang || named?.[1], target_lang || named?.[2]];
   if (!source || !target) throw new ModelError('it does not name its languages. Give them, as in --language fr-en.');
-  return [shortLanguage(source), shortLanguage(target)];
+  return [languageTag(source), languageTag(target)];
 }
 
 /** A model with several target languages is told which one by a first token, such as `>>fra<<`. */
-function chooseTargetCode(source: Subwords, [, target]: LanguagePair, { sourcePrefix }: ImportOptions): number[] {
+function chooseTarget(source: Subwords, pair: LanguagePair, { sourcePrefix }: ImportOptions) {
   const codes = source.model.vocabulary!.filter((spelling) => /^>>\S+<<$/.test(spelling));
+  const tags = codes.map((code) => languageTag(code.slice(2, -2)));
   if (sourcePrefix !== undefined) {
     const words = sourcePrefix.split(' ');
-    return words.flatMap((word) => {
+    const sourcePrefixIds = words.flatMap((word) => {
       if (codes.includes(word)) return source.idOf(word)!;
       if (word.startsWith('>>'))
         throw new ModelError(`it has no code ${word}. Its codes: ${codes.join(' ') || 'none'}`);
       return source.encode(word);
     });
+    const named = tags[codes.findIndex((code) => words.includes(code))];
+    const target = named === undefined || closestLanguage(pair[1], [named]) ? pair[1] : named;
+    return { languages: [pair[0], target] as const, sourcePrefixIds };
   }
-  const code = codes.length === 1 ? codes[0] : codes.find((own) => shortLanguage(own.slice(2, -2)) === target);
-  if (code) return [source.idOf(code)!];
-  if (codes.length === 0) return [];
-  const targets = codes.map((own) => own.slice(2, -2)).join(', ');
-  throw new ModelError(
-    `it translates into several languages. Name a pair with --language; the targets are ${targets}.`,
-  );
+  if (codes.length < 2) return { languages: pair, sourcePrefixIds: codes.map((code) => source.idOf(code)!) };
+  const target = closestLanguage(pair[1], tags);
+  if (target === undefined) {
+    throw new ModelError(
+      `it translates into several languages. Name a pair with --language; the targets are ${tags.join(', ')}.`,
+    );
+  }
+  return { languages: [pair[0], target] as const, sourcePrefixIds: [source.idOf(codes[tags.indexOf(target)]!)!] };
 }
 
 /** Older checkpoints store the waves, which Foreword computes. The tolerance allows for 16-bit copies. */

@@ -1,6 +1,7 @@
 // Imports T5 and FLAN-T5 checkpoints as translators for one language pair.
 
 import { type Importer, ModelError, readPretrainedJson } from '@foreword/core';
+import { servingPair } from '@foreword/text';
 import { z } from 'zod';
 import type { LanguagePair } from '../settings.ts';
 import {
@@ -57,7 +58,7 @@ const PARTS: Record<string, string[]> = {
   'feedForward.output': ['DenseReluDense.wo'],
 };
 
-function naming(gated: boolean): Naming {
+function naming(gated: boolean, tiedOutput: boolean): Naming {
   const parts: typeof PARTS = { ...PARTS, 'feedForward.input': [gated ? 'DenseReluDense.wi_1' : 'DenseReluDense.wi'] };
   return {
     tables: {
@@ -66,6 +67,7 @@ function naming(gated: boolean): Naming {
       target: 'decoder.embed_tokens.weight',
       output: 'lm_head.weight',
     },
+    ties: { source: true, output: tiedOutput },
     sourcesOf(name) {
       const [stack, layer, block = '', part] = name.split('.');
       if (layer === 'norm') return [`${stack}.final_layer_norm.weight`];
@@ -84,6 +86,8 @@ export const t5Importer: Importer<typeof importOptions> = {
     const { languages, prefix } = chooseTask(config, options);
     const source = await readSubwords(pretrained, 'spiece.model', { size: config.vocab_size });
     const { gated, activation } = config.feed_forward_proj;
+    // Transformers 5 calls every T5 tied, and marks those that are not by this flag alone.
+    const scaleOutput = config.scale_decoder_outputs ?? config.tie_word_embeddings;
     const { network, weights } = await convertWeights(
       pretrained,
       {
@@ -109,9 +113,9 @@ export const t5Importer: Importer<typeof importOptions> = {
         relativeDistance: config.relative_attention_max_distance,
         scaleEmbeddings: false,
         scaleAttention: false,
-        scaleOutput: config.scale_decoder_outputs ?? config.tie_word_embeddings,
+        scaleOutput,
       },
-      naming(gated),
+      naming(gated, scaleOutput && config.tie_word_embeddings),
     );
     const sourcePrefixIds = source.encode(prefix);
     return assembleModel({
@@ -136,7 +140,7 @@ function chooseTask(
     return pair ? { languages: [pair[1]!, pair[2]!] as const, prefix } : [];
   });
   const languages = askedPair(options) ?? (tasks.length === 1 ? tasks[0]!.languages : undefined);
-  const prefix = options.sourcePrefix ?? tasks.find((task) => task.languages.join() === languages?.join())?.prefix;
+  const prefix = options.sourcePrefix ?? (languages && servingPair(tasks, languages)[0]?.prefix);
   if (languages && prefix !== undefined) return { languages, prefix };
   const listed = tasks.map((task) => task.languages.join('-')).join(', ') || 'no pair';
   throw new ModelError(`it lists ${listed}. Choose with --language, and add --source-prefix for any other pair.`);

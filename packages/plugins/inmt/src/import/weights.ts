@@ -19,22 +19,26 @@ type Tensors = ReadonlyMap<string, PretrainedTensor>;
 export interface Naming {
   /** A file may keep a tied table under any one of its names. */
   tables: { shared: string; source: string; target: string; output: string };
+  /** Which tables config.json says are the target's. */
+  ties: { source: boolean; output: boolean };
   /** The tensors that, stacked by rows, make one of our weights other than a table. */
   sourcesOf(name: string): string[];
 }
 
-/** Which tables are tied is read from the weights, since config.json often does not say. */
+/** A table that config.json ties is not read: published checkpoints have had stale ones. Equal tables are kept once. */
 export async function convertWeights(
   pretrained: Pretrained,
   settings: z.input<typeof transformerSettings>,
-  { tables, sourcesOf }: Naming,
+  { tables, ties, sourcesOf }: Naming,
 ): Promise<{ network: TransformerSettings; weights: Weights; tensors: Tensors }> {
   const untied = checkModelData(transformerSettings, { ...settings, sharedEmbeddings: false }, 'config.json');
   const tensors = await readPretrainedWeights(pretrained);
   const firstPresent = (...names: string[]) => names.find((name) => tensors.has(name)) ?? names[0]!;
-  const target = firstPresent(tables.target, tables.shared, tables.output, tables.source);
-  const source = firstPresent(tables.source, tables.shared, target);
-  const output = firstPresent(tables.output, target);
+  const target = ties.source
+    ? firstPresent(tables.shared, tables.target, tables.source, tables.output)
+    : firstPresent(tables.target, tables.output, tables.shared);
+  const source = ties.source ? target : firstPresent(tables.source, tables.shared);
+  const output = ties.output ? target : firstPresent(tables.output, target);
   const isTarget = (name: string) => name === target || sameTensor(tensors.get(name), tensors.get(target));
   const network = {
     ...untied,

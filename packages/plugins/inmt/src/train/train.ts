@@ -16,7 +16,7 @@ import {
   type Validation,
 } from '@foreword/core';
 import type { Tagger } from '@foreword/tagger';
-import { languagePair, learnSubwords, type SentencePair } from '@foreword/text';
+import { closestPair, languagePair, learnSubwords, type SentencePair } from '@foreword/text';
 import { ARCHITECTURE, KNOWN_WORDS, readSpecification, SOURCE_SUBWORDS, type Specification } from '../settings.ts';
 import { spellOut } from '../tags/labels.ts';
 import { interleave } from '../tags/tag-set.ts';
@@ -101,8 +101,7 @@ async function trainFrom(context: Context, start: Model, tagger?: Tagger): Promi
 
 function checkedForFineTuning({ options, language }: Context, init: Model): Model {
   refuseShapeOptions(options);
-  const base = (tag: string) => tag.toLowerCase().split('_')[0];
-  if (languagePair(language).map(base).join() !== init.info.languages.map(base).join()) {
+  if (!closestPair(init.info, languagePair(language))) {
     throw new ForewordError(`The model to fine-tune is for ${init.info.languages.join('-')}, not ${language}.`);
   }
   return init;
