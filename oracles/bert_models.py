@@ -33,7 +33,9 @@ expected = {}
 for name, tokeniser in TOKENISERS.items():
     folder = FOLDER / name
     pieces = vocabulary()
-    sizes = {"hidden_size": 8, "intermediate_size": 24, "num_attention_heads": 2, "num_hidden_layers": 2}
+    # Inference packs a width of 16, and cannot pack one of 8.
+    width = 8 if name == "mecab" else 16
+    sizes = {"hidden_size": width, "intermediate_size": 3 * width, "num_attention_heads": 2, "num_hidden_layers": 2}
     config = BertConfig(vocab_size=len(pieces), max_position_embeddings=48, **sizes)
     config.save_pretrained(folder)
     torch.manual_seed(1)

@@ -4,10 +4,19 @@ export * from './layers/layers.ts';
 export { type Initialiser, initialisers, Parameters } from './layers/parameters.ts';
 export { Random } from './layers/random.ts';
 export { modelFile, readSettings } from './model/contents.ts';
-export { type ModelFolder, packModel, readManifest, readModel, type StoredModel } from './model/folder.ts';
+export {
+  type ModelFolder,
+  modelFiles,
+  openModel,
+  packModel,
+  readManifest,
+  readModel,
+  type StoredModel,
+} from './model/folder.ts';
 export { checkModelData, parseModelJson } from './model/json.ts';
 export type { Manifest } from './model/manifest.ts';
 export * from './model/model.ts';
+export { eachWeight, inMemory } from './model/shards.ts';
 export { download, urlFolder } from './model/url-folder.ts';
 export { asStored, decodeWeights, encodeWeights } from './model/weights.ts';
 export { type AttentionOptions, attention } from './ops/attention.ts';
@@ -27,9 +36,10 @@ export { refuseLongInput } from './plugin/limits.ts';
 export { corpusOption, outputOption, parseOptions } from './plugin/options.ts';
 export * from './plugin/result.ts';
 export { takingTurns } from './plugin/turns.ts';
-export { type Pretrained, readPretrainedJson } from './pretrained/pretrained.ts';
-export { type PretrainedTensor, stackTensors } from './pretrained/tensor.ts';
-export { readPretrainedWeights } from './pretrained/weights.ts';
+export { type Pretrained, readPretrainedJson, type SeekableFile } from './pretrained/pretrained.ts';
+export { type Stacking, sameTensors, stackTensors, streamTensors } from './pretrained/stack.ts';
+export type { CheckpointTensor, PretrainedTensor } from './pretrained/tensor.ts';
+export { openPretrainedWeights, readPretrainedWeights } from './pretrained/weights.ts';
 export { type AdapterDescription, Gpu, type GpuOptions } from './runtime/gpu.ts';
 export { differentiate } from './runtime/gradients.ts';
 export { Packing } from './runtime/packing.ts';
@@ -52,7 +62,11 @@ export type * from './train/task.ts';
 export { train } from './train/train.ts';
 export type { Decoder, PredictRequest, RankingOptions, SearchRequest, ShortlistOption } from './transformer/decoder.ts';
 export { type InferenceOptions, InferenceTransformer } from './transformer/inference.ts';
-export type { Ids } from './transformer/layers.ts';
+export { InferenceStack } from './transformer/inference-stack.ts';
+export type { Memory } from './transformer/layers.ts';
 export { sinusoids } from './transformer/positions.ts';
 export { type TransformerSettings, transformerSettings, transformerShapes } from './transformer/settings.ts';
-export { type DropoutOptions, type TokenPair, Transformer } from './transformer/transformer.ts';
+export { type StackSettings, stackSettings, stackShapes } from './transformer/stack.ts';
+export type { Ids } from './transformer/tokens.ts';
+export { type DropoutOptions, TransformerStack } from './transformer/trained-stack.ts';
+export { type TokenPair, Transformer } from './transformer/transformer.ts';

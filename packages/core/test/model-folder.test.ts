@@ -74,7 +74,7 @@ describe('reading', () => {
     [/model.json is not JSON/, () => fs.truncateSync(file('model.json'), 50)],
     [/model.json is longer than/, () => fs.truncateSync(file('model.json'), 2 ** 25)],
     [/model.json was altered/, () => editManifest({ settings: { width: 3, unit: '語' } })],
-    [/has format 2.*Update Foreword/, () => editManifest({ format: 2, novelty: true })],
+    [/has format 3.*Update Foreword/, () => editManifest({ format: 3, novelty: true })],
     [/not a Foreword model/, () => editManifest({ format: 'layers-model' })],
     [/Must list weights/, () => editManifest({ files: {} })],
     [/Names may hold only/, () => editManifest(listing('../words.txt'))],
@@ -168,7 +168,7 @@ describe('over HTTP', () => {
   test.each(['', '/', '/model.json'])('reads the folder at toy%s', async (tail) => {
     const { at, requests } = await serve();
     expect(await readModel(at(`${tail}?v=2`))).toEqual(await read());
-    expect(requests).toEqual(['model.json', 'weights.safetensors', 'words.txt'].map((name) => `/m/toy/${name}?v=2`));
+    expect(requests).toEqual(['model.json', 'words.txt', 'weights.safetensors'].map((name) => `/m/toy/${name}?v=2`));
   });
 
   test('names a missing or overlong file, but not the query', async () => {

@@ -2,7 +2,13 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { decodeWeights, encodeWeights, ModelError, readPretrainedWeights } from '../src/index.ts';
+import {
+  decodeWeights,
+  encodeWeights,
+  ModelError,
+  openPretrainedWeights,
+  readPretrainedWeights,
+} from '../src/index.ts';
 
 const fixture = (name) => readFileSync(new URL(`fixtures/pretrained/${name}`, import.meta.url));
 const { tensors, halves } = JSON.parse(fixture('expected.json').toString());
@@ -21,6 +27,17 @@ test.each([
   weights.delete('positions');
   const found = [...weights].map(([key, { shape, values }]) => [key, { shape, values: [...values()] }]);
   expect(Object.fromEntries(found)).toEqual(tensors);
+});
+
+test.each(['zip.bin', 'legacy.bin', 'all.safetensors'])('reads a row of a tensor in %s by itself', async (file) => {
+  const bytes = fixture(file);
+  const open = async () => ({ size: bytes.length, read: async (start, end) => bytes.subarray(start, end) });
+  const files = [file.endsWith('.bin') ? 'pytorch_model.bin' : 'model.safetensors'];
+  const opened = await openPretrainedWeights({ name: 'toy', files, open, read: () => Promise.reject() });
+  for (const [name, { shape, values }] of Object.entries(tensors).filter(([, { shape }]) => shape[0] > 1)) {
+    const row = await opened.get(name).read({ first: shape[0] - 1, count: 1 });
+    expect([...row.values()], name).toEqual(values.slice(values.length - values.length / shape[0]));
+  }
 });
 
 test('reads shards, and prefers safetensors to a pickle', async () => {

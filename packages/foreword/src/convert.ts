@@ -3,11 +3,13 @@
 import {
   type ImportContext,
   type Importer,
+  inMemory,
   type Model,
   ModelError,
   type Plugin,
   parseOptions,
   readPretrainedJson,
+  type WeightStream,
 } from '@foreword/core';
 import { z } from 'zod';
 import { loadPlugin, pluginNames } from './plugins.ts';
@@ -19,8 +21,13 @@ export async function listImporters(own: readonly Plugin[] = []): Promise<Map<st
   return new Map(plugins.flatMap(({ importers = {} }) => Object.entries(importers)));
 }
 
-/** The context's options are as the user gave them. */
+/** The model with all its weights in memory. The context's options are as the user gave them. */
 export async function convertPretrained(context: ImportContext, plugins?: readonly Plugin[]): Promise<Model> {
+  return inMemory(await startConversion(context, plugins));
+}
+
+/** The model with its weights still in `weightStream`, if the importer allows: they are converted as it is saved. */
+export async function startConversion(context: ImportContext, plugins?: readonly Plugin[]): Promise<Model> {
   const { model_type } = await readPretrainedJson(
     context.pretrained,
     'config.json',
@@ -33,5 +40,16 @@ export async function convertPretrained(context: ImportContext, plugins?: readon
   }
   const model = await importer.run({ ...context, options: parseOptions(importer.options, context.options) });
   context.signal.throwIfAborted();
-  return model;
+  const { weightStream } = model;
+  return weightStream ? { ...model, weightStream: () => followed(weightStream, context) } : model;
+}
+
+async function* followed(stream: WeightStream, { signal, progress }: ImportContext): ReturnType<WeightStream> {
+  let values = 0;
+  for await (const entry of stream()) {
+    signal.throwIfAborted();
+    values += entry[1].shape.reduce((product, size) => product * size, 1);
+    progress({ stage: 'Converting (millions of weights)', done: Math.round(values / 1e6) });
+    yield entry;
+  }
 }

@@ -4,11 +4,13 @@ import {
   type Context,
   type Dependency,
   type Gpu,
+  inMemory,
   type LogEntry,
   type Model,
   ModelError,
   type ModelFolder,
   NoSuchStarterError,
+  openModel,
   type Plugin,
   type Predictor,
   type Progress,
@@ -53,9 +55,11 @@ export function locate(platform: Platform, source: ModelSource): ModelFolder {
   return typeof source === 'string' || source instanceof URL ? platform.locate(source) : source;
 }
 
-export async function openModel(platform: Platform, source: ModelSource, host: HostOptions) {
-  const model = await readModel(locate(platform, source), host.signal);
-  return { model, plugin: await loadPlugin(model.info.plugin, host.plugins) };
+/** A model as its plugin's `load` takes it. */
+export async function openWithPlugin(platform: Platform, source: ModelSource, host: HostOptions) {
+  const model = await openModel(locate(platform, source), host.signal);
+  const plugin = await loadPlugin(model.info.plugin, host.plugins);
+  return { model: plugin.streamsWeights ? model : await inMemory(model), plugin };
 }
 
 /** With a `model`, the plugin may load only the dependencies that the model pins. */

@@ -1,7 +1,7 @@
 // Loads models and lists the starters, on either platform.
 
 import { type Gpu, type Manifest, type ModelInfo, type Plugin, type Predictor, readManifest } from '@foreword/core';
-import { type HostOptions, locate, type ModelSource, openModel, openSession, type Platform } from './host.ts';
+import { type HostOptions, locate, type ModelSource, openSession, openWithPlugin, type Platform } from './host.ts';
 import { starterNames } from './starters.ts';
 
 export interface LoadedModel extends Predictor {
@@ -35,7 +35,7 @@ export function createLibrary(platform: Platform): Library {
 }
 
 async function load(platform: Platform, source: ModelSource, host: HostOptions): Promise<LoadedModel> {
-  const { model, plugin } = await openModel(platform, source, host);
+  const { model, plugin } = await openWithPlugin(platform, source, host);
   const { context, close } = await openSession(platform, host, plugin.options?.load, model);
   try {
     const predictor = await plugin.load({ ...context, model });

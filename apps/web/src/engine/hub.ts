@@ -1,7 +1,7 @@
 // Imports a checkpoint from the Hugging Face hub, converting it here in the browser.
 
-import { ModelError, messageOf, type Pretrained, type Progress, packModel } from '@foreword/core';
-import { convertPretrained } from 'foreword/embed';
+import { ModelError, messageOf, modelFiles, type Pretrained, type Progress, type SeekableFile } from '@foreword/core';
+import { startConversion } from 'foreword/embed';
 import { creditOf, downloadFile, fetchListing, HUB_URL, isRefusal, type Listing, parseHubId } from 'foreword/hub';
 import type { Job } from '../jobs.ts';
 import { addFolder, blobFolder, downloadCounter, sitePlugins, toBlob } from './shelf.ts';
@@ -13,7 +13,11 @@ export interface HubOffer {
 }
 
 const hubUrl = HUB_MIRROR ?? HUB_URL;
-const MAX_DOWNLOAD_BYTES = 1.5e9;
+const MAX_DOWNLOAD_BYTES = 3e9;
+/** A larger checkpoint is stored as int8, and a smaller one as f16. */
+const LARGE_BYTES = 1.5e9;
+/** Pieces of a download are gathered into blobs of this size, which the browser may move to disk. */
+const PART_BYTES = 2 ** 24;
 const SETTINGS_AND_VOCABULARIES = /^(config|tokenizer_config|(target_)?vocab)\.json$|\.spm$|^spiece\.model$/;
 const WEIGHTS = [/^model.*\.safetensors/, /^pytorch_model.*\.bin/];
 
@@ -35,18 +39,20 @@ async function list(id: string, signal: AbortSignal): Promise<Listing | undefine
 
 /** A checkpoint that is downloaded as it is read. `onBytes` hears the length of each piece that arrives. */
 function onHub(id: string, listing: Listing, signal: AbortSignal, onBytes?: (count: number) => void): Pretrained {
-  return {
-    name: id,
-    files: listing.files.map(({ path }) => path),
-    async read(name) {
-      const parts: Blob[] = [];
-      for await (const chunk of downloadFile(id, listing, name, { hubUrl, signal })) {
-        parts.push(toBlob(chunk));
-        onBytes?.(chunk.length);
-      }
-      return new Uint8Array(await new Blob(parts).arrayBuffer());
-    },
-  };
+  async function open(name: string): Promise<SeekableFile> {
+    const [parts, chunks]: [Blob[], Uint8Array<ArrayBuffer>[]] = [[], []];
+    let gathered = 0;
+    for await (const chunk of downloadFile(id, listing, name, { hubUrl, signal })) {
+      chunks.push(chunk as Uint8Array<ArrayBuffer>);
+      onBytes?.(chunk.length);
+      gathered += chunk.length;
+      if (gathered >= PART_BYTES * (parts.length + 1)) parts.push(new Blob(chunks.splice(0)));
+    }
+    const blob = new Blob([...parts, ...chunks]);
+    return { size: blob.size, read: async (start, end) => new Uint8Array(await blob.slice(start, end).arrayBuffer()) };
+  }
+  const read = (name: string) => open(name).then((file) => file.read(0, file.size));
+  return { name: id, files: listing.files.map(({ path }) => path), open, read };
 }
 
 /** Imports a checkpoint as far as its weights. Some lack the pair, and some were published with a wrong vocabulary. */
@@ -61,8 +67,14 @@ async function canImport(id: string, listing: Listing, language: string, signal:
       throw error;
     });
   };
-  const context = { pretrained: { ...whole, read }, options: { language }, signal, progress() {}, log() {} };
-  const outcome = await convertPretrained(context).catch((error) => error);
+  const context = {
+    pretrained: { name: id, files: whole.files, read },
+    options: { language },
+    signal,
+    progress() {},
+    log() {},
+  };
+  const outcome = await startConversion(context).catch((error) => error);
   if (transferFailure) throw transferFailure;
   return outcome === reachedWeights;
 }
@@ -86,10 +98,10 @@ export async function importFromHub(job: Job<Progress>, source: string, language
   const listing = await list(id, signal);
   if (!listing) throw new ModelError(`The hub has no public model called ${id}.`);
   const total = downloadBytes(listing);
-  if (total > MAX_DOWNLOAD_BYTES) throw new ModelError(`${id} is larger than the 1.5 GB that a browser can import.`);
+  if (total > MAX_DOWNLOAD_BYTES) throw new ModelError(`${id} is larger than the 3 GB that a browser can import.`);
   const pretrained = onHub(id, listing, signal, downloadCounter(job, total));
   const context = { pretrained, options: language ? { language } : {}, signal, progress: tell, log() {} };
-  const model = await convertPretrained(context, await sitePlugins()).catch((error) => {
+  const model = await startConversion(context, await sitePlugins()).catch((error) => {
     // The importers' advice names the command line's flag.
     throw new ModelError(`Cannot import ${id}: ${messageOf(error).replaceAll('--language', 'the language pair')}`);
   });
@@ -97,9 +109,10 @@ export async function importFromHub(job: Job<Progress>, source: string, language
     licence: listing.licence,
     credit: creditOf(id, listing.commit),
     ...model.info,
-    storage: 'f16' as const,
+    storage: total > LARGE_BYTES ? ('int8' as const) : ('f16' as const),
   };
-  const files = Array.from(await packModel({ ...model, info }), ([name, bytes]) => [name, toBlob(bytes)] as const);
+  const files = new Map<string, Blob>();
+  for await (const [file, bytes] of modelFiles({ ...model, info })) files.set(file, toBlob(bytes));
   const name = id.split('/').at(-1)!;
-  return addFolder(job, blobFolder(name, new Map(files)), name);
+  return addFolder(job, blobFolder(name, files), name);
 }

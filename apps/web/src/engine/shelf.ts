@@ -4,9 +4,9 @@ import {
   ModelError,
   type ModelFolder,
   messageOf,
+  openModel,
   type Progress,
   readManifest,
-  readModel,
   urlFolder,
 } from '@foreword/core';
 import { loadPlugin } from 'foreword/embed';
@@ -58,7 +58,8 @@ async function copy(folder: ModelFolder, name: string, signal: AbortSignal, key?
       return bytes;
     },
   };
-  const { info, hash } = await readModel(recording, signal);
+  const { info, hash, weightStream } = await openModel(recording, signal);
+  for await (const _ of weightStream!()) signal.throwIfAborted();
   await loadPlugin(info.plugin, await sitePlugins());
   const { settings: _settings, files: listing, ...described } = await readManifest(blobFolder(name, files));
   return { card: { ...described, key: key ?? `own:${hash}`, name, bytes: sizeOf(listing) }, files };

@@ -3,6 +3,7 @@
 import { ModelError } from '../errors.ts';
 import type { Weight, Weights } from '../model/model.ts';
 import { countValues } from '../model/safetensors.ts';
+import { floatsOf, heldForm } from '../model/weights.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { Random } from './random.ts';
@@ -22,13 +23,17 @@ export const initialisers = {
   },
 };
 
-export function storedValues(weights: Weights, name: string, shape: readonly number[]): Float32Array {
-  const weight = weights.get(name);
+export function requireWeight(weight: Weight | undefined, name: string, shape: readonly number[]): Weight {
   if (!weight) throw new ModelError(`The model has no weight "${name}".`);
   if (weight.shape.join() !== shape.join()) {
     throw new ModelError(`The model's weight "${name}" has shape [${weight.shape}], but its settings need [${shape}].`);
   }
-  return weight.data;
+  return weight;
+}
+
+/** For reading only. The weight itself stays in its stored type. */
+function storedValues(weights: Weights, name: string, shape: readonly number[]): Float32Array {
+  return floatsOf(heldForm(requireWeight(weights.get(name), name, shape)));
 }
 
 /** Reads tensors back as they are now, whatever is recorded afterwards. */

@@ -3,15 +3,17 @@
 import { ModelError, messageOf } from '../errors.ts';
 import {
   createManifest,
+  isShard,
   MANIFEST_FILE,
   MAX_MANIFEST_BYTES,
   type Manifest,
   parseManifest,
   sha256,
-  WEIGHTS_FILE,
+  shardName,
+  shardsOf,
 } from './manifest.ts';
 import type { Model } from './model.ts';
-import { decodeWeights, encodeWeights } from './weights.ts';
+import { decodeShards, encodeShards, inMemory } from './shards.ts';
 
 export interface ModelFolder {
   /** For messages. */
@@ -25,15 +27,39 @@ export interface StoredModel extends Model {
   hash: string;
 }
 
+/** The files of the model's folder, one at a time, with `model.json` last. */
+export async function* modelFiles(
+  model: Model,
+  shardBytes?: number,
+): AsyncGenerator<[name: string, bytes: Uint8Array]> {
+  const taken = [...model.files.keys()].find(isShard);
+  if (taken) throw new ModelError(`A model's own files may not be called ${taken}.`);
+  const entries = [[shardName(0), new Uint8Array()] as const, ...model.files];
+  const listing: Manifest['files'] = Object.fromEntries(
+    await Promise.all(entries.map(async ([name, bytes]) => [name, await describeFile(bytes)])),
+  );
+  // Names and settings are checked before anything is written, and before the long work on the weights.
+  await createManifest(model.info, listing);
+  yield* model.files;
+  let shards = 0;
+  for await (const bytes of encodeShards(model, shardBytes)) {
+    const name = shardName(shards++);
+    listing[name] = await describeFile(bytes);
+    yield [name, bytes];
+  }
+  const manifest = await createManifest(model.info, listing);
+  yield [MANIFEST_FILE, new TextEncoder().encode(`${JSON.stringify(manifest, null, 2)}\n`)];
+}
+
+async function describeFile(bytes: Uint8Array): Promise<Manifest['files'][string]> {
+  return { bytes: bytes.length, sha256: await sha256(bytes) };
+}
+
 /** Every file of the model's folder, by name. */
 export async function packModel(model: Model): Promise<Map<string, Uint8Array>> {
-  if (model.files.has(WEIGHTS_FILE)) throw new ModelError(`A model's own files may not be called ${WEIGHTS_FILE}.`);
-  const files = new Map([[WEIGHTS_FILE, encodeWeights(model.weights, model.info.storage)], ...model.files]);
-  const listing = await Promise.all(
-    [...files].map(async ([name, bytes]) => [name, { bytes: bytes.length, sha256: await sha256(bytes) }] as const),
-  );
-  const manifest = await createManifest(model.info, Object.fromEntries(listing));
-  return files.set(MANIFEST_FILE, new TextEncoder().encode(`${JSON.stringify(manifest, null, 2)}\n`));
+  const files = new Map<string, Uint8Array>();
+  for await (const [name, bytes] of modelFiles(model)) files.set(name, bytes);
+  return files;
 }
 
 /** Reads `model.json` alone. */
@@ -43,24 +69,42 @@ export function readManifest(folder: ModelFolder, signal?: AbortSignal): Promise
   );
 }
 
-export async function readModel(folder: ModelFolder, signal?: AbortSignal): Promise<StoredModel> {
-  const { format: _format, files: listing, hash, ...info } = await readManifest(folder, signal);
+/** Reads all but the weights, which are left to `weightStream`. */
+export async function openModel(folder: ModelFolder, signal?: AbortSignal): Promise<StoredModel> {
+  const manifest = await readManifest(folder, signal);
+  const { format: _format, files: listing, hash, ...info } = manifest;
+  const shards = shardsOf(manifest);
+  async function read(name: string): Promise<Uint8Array> {
+    const expected = listing[name]!;
+    const bytes = await folder.read(name, expected.bytes, signal);
+    if (bytes.length < expected.bytes) {
+      throw new ModelError(`${name} is cut short: it has ${bytes.length} of ${expected.bytes} bytes.`);
+    }
+    if ((await sha256(bytes)) !== expected.sha256) {
+      throw new ModelError(`${name} was altered: its hash is not the one in ${MANIFEST_FILE}.`);
+    }
+    return bytes;
+  }
+  async function* readShards() {
+    for (const name of shards) yield await read(name);
+  }
+  async function* weightStream() {
+    try {
+      yield* decodeShards(readShards());
+    } catch (cause) {
+      throw loadFailure(folder, signal, cause);
+    }
+  }
+
   return namingFolder(folder, signal, async () => {
     const files = new Map<string, Uint8Array>();
-    for (const [name, expected] of Object.entries(listing)) {
-      const bytes = await folder.read(name, expected.bytes, signal);
-      if (bytes.length < expected.bytes) {
-        throw new ModelError(`${name} is cut short: it has ${bytes.length} of ${expected.bytes} bytes.`);
-      }
-      if ((await sha256(bytes)) !== expected.sha256) {
-        throw new ModelError(`${name} was altered: its hash is not the one in ${MANIFEST_FILE}.`);
-      }
-      files.set(name, bytes);
-    }
-    const weights = decodeWeights(files.get(WEIGHTS_FILE)!);
-    files.delete(WEIGHTS_FILE);
-    return { info, weights, files, hash };
+    for (const name of Object.keys(listing)) if (!shards.includes(name)) files.set(name, await read(name));
+    return { info, weights: new Map(), weightStream, files, hash };
   });
+}
+
+export async function readModel(folder: ModelFolder, signal?: AbortSignal): Promise<StoredModel> {
+  return inMemory(await openModel(folder, signal));
 }
 
 /** What a `ModelFolder` throws for a file past `maxBytes`. */
@@ -76,7 +120,12 @@ async function namingFolder<T>(
   try {
     return await read();
   } catch (cause) {
-    signal?.throwIfAborted();
-    throw new ModelError(`Cannot load the model ${folder.name}: ${messageOf(cause)}`, { cause });
+    throw loadFailure(folder, signal, cause);
   }
+}
+
+function loadFailure({ name }: ModelFolder, signal: AbortSignal | undefined, cause: unknown): unknown {
+  return signal?.aborted
+    ? signal.reason
+    : new ModelError(`Cannot load the model ${name}: ${messageOf(cause)}`, { cause });
 }

@@ -6,11 +6,12 @@ import { checkModelData, parseModelJson } from './json.ts';
 import { type ModelInfo, WEIGHT_STORAGES } from './model.ts';
 
 export const MANIFEST_FILE = 'model.json';
-export const WEIGHTS_FILE = 'weights.safetensors';
+const WEIGHTS_FILE = 'weights.safetensors';
 export const MAX_MANIFEST_BYTES = 16 * 2 ** 20;
 /** The most that Node reads in one call. */
 const MAX_FILE_BYTES = 2 ** 31 - 1;
-const FORMAT_VERSION = 1;
+/** A folder is written in format 1 unless it needs what format 2 added, so that earlier releases read what they can. */
+const FORMAT_VERSION = 2;
 
 /** Means the same on every file system and in a URL, and cannot name another folder. */
 const PLAIN_NAME = /^[a-z0-9]([a-z0-9_.-]{0,98}[a-z0-9])?$/;
@@ -23,7 +24,7 @@ function byPlainName<Value extends z.ZodType>(value: Value) {
 }
 
 const contentSchema = z.strictObject({
-  format: z.literal(FORMAT_VERSION),
+  format: z.literal([1, FORMAT_VERSION]),
   plugin: z.string().min(1),
   architecture: z.string().min(1),
   description: z.string().optional(),
@@ -42,14 +43,25 @@ const contentSchema = z.strictObject({
 const manifestSchema = contentSchema.extend({ hash: digestSchema });
 
 export interface Manifest extends ModelInfo {
-  format: typeof FORMAT_VERSION;
+  format: 1 | typeof FORMAT_VERSION;
   files: Record<string, { bytes: number; sha256: string }>;
   /** The model's identity. It leaves out description, licence, credit and scores. */
   hash: string;
 }
 
+/** `weights.safetensors`, `weights-2.safetensors` and so on. */
+export const shardName = (index: number) => (index === 0 ? WEIGHTS_FILE : `weights-${index + 1}.safetensors`);
+export const isShard = (name: string) => /^weights(-\d+)?\.safetensors$/.test(name);
+
+export function shardsOf({ format, files }: Manifest): string[] {
+  const names = [WEIGHTS_FILE];
+  while (format > 1 && shardName(names.length) in files) names.push(shardName(names.length));
+  return names;
+}
+
 export async function createManifest(info: ModelInfo, files: Manifest['files']): Promise<Manifest> {
-  const content = checkModelData(contentSchema, { ...info, format: FORMAT_VERSION, files }, 'The model');
+  const format = shardName(1) in files ? 2 : 1;
+  const content = checkModelData(contentSchema, { ...info, format, files }, 'The model');
   return { ...content, hash: await hashModel(content) };
 }
 

@@ -1,12 +1,18 @@
 // A model in memory: what `train` returns, what a folder stores and what `load` receives.
 
-/** Row-major values. */
+/** Row-major values. A weight that was read from a folder stays in its stored type until `data` is first used. */
 export interface Weight {
   shape: readonly number[];
   data: Float32Array;
 }
 
 export type Weights = Map<string, Weight>;
+
+/**
+ * Weights that are read or made one at a time, anew at every call. Entries that follow each other under one name are
+ * the rows of one weight, so not even a weight need be in memory whole.
+ */
+export type WeightStream = () => AsyncIterable<readonly [name: string, rows: Weight]>;
 
 /** How tensors of two or more dimensions are kept; `int8` has a scale a row. Others are always f32. */
 export type WeightStorage = (typeof WEIGHT_STORAGES)[number];
@@ -35,6 +41,8 @@ export interface ModelInfo {
 export interface Model {
   info: ModelInfo;
   weights: Weights;
+  /** More weights, which are not in memory. Only importers, and plugins that declare `streamsWeights`, meet it. */
+  weightStream?: WeightStream;
   /** Vocabularies and the like, by plain file name. */
   files: Map<string, Uint8Array>;
 }

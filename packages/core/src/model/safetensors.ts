@@ -14,6 +14,8 @@ export interface StoredTensor {
 const ARRAY_TYPES = { F32: Float32Array, F16: Uint16Array, I8: Int8Array };
 const LENGTH_BYTES = 8;
 const MAX_HEADER_BYTES = 16 * 2 ** 20;
+/** This much of a file is sure to hold its header. */
+export const HEAD_BYTES = LENGTH_BYTES + MAX_HEADER_BYTES;
 const MAX_AXES = 8;
 const METADATA_KEY = '__metadata__';
 
@@ -59,37 +61,41 @@ export function encodeSafetensors(tensors: ReadonlyMap<string, StoredTensor>): U
   return bytes;
 }
 
-export function decodeSafetensors(bytes: Uint8Array): Map<string, StoredTensor> {
+/** With `views`, tensors share the memory of `bytes` where they are aligned. Otherwise each owns its buffer. */
+export function decodeSafetensors(bytes: Uint8Array, { views = false } = {}): Map<string, StoredTensor> {
   const tensors = new Map<string, StoredTensor>();
-  for (const [name, { dtype, shape, bytes: stored }] of splitSafetensors(bytes, ARRAY_TYPES)) {
-    // The copy is aligned, and owns its buffer even where `bytes` is a Node Buffer.
-    tensors.set(name, { shape, data: new ARRAY_TYPES[dtype](new Uint8Array(stored).buffer) });
+  for (const [name, { dtype, shape, start, end }] of locateTensors(bytes, bytes.length, ARRAY_TYPES)) {
+    const stored = bytes.subarray(start, end);
+    // Kernels read every type as 32-bit words.
+    const { buffer, byteOffset } = views && stored.byteOffset % 4 === 0 ? stored : new Uint8Array(stored);
+    tensors.set(name, { shape, data: new ARRAY_TYPES[dtype](buffer as ArrayBuffer, byteOffset, countValues(shape)) });
   }
   return tensors;
 }
 
-/** Each tensor's bytes, not copied. A tensor whose dtype is not among `types` is an error. */
-export function splitSafetensors<Type extends string>(
-  bytes: Uint8Array,
+/** Where in a file each tensor's bytes lie, from its `head`. A tensor whose dtype is not among `types` is an error. */
+export function locateTensors<Type extends string>(
+  head: Uint8Array,
+  fileBytes: number,
   types: Record<Type, { BYTES_PER_ELEMENT: number }>,
-): Map<string, { dtype: Type; shape: readonly number[]; bytes: Uint8Array }> {
-  const { entries, body } = splitHeader(bytes, Object.keys(types));
+): Map<string, { dtype: Type; shape: readonly number[]; start: number; end: number }> {
+  const { entries, bodyStart } = readHeader(head, Object.keys(types));
   let offset = 0;
   const tensors = entries.map(({ name, dtype, shape, data_offsets: [start, end] }) => {
     if (start !== offset) throw damaged(`"${name}" does not start where the tensor before it ends`);
     if (end - start !== countValues(shape) * types[dtype as Type].BYTES_PER_ELEMENT) {
       throw damaged(`the size of "${name}" does not match its shape`);
     }
-    if (end > body.length) throw damaged(`it ends inside "${name}"`);
+    if (bodyStart + end > fileBytes) throw damaged(`it ends inside "${name}"`);
     offset = end;
-    return [name, { dtype: dtype as Type, shape, bytes: body.subarray(start, end) }] as const;
+    return [name, { dtype: dtype as Type, shape, start: bodyStart + start, end: bodyStart + end }] as const;
   });
-  if (offset !== body.length) throw damaged('it goes on after its last tensor');
+  if (bodyStart + offset !== fileBytes) throw damaged('it goes on after its last tensor');
   return new Map(tensors);
 }
 
 /** The entries come in the order of their bytes. */
-function splitHeader(bytes: Uint8Array, dtypes: string[]): { entries: (Entry & { name: string })[]; body: Uint8Array } {
+function readHeader(bytes: Uint8Array, dtypes: string[]): { entries: (Entry & { name: string })[]; bodyStart: number } {
   if (bytes.length < LENGTH_BYTES) throw damaged('it ends inside its header');
   const headerBytes = Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
   if (headerBytes > MAX_HEADER_BYTES) throw damaged(`its header is past the limit of ${MAX_HEADER_BYTES} bytes`);
@@ -105,7 +111,7 @@ function splitHeader(bytes: Uint8Array, dtypes: string[]): { entries: (Entry & {
     .filter(([name]) => name !== METADATA_KEY)
     .map(([name, entry]) => ({ name, ...checkModelData(schema, entry, `The tensor "${name}"`) }))
     .sort((a, b) => a.data_offsets[0] - b.data_offsets[0] || a.data_offsets[1] - b.data_offsets[1]);
-  return { entries, body: bytes.subarray(bodyStart) };
+  return { entries, bodyStart };
 }
 
 function damaged(reason: string): ModelError {

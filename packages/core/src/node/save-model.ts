@@ -5,7 +5,7 @@ import { randomUUID } from 'node:crypto';
 import { access, constants, mkdir, readdir, realpath, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { ModelError, messageOf } from '../errors.ts';
-import { packModel, readManifest } from '../model/folder.ts';
+import { modelFiles, readManifest } from '../model/folder.ts';
 import { MANIFEST_FILE } from '../model/manifest.ts';
 import type { Model } from '../model/model.ts';
 import { diskFolder, unlessMissing } from './disk-folder.ts';
@@ -14,7 +14,7 @@ interface Destination {
   /** Absolute, with links followed. */
   path: string;
   /** Present if a folder is there already. `others` are entries that are no part of its model. */
-  existing?: { mode: number; modelFiles: string[]; others: string[] };
+  existing?: { mode: number; ownFiles: string[]; others: string[] };
 }
 
 /**
@@ -27,16 +27,16 @@ export function prepareModelFolder(path: string): Promise<string> {
 
 export function saveModel(path: string, model: Model): Promise<void> {
   return namingPath(path, async () => {
-    const files = await packModel(model);
     const destination = await prepare(path);
-    // A model's names are in lower case, and some file systems ignore case.
-    const clash = destination.existing?.others.find((name) => files.has(name.toLowerCase()));
-    if (clash) throw new ModelError(`it would overwrite ${clash}, which is no part of the model there.`);
-
     const staging = `${destination.path}.new-${randomUUID()}`;
     await mkdir(staging, { mode: destination.existing?.mode });
     try {
-      for (const [name, bytes] of files) await writeFile(join(staging, name), bytes, { flush: true });
+      for await (const [name, bytes] of modelFiles(model)) {
+        // A model's names are in lower case, and some file systems ignore case.
+        const clash = destination.existing?.others.find((other) => other.toLowerCase() === name);
+        if (clash) throw new ModelError(`it would overwrite ${clash}, which is no part of the model there.`);
+        await writeFile(join(staging, name), bytes, { flush: true });
+      }
       await moveIn(staging, destination);
     } finally {
       await rm(staging, { recursive: true, force: true });
@@ -57,9 +57,9 @@ async function prepare(given: string): Promise<Destination> {
   }
   await access(path, constants.W_OK);
   const entries = await readdir(path);
-  const modelFiles = entries.length === 0 ? [] : await listModelFiles(path);
-  const others = entries.filter((name) => !modelFiles.includes(name));
-  return { path, existing: { mode: stats.mode, modelFiles, others } };
+  const ownFiles = entries.length === 0 ? [] : await listModelFiles(path);
+  const others = entries.filter((name) => !ownFiles.includes(name));
+  return { path, existing: { mode: stats.mode, ownFiles, others } };
 }
 
 async function listModelFiles(path: string): Promise<string[]> {
@@ -80,7 +80,7 @@ async function moveIn(staging: string, { path, existing }: Destination): Promise
     throw error;
   });
   for (const name of existing.others) await rename(join(old, name), join(path, name));
-  for (const name of existing.modelFiles) await rm(join(old, name), { force: true });
+  for (const name of existing.ownFiles) await rm(join(old, name), { force: true });
   await rmdir(old);
 }
 

@@ -1,10 +1,8 @@
 // A weight that stays on the GPU as f32, f16 or int8, for inference. It has no gradients.
 
 import { type Activation, packedProductKernel, packedRowsKernel, planPacked } from '@foreword/kernels';
-import { ModelError } from '../errors.ts';
-import { toHalves } from '../model/half.ts';
 import type { Weight, WeightStorage } from '../model/model.ts';
-import { quantise } from '../model/weights.ts';
+import { packWeight } from '../model/weights.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { eachRange, requireBelow, requireShape, runSpread } from './spread.ts';
@@ -17,12 +15,6 @@ export interface PackedLinearOptions {
   residual?: Tensor;
   /** Computes only these outputs, which must be in rising order. */
   picks?: Uint32Array;
-}
-
-function pack(weight: Weight, format: WeightStorage): { values?: ArrayBufferView; scales?: Float32Array } {
-  if (format !== 'int8') return { values: format === 'f16' ? toHalves(weight.data) : weight.data };
-  const { levels, scales } = quantise(weight);
-  return { values: levels, scales };
 }
 
 export class PackedMatrix {
@@ -40,8 +32,7 @@ export class PackedMatrix {
         `A packed weight cannot have shape [${weight.shape}]: its rows must be multiples of 16 long`,
       );
     }
-    const { values, scales } = pack(weight, format);
-    if (!values) throw new ModelError('A weight is too large for f16. Keep it as f32 or int8.');
+    const { values, scales } = packWeight(`[${weight.shape}]`, weight, format);
     const words = new Uint32Array(values.buffer, values.byteOffset, values.byteLength / 4);
     this.#format = format;
     this.#depth = depth;

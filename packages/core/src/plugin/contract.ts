@@ -174,6 +174,8 @@ export interface Plugin<
   stateful?: boolean;
   /** Its `evaluate` takes a `baseline`, and tests whether the two models differ. */
   compares?: boolean;
+  /** Its `load` and `evaluate` take a model whose weights are still in `weightStream`, and so need less memory. */
+  streamsWeights?: boolean;
   load(context: LoadContext<z.output<Load>>): Promise<Predictor>;
   /** The host saves the model that this returns. */
   train?(context: TrainContext<z.output<Train>>): Promise<Model>;

@@ -10,6 +10,18 @@ export interface Pretrained {
   readonly files: readonly string[];
   /** From the hub, a file is downloaded when it is first read. Rejects if it is not among `files`. */
   read(file: string): Promise<Uint8Array>;
+  /** For reading a file in parts. Without it, weights are read whole. */
+  open?(file: string): Promise<SeekableFile>;
+}
+
+export interface SeekableFile {
+  readonly size: number;
+  /** The bytes from `start` up to `end`, which lie within the file. */
+  read(start: number, end: number): Promise<Uint8Array>;
+}
+
+export function seekable(bytes: Uint8Array): SeekableFile {
+  return { size: bytes.length, read: async (start, end) => bytes.subarray(start, end) };
 }
 
 /** An `optional` file that is absent is read as `{}`. */

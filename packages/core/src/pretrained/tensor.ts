@@ -2,12 +2,21 @@
 
 import { ModelError } from '../errors.ts';
 import { fromHalves } from '../model/half.ts';
+import { countValues } from '../model/safetensors.ts';
+import type { SeekableFile } from './pretrained.ts';
 
 /** Values are converted only when asked for, since checkpoints hold tied copies and counters that nobody needs. */
 export interface PretrainedTensor {
   shape: readonly number[];
   /** A new row-major array. */
   values(): Float32Array;
+}
+
+/** A tensor that is still in its file. */
+export interface CheckpointTensor {
+  shape: readonly number[];
+  /** Reads all of it, or `count` rows from `first` on. */
+  read(rows?: { first: number; count: number }): Promise<PretrainedTensor>;
 }
 
 interface ElementType {
@@ -37,33 +46,52 @@ export const ELEMENT_TYPES: Record<string, ElementType> = {
   BOOL: { BYTES_PER_ELEMENT: 1, torch: 'Bool' },
 };
 
-export function floatsOf(name: string, dtype: string, bytes: Uint8Array): Float32Array {
+function floatsOf(name: string, dtype: string, bytes: Uint8Array): Float32Array {
   const { toFloats } = ELEMENT_TYPES[dtype]!;
   if (!toFloats) throw new ModelError(`The weight "${name}" is ${dtype}. Quantised checkpoints cannot be imported.`);
   return toFloats(new Uint8Array(bytes).buffer);
 }
 
-/**
- * The named tensors, one above the other, as a matrix or a vector of the given shape. A vector may be a matrix in the
- * checkpoint, as Marian's output bias and T5's position bias are.
- */
-export function stackTensors(
-  tensors: ReadonlyMap<string, PretrainedTensor>,
-  names: readonly string[],
-  [rows = 0, columns]: readonly number[],
-): Float32Array {
-  const expected = columns === undefined ? [rows / names.length] : [rows / names.length, columns];
-  const parts = names.map((name) => {
-    const tensor = tensors.get(name);
-    if (!tensor) throw new ModelError(`it has no weight "${name}".`);
-    const found = columns === undefined ? [tensor.shape.reduce((product, size) => product * size, 1)] : tensor.shape;
-    if (found.join() !== expected.join()) {
-      throw new ModelError(`"${name}" has the shape [${tensor.shape}], but config.json implies [${expected}].`);
-    }
-    return tensor.values();
-  });
-  if (parts.length === 1) return parts[0]!;
-  const stacked = new Float32Array(rows * (columns ?? 1));
-  for (const [index, part] of parts.entries()) stacked.set(part, index * part.length);
-  return stacked;
+/** How many elements a view spans, from its first to its last. */
+export function reachOf(shape: readonly number[], strides: readonly number[]): number {
+  return countValues(shape) === 0 ? 0 : shape.reduce((sum, size, axis) => sum + (size - 1) * strides[axis]!, 1);
+}
+
+const rowMajor = (shape: readonly number[]) => shape.map((_, axis) => countValues(shape.slice(axis + 1)));
+
+interface Layout {
+  dtype: string;
+  shape: readonly number[];
+  /** In bytes. */
+  start: number;
+  /** In elements; row-major if left out. */
+  strides?: readonly number[];
+}
+
+export function stridedTensor(name: string, file: SeekableFile, layout: Layout): CheckpointTensor {
+  const { dtype, strides = rowMajor(layout.shape) } = layout;
+  const width = ELEMENT_TYPES[dtype]!.BYTES_PER_ELEMENT;
+  return {
+    shape: layout.shape,
+    async read(rows) {
+      const shape = rows ? layout.shape.with(0, rows.count) : layout.shape;
+      const start = layout.start + (rows ? rows.first * strides[0]! * width : 0);
+      const bytes = await file.read(start, start + reachOf(shape, strides) * width);
+      return { shape, values: () => gather(floatsOf(name, dtype, bytes), shape, strides) };
+    },
+  };
+}
+
+function gather(stored: Float32Array, shape: readonly number[], strides: readonly number[]): Float32Array {
+  if (stored.length === 0 || `${strides}` === `${rowMajor(shape)}`) return stored;
+  const gathered = new Float32Array(countValues(shape));
+  let filled = 0;
+  const along = (axis: number, from: number) => {
+    const size = shape[axis] ?? 1;
+    const stride = strides[axis] ?? 0;
+    if (axis < shape.length - 1) for (let i = 0; i < size; i++) along(axis + 1, from + i * stride);
+    else for (let i = 0; i < size; i++) gathered[filled++] = stored[from + i * stride]!;
+  };
+  along(0, 0);
+  return gathered;
 }

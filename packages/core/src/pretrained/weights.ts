@@ -2,27 +2,39 @@
 
 import { z } from 'zod';
 import { ModelError } from '../errors.ts';
-import { splitSafetensors } from '../model/safetensors.ts';
-import { type Pretrained, readPretrainedJson } from './pretrained.ts';
-import { ELEMENT_TYPES, floatsOf, type PretrainedTensor } from './tensor.ts';
-import { readTorchWeights } from './torch.ts';
+import { HEAD_BYTES, locateTensors } from '../model/safetensors.ts';
+import { type Pretrained, readPretrainedJson, type SeekableFile, seekable } from './pretrained.ts';
+import { type CheckpointTensor, ELEMENT_TYPES, type PretrainedTensor, stridedTensor } from './tensor.ts';
+import { openTorchWeights } from './torch.ts';
 
-const READERS = { 'model.safetensors': readSafetensorsWeights, 'pytorch_model.bin': readTorchWeights };
+const READERS = { 'model.safetensors': openSafetensors, 'pytorch_model.bin': openTorchWeights };
 const GIT_LFS_POINTER = 'version https://git-lfs';
 const indexSchema = z.object({ weight_map: z.record(z.string(), z.string()) });
 
+/** Reads the files whole. */
 export async function readPretrainedWeights(pretrained: Pretrained): Promise<Map<string, PretrainedTensor>> {
-  for (const [whole, read] of Object.entries(READERS)) {
+  const { name, files } = pretrained;
+  const tensors = new Map<string, PretrainedTensor>();
+  for (const [key, tensor] of await openPretrainedWeights({ name, files, read: (file) => pretrained.read(file) })) {
+    tensors.set(key, await tensor.read());
+  }
+  return tensors;
+}
+
+/** Reads only the names and shapes. */
+export async function openPretrainedWeights(pretrained: Pretrained): Promise<Map<string, CheckpointTensor>> {
+  for (const [whole, open] of Object.entries(READERS)) {
     const files = await weightFiles(pretrained, whole);
     if (!files) continue;
-    const tensors = new Map<string, PretrainedTensor>();
+    const tensors = new Map<string, CheckpointTensor>();
     for (const file of files) {
-      const bytes = await pretrained.read(file);
+      const opened = (await pretrained.open?.(file)) ?? seekable(await pretrained.read(file));
+      const head = await opened.read(0, Math.min(opened.size, HEAD_BYTES));
       try {
-        for (const [name, tensor] of read(bytes)) tensors.set(name, tensor);
+        for (const [name, tensor] of await open(opened, head)) tensors.set(name, tensor);
       } catch (cause) {
         if (!(cause instanceof ModelError)) throw cause;
-        const isPointer = new TextDecoder().decode(bytes.subarray(0, GIT_LFS_POINTER.length)) === GIT_LFS_POINTER;
+        const isPointer = new TextDecoder().decode(head.subarray(0, GIT_LFS_POINTER.length)) === GIT_LFS_POINTER;
         const reason = isPointer ? 'It is only a Git LFS pointer. Run `git lfs pull` there.' : cause.message;
         throw new ModelError(`${file} cannot be read. ${reason}`, { cause });
       }
@@ -39,11 +51,7 @@ async function weightFiles(pretrained: Pretrained, whole: string): Promise<Itera
   return new Set(Object.values((await readPretrainedJson(pretrained, index, indexSchema)).weight_map));
 }
 
-function readSafetensorsWeights(file: Uint8Array): Map<string, PretrainedTensor> {
-  return new Map(
-    Array.from(splitSafetensors(file, ELEMENT_TYPES), ([name, { dtype, shape, bytes }]) => [
-      name,
-      { shape, values: () => floatsOf(name, dtype, bytes) },
-    ]),
-  );
+async function openSafetensors(file: SeekableFile, head: Uint8Array): Promise<Map<string, CheckpointTensor>> {
+  const located = locateTensors(head, file.size, ELEMENT_TYPES);
+  return new Map(Array.from(located, ([name, layout]) => [name, stridedTensor(name, file, layout)]));
 }

@@ -5,6 +5,7 @@ import { cacheStoreKernel } from '@foreword/kernels';
 import { runSpread } from '../ops/spread.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { Tensor } from '../runtime/tensor.ts';
+import { budgetsOf } from './budgets.ts';
 import type { TransformerSettings } from './settings.ts';
 
 /** One input token of the decoder, after all those on its path. */
@@ -24,6 +25,8 @@ const FIRST_CAPACITY = 64;
 export class DecoderCache {
   /** The most slots. That many rows of queries, keys and values fit one binding too. */
   readonly limit: number;
+  /** The slots that fit `cacheBytes`. A single request may take more. */
+  readonly budget: number;
   readonly #gpu: Gpu;
   readonly #roots: Map<number, CacheNode>[];
   readonly #layers: number;
@@ -38,6 +41,8 @@ export class DecoderCache {
     this.#roots = Array.from({ length: sentences }, () => new Map());
     this.#layers = settings.decoderLayers;
     const widths = [...new Array(this.#layers).fill(2 * inner), ...new Array(queryTables).fill(inner), settings.width];
+    const slotBytes = 4 * widths.reduce((sum, columns) => sum + columns);
+    this.budget = Math.min(this.limit, Math.floor(budgetsOf(gpu).cacheBytes / slotBytes));
     this.#tables = widths.map((columns) => gpu.empty([0, columns]).keep());
   }
 
@@ -116,7 +121,10 @@ export class DecoderCache {
 
   #grow(needed: number): void {
     const before = this.states.rows;
-    const capacity = Math.min(this.limit, Math.max(FIRST_CAPACITY, 2 * before, needed));
+    const capacity = Math.min(
+      this.limit,
+      Math.max(FIRST_CAPACITY, before + Math.min(before, this.budget >> 1), needed),
+    );
     this.#tables = this.#tables.map((table) => {
       const source = before > 0 ? table.from(0) : undefined;
       const grown = this.#gpu.empty([capacity, table.columns]).keep();

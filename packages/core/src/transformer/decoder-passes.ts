@@ -6,8 +6,10 @@ import { embed } from '../ops/embed.ts';
 import { runSpread } from '../ops/spread.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { type Branch, DecoderCache } from './cache.ts';
-import { headOptions, runStack } from './layers.ts';
+import { crossOptions, runStack, selfOptions } from './layers.ts';
 import type { ResidentWeights } from './resident.ts';
+import { embeddingName, outputName, stackOf, type TransformerSettings } from './settings.ts';
+import type { StackSettings } from './stack.ts';
 
 /** A token to be computed. Its path, which ends in its own slot, starts at `pathStart` in the pass's paths. */
 interface Row {
@@ -19,23 +21,28 @@ interface Row {
 
 export class DecoderPasses {
   readonly weights: ResidentWeights;
+  readonly settings: TransformerSettings;
   readonly cache: DecoderCache;
   readonly sourceLengths: readonly number[];
   /** The layers whose cross-attention can be read. Their queries are cached. */
   readonly attentionLayers: readonly number[];
   computedTokens = 0;
+  readonly #stack: StackSettings;
   /** For each layer, the keys and values of all sources. */
   readonly #memories: readonly Tensor[];
   readonly #sourceStarts: number[] = [0];
 
   constructor(
     weights: ResidentWeights,
+    settings: TransformerSettings,
     memories: readonly Tensor[],
     sourceLengths: readonly number[],
     attentionLayers: readonly number[],
   ) {
     this.weights = weights;
-    this.cache = new DecoderCache(weights.gpu, weights.settings, sourceLengths.length, attentionLayers.length);
+    this.settings = settings;
+    this.#stack = stackOf(settings, 'decoder');
+    this.cache = new DecoderCache(weights.gpu, settings, sourceLengths.length, attentionLayers.length);
     this.attentionLayers = attentionLayers;
     this.sourceLengths = sourceLengths;
     this.#memories = memories;
@@ -71,11 +78,17 @@ export class DecoderPasses {
     return embed(this.cache.states, Uint32Array.from(slots));
   }
 
+  /** [rows, targetVocabulary], or with a column for each of `picks`. */
+  logits(states: Tensor, picks?: Uint32Array): Tensor {
+    const bias = this.weights.vectors.get('output.bias');
+    return this.weights.matrix(outputName(this.settings)).linear(states, { bias, picks });
+  }
+
   /** For each of `attentionLayers`, [tokens, stride]: the weights that these cached tokens gave to their sources. */
   attention(tokens: readonly Pick<Row, 'sentence' | 'slot'>[], stride: number): Tensor[] {
     const slots = Uint32Array.from(tokens, ({ slot }) => slot);
     const spans = this.#sourceSpans(tokens);
-    const options = { ...headOptions(this.weights), stride };
+    const options = { ...crossOptions(this.#stack), stride };
     return this.attentionLayers.map((layer, table) =>
       attentionWeights(embed(this.cache.queries(table), slots), this.#memories[layer]!, spans, options),
     );
@@ -125,8 +138,9 @@ export class DecoderPasses {
     const { weights, cache } = this;
     const positions = Uint32Array.from(rows, ({ position }) => position);
     const farthest = positions.reduce((a, b) => Math.max(a, b));
-    const [within, across] = [headOptions(weights, 'decoder', farthest), headOptions(weights)];
-    const states = runStack(weights, 'decoder', weights.embed('decoder', tokens, positions), {
+    const [within, across] = [selfOptions(weights, this.#stack, farthest), crossOptions(this.#stack)];
+    const embedded = weights.matrix(embeddingName(this.settings, 'decoder')).rows(tokens);
+    const states = runStack(weights, this.#stack, embedded, positions, {
       self(joined, layer) {
         cache.store(cache.keysAndValues(layer), joined, slots);
         return attendSpans(joined, cache.keysAndValues(layer), { spans, paths }, within).output;

@@ -6,9 +6,11 @@ import type { Tensor } from '../runtime/tensor.ts';
 import { type BeamScorer, beamSearch, beamShape, requireWhole, type SearchOptions } from '../search/beam.ts';
 import { type Prediction, Ranker } from '../search/ranker.ts';
 import type { Hypothesis } from '../search/trellis.ts';
+import { budgetsOf } from './budgets.ts';
 import type { Branch } from './cache.ts';
 import type { DecoderPasses } from './decoder-passes.ts';
-import { type Ids, joinSequences, requireTokens } from './layers.ts';
+import { startTokens } from './settings.ts';
+import { type Ids, joinSequences, requireTokens } from './tokens.ts';
 
 export interface PredictRequest {
   /** The source's place in the batch. */
@@ -51,12 +53,13 @@ type Job = Branch & { index: number; slots: number };
 
 /** Once the cache has this many tokens for each source, branches that a call does not ask for are forgotten. */
 const CACHED_TOKENS = 1024;
-const LOGIT_ROWS = 256;
 const MAX_TOP = 1024;
 
 export class Decoder {
   readonly #passes: DecoderPasses;
   readonly #banned: Ids;
+  /** The inputs before a target's first token. */
+  readonly #start: number[];
   readonly #inTurn = takingTurns();
   #disposed = false;
 
@@ -64,6 +67,7 @@ export class Decoder {
   constructor(passes: DecoderPasses, banned: Ids) {
     this.#passes = passes;
     this.#banned = banned;
+    this.#start = startTokens(passes.settings);
   }
 
   /** How many tokens have gone through the decoder's layers. */
@@ -81,26 +85,27 @@ export class Decoder {
     const asked = requests.map(({ tokens, from = 0, allowed, next }) => {
       requireWhole('from', from, 0, tokens.length);
       return Array.from({ length: tokens.length + 1 - from }, (_, offset) => ({
-        position: from + offset,
+        position: this.#start.length - 1 + from + offset,
         wanted: tokens[from + offset] ?? next,
         allowed: offset === 0 ? allowed : undefined,
       }));
     });
     const extras = asked.flat().flatMap(({ wanted = [], allowed = [] }) => [allowed, [wanted].flat()]);
     const labels = this.#labels(shortlist, extras);
-    const { weights } = this.#passes;
-    const { gpu, settings } = weights;
+    const { weights, settings } = this.#passes;
+    const { gpu } = weights;
+    const logitRows = this.#logitRows(labels);
 
-    return this.#inGroups(jobs, async (group, paths) => {
+    return this.#inGroups(jobs, jobs.length, async (group, paths) => {
       const rows = group.flatMap(({ index }, member) =>
         asked[index]!.map((row) => ({ ...row, slot: paths[member]![row.position]! })),
       );
       const ranker = new Ranker(gpu, labels?.length ?? settings.targetVocabulary, { banned, labels });
       try {
         const predictions: Prediction[] = [];
-        for (let start = 0; start < rows.length; start += LOGIT_ROWS) {
-          const part = rows.slice(start, start + LOGIT_ROWS);
-          const logits = () => weights.logits(this.#passes.states(part.map(({ slot }) => slot)), labels);
+        for (let start = 0; start < rows.length; start += logitRows) {
+          const part = rows.slice(start, start + logitRows);
+          const logits = () => this.#passes.logits(this.#passes.states(part.map(({ slot }) => slot)), labels);
           predictions.push(...(await gpu.scope(() => ranker.predict(logits(), top, part))));
         }
         return group.map(({ index }) => predictions.splice(0, asked[index]!.length));
@@ -115,12 +120,12 @@ export class Decoder {
     requests: readonly SearchRequest[],
     options: SearchOptions & ShortlistOption = {},
   ): Promise<Hypothesis[][]> {
-    const { gpu, settings } = this.#passes.weights;
-    const { endId, maxPositions } = settings;
+    const { gpu } = this.#passes.weights;
+    const { endId, maxPositions } = this.#passes.settings;
     const { width } = beamShape({ ...options, endId });
     const jobs = requests.map(({ sentence, prefix = [], allowed, maxTokens: limit = maxPositions }, index) => {
       const job = this.#job(index, sentence, prefix);
-      const maxTokens = Math.min(limit, maxPositions - prefix.length);
+      const maxTokens = Math.min(limit, maxPositions + 1 - job.inputs.length);
       requireWhole('maxTokens', maxTokens, 1, maxPositions);
       return { ...job, allowed, maxTokens, slots: job.slots + width * (maxTokens - 1) };
     });
@@ -129,7 +134,8 @@ export class Decoder {
       requests.map(({ allowed = [] }) => allowed),
     );
 
-    return this.#inGroups(jobs, async (group, paths) => {
+    const mostJobs = Math.floor(this.#logitRows(labels) / width);
+    return this.#inGroups(jobs, mostJobs, async (group, paths) => {
       const watch: SearchOptions['watch'] =
         options.watch && ((member, ...progress) => options.watch?.(group[member]!.index, ...progress));
       const { scorer, slots, dispose } = this.#stepper(group, paths, labels);
@@ -158,15 +164,17 @@ export class Decoder {
   attention(requests: readonly Pick<PredictRequest, 'sentence' | 'tokens'>[]): Promise<Float32Array[][][]> {
     const { weights, sourceLengths } = this.#passes;
     const jobs = requests.map(({ sentence, tokens }, index) => this.#job(index, sentence, tokens));
-    return this.#inGroups(jobs, async (group, paths) => {
-      const rows = group.flatMap(({ sentence }, member) => paths[member]!.map((slot) => ({ sentence, slot })));
+    return this.#inGroups(jobs, jobs.length, async (group, paths) => {
+      const rows = group.flatMap(({ sentence }, member) =>
+        paths[member]!.slice(this.#start.length - 1).map((slot) => ({ sentence, slot })),
+      );
       const stride = group.reduce((longest, { sentence }) => Math.max(longest, sourceLengths[sentence]!), 0);
       const layers = await weights.gpu.scope(() =>
         Promise.all(this.#passes.attention(rows, stride).map((tensor) => tensor.read())),
       );
       let row = 0;
       return group.map(({ sentence, inputs }) => {
-        const starts = inputs.map(() => stride * row++);
+        const starts = inputs.slice(this.#start.length - 1).map(() => stride * row++);
         return layers.map((all) => starts.map((start) => all.subarray(start, start + sourceLengths[sentence]!)));
       });
     });
@@ -189,7 +197,7 @@ export class Decoder {
 
     const scorer: BeamScorer = ({ index, searches, rowsEach, tokens, parents }) => {
       this.#requireOpen();
-      if (!tokens || !parents) return passes.weights.logits(passes.states(slots[0]!), labels);
+      if (!tokens || !parents) return passes.logits(passes.states(slots[0]!), labels);
       const places = searches.flatMap((member) => {
         const { sentence, inputs } = jobs[member]!;
         return new Array(rowsEach).fill({ sentence, position: inputs.length - 1 + index });
@@ -198,30 +206,37 @@ export class Decoder {
       earlier.dispose();
       earlier = next.paths.keep();
       slots.push(next.slots);
-      return passes.weights.logits(next.states, labels);
+      return passes.logits(next.states, labels);
     };
     return { scorer, slots, dispose: () => earlier.dispose() };
   }
 
   #job(index: number, sentence: number, tokens: Ids): Job {
-    const { settings } = this.#passes.weights;
+    const { settings } = this.#passes;
     requireWhole("A request's sentence", sentence, 0, this.#passes.sourceLengths.length - 1);
-    const inputs = [settings.startId, ...Array.from(tokens)];
+    const inputs = [...this.#start, ...Array.from(tokens)];
     joinSequences(settings, 'decoder', [inputs]);
     return { index, sentence, inputs, slots: inputs.length };
   }
 
   #labels(shortlist: Ids | undefined, extras: readonly Ids[]): Uint32Array | undefined {
     if (!shortlist) return undefined;
-    const { settings } = this.#passes.weights;
+    const { settings } = this.#passes;
     const tokens = [shortlist, [settings.endId], ...extras].flatMap((list) => Array.from(list));
     requireTokens(settings, 'decoder', tokens);
     return Uint32Array.from(new Set(tokens)).sort();
   }
 
+  /** The most rows whose logits are held at once. */
+  #logitRows(labels: Uint32Array | undefined): number {
+    const { weights, settings } = this.#passes;
+    return Math.ceil(budgetsOf(weights.gpu).logitBytes / (4 * (labels?.length ?? settings.targetVocabulary)));
+  }
+
   /** Waits for earlier calls, then runs the jobs in groups that fit the cache, with their prefixes computed. */
   #inGroups<Kind extends Job, Result>(
     jobs: readonly Kind[],
+    mostJobs: number,
     run: (group: Kind[], paths: number[][]) => Promise<Result[]>,
   ): Promise<Result[]> {
     const { cache, sourceLengths } = this.#passes;
@@ -230,7 +245,10 @@ export class Decoder {
       if (job.slots > cache.limit) {
         throw new RangeError(`A request may need ${job.slots} cached tokens, and this adapter holds ${cache.limit}`);
       }
-      if ((groups.at(-1)?.slots ?? cache.limit) + job.slots > cache.limit) groups.push({ members: [], slots: 0 });
+      const last = groups.at(-1);
+      if (!last || last.members.length >= mostJobs || last.slots + job.slots > cache.budget) {
+        groups.push({ members: [], slots: 0 });
+      }
       groups.at(-1)!.members.push(job);
       groups.at(-1)!.slots += job.slots;
     }
@@ -238,7 +256,8 @@ export class Decoder {
       const results: Result[][] = [];
       for (const { members, slots } of groups) {
         this.#requireOpen();
-        if (cache.used > Math.min(cache.limit - slots, CACHED_TOKENS * sourceLengths.length)) cache.keepOnly(members);
+        const mostKept = Math.min(cache.limit - slots, cache.budget, CACHED_TOKENS * sourceLengths.length);
+        if (cache.used > mostKept) cache.keepOnly(members);
         results.push(await run(members, this.#passes.force(members)));
       }
       return results.flat();

@@ -1,15 +1,16 @@
 // A Transformer for translating: its weights stay packed on the GPU, and each batch of sources gets a decoder.
 
-import type { WeightStorage, Weights } from '../model/model.ts';
-import { attention } from '../ops/attention.ts';
+import type { Model, WeightStorage, WeightStream, Weights } from '../model/model.ts';
 import type { Gpu } from '../runtime/gpu.ts';
+import type { Tensor } from '../runtime/tensor.ts';
 import { requireWhole } from '../search/beam.ts';
 import { rowsInOneBinding } from './cache.ts';
 import { Decoder } from './decoder.ts';
 import { DecoderPasses } from './decoder-passes.ts';
-import { headOptions, type Ids, joinSequences, runStack } from './layers.ts';
+import { runSequences } from './layers.ts';
 import { ResidentWeights } from './resident.ts';
-import type { TransformerSettings } from './settings.ts';
+import { embeddingName, stackOf, type TransformerSettings, transformerShapes } from './settings.ts';
+import { type Ids, joinSequences } from './tokens.ts';
 
 export interface InferenceOptions {
   /** How matrices are kept on the GPU; `f32` if left out. Arithmetic is always in f32. */
@@ -22,6 +23,16 @@ export interface InferenceOptions {
   attentionLayers?: readonly number[];
 }
 
+/** What each stream has last been loaded as. */
+const loaded = new WeakMap<WeightStream, { gpu: Gpu; key: string; resident: Promise<ResidentWeights> }>();
+
+function planOf(settings: TransformerSettings, options: InferenceOptions) {
+  const { storage = 'f32', absent = [], attentionLayers = [] } = options;
+  for (const layer of attentionLayers) requireWhole('An attention layer', layer, 0, settings.decoderLayers - 1);
+  const stacks = [stackOf(settings, 'encoder'), stackOf(settings, 'decoder')];
+  return [stacks, { shapes: transformerShapes(settings), storage, absent: Array.from(absent) }] as const;
+}
+
 export class InferenceTransformer {
   readonly settings: TransformerSettings;
   /** The most source tokens that `encode` takes at once. */
@@ -29,35 +40,68 @@ export class InferenceTransformer {
   readonly #weights: ResidentWeights;
   readonly #banned: number[];
   readonly #attentionLayers: readonly number[];
+  #disposed = false;
 
-  constructor(gpu: Gpu, settings: TransformerSettings, weights: Weights, options: InferenceOptions = {}) {
+  constructor(
+    gpu: Gpu,
+    settings: TransformerSettings,
+    weights: Weights | ResidentWeights,
+    options: InferenceOptions = {},
+  ) {
     this.settings = settings;
     this.maxBatchTokens = rowsInOneBinding(gpu, settings);
     this.#banned = [options.banned ?? [], options.absent ?? []].flatMap((ids) => Array.from(ids));
     this.#attentionLayers = options.attentionLayers ?? [];
-    for (const layer of this.#attentionLayers) requireWhole('An attention layer', layer, 0, settings.decoderLayers - 1);
-    this.#weights = new ResidentWeights(gpu, settings, weights, options.storage ?? 'f32', options.absent);
+    this.#weights =
+      weights instanceof ResidentWeights ? weights : ResidentWeights.upload(gpu, weights, ...planOf(settings, options));
+  }
+
+  /**
+   * Reads and uploads a model's weights one at a time. Transformers that are loaded from one `weightStream` share
+   * them, if they differ only in `targetPrefix`, `banned` or `attentionLayers`.
+   */
+  static async load(
+    gpu: Gpu,
+    settings: TransformerSettings,
+    model: Pick<Model, 'weights' | 'weightStream'>,
+    options: InferenceOptions = {},
+  ): Promise<InferenceTransformer> {
+    const [stacks, residence] = planOf(settings, options);
+    const stream = model.weights.size === 0 ? model.weightStream : undefined;
+    const key = JSON.stringify([stacks, { ...residence, shapes: [...residence.shapes] }]);
+    const earlier = stream && loaded.get(stream);
+    const isSame = earlier?.gpu === gpu && earlier.key === key;
+    const shared = isSame ? (await earlier.resident.catch(() => undefined))?.share() : undefined;
+    if (shared) return new InferenceTransformer(gpu, settings, shared, options);
+    const resident = ResidentWeights.stream(gpu, model, stacks, residence);
+    if (stream) loaded.set(stream, { gpu, key, resident });
+    return new InferenceTransformer(gpu, settings, await resident, options);
   }
 
   /** Records the encoder's work and returns at once. Each source ends with its end token. Dispose of the result. */
   encode(sources: readonly Ids[]): Decoder {
-    const weights = this.#weights;
-    const { gpu, settings } = weights;
-    const { ids, positions, lengths, longest } = joinSequences(settings, 'encoder', sources);
-    if (ids.length > this.maxBatchTokens) {
-      throw new RangeError(`A batch has ${ids.length} source tokens, and this adapter takes ${this.maxBatchTokens}`);
+    const { gpu } = this.#weights;
+    const { ids, lengths } = joinSequences(this.settings, 'encoder', sources);
+    const table = this.#weights.matrix(embeddingName(this.settings, 'encoder'));
+    return gpu.scope(() => this.encodeRows(table.rows(gpu.upload(ids)), lengths));
+  }
+
+  /** `encode` for sources that are not text: embedded rows [rows, width], source after source. */
+  encodeRows(embedded: Tensor, lengths: readonly number[]): Decoder {
+    const [weights, { settings, maxBatchTokens }] = [this.#weights, this];
+    if (embedded.rows > maxBatchTokens) {
+      throw new RangeError(`A batch has ${embedded.rows} source tokens, and this adapter takes ${maxBatchTokens}`);
     }
-    const memories = gpu.scope(() => {
-      const within = { ...headOptions(weights, 'encoder', longest), lengths };
-      const embedded = weights.embed('encoder', gpu.upload(ids), positions);
-      const encoded = runStack(weights, 'encoder', embedded, { self: (joined) => attention(joined, joined, within) });
+    const memories = weights.gpu.scope(() => {
+      const encoded = runSequences(weights, stackOf(settings, 'encoder'), embedded, lengths);
       const project = (_: unknown, layer: number) => weights.project(`decoder.${layer}.cross.memory`, encoded);
       return Array.from({ length: settings.decoderLayers }, project).map((memory) => memory.keep());
     });
-    return new Decoder(new DecoderPasses(weights, memories, lengths, this.#attentionLayers), this.#banned);
+    return new Decoder(new DecoderPasses(weights, settings, memories, lengths, this.#attentionLayers), this.#banned);
   }
 
   dispose(): void {
-    this.#weights.dispose();
+    if (!this.#disposed) this.#weights.dispose();
+    this.#disposed = true;
   }
 }

@@ -1,75 +1,131 @@
-// A Transformer's weights as inference keeps them on the GPU, and the operations on them.
+// Weights as inference keeps them on the GPU, packed, and the operations on them.
 
-import { storedValues } from '../layers/parameters.ts';
-import type { WeightStorage, Weights } from '../model/model.ts';
-import { add } from '../ops/elementwise.ts';
+import { requireWeight } from '../layers/parameters.ts';
+import type { Model, Weight, WeightStorage, Weights } from '../model/model.ts';
+import { countValues } from '../model/safetensors.ts';
+import { eachWeight } from '../model/shards.ts';
+import { floatsOf, heldForm } from '../model/weights.ts';
 import { gatherRows } from '../ops/embed.ts';
 import { PackedMatrix } from '../ops/packed.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { Tensor } from '../runtime/tensor.ts';
-import { type Ids, type Operations, scaleEmbeddings } from './layers.ts';
+import type { Operations } from './layers.ts';
 import { sinusoids } from './positions.ts';
-import { embeddingName, outputName, type Stack, type TransformerSettings, transformerShapes } from './settings.ts';
+import type { StackSettings } from './stack.ts';
+
+export interface Residence {
+  shapes: ReadonlyMap<string, readonly number[]>;
+  storage: WeightStorage;
+  /** Outputs whose `output.bias` rules them out. */
+  absent?: readonly number[];
+}
 
 /** WGSL does not promise infinities. */
 const MASKED = -1e30;
-
-function masked(bias: Float32Array, absent: Ids): Float32Array {
-  const copy = bias.slice();
-  for (const id of Array.from(absent)) copy[id] = MASKED;
-  return copy;
-}
+/** A driver keeps its own copy of what is uploaded until the device has caught up. */
+const VALUES_BETWEEN_WAITS = 2 ** 23;
 
 export class ResidentWeights implements Operations {
   readonly gpu: Gpu;
-  readonly settings: TransformerSettings;
   readonly vectors = new Map<string, Tensor>();
+  readonly #residence: Residence;
   readonly #matrices = new Map<string, PackedMatrix>();
-  readonly #sinusoids: Tensor | undefined;
+  readonly #waves = new Map<string, Tensor>();
+  #users = 1;
 
-  constructor(gpu: Gpu, settings: TransformerSettings, weights: Weights, storage: WeightStorage, absent: Ids = []) {
+  private constructor(gpu: Gpu, residence: Residence) {
     this.gpu = gpu;
-    this.settings = settings;
+    this.#residence = residence;
+  }
+
+  static upload(gpu: Gpu, weights: Weights, stacks: readonly StackSettings[], residence: Residence): ResidentWeights {
+    const resident = new ResidentWeights(gpu, residence);
     try {
-      for (const [name, shape] of transformerShapes(settings)) {
-        const stored = storedValues(weights, name, shape);
-        const data = name === 'output.bias' ? masked(stored, absent) : stored;
-        if (shape.length === 1) this.vectors.set(name, gpu.upload(data).keep());
-        else this.#matrices.set(name, new PackedMatrix(gpu, { shape, data }, storage));
-      }
+      for (const [name, weight] of weights) resident.#add(name, weight);
+      return resident.#complete(stacks);
     } catch (error) {
-      this.dispose();
+      resident.dispose();
       throw error;
     }
-    if (settings.positions === 'sinusoidal') {
-      this.#sinusoids = gpu.upload(sinusoids(settings), [settings.maxPositions, settings.width]).keep();
+  }
+
+  /** Reads and uploads one weight at a time. */
+  static async stream(
+    gpu: Gpu,
+    model: Pick<Model, 'weights' | 'weightStream'>,
+    stacks: readonly StackSettings[],
+    residence: Residence,
+  ): Promise<ResidentWeights> {
+    const resident = new ResidentWeights(gpu, residence);
+    try {
+      let waiting = 0;
+      for await (const [name, weight] of eachWeight(model)) {
+        resident.#add(name, weight);
+        waiting += countValues(weight.shape);
+        if (waiting < VALUES_BETWEEN_WAITS) continue;
+        await gpu.finish();
+        waiting = 0;
+      }
+      return resident.#complete(stacks);
+    } catch (error) {
+      resident.dispose();
+      throw error;
     }
   }
 
   readonly project: Operations['project'] = (name, x, options) =>
-    this.#matrices.get(`${name}.weight`)!.linear(x, { ...options, bias: this.vectors.get(`${name}.bias`) });
+    this.matrix(`${name}.weight`).linear(x, { ...options, bias: this.vectors.get(`${name}.bias`) });
+
+  matrix(name: string): PackedMatrix {
+    return this.#matrices.get(name)!;
+  }
+
+  positionRows(stack: StackSettings, positions: Uint32Array): Tensor {
+    const [waves, places] = [this.#waves.get(stack.name), this.gpu.upload(positions)];
+    return waves ? gatherRows(waves, places) : this.matrix(`${stack.name}.positions.weight`).rows(places);
+  }
 
   /** The next layer then reuses the same buffers, and with them the same bind groups. */
-  layer(x: Tensor, work: () => Tensor): Tensor {
+  layer(work: () => Tensor, spent?: Tensor): Tensor {
     const output = this.gpu.scope(() => work().keep());
-    x.dispose();
+    spent?.dispose();
     return this.gpu.adopt(output);
   }
 
-  embed(stack: Stack, tokens: Tensor<'u32'>, positions: Uint32Array): Tensor {
-    const rows = this.#matrices.get(embeddingName(this.settings, stack))!.rows(tokens);
-    const scaled = scaleEmbeddings(this.settings, rows);
-    return this.#sinusoids ? add(scaled, gatherRows(this.#sinusoids, this.gpu.upload(positions))) : scaled;
-  }
-
-  /** [rows, targetVocabulary], or with a column for each of `picks`. */
-  logits(states: Tensor, picks?: Uint32Array): Tensor {
-    return this.#matrices
-      .get(outputName(this.settings))!
-      .linear(states, { bias: this.vectors.get('output.bias'), picks });
+  /** For one more user, who disposes of them too. `undefined` if they have been freed. */
+  share(): this | undefined {
+    if (this.#users === 0) return undefined;
+    this.#users++;
+    return this;
   }
 
   dispose(): void {
-    for (const held of [...this.vectors.values(), ...this.#matrices.values(), this.#sinusoids]) held?.dispose();
+    if (--this.#users > 0) return;
+    for (const held of [this.vectors, this.#matrices, this.#waves]) for (const own of held.values()) own.dispose();
+  }
+
+  #add(name: string, weight: Weight): void {
+    const { shapes, storage, absent = [] } = this.#residence;
+    const shape = shapes.get(name);
+    if (!shape) return;
+    requireWeight(weight, name, shape);
+    (this.vectors.get(name) ?? this.#matrices.get(name))?.dispose();
+    if (shape.length > 1) {
+      this.#matrices.set(name, new PackedMatrix(this.gpu, weight, storage));
+      return;
+    }
+    const values = floatsOf(heldForm(weight)).slice();
+    if (name === 'output.bias') for (const id of absent) values[id] = MASKED;
+    this.vectors.set(name, this.gpu.upload(values).keep());
+  }
+
+  #complete(stacks: readonly StackSettings[]): this {
+    for (const [name, shape] of this.#residence.shapes) {
+      if (!this.vectors.has(name) && !this.#matrices.has(name)) requireWeight(undefined, name, shape);
+    }
+    for (const stack of stacks.filter(({ positions }) => positions === 'sinusoidal' || positions === 'fairseq')) {
+      this.#waves.set(stack.name, this.gpu.upload(sinusoids(stack), [stack.maxPositions, stack.width]).keep());
+    }
+    return this;
   }
 }

@@ -1,57 +1,59 @@
-// What decides a Transformer's structure, and the names and shapes of its weights.
+// An encoder-decoder: two stacks, the tables of its tokens, and the names and shapes of its weights.
 
-import { ACTIVATIONS } from '@foreword/kernels';
 import { z } from 'zod';
+import { type StackSettings, stackSettings, stackShapes } from './stack.ts';
 
-const positive = z.int().min(1);
+const ofStack = stackSettings.shape;
 /** Packed weights are read sixteen at a time. */
-const featureCount = positive.multipleOf(16).max(2 ** 17);
-/** The limits keep damaged settings from exhausting memory before the weights contradict them. */
-const vocabularySize = positive.max(2_000_000);
-const layerCount = positive.max(256);
+const featureCount = ofStack.width.multipleOf(16);
+const vocabularySize = z.int().min(1).max(2_000_000);
+const positionCount = z.int().min(1).max(8192);
+const tokenId = z.int().min(0);
 
+/** Checkpoints hold a fingerprint of these, so keep their order, and give a new one no default. */
 export const transformerSettings = z
   .strictObject({
     sourceVocabulary: vocabularySize,
     targetVocabulary: vocabularySize,
     /** The decoder's first input, and the token that ends its output. */
-    startId: z.int().min(0),
-    endId: z.int().min(0),
+    startId: tokenId,
+    endId: tokenId,
     /** The most tokens in a source, and in a target with its end. */
-    maxPositions: positive.max(8192).default(512),
+    maxPositions: positionCount.default(512),
     width: featureCount,
-    heads: positive,
-    /** Usually `width / heads`. */
-    headSize: positive.multipleOf(4).max(256),
+    heads: ofStack.heads,
+    headSize: ofStack.headSize,
     feedForward: featureCount,
-    encoderLayers: layerCount,
-    decoderLayers: layerCount,
-    activation: z.enum(ACTIVATIONS).default('relu'),
-    /** The feed-forward layer is `output(activation(gate(x)) * input(x))`. */
-    gated: z.boolean().default(false),
-    /** With `pre`, each stack also ends in a norm. */
-    normPlacement: z.enum(['pre', 'post']).default('pre'),
-    /** `rms` subtracts no mean and has no bias. */
-    norm: z.enum(['layer', 'rms']).default('layer'),
-    epsilon: z.number().positive().default(1e-5),
-    /** Whether the projections inside the layers have biases. */
-    bias: z.boolean().default(true),
-    /** Marian's waves (all sines, then all cosines), or T5's bias by bucketed distance. */
-    positions: z.enum(['sinusoidal', 'relative']).default('sinusoidal'),
-    relativeBuckets: z.int().min(4).default(32),
-    relativeDistance: positive.default(128),
-    /** Multiply embeddings by √width, attention scores by 1/√headSize, and the decoder's last states by 1/√width. */
+    encoderLayers: ofStack.layers,
+    decoderLayers: ofStack.layers,
+    activation: ofStack.activation,
+    gated: ofStack.gated,
+    normPlacement: ofStack.normPlacement,
+    norm: ofStack.norm,
+    epsilon: ofStack.epsilon,
+    bias: ofStack.bias,
+    positions: ofStack.positions,
+    relativeBuckets: ofStack.relativeBuckets,
+    relativeDistance: ofStack.relativeDistance,
+    /** Both stacks' `scaleInput` and `scaleAttention`, and the decoder's `scaleOutput`. */
     scaleEmbeddings: z.boolean().default(true),
-    scaleAttention: z.boolean().default(true),
-    scaleOutput: z.boolean().default(false),
+    scaleAttention: ofStack.scaleAttention,
+    scaleOutput: ofStack.scaleOutput,
     /** The source is embedded by the target's table. */
     sharedEmbeddings: z.boolean().default(true),
     /** The output projection is the target's table. */
     tiedOutput: z.boolean().default(true),
     outputBias: z.boolean().default(true),
+    /** In place of `maxPositions` for the encoder: a recording has more frames than its text has tokens. */
+    sourcePositions: positionCount.optional(),
+    /** Given to the decoder after its start token, such as the target's language. Targets do not include it. */
+    targetPrefix: z.array(tokenId).max(16).optional(),
   })
   .refine((s) => (s.heads * s.headSize) % 16 === 0, 'heads times headSize must be a multiple of 16')
-  .refine((s) => Math.max(s.startId, s.endId) < s.targetVocabulary, 'startId and endId must be target tokens')
+  .refine(
+    (s) => Math.max(s.startId, s.endId, ...(s.targetPrefix ?? [])) < s.targetVocabulary,
+    'startId, endId and targetPrefix must be target tokens',
+  )
   .refine((s) => s.relativeDistance > s.relativeBuckets / 2, 'relativeDistance must exceed half of relativeBuckets')
   .refine(
     (s) => !s.sharedEmbeddings || s.sourceVocabulary === s.targetVocabulary,
@@ -59,56 +61,56 @@ export const transformerSettings = z
   );
 
 export type TransformerSettings = z.output<typeof transformerSettings>;
-export type Stack = 'encoder' | 'decoder';
+export type Side = 'encoder' | 'decoder';
 
-export function embeddingName(settings: TransformerSettings, stack: Stack): string {
-  return stack === 'encoder' && !settings.sharedEmbeddings ? 'sourceEmbedding.weight' : 'embedding.weight';
+export function stackOf(settings: TransformerSettings, side: Side): StackSettings {
+  const isDecoder = side === 'decoder';
+  const { width, heads, headSize, feedForward, activation, gated, bias, scaleAttention } = settings;
+  const { positions, relativeBuckets, relativeDistance, normPlacement, norm, epsilon } = settings;
+  return {
+    ...{ width, heads, headSize, feedForward, activation, gated, bias, scaleAttention },
+    ...{ positions, relativeBuckets, relativeDistance, normPlacement, norm, epsilon },
+    name: side,
+    layers: settings[`${side}Layers`],
+    maxPositions: mostPositions(settings, side),
+    inputNorm: false,
+    scaleInput: settings.scaleEmbeddings,
+    scaleOutput: isDecoder && settings.scaleOutput,
+    causal: isDecoder,
+    crossAttention: isDecoder,
+  };
+}
+
+export function mostPositions({ maxPositions, sourcePositions = maxPositions }: TransformerSettings, side: Side) {
+  return side === 'encoder' ? sourcePositions : maxPositions;
+}
+
+/** The decoder's inputs before the first token of a target. */
+export function startTokens({ startId, targetPrefix = [] }: TransformerSettings): number[] {
+  return [startId, ...targetPrefix];
+}
+
+export function embeddingName(settings: TransformerSettings, side: Side): string {
+  return side === 'encoder' && !settings.sharedEmbeddings ? 'sourceEmbedding.weight' : 'embedding.weight';
 }
 
 export function outputName(settings: TransformerSettings): string {
   return settings.tiedOutput ? 'embedding.weight' : 'output.weight';
 }
 
-/** Every weight's shape, by name. Projections are [out, in], as in PyTorch. */
-export function transformerShapes(settings: TransformerSettings): Map<string, number[]> {
-  const { width, feedForward, heads, targetVocabulary } = settings;
-  const inner = heads * settings.headSize;
-  const shapes = new Map<string, number[]>();
-  const projection = (name: string, output: number, input: number) => {
-    shapes.set(`${name}.weight`, [output, input]);
-    if (settings.bias) shapes.set(`${name}.bias`, [output]);
-  };
-  const norm = (name: string) => {
-    shapes.set(`${name}.gain`, [width]);
-    if (settings.norm === 'layer') shapes.set(`${name}.bias`, [width]);
-  };
+/** The shapes of the weights outside the stacks, by name. */
+export function tableShapes(settings: TransformerSettings): Map<string, number[]> {
+  const { width, targetVocabulary } = settings;
+  const shapes = new Map([
+    [embeddingName(settings, 'encoder'), [settings.sourceVocabulary, width]],
+    [embeddingName(settings, 'decoder'), [targetVocabulary, width]],
+    [outputName(settings), [targetVocabulary, width]],
+  ]);
+  return settings.outputBias ? shapes.set('output.bias', [targetVocabulary]) : shapes;
+}
 
-  shapes.set(embeddingName(settings, 'encoder'), [settings.sourceVocabulary, width]);
-  shapes.set(embeddingName(settings, 'decoder'), [targetVocabulary, width]);
-  shapes.set(outputName(settings), [targetVocabulary, width]);
-  if (settings.outputBias) shapes.set('output.bias', [targetVocabulary]);
-  for (const stack of ['encoder', 'decoder'] as const) {
-    // [buckets, heads], flat so that it is never quantised.
-    if (settings.positions === 'relative') shapes.set(`${stack}.positionBias`, [settings.relativeBuckets * heads]);
-    for (let index = 0; index < settings[`${stack}Layers`]; index++) {
-      const layer = `${stack}.${index}`;
-      // Queries, keys and values, stacked in that order.
-      projection(`${layer}.self.input`, 3 * inner, width);
-      projection(`${layer}.self.output`, width, inner);
-      norm(`${layer}.self.norm`);
-      if (stack === 'decoder') {
-        projection(`${layer}.cross.query`, inner, width);
-        // Keys, then values.
-        projection(`${layer}.cross.memory`, 2 * inner, width);
-        projection(`${layer}.cross.output`, width, inner);
-        norm(`${layer}.cross.norm`);
-      }
-      if (settings.gated) projection(`${layer}.feedForward.gate`, feedForward, width);
-      projection(`${layer}.feedForward.input`, feedForward, width);
-      projection(`${layer}.feedForward.output`, width, feedForward);
-      norm(`${layer}.feedForward.norm`);
-    }
-    if (settings.normPlacement === 'pre') norm(`${stack}.norm`);
-  }
-  return shapes;
+/** Every weight's shape, by name. */
+export function transformerShapes(settings: TransformerSettings): Map<string, number[]> {
+  const [encoder, decoder] = [stackOf(settings, 'encoder'), stackOf(settings, 'decoder')];
+  return new Map([...tableShapes(settings), ...stackShapes(encoder), ...stackShapes(decoder)]);
 }

@@ -1,7 +1,7 @@
 // Scores a stored model with its plugin's `evaluate`.
 
 import { type Corpus, ForewordError, type Metrics } from '@foreword/core';
-import { type HostOptions, type ModelSource, openModel, openSession } from '../host.ts';
+import { type HostOptions, type ModelSource, openSession, openWithPlugin } from '../host.ts';
 import { nodePlatform } from './platform.ts';
 
 export interface EvaluateOptions extends HostOptions {
@@ -10,10 +10,10 @@ export interface EvaluateOptions extends HostOptions {
 }
 
 export async function evaluate(source: ModelSource, corpora: Corpus[], host: EvaluateOptions = {}): Promise<Metrics> {
-  const { model, plugin } = await openModel(nodePlatform, source, host);
+  const { model, plugin } = await openWithPlugin(nodePlatform, source, host);
   if (!plugin.evaluate) throw new ForewordError(`The plugin "${plugin.name}" cannot evaluate models.`);
   if (host.baseline && !plugin.compares) throw new ForewordError(`The plugin "${plugin.name}" cannot compare models.`);
-  const baseline = host.baseline ? (await openModel(nodePlatform, host.baseline, host)).model : undefined;
+  const baseline = host.baseline ? (await openWithPlugin(nodePlatform, host.baseline, host)).model : undefined;
   if (baseline && baseline.info.plugin !== plugin.name) {
     throw new ForewordError(`The baseline is a "${baseline.info.plugin}" model, not a "${plugin.name}" one.`);
   }

@@ -17,7 +17,7 @@ import {
   type Listing,
   listingSchema,
 } from '../hub.ts';
-import { type PretrainedSource, refuseLargeFile } from './pretrained-source.ts';
+import type { PretrainedSource } from './pretrained-source.ts';
 
 type Reporting = Pick<Context, 'signal' | 'progress' | 'log'>;
 
@@ -38,7 +38,6 @@ export async function openHub(id: string, revision: string, reporting: Reporting
       if (existsSync(path)) return path;
       if (isOffline()) throw new ModelError(`HF_HUB_OFFLINE is set, and ${name} is not in the cache.`);
       const { size } = files.find((listed) => listed.path === name)!;
-      refuseLargeFile(name, size);
       await mkdir(dirname(path), { recursive: true });
       const chunks = withProgress(downloadFile(id, listing, name, connection), name, size, reporting);
       await replaceFile(path, chunks, { signal: reporting.signal });

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { ForewordError, ModelError, type ModelInfo, type WeightStorage } from '@foreword/core';
 import { prepareModelFolder, saveModel } from '@foreword/core/node';
-import { convertPretrained } from '../convert.ts';
+import { startConversion } from '../convert.ts';
 import type { HostOptions } from '../host.ts';
 import { asPretrained, openFolder, type PretrainedSource } from './pretrained-source.ts';
 
@@ -23,12 +23,13 @@ export async function importModel(source: string, host: ImportOptions): Promise<
   try {
     const opened = await openSource(source, host.revision, { signal, progress, log });
     const pretrained = asPretrained(opened, signal);
-    const model = await convertPretrained({ pretrained, options: host.options, signal, progress, log }, host.plugins);
+    const model = await startConversion({ pretrained, options: host.options, signal, progress, log }, host.plugins);
     const info = { licence: opened.licence, credit: opened.credit, ...model.info, storage };
     log({ event: 'saving', message: `Storing the weights as ${storage}.` });
     await saveModel(out, { ...model, info });
     return info;
   } catch (cause) {
+    signal.throwIfAborted();
     if (!(cause instanceof ForewordError)) throw cause;
     throw new ModelError(`Cannot import ${source}: ${cause.message}`, { cause });
   }

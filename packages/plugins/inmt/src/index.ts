@@ -16,6 +16,7 @@ export default definePlugin({
   description: 'Translates, and completes a translation as it is typed',
   options: { load: loadOptions, train: trainOptions, evaluate: evaluateOptions },
   compares: true,
+  streamsWeights: true,
   load: loadPredictor,
   train: trainTranslator,
   evaluate: evaluateTranslator,

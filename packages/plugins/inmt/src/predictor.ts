@@ -32,7 +32,7 @@ export async function loadPredictor(context: LoadContext<TranslatorOptions>): Pr
   if (options.tagging) checkWay(readSpecification(model), options.tagging);
   const tagger = options.tagging === 'tagger' ? await taggerOf(context, readSpecification(model)) : undefined;
   try {
-    return translationPredictor(openTranslator(gpu, model, options, tagger), () => tagger?.dispose());
+    return translationPredictor(await openTranslator(gpu, model, options, tagger), () => tagger?.dispose());
   } catch (error) {
     tagger?.dispose();
     throw error;

@@ -44,7 +44,12 @@ export interface Translator extends Specification {
   tagging?: { way: Way; vocabulary: TaggedVocabulary; tagger?: Tagger };
 }
 
-export function openTranslator(gpu: Gpu, model: Model, options: TranslatorOptions, tagger?: Tagger): Translator {
+export async function openTranslator(
+  gpu: Gpu,
+  model: Model,
+  options: TranslatorOptions,
+  tagger?: Tagger,
+): Promise<Translator> {
   const specification = readSpecification(model);
   const { network, target, tags } = specification;
   const { endId } = network;
@@ -62,7 +67,7 @@ export function openTranslator(gpu: Gpu, model: Model, options: TranslatorOption
     ...specification,
     options,
     tagging: vocabulary && { way: options.tagging ?? DEFAULT_WAY, vocabulary, tagger },
-    transformer: new InferenceTransformer(gpu, network, model.weights, { storage, banned, absent }),
+    transformer: await InferenceTransformer.load(gpu, network, model, { storage, banned, absent }),
   };
 }
 

@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { asStored, Parameters, parseOptions, Transformer } from '@foreword/core';
+import { asStored, inMemory, Parameters, parseOptions, Transformer } from '@foreword/core';
 import { importers } from '../src/import/index.ts';
 import { readSpecification, sourceIds } from '../src/settings.ts';
 import { loadOptions, openTranslator } from '../src/translator.ts';
@@ -18,7 +18,9 @@ export async function importFolder(folder, given = {}, changes = {}) {
   const pretrained = { name: folder, files: readdirSync(folder).filter((file) => changes[file] !== null), read };
   const importer = importers[JSON.parse(`${await read('config.json')}`).model_type];
   const context = { signal: new AbortController().signal, progress() {}, log() {} };
-  return asStored(await importer.run({ ...context, pretrained, options: parseOptions(importer.options, given) }));
+  return asStored(
+    await inMemory(await importer.run({ ...context, pretrained, options: parseOptions(importer.options, given) })),
+  );
 }
 
 export function idsOf(model, { sentences }) {
@@ -43,7 +45,7 @@ export async function logitError(gpu, model, { sentences, logitStep }) {
 
 /** The best hypothesis for each sentence, with the tokens that a translator bans. */
 export async function searched(gpu, model, { sentences, maxTokens }, width) {
-  const { transformer } = openTranslator(gpu, model, loadOptions.parse({}));
+  const { transformer } = await openTranslator(gpu, model, loadOptions.parse({}));
   const decoder = transformer.encode(sentences.map(({ ids }) => ids));
   const found = await decoder.search(
     sentences.map((_, sentence) => ({ sentence, maxTokens })),

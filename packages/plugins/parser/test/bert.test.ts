@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { differencesBetween } from '@foreword/core/conformance';
 import { expect, test } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
 import { importFolder, linesWithOtherIds, stateError } from './checkpoints.ts';
@@ -13,6 +14,7 @@ test.each(Object.keys(expected))("%s has Transformers' ids and hidden states", a
   const model = await importFolder(fixture(name));
   expect(await linesWithOtherIds(model, expected[name])).toEqual([]);
   expect(await stateError(gpu, model, expected[name])).toBeLessThan(1e-4);
+  if (name !== 'mecab') expect(await stateError(gpu, model, expected[name], { packed: true })).toBeLessThan(1e-4);
 });
 
 test('an imported BERT has to be fine-tuned, and then parses', async () => {
@@ -31,6 +33,21 @@ test('an imported BERT has to be fine-tuned, and then parses', async () => {
   ]);
   await expect(predictor.predict([{ text: '姉が水を'.repeat(10) }])).rejects.toThrow('positions');
   predictor.dispose();
+});
+
+test('a parser keeps its BERT packed, and parses as it does with the same values in f32', async () => {
+  const init = await importFolder(fixture('cased'));
+  const model = await trainToy(gpu, { epochs: 1 }, { init: { ...init, info: { ...init.info, storage: 'int8' } } });
+  const before = gpu.liveBytes;
+  const found = [];
+  for (const storage of ['int8', 'f32']) {
+    const predictor = await open(gpu, { ...model, info: { ...model.info, storage } });
+    found.push({ bytes: gpu.liveBytes, results: await predictor.predict([{ text: '弟が水を' }]) });
+    predictor.dispose();
+  }
+  expect(differencesBetween(found[0].results[0], found[1].results[0])).toEqual([]);
+  expect(found[0].bytes).toBeLessThan(found[1].bytes);
+  expect(gpu.liveBytes).toBe(before);
 });
 
 test.each([

@@ -2,20 +2,20 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Parameters } from '@foreword/core';
+import { inMemory, Parameters } from '@foreword/core';
 import { loadJapaneseTokenizer } from '@foreword/text';
 import { importBert } from '../src/bert/import.ts';
-import { bertStack } from '../src/bert/stack.ts';
+import { packedBert, trainableBert } from '../src/bert/stack.ts';
 import { bertTokeniser } from '../src/bert/tokens.ts';
 import { corpusOf, lattice, trainToy } from './toy-model.ts';
 
 /** `changes` are merged into JSON files. */
-export function importFolder(folder, changes = {}) {
+export async function importFolder(folder, changes = {}) {
   const read = async (file) => {
     const bytes = readFileSync(join(folder, file));
     return changes[file] ? Buffer.from(JSON.stringify({ ...JSON.parse(`${bytes}`), ...changes[file] })) : bytes;
   };
-  return importBert.run({ pretrained: { name: folder, files: readdirSync(folder), read } });
+  return inMemory(await importBert.run({ pretrained: { name: folder, files: readdirSync(folder), read } }));
 }
 
 export async function linesWithOtherIds(model, { sentences, lines }) {
@@ -25,15 +25,18 @@ export async function linesWithOtherIds(model, { sentences, lines }) {
 }
 
 /** The largest difference in any recorded hidden state, with all the sentences in one batch. */
-export async function stateError(gpu, model, { sentences, step }) {
+export async function stateError(gpu, model, { sentences, step }, { packed = false } = {}) {
   const frozen = new Parameters(gpu, model.weights);
   const { bert } = model.info.settings;
-  const { tokens, run } = bertStack({ trained: frozen, frozen, frozenLayers: 0 }, bert);
+  const { tokens, run, dispose } = packed
+    ? packedBert(gpu, model, bert)
+    : trainableBert({ trained: frozen, frozen, frozenLayers: 0 }, bert);
   const lengths = sentences.map(({ ids }) => ids.length);
   const found = await gpu.scope(() =>
     run(tokens(Uint32Array.from(sentences.flatMap(({ ids }) => ids))), lengths).read(),
   );
   frozen.dispose();
+  dispose?.();
   let [first, largest] = [0, 0];
   for (const { ids, states } of sentences) {
     for (const [at, value] of states.entries()) largest = Math.max(largest, Math.abs(value - found[first + at * step]));

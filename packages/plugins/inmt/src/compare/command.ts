@@ -104,7 +104,7 @@ async function run(context: Context, { files, tests, model, baseline, ways }: Ex
       const trial = { model: tagging ? model : baseline, options, tagger, stage: `${files[0]!.name}: ${name}` };
       const system: System = { name, outcomes: await outcomesOf(context, lines, trial) };
       if (!name.startsWith('oracle')) {
-        const predictor = translationPredictor(openTranslator(gpu, trial.model, options, tagger));
+        const predictor = translationPredictor(await openTranslator(gpu, trial.model, options, tagger));
         system.milliseconds = await timeCorrections(predictor, timed, signal).finally(() => predictor.dispose());
       }
       systems.push(system);

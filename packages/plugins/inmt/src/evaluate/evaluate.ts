@@ -93,7 +93,7 @@ export async function outcomesOf(
   if (options.tagging?.startsWith('oracle') && !tests[0]?.labelled) {
     throw new ForewordError("This model has no tagger, so an oracle needs the reference's tags, with --tag-files.");
   }
-  const translator = openTranslator(gpu, model, options, tagger);
+  const translator = await openTranslator(gpu, model, options, tagger);
   const workspace = new Workspace(translator.transformer);
   const outcomes: Outcome[] = [];
 

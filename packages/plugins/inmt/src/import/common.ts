@@ -8,7 +8,7 @@ import {
   type Pretrained,
   type TransformerSettings,
   transformerSettings,
-  type Weights,
+  type WeightStream,
 } from '@foreword/core';
 import { languagePair, languageTag, readSentencePiece, type SentencePieceOptions, type Subwords } from '@foreword/text';
 import { z } from 'zod';
@@ -81,13 +81,21 @@ export interface Imported {
   name: string;
   languages: LanguagePair;
   network: TransformerSettings;
-  weights: Weights;
+  weightStream: WeightStream;
   source: Subwords;
   target: Subwords;
   sourcePrefixIds: number[];
 }
 
-export function assembleModel({ name, languages, network, weights, source, target, sourcePrefixIds }: Imported): Model {
+export function assembleModel({
+  name,
+  languages,
+  network,
+  weightStream,
+  source,
+  target,
+  sourcePrefixIds,
+}: Imported): Model {
   if (network.endId !== target.endId) {
     throw new ModelError(
       `config.json ends sentences with id ${network.endId}, but the vocabulary with ${target.endId}.`,
@@ -103,5 +111,5 @@ export function assembleModel({ name, languages, network, weights, source, targe
     settings: checkModelData(modelSettings, { network, sourcePrefixIds }, 'config.json'),
     storage: 'f32' as const,
   };
-  return { info, weights, files };
+  return { info, weights: new Map(), weightStream, files };
 }

@@ -1,10 +1,10 @@
 // Imports Marian checkpoints, such as OPUS-MT's, in the form that Transformers gives them.
 
 import {
+  type CheckpointTensor,
   type Importer,
   ModelError,
   type Pretrained,
-  type PretrainedTensor,
   readPretrainedJson,
   sinusoids,
   type TransformerSettings,
@@ -101,7 +101,7 @@ export const marianImporter: Importer<typeof importOptions> = {
     const pair = askedPair(options) ?? statedPair(pretrained.name, tokenizer);
     const { languages, sourcePrefixIds } = chooseTarget(source, pair, options);
 
-    const { network, weights, tensors } = await convertWeights(
+    const { network, weightStream, tensors } = await convertWeights(
       pretrained,
       {
         sourceVocabulary,
@@ -122,8 +122,8 @@ export const marianImporter: Importer<typeof importOptions> = {
       { ...NAMING, ties: { source: config.share_encoder_decoder_embeddings, output: config.tie_word_embeddings } },
     );
     for (const stack of ['encoder', 'decoder'])
-      checkPositions(network, tensors.get(`model.${stack}.embed_positions.weight`));
-    return assembleModel({ name: pretrained.name, languages, network, weights, source, target, sourcePrefixIds });
+      await checkPositions(network, tensors.get(`model.${stack}.embed_positions.weight`));
+    return assembleModel({ name: pretrained.name, languages, network, weightStream, source, target, sourcePrefixIds });
   },
 };
 
@@ -174,10 +174,10 @@ function chooseTarget(source: Subwords, pair: LanguagePair, { sourcePrefix }: Im
 }
 
 /** Older checkpoints store the waves, which Foreword computes. The tolerance allows for 16-bit copies. */
-function checkPositions(network: TransformerSettings, stored: PretrainedTensor | undefined): void {
+async function checkPositions(network: TransformerSettings, stored: CheckpointTensor | undefined): Promise<void> {
   if (!stored) return;
   const waves = sinusoids(network);
-  if (stored.values().some((value, i) => Math.abs(value - waves[i]!) > 0.01)) {
+  if ((await stored.read()).values().some((value, i) => Math.abs(value - waves[i]!) > 0.01)) {
     throw new ModelError("its position embeddings are not Marian's fixed waves.");
   }
 }

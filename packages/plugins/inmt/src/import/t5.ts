@@ -88,7 +88,7 @@ export const t5Importer: Importer<typeof importOptions> = {
     const { gated, activation } = config.feed_forward_proj;
     // Transformers 5 calls every T5 tied, and marks those that are not by this flag alone.
     const scaleOutput = config.scale_decoder_outputs ?? config.tie_word_embeddings;
-    const { network, weights } = await convertWeights(
+    const { network, weightStream } = await convertWeights(
       pretrained,
       {
         sourceVocabulary: config.vocab_size,
@@ -122,7 +122,7 @@ export const t5Importer: Importer<typeof importOptions> = {
       name: pretrained.name,
       languages,
       network,
-      weights,
+      weightStream,
       source,
       target: source,
       sourcePrefixIds,

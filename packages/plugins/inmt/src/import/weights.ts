@@ -1,19 +1,20 @@
 // Gathers a checkpoint's tensors under the names and shapes of core's Transformer.
 
 import {
+  type CheckpointTensor,
   checkModelData,
+  openPretrainedWeights,
   type Pretrained,
-  type PretrainedTensor,
-  readPretrainedWeights,
-  stackTensors,
+  sameTensors,
+  streamTensors,
   type TransformerSettings,
   transformerSettings,
   transformerShapes,
-  type Weights,
+  type WeightStream,
 } from '@foreword/core';
 import type { z } from 'zod';
 
-type Tensors = ReadonlyMap<string, PretrainedTensor>;
+type Tensors = ReadonlyMap<string, CheckpointTensor>;
 
 /** How a family of checkpoints names its tensors. */
 export interface Naming {
@@ -30,20 +31,23 @@ export async function convertWeights(
   pretrained: Pretrained,
   settings: z.input<typeof transformerSettings>,
   { tables, ties, sourcesOf }: Naming,
-): Promise<{ network: TransformerSettings; weights: Weights; tensors: Tensors }> {
+): Promise<{ network: TransformerSettings; weightStream: WeightStream; tensors: Tensors }> {
   const untied = checkModelData(transformerSettings, { ...settings, sharedEmbeddings: false }, 'config.json');
-  const tensors = await readPretrainedWeights(pretrained);
+  const tensors = await openPretrainedWeights(pretrained);
   const firstPresent = (...names: string[]) => names.find((name) => tensors.has(name)) ?? names[0]!;
   const target = ties.source
     ? firstPresent(tables.shared, tables.target, tables.source, tables.output)
     : firstPresent(tables.target, tables.output, tables.shared);
   const source = ties.source ? target : firstPresent(tables.source, tables.shared);
   const output = ties.output ? target : firstPresent(tables.output, target);
-  const isTarget = (name: string) => name === target || sameTensor(tensors.get(name), tensors.get(target));
+  const isTarget = async (name: string) => {
+    const [own, other] = [tensors.get(name), tensors.get(target)];
+    return name === target || (own !== undefined && other !== undefined && (await sameTensors(own, other)));
+  };
   const network = {
     ...untied,
-    sharedEmbeddings: untied.sourceVocabulary === untied.targetVocabulary && isTarget(source),
-    tiedOutput: isTarget(output),
+    sharedEmbeddings: untied.sourceVocabulary === untied.targetVocabulary && (await isTarget(source)),
+    tiedOutput: await isTarget(output),
   };
 
   const tableSources: Record<string, string> = {
@@ -51,16 +55,9 @@ export async function convertWeights(
     'sourceEmbedding.weight': source,
     'output.weight': output,
   };
-  const weights: Weights = new Map();
-  for (const [name, shape] of transformerShapes(network)) {
+  const stackings = Array.from(transformerShapes(network), ([name, shape]) => {
     const table = tableSources[name];
-    weights.set(name, { shape, data: stackTensors(tensors, table ? [table] : sourcesOf(name), shape) });
-  }
-  return { network, weights, tensors };
-}
-
-function sameTensor(a: PretrainedTensor | undefined, b: PretrainedTensor | undefined): boolean {
-  if (!a || !b || a.shape.join() !== b.shape.join()) return false;
-  const values = b.values();
-  return a.values().every((value, i) => value === values[i]);
+    return [name, { shape, sources: table ? [table] : sourcesOf(name) }] as const;
+  });
+  return { network, weightStream: streamTensors(tensors, new Map(stackings)), tensors };
 }

@@ -1,11 +1,11 @@
 // The paper's encoder: BERT over the prefix's tokens, one [UND] for each chunk, and [ROOT].
 // A chunk is represented by the first token of its head word.
 
-import { add, embeddingLayer, embedSum } from '@foreword/core';
+import { add, embeddingLayer, embedSum, type Parameters } from '@foreword/core';
 import type { Encoder } from '../network/encoder.ts';
 import type { BertSettings } from '../settings.ts';
 import type { Phrase, Utterance } from '../text/phrases.ts';
-import { bertStack, type Owners } from './stack.ts';
+import type { Bert } from './stack.ts';
 import type { BertTokeniser } from './tokens.ts';
 
 const [UND, ROOT] = [0, 1];
@@ -36,10 +36,14 @@ function tokenise(phrases: readonly Phrase[], tokeniser: BertTokeniser): Tokenis
 
 const markersOf = ({ phrases, complete }: Utterance) => [...(complete ? [] : phrases.map(() => UND)), ROOT];
 
-export function bertEncoder(owners: Owners, settings: BertSettings, tokeniser: BertTokeniser): Encoder {
+export function bertEncoder(
+  bert: Bert,
+  trained: Parameters,
+  settings: BertSettings,
+  tokeniser: BertTokeniser,
+): Encoder {
   const { width, positions } = settings;
-  const stack = bertStack(owners, settings);
-  const markers = embeddingLayer(owners.trained, 'markers', { count: 2, size: width, deviation: MARKER_DEVIATION });
+  const markers = embeddingLayer(trained, 'markers', { count: 2, size: width, deviation: MARKER_DEVIATION });
 
   const known = new WeakMap<readonly Phrase[], Tokenised>();
   function tokensOf({ phrases }: Utterance): Tokenised {
@@ -62,11 +66,11 @@ export function bertEncoder(owners: Owners, settings: BertSettings, tokeniser: B
       });
       const ids = Uint32Array.from(utterances.flatMap((utterance) => tokensOf(utterance).ids));
       const embeddings = add(
-        embedSum(stack.tokens.table, ids, Uint32Array.from(tokenRows), rows),
+        embedSum(bert.tokens(ids), Uint32Array.from(ids.keys()), Uint32Array.from(tokenRows), rows),
         embedSum(markers.table, Uint32Array.from(utterances.flatMap(markersOf)), Uint32Array.from(markerRows), rows),
       );
       return {
-        states: stack.run(embeddings, utterances.map(lengthOf), noise),
+        states: bert.run(embeddings, utterances.map(lengthOf), noise),
         chunkRow: (index, chunk) => firstRows[index]! + tokensOf(utterances[index]!).places[chunk]!,
         slotRow(index, chunk) {
           const utterance = utterances[index]!;

@@ -4,15 +4,17 @@ import {
   checkModelData,
   type Importer,
   ModelError,
+  openPretrainedWeights,
   type Pretrained,
-  type PretrainedTensor,
   readPretrainedJson,
-  readPretrainedWeights,
+  type Stacking,
+  stackShapes,
   stackTensors,
-  type Weights,
+  streamTensors,
 } from '@foreword/core';
 import { z } from 'zod';
 import { ARCHITECTURES, type BertSettings, modelSettings } from '../settings.ts';
+import { stackOf, storedName, TOKEN_TABLE } from './stack.ts';
 import { readWordPiece, VOCABULARY } from './tokens.ts';
 
 const configSchema = z.object({
@@ -58,56 +60,53 @@ async function readTokenising(pretrained: Pretrained, classInConfig: string | nu
   };
 }
 
-function convertWeights(stored: ReadonlyMap<string, PretrainedTensor>, settings: BertSettings, types: number): Weights {
-  const { width, innerSize } = settings;
+/** Transformers' modules for the parts of the stack. */
+const MODULES: Record<string, string[]> = {
+  'self.input': ['attention.self.query', 'attention.self.key', 'attention.self.value'],
+  'self.output': ['attention.output.dense'],
+  'self.norm': ['attention.output.LayerNorm'],
+  'feedForward.input': ['intermediate.dense'],
+  'feedForward.output': ['output.dense'],
+  'feedForward.norm': ['output.LayerNorm'],
+};
+const POSITION_TABLE = 'bert.positions.weight';
+
+function sourcesOf(name: string): string[] {
+  const [, layer, block, part] = name.split('.');
+  const suffix = name.endsWith('.bias') ? 'bias' : 'weight';
+  if (layer === 'input') return [`embeddings.LayerNorm.${suffix}`];
+  return MODULES[`${block}.${part}`]!.map((module) => `encoder.layer.${layer}.${module}.${suffix}`);
+}
+
+async function convertWeights(pretrained: Pretrained, settings: BertSettings, types: number) {
+  const { width } = settings;
   // A checkpoint with a task's head has the prefix, and those converted from TensorFlow keep its names for norms.
   const plain = (name: string) =>
     name
       .replace(/^bert\./, '')
       .replace(/\.gamma$/, '.weight')
       .replace(/\.beta$/, '.bias');
-  const tensors = new Map([...stored].map(([name, tensor]) => [plain(name), tensor]));
-  const weights: Weights = new Map();
-  /** Several sources are stacked by rows. */
-  function copy(name: string, sources: string[], [rows = 0, ...rest]: number[]): void {
-    const shape = [rows * sources.length, ...rest];
-    weights.set(`bert.${name}`, { shape, data: stackTensors(tensors, sources, shape) });
+  const tensors = new Map(Array.from(await openPretrainedWeights(pretrained), ([name, own]) => [plain(name), own]));
+  const stackings = new Map<string, Stacking>([
+    [TOKEN_TABLE, { shape: [settings.vocabulary, width], sources: ['embeddings.word_embeddings.weight'] }],
+  ]);
+  for (const [name, shape] of stackShapes(stackOf(settings))) {
+    if (name !== POSITION_TABLE) stackings.set(storedName(name), { shape, sources: sourcesOf(name) });
   }
-  function copyLinear(name: string, sources: string[], output: number, input: number): void {
-    copy(
-      `${name}.weight`,
-      sources.map((source) => `${source}.weight`),
-      [output, input],
-    );
-    copy(
-      `${name}.bias`,
-      sources.map((source) => `${source}.bias`),
-      [output],
-    );
-  }
-  function copyNorm(name: string, source: string): void {
-    copy(`${name}.gain`, [`${source}.LayerNorm.weight`], [width]);
-    copy(`${name}.bias`, [`${source}.LayerNorm.bias`], [width]);
-  }
+  const weightStream = streamTensors(tensors, stackings);
 
-  copy('tokens.weight', ['embeddings.word_embeddings.weight'], [settings.vocabulary, width]);
-  copy('positions.weight', ['embeddings.position_embeddings.weight'], [settings.positions, width]);
-  // Every token is of the first type, so its embedding is added to the positions' once and for all.
-  const firstType = stackTensors(tensors, ['embeddings.token_type_embeddings.weight'], [types, width]);
-  const { data: positions } = weights.get('bert.positions.weight')!;
-  for (let index = 0; index < positions.length; index++) positions[index]! += firstType[index % width]!;
-  copyNorm('norm', 'embeddings');
-  for (let layer = 0; layer < settings.layers; layer++) {
-    const source = `encoder.layer.${layer}`;
-    const parts = ['query', 'key', 'value'].map((part) => `${source}.attention.self.${part}`);
-    copyLinear(`${layer}.joined`, parts, width, width);
-    copyLinear(`${layer}.attended`, [`${source}.attention.output.dense`], width, width);
-    copyNorm(`${layer}.attentionNorm`, `${source}.attention.output`);
-    copyLinear(`${layer}.inner`, [`${source}.intermediate.dense`], innerSize, width);
-    copyLinear(`${layer}.outer`, [`${source}.output.dense`], width, innerSize);
-    copyNorm(`${layer}.outerNorm`, `${source}.output`);
+  async function readTable(kind: string, rows: number): Promise<Float32Array> {
+    const name = `embeddings.${kind}_embeddings.weight`;
+    const tensor = await tensors.get(name)?.read();
+    return stackTensors(new Map(tensor && [[name, tensor]]), [name], [rows, width]);
   }
-  return weights;
+  // Every token is of the first type, so its embedding is added to the positions' once and for all.
+  const [positions, firstType] = [
+    await readTable('position', settings.positions),
+    await readTable('token_type', types),
+  ];
+  const data = positions.map((value, index) => value + firstType[index % width]!);
+  return { weights: new Map([[POSITION_TABLE, { shape: [settings.positions, width], data }]]), weightStream };
 }
 
 export const importBert: Importer = {
@@ -125,7 +124,7 @@ export const importBert: Importer = {
     };
     const settings = checkModelData(modelSettings, { bert: described, pairSize: 256, wordSize: 256 }, 'config.json');
     const bert = settings.bert!;
-    if ((bert.width / bert.heads) % 4 !== 0) throw new ModelError('the size of its heads is not a multiple of 4.');
+    stackOf(bert);
     const vocabulary = await pretrained.read(VOCABULARY);
     readWordPiece(vocabulary, bert);
     return {
@@ -137,7 +136,7 @@ export const importBert: Importer = {
         settings,
         storage: 'f32',
       },
-      weights: convertWeights(await readPretrainedWeights(pretrained), bert, config.type_vocab_size),
+      ...(await convertWeights(pretrained, bert, config.type_vocab_size)),
       files: new Map([[VOCABULARY, vocabulary]]),
     };
   },

@@ -1,17 +1,58 @@
-// BERT's layers (Devlin and others, 2019), from token embeddings to hidden states.
+// BERT (Devlin and others, 2019) as one of core's stacks, with a table of tokens before it.
 
 import {
-  add,
-  attention,
   embeddingLayer,
+  type Gpu,
+  InferenceStack,
+  type Initialiser,
   initialisers,
-  layerNorm,
-  linearLayer,
+  type Model,
+  ModelError,
+  PackedMatrix,
   type Parameters,
+  type StackSettings,
+  stackSettings,
+  stackShapes,
   type Tensor,
+  TransformerStack,
 } from '@foreword/core';
-import { drop, type Noise } from '../network/encoder.ts';
+import type { Noise } from '../network/encoder.ts';
 import type { BertSettings } from '../settings.ts';
+
+export const TOKEN_TABLE = 'bert.tokens.weight';
+
+/** The names that model folders and checkpoints have for the stack's parts. */
+const STORED_PARTS: Record<string, string> = {
+  'input.norm': 'norm',
+  'self.input': 'joined',
+  'self.output': 'attended',
+  'self.norm': 'attentionNorm',
+  'feedForward.input': 'inner',
+  'feedForward.output': 'outer',
+  'feedForward.norm': 'outerNorm',
+};
+
+export function storedName(name: string): string {
+  return name.replace(/(input|self|feedForward)\.\w+/, (part) => STORED_PARTS[part]!);
+}
+
+export function stackOf({ width, innerSize, heads, layers, epsilon, positions }: BertSettings): StackSettings {
+  const parsed = stackSettings.safeParse({
+    ...{ name: 'bert', layers, width, heads, headSize: width / heads, feedForward: innerSize, activation: 'gelu' },
+    ...{ positions: 'learned', maxPositions: positions, normPlacement: 'post', inputNorm: true, epsilon },
+  });
+  if (!parsed.success) throw new ModelError("The size of BERT's heads must be a multiple of 4, up to 256.");
+  return parsed.data;
+}
+
+export interface Bert {
+  /** Ids [rows] -> [rows, width] */
+  tokens(ids: Uint32Array): Tensor;
+  /** Embeddings [rows, width], sequence after sequence -> the last layer's states. */
+  run(embeddings: Tensor, lengths: readonly number[], noise?: Noise): Tensor;
+  /** Frees what no `Parameters` own. */
+  dispose?(): void;
+}
 
 /** Which weights training may change. The table of tokens never is: it is large, and a treebank reaches little of it. */
 export interface Owners {
@@ -20,41 +61,43 @@ export interface Owners {
   frozenLayers: number;
 }
 
-export function bertStack({ trained, frozen, frozenLayers }: Owners, settings: BertSettings) {
-  const { width, innerSize, heads, epsilon } = settings;
-  const ownerOf = (layer: number) => (layer < frozenLayers ? frozen : trained);
-  function normLayer(parameters: Parameters, name: string) {
-    const gain = parameters.add(`${name}.gain`, [width], initialisers.constant(1));
-    const bias = parameters.add(`${name}.bias`, [width], initialisers.constant(0));
-    return (x: Tensor) => layerNorm(x, gain, bias, { epsilon });
+export function trainableBert({ trained, frozen, frozenLayers }: Owners, settings: BertSettings): Bert {
+  const tokens = embeddingLayer(frozen, 'bert.tokens', { count: settings.vocabulary, size: settings.width });
+  // Pretrained values replace these. They draw as many random numbers as a resumed run's checkpoint expects.
+  function placeholder(name: string, own: Initialiser): Initialiser {
+    if (name.includes('.norm.')) return own;
+    return name.includes('.positions.') ? initialisers.normal(1) : initialisers.uniform(1);
   }
+  const add: Parameters['add'] = (name, shape, initialiser) => {
+    const layer = Number(/\d+/.exec(name)?.[0] ?? 0);
+    return (layer < frozenLayers ? frozen : trained).add(storedName(name), shape, placeholder(name, initialiser));
+  };
+  const stack = new TransformerStack({ add }, stackOf(settings));
+  return { tokens, run: (embeddings, lengths, noise) => stack.run(embeddings, lengths, noise) };
+}
 
-  const tokens = embeddingLayer(frozen, 'bert.tokens', { count: settings.vocabulary, size: width });
-  const positions = embeddingLayer(ownerOf(0), 'bert.positions', { count: settings.positions, size: width });
-  const norm = normLayer(ownerOf(0), 'bert.norm');
-  const layers = Array.from({ length: settings.layers }, (_, layer) => {
-    const [parameters, name] = [ownerOf(layer), `bert.${layer}`];
-    return {
-      joined: linearLayer(parameters, `${name}.joined`, { input: width, output: 3 * width }),
-      attended: linearLayer(parameters, `${name}.attended`, { input: width, output: width }),
-      attentionNorm: normLayer(parameters, `${name}.attentionNorm`),
-      inner: linearLayer(parameters, `${name}.inner`, { input: width, output: innerSize, activation: 'gelu' }),
-      outer: linearLayer(parameters, `${name}.outer`, { input: innerSize, output: width }),
-      outerNorm: normLayer(parameters, `${name}.outerNorm`),
-    };
+/** Packed weights are read sixteen at a time. */
+export const canPack = ({ width, innerSize }: BertSettings) => width % 16 === 0 && innerSize % 16 === 0;
+
+/** For inference, with the weights in their stored type. */
+export function packedBert(gpu: Gpu, { weights, info: { storage } }: Model, settings: BertSettings): Bert {
+  const table = weights.get(TOKEN_TABLE);
+  if (`${table?.shape}` !== `${[settings.vocabulary, settings.width]}`) {
+    throw new ModelError(`The model has no weight "${TOKEN_TABLE}" of the shape that its settings need.`);
+  }
+  const own = stackOf(settings);
+  const renamed = [...stackShapes(own).keys()].flatMap((name) => {
+    const weight = weights.get(storedName(name));
+    return weight ? [[name, weight] as const] : [];
   });
-
-  /** Embeddings [rows, width], sequence after sequence -> the last layer's states. */
-  function run(embeddings: Tensor, lengths: readonly number[], noise?: Noise): Tensor {
-    const places = Uint32Array.from(lengths.flatMap((length) => [...Array(length).keys()]));
-    let x = drop(norm(add(embeddings, positions(places))), noise);
-    for (const { joined, attended, attentionNorm, inner, outer, outerNorm } of layers) {
-      const parts = joined(x);
-      const heard = attention(parts, parts, { lengths, heads, headSize: width / heads });
-      x = attentionNorm(add(x, drop(attended(heard), noise)));
-      x = outerNorm(add(x, drop(outer(inner(x)), noise)));
-    }
-    return x;
-  }
-  return { tokens, run };
+  const stack = new InferenceStack(gpu, own, new Map(renamed), { storage });
+  const tokens = new PackedMatrix(gpu, table!, storage);
+  return {
+    tokens: (ids) => tokens.rows(gpu.upload(ids)),
+    run: (embeddings, lengths) => stack.run(embeddings, lengths),
+    dispose() {
+      stack.dispose();
+      tokens.dispose();
+    },
+  };
 }

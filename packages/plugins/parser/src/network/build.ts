@@ -3,6 +3,7 @@
 import { type Gpu, type Model, Parameters, type Random, type Weights } from '@foreword/core';
 import type { JapaneseTokenizer } from '@foreword/text';
 import { bertEncoder } from '../bert/encoder.ts';
+import { type Bert, canPack, packedBert, trainableBert } from '../bert/stack.ts';
 import { bertTokeniser } from '../bert/tokens.ts';
 import type { Lexicon } from '../lexicon.ts';
 import type { ModelSettings } from '../settings.ts';
@@ -35,15 +36,18 @@ export function buildNetwork(
   const { settings, lexicon, tokenize, model } = blueprint;
   const stored: Weights = model?.weights ?? new Map();
   const [trained, frozen] = [new Parameters(gpu, training?.random ?? stored), new Parameters(gpu, stored)];
+  let stack: Bert | undefined;
   function dispose(): void {
+    stack?.dispose?.();
     trained.dispose();
     frozen.dispose();
   }
   try {
     const { bert } = settings;
     const owners = { trained, frozen, frozenLayers: training?.frozenLayers ?? 0 };
+    stack = bert && (!training && canPack(bert) ? packedBert(gpu, model!, bert) : trainableBert(owners, bert));
     const encoder = bert
-      ? bertEncoder(owners, bert, bertTokeniser(model!, bert, tokenize))
+      ? bertEncoder(stack!, trained, bert, bertTokeniser(model!, bert, tokenize))
       : gruEncoder(trained, settings, lexicon.features);
     return {
       settings,

@@ -1,0 +1,123 @@
+// Weights as a run of safetensors files of limited size, so that one file at a time is in memory.
+// A weight that is too large for one goes on in the next, under the same name.
+
+import { ModelError } from '../errors.ts';
+import type { Model, Weight, WeightStream, Weights } from './model.ts';
+import {
+  asWeight,
+  decodeWeights,
+  encodePacked,
+  heldForm,
+  type PackedWeight,
+  packWeight,
+  storageOf,
+} from './weights.ts';
+
+const SHARD_BYTES = 64 * 2 ** 20;
+
+type Holder = Pick<Model, 'weights' | 'weightStream'>;
+
+const bytesOf = ({ values, scales }: PackedWeight) => values.byteLength + (scales?.byteLength ?? 0);
+
+function sliceRows({ shape, values, scales }: PackedWeight, start: number, end: number): PackedWeight {
+  const [rows = 1, ...rest] = shape;
+  const part = <Values extends PackedWeight['values']>(all: Values) =>
+    all.subarray((start * all.length) / rows, (end * all.length) / rows) as Values;
+  return { shape: [end - start, ...rest], values: part(values), scales: scales && part(scales) };
+}
+
+function joinRows(name: string, parts: readonly PackedWeight[]): PackedWeight {
+  const first = parts[0]!;
+  if (parts.length === 1) return first;
+  const kindOf = (part: PackedWeight) => [storageOf(part), part.shape.length, ...part.shape.slice(1)].join();
+  if (first.shape.length === 0 || parts.some((part) => kindOf(part) !== kindOf(first))) {
+    throw new ModelError(`The parts of the weight "${name}" do not fit together.`);
+  }
+  const rows = parts.reduce((sum, { shape }) => sum + shape[0]!, 0);
+  return {
+    shape: [rows, ...first.shape.slice(1)],
+    values: concatenate(parts.map(({ values }) => values)),
+    scales: first.scales && concatenate(parts.map(({ scales }) => scales!)),
+  };
+}
+
+function concatenate<Values extends PackedWeight['values']>(parts: Values[]): Values {
+  const ArrayType = parts[0]!.constructor as new (length: number) => Values;
+  const joined = new ArrayType(parts.reduce((sum, { length }) => sum + length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    joined.set(part, offset);
+    offset += part.length;
+  }
+  return joined;
+}
+
+async function* allRows({ weights, weightStream }: Holder): ReturnType<WeightStream> {
+  yield* weights;
+  if (weightStream) yield* weightStream();
+}
+
+/** Each of a model's weights, whole and in its stored type, whether it is in memory or in the model's stream. */
+export async function* eachWeight(model: Holder): AsyncGenerator<[name: string, weight: Weight]> {
+  let name = '';
+  const parts: Weight[] = [];
+  const whole = (own: Weight[]) => (own.length === 1 ? own[0]! : asWeight(joinRows(name, own.map(heldForm))));
+  for await (const [next, rows] of allRows(model)) {
+    if (next !== name && parts.length > 0) yield [name, whole(parts.splice(0))];
+    name = next;
+    parts.push(rows);
+  }
+  if (parts.length > 0) yield [name, whole(parts.splice(0))];
+}
+
+/** The model with all its weights in `weights`. */
+export async function inMemory<Own extends Holder>(model: Own): Promise<Own> {
+  const weights: Weights = new Map();
+  for await (const [name, weight] of eachWeight(model)) weights.set(name, weight);
+  const { weightStream: _read, ...rest } = model;
+  return { ...rest, weights } as Own;
+}
+
+/** At least one file. A weight that fits one file is never split. */
+export async function* encodeShards(model: Model, shardBytes = SHARD_BYTES): AsyncGenerator<Uint8Array> {
+  const held = new Map<string, PackedWeight[]>();
+  let heldBytes = 0;
+  /** Takes out all but the weight that is `unfinished`. */
+  function takeShard(unfinished?: string): Uint8Array {
+    const taken = [...held].filter(([name]) => name !== unfinished);
+    for (const [name, parts] of taken) {
+      held.delete(name);
+      for (const part of parts) heldBytes -= bytesOf(part);
+    }
+    return encodePacked(taken.map(([name, parts]) => [name, joinRows(name, parts)]));
+  }
+  function hold(name: string, rows: PackedWeight): void {
+    held.set(name, [...(held.get(name) ?? []), rows]);
+    heldBytes += bytesOf(rows);
+  }
+
+  for await (const [name, weight] of allRows(model)) {
+    let rest = packWeight(name, weight, model.info.storage);
+    if (heldBytes + bytesOf(rest) > shardBytes && held.size > Number(held.has(name))) yield takeShard(name);
+    while (heldBytes + bytesOf(rest) > shardBytes && (held.size > 0 || rest.shape[0]! > 1)) {
+      const rows = rest.shape[0]!;
+      const fitting = Math.max(Number(held.size === 0), Math.floor((rows * (shardBytes - heldBytes)) / bytesOf(rest)));
+      if (fitting > 0) hold(name, sliceRows(rest, 0, fitting));
+      yield takeShard();
+      rest = sliceRows(rest, fitting, rows);
+    }
+    hold(name, rest);
+  }
+  yield takeShard();
+}
+
+export async function* decodeShards(shards: AsyncIterable<Uint8Array>): ReturnType<WeightStream> {
+  let last: string | undefined;
+  for await (const bytes of shards) {
+    const weights = [...decodeWeights(bytes, { views: true })];
+    // A file orders its tensors by type, so the one that goes on from the file before need not be first.
+    weights.sort(([a], [b]) => Number(b === last) - Number(a === last));
+    last = weights.at(-1)?.[0];
+    yield* weights;
+  }
+}
