@@ -3,6 +3,7 @@ export * from './errors.ts';
 export * from './layers/layers.ts';
 export { type Initialiser, initialisers, Parameters } from './layers/parameters.ts';
 export { Random } from './layers/random.ts';
+export { carriedModel, withCarried } from './model/carried.ts';
 export { modelFile, readSettings } from './model/contents.ts';
 export {
   type ModelFolder,

@@ -62,7 +62,7 @@ export async function openWithPlugin(platform: Platform, source: ModelSource, ho
   return { model: plugin.streamsWeights ? model : await inMemory(model), plugin };
 }
 
-/** With a `model`, the plugin may load only the dependencies that the model pins. */
+/** With a `model`, a starter that the plugin loads must have what the model needs of it. */
 export async function openSession(
   platform: Platform,
   host: HostOptions,
@@ -102,10 +102,15 @@ async function loadDependency(
     throw new NoSuchStarterError(`The model needs "${name}", which is not a starter model.`);
   }
   const model = await readModel(locate(platform, name), host.signal);
-  if (needer && needer.info.dependencies?.[name] !== model.hash) {
-    throw new ModelError(`The model was not trained with this version of "${name}". Train it again.`);
-  }
-  return Object.assign(await loadModel(platform, model, host), { hash: model.hash });
+  const predictor = await loadModel(platform, model, host);
+  const needs = needer?.info.dependencies?.[name];
+  const unmet = Object.entries(typeof needs === 'object' ? needs : {}).filter(
+    ([trait, value]) => predictor.traits?.[trait] !== value,
+  );
+  if (unmet.length === 0) return Object.assign(predictor, { hash: model.hash });
+  predictor.dispose();
+  const wanted = JSON.stringify(Object.fromEntries(unmet));
+  throw new ModelError(`The model needs a "${name}" with ${wanted}, which this version's lacks. Train it again.`);
 }
 
 async function loadModel(platform: Platform, model: Model, host: HostOptions): Promise<Predictor> {

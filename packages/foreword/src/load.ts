@@ -54,6 +54,7 @@ function withDetails(
   return {
     ...details,
     defaultTop: predictor.defaultTop,
+    traits: predictor.traits,
     predict: predictor.predict.bind(predictor),
     stream: predictor.stream.bind(predictor),
     prefixes: predictor.prefixes?.bind(predictor),

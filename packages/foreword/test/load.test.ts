@@ -80,22 +80,24 @@ test('a plugin reads its assets', async () => {
   model.dispose();
 });
 
-test('a dependency must be a starter with the pinned hash', async () => {
+test('a dependency must be a starter that has what is needed of it', async () => {
   const starter = await saved(toyModel({ z: 1 }));
   const library = createLibrary({ ...nodePlatform, locate: (name) => diskFolder(name === 'verb-ja' ? starter : name) });
-  const proxy = { ...toy, name: 'proxy', load: (context) => context.loadDependency(context.model.info.settings.needs) };
-  async function loadNeeding(needs, hash) {
+  const proxy = { ...toy, name: 'proxy', load: (context) => context.loadDependency(context.model.info.settings.name) };
+  const described = { ...toy, load: async (context) => ({ ...(await toy.load(context)), traits: { a: 1, b: 'x' } }) };
+  async function loadNeeding(name, needs) {
     const path = await saved(
-      toyModel(undefined, { plugin: 'proxy', settings: { needs }, dependencies: { 'verb-ja': hash } }),
+      toyModel(undefined, { plugin: 'proxy', settings: { name }, dependencies: { 'verb-ja': needs } }),
     );
-    return library.load(path, { gpu, plugins: [toy, proxy] });
+    return library.load(path, { gpu, plugins: [described, proxy] });
   }
-  const { hash } = await describeModel(starter);
-  const model = await loadNeeding('verb-ja', hash);
-  expect((await model.predict([{ text: 'x' }]))[0].candidates).toEqual([{ text: 'z', score: 0 }]);
-  model.dispose();
-  await expect(loadNeeding('verb-ja', '0'.repeat(64))).rejects.toThrow(/not trained with this version/);
-  await expect(loadNeeding(starter, hash)).rejects.toThrow(/not a starter model/);
+  for (const needs of [{}, { b: 'x' }, '0'.repeat(64)]) {
+    const model = await loadNeeding('verb-ja', needs);
+    expect((await model.predict([{ text: 'x' }]))[0].candidates).toEqual([{ text: 'z', score: 0 }]);
+    model.dispose();
+  }
+  await expect(loadNeeding('verb-ja', { a: 1, b: 'y' })).rejects.toThrow('needs a "verb-ja" with {"b":"y"}');
+  await expect(loadNeeding(starter, {})).rejects.toThrow(/not a starter model/);
 });
 
 test('evaluates, and runs a command', async () => {

@@ -3,13 +3,15 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readModel } from '@foreword/core';
+import { Random, readModel } from '@foreword/core';
 import { diskFolder, openGpu } from '@foreword/core/node';
 import { fileLines } from '@foreword/text/node';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { faultsOf } from '../../core/src/conformance/result-shape.ts';
 import { testGpu } from '../../core/test/gpu.ts';
-import { ForewordError, GpuError, load, train } from '../src/node/index.ts';
+import { createLibrary } from '../src/load.ts';
+import { describeModel, ForewordError, GpuError, load, train } from '../src/node/index.ts';
+import { nodePlatform } from '../src/node/platform.ts';
 import { forgeries, sealed } from './forgeries.ts';
 import { scratchFolder } from './toy-plugin.ts';
 
@@ -32,10 +34,51 @@ async function expectAnswers(folder, answers) {
   }
 }
 
-// The smt and simul models pin starter models by hash, as users' models do, so those starters may not change either.
+// The smt and simul models use starters. When one is retrained, their answers may change; those of the others may not.
 test.each(Object.entries(readJson('answers.json')))('a released %s model gives its answers', (plugin, answers) =>
   expectAnswers(fixture(plugin), answers),
 );
+
+describe('after every starter is retrained', async () => {
+  const random = new Random(1);
+  /** Every weight is changed, and so is the hash. */
+  async function altered(name) {
+    const model = await readModel(nodePlatform.locate(name));
+    for (const { data } of model.weights.values()) data.set(data.map((value) => value * (1 + 0.02 * random.normal())));
+    return sealed(model);
+  }
+  const used = ['verb-de', 'tagger-es', 'tagger-en', 'supertagger-en'];
+  const folders = new Map(await Promise.all(used.map(async (name) => [name, await altered(name)] as const)));
+  const library = createLibrary({ ...nodePlatform, locate: (name) => folders.get(name) ?? nodePlatform.locate(name) });
+
+  test.each([
+    [fixture('smt'), readJson('answers.json').smt.at(-1).input, {}],
+    [fixture('simul'), readJson('answers.json').simul.at(-1).input, {}],
+    ['inmt-fr-en-ccg', { text: 'Le chat dort.', prefix: 'The cat ' }, { tagging: 'tagger' }],
+  ])('a folder that pinned one by its hash still works (%#)', async (source, input, options) => {
+    const found = [];
+    for (const { load: loadWith } of [{ load }, library]) {
+      const model = await loadWith(source, { gpu, options });
+      found.push((await model.predict([input]))[0].candidates[0].text);
+      model.dispose();
+    }
+    expect(found[1]).toBe(found[0]);
+    for (const [name, hash] of Object.entries((await describeModel(source)).dependencies)) {
+      expect((await library.describeModel(name)).hash).not.toBe(hash);
+    }
+  });
+});
+
+// Folders of the first release do not say what they need, so these may only ever be added to.
+test.each([
+  ...['en', 'es', 'fr'].map((language) => [`tagger-${language}`, { tagSet: 'upos', lemmas: true, features: true }]),
+  ['tagger-de', { tagSet: 'coarse', lemmas: true, features: true }],
+  ['supertagger-en', { tagSet: 'other' }],
+])('%s keeps its traits', async (name, traits) => {
+  const model = await load(name, { gpu });
+  expect(model.traits).toMatchObject(traits);
+  model.dispose();
+});
 
 // The smt plugin tests its own tables.
 test.each(['verb', 'tagger', 'parser', 'inmt', 'simul'])(

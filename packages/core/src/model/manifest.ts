@@ -23,6 +23,9 @@ function byPlainName<Value extends z.ZodType>(value: Value) {
   });
 }
 
+const traitsSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
+export const dependenciesSchema = byPlainName(z.union([traitsSchema, digestSchema]));
+
 const contentSchema = z.strictObject({
   format: z.literal([1, FORMAT_VERSION]),
   plugin: z.string().min(1),
@@ -34,7 +37,7 @@ const contentSchema = z.strictObject({
   scores: z.record(z.string(), z.number()).optional(),
   settings: z.record(z.string(), z.json().optional()),
   storage: z.enum(WEIGHT_STORAGES),
-  dependencies: byPlainName(digestSchema).optional(),
+  dependencies: dependenciesSchema.optional(),
   files: byPlainName(z.strictObject({ bytes: z.int().min(0).max(MAX_FILE_BYTES), sha256: digestSchema })).refine(
     (files) => WEIGHTS_FILE in files && !(MANIFEST_FILE in files),
     `Must list ${WEIGHTS_FILE}, and not ${MANIFEST_FILE}`,
@@ -60,7 +63,8 @@ export function shardsOf({ format, files }: Manifest): string[] {
 }
 
 export async function createManifest(info: ModelInfo, files: Manifest['files']): Promise<Manifest> {
-  const format = shardName(1) in files ? 2 : 1;
+  const hasNeeds = Object.values(info.dependencies ?? {}).some((needs) => typeof needs !== 'string');
+  const format = shardName(1) in files || hasNeeds ? 2 : 1;
   const content = checkModelData(contentSchema, { ...info, format, files }, 'The model');
   return { ...content, hash: await hashModel(content) };
 }

@@ -18,6 +18,9 @@ export type WeightStream = () => AsyncIterable<readonly [name: string, rows: Wei
 export type WeightStorage = (typeof WEIGHT_STORAGES)[number];
 export const WEIGHT_STORAGES = ['f32', 'f16', 'int8'] as const;
 
+/** What another model may rely on however this one is retrained, such as `{ tagSet: 'upos' }`. */
+export type Traits = Record<string, string | number | boolean>;
+
 /** The part of `model.json` that a plugin writes. */
 export interface ModelInfo {
   plugin: string;
@@ -34,8 +37,8 @@ export interface ModelInfo {
   credit?: string;
   /** Measured on the stored weights: see `asStored`. */
   scores?: Record<string, number>;
-  /** The hash of each model that this one needs, by name. */
-  dependencies?: Record<string, string>;
+  /** What this model needs of each starter model, by name. The first release gave a hash, which now needs nothing. */
+  dependencies?: Record<string, Traits | string>;
 }
 
 export interface Model {

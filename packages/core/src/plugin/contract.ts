@@ -2,7 +2,7 @@
 
 import type { z } from 'zod';
 import { ForewordError } from '../errors.ts';
-import type { Model } from '../model/model.ts';
+import type { Model, Traits } from '../model/model.ts';
 import type { Pretrained } from '../pretrained/pretrained.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { Input, Result } from './result.ts';
@@ -56,7 +56,7 @@ export interface Context<Options = unknown> {
    * Pass `new URL('../assets/name', import.meta.url)`, a form that bundlers follow.
    */
   readAsset(url: URL): Promise<Uint8Array>;
-  /** Loads a model that this one depends on, on the same GPU. The plugin disposes of it. */
+  /** Loads a starter model on the same GPU, if it has what this model needs of it. The plugin disposes of it. */
   loadDependency(name: string): Promise<Dependency>;
   /** Reads a model that the user named in an option: a starter's name or a folder. Never pass what a model says. */
   readModel(source: string): Promise<Model>;
@@ -113,6 +113,8 @@ export interface Stream {
 export interface Predictor {
   /** `DEFAULT_TOP` if left out. */
   readonly defaultTop?: number;
+  /** What a model that depends on this one may need of it. */
+  readonly traits?: Traits;
   /** One result an input, in order. Rejects with `InputError` if an input is past a limit. */
   predict(inputs: readonly Input[], options?: PredictOptions): Promise<Result[]>;
   stream(): Stream;
@@ -122,7 +124,7 @@ export interface Predictor {
   dispose(): void;
 }
 
-/** A model that uses it must record `hash` in its `info.dependencies`. */
+/** A model that uses it records the `traits` that it needs in its `info.dependencies`. `hash` is for caches. */
 export type Dependency = Predictor & { readonly hash: string };
 
 export const DEFAULT_TOP = 5;

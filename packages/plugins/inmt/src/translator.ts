@@ -80,5 +80,5 @@ export function checkWay({ tags, tagger }: Specification, way: Way | undefined):
 
 /** The tagger that the model was trained with, if any. The caller disposes of it. */
 export async function taggerOf(context: Context, { tagger }: Specification): Promise<Tagger | undefined> {
-  return tagger === undefined ? undefined : (await loadTagger(context, tagger)).tagger;
+  return tagger === undefined ? undefined : loadTagger(context, tagger);
 }

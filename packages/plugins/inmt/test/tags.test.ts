@@ -23,7 +23,7 @@ const labelOf = (text) => ({
 });
 const tagged = [];
 const loadDependency = async () => ({
-  hash: 'abc',
+  traits: { tagSet: 'other', lemmas: true },
   tags: [NP, TV, IV, ADV, '.'].sort(),
   tagWords() {},
   predict: async (inputs) => inputs.map(({ text }) => tagged.push(text) && labelOf(text)),
@@ -104,7 +104,7 @@ describe('training', () => {
     expect(Math.max(...plain.filter(Boolean))).toBeGreaterThan(4);
     expect(withTags).toEqual(plain);
     expect(own.files).toEqual(base.files);
-    expect(own.info.dependencies).toEqual({ x: 'abc' });
+    expect(own.info.dependencies).toEqual({ x: { tagSet: 'other' } });
   });
 
   test("tag files, plain or a tagger's JSON Lines, give the same weights as the tagger", async () => {

@@ -21,8 +21,6 @@ export const modelOption = z.string().default('simul-de-en').describe('A simul m
 export interface OpenParts extends Parts {
   languages: [source: string, target: string];
   composition: Composition;
-  /** The hash of the anticipator, by name, if it is a starter. */
-  pins: Record<string, string>;
   dispose(): void;
 }
 
@@ -60,7 +58,6 @@ async function compose({ readModel, options }: Context<LoadOptions>, model: Mode
 export async function openParts(context: Context<LoadOptions>, model: Model): Promise<OpenParts> {
   const composition = await compose(context, model);
   const languages = composition.translator.info.languages as OpenParts['languages'];
-  const pins: OpenParts['pins'] = {};
   const loaded: Predictor[] = [];
   const dispose = () => {
     for (const predictor of loaded.splice(0)) predictor.dispose();
@@ -68,9 +65,7 @@ export async function openParts(context: Context<LoadOptions>, model: Model): Pr
 
   async function loadStarter(name: string): Promise<void> {
     try {
-      const starter = await context.loadDependency(name);
-      loaded.push(starter);
-      pins[name] = starter.hash;
+      loaded.push(await context.loadDependency(name));
     } catch (error) {
       if (!(error instanceof NoSuchStarterError) || model.info.plugin === 'simul') throw error;
       composition.anticipator = undefined;
@@ -88,7 +83,7 @@ export async function openParts(context: Context<LoadOptions>, model: Model): Pr
       throw new ForewordError(`To anticipate, name a verb or parser model for ${languages[0]} with --anticipator.`);
     }
     const [source, target] = [await loadSourceLanguage(languages[0]), new TargetLanguage(languages[1])];
-    return { languages, source, target, policy, translator, anticipator, composition, pins, dispose };
+    return { languages, source, target, policy, translator, anticipator, composition, dispose };
   } catch (error) {
     dispose();
     throw error;

@@ -57,7 +57,7 @@ export async function trainInterpreter(context: Context): Promise<Model> {
       context.log({ event: 'untuned', message: 'There is no dev data, so the policy is not tuned.' });
     const { policy, scores } =
       data.length > 0 ? await tune(context, parts, data) : { policy: parts.policy, scores: undefined };
-    const model = pack({ ...parts.composition, policy }, parts.pins);
+    const model = pack({ ...parts.composition, policy });
     const about = options.translator === undefined ? init?.info : undefined;
     const { description, licence = model.info.licence, credit = model.info.credit } = about ?? {};
     return { ...model, info: { ...model.info, description, licence, credit, scores } };

@@ -111,6 +111,11 @@ export function taggerPredictor(network: TaggerNetwork, segment: Segmenter): Tag
 
   return {
     defaultTop: 1,
+    traits: {
+      tagSet,
+      ...(network.lexicon.lemmaRules.keys.length > 0 && { lemmas: true }),
+      ...(network.lexicon.featureSets.keys.length > 0 && { features: true }),
+    },
     tags,
     predict: (inputs, options) => predict(analyseAnew, inputs, options),
     async tagWords(sentences, { signal } = {}) {

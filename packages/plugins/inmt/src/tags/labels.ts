@@ -22,10 +22,10 @@ export const tagFilesOption = z
   .describe('Each target file is followed by a file of its tags, with a line for each of its lines');
 
 /** The caller disposes of it. */
-export async function loadTagger(context: Context, name: string): Promise<{ tagger: Tagger; hash: string }> {
+export async function loadTagger(context: Context, name: string): Promise<Tagger> {
   const dependency = await context.loadDependency(name);
   try {
-    return { tagger: asTagger(dependency), hash: dependency.hash };
+    return asTagger(dependency);
   } catch (error) {
     dependency.dispose();
     throw error;

@@ -10,7 +10,7 @@ import type { TrainOptions } from './options.ts';
 export interface TagSource {
   names: readonly string[];
   /** Left out if the tags come from files. The caller disposes of the tagger. */
-  model?: { name: string; hash: string; tagger: Tagger };
+  model?: { name: string; tagger: Tagger };
 }
 
 /** A tagged model that is fine-tuned keeps its tagger, unless it is given other tags. */
@@ -21,8 +21,8 @@ export async function openTagSource(context: TrainContext<TrainOptions>): Promis
   const earlier = init && readSpecification(init);
   const name = options.tagger ?? earlier?.tagger;
   if (name !== undefined) {
-    const loaded = await loadTagger(context, name);
-    return { names: loaded.tagger.tags, model: { name, ...loaded } };
+    const tagger = await loadTagger(context, name);
+    return { names: tagger.tags, model: { name, tagger } };
   }
   if (earlier?.tags) throw new ForewordError('The model to fine-tune has tags, so give --tag-files or --tagger.');
   return undefined;
@@ -53,6 +53,7 @@ export function withTags(model: Model, { names, model: tagger }: TagSource, seed
   const sourceVocabulary = before.sharedEmbeddings ? targetVocabulary : before.sourceVocabulary;
   const network = { ...before, sourceVocabulary, targetVocabulary };
   const shapes = transformerShapes(network);
+  const tagSet = tagger?.tagger.traits?.tagSet;
   const random = new Random(seed);
   const { tagger: _earlierTagger, ...settings } = model.info.settings;
   return {
@@ -60,7 +61,7 @@ export function withTags(model: Model, { names, model: tagger }: TagSource, seed
     info: {
       ...model.info,
       settings: { ...settings, network, tags, ...(tagger && { tagger: tagger.name }) },
-      dependencies: tagger && { [tagger.name]: tagger.hash },
+      dependencies: tagger && { [tagger.name]: tagSet === undefined ? {} : { tagSet } },
     },
     weights: new Map([...model.weights].map(([name, weight]) => [name, grown(weight, shapes.get(name)!, random)])),
   };

@@ -1,13 +1,14 @@
 // Parts of speech, lemmas and features: from a starter tagger, or for Japanese from IPADIC.
 
-import { type Context, NoSuchStarterError } from '@foreword/core';
+import { type Context, NoSuchStarterError, type Traits } from '@foreword/core';
 import { asTagger } from '@foreword/tagger';
 import { baseLanguage, loadJapaneseTokenizer } from '@foreword/text';
 import type { Analysis, Word } from './words.ts';
 
 export interface Analyser {
-  /** The models that it is made of, by name and hash. */
-  dependencies: Record<string, string>;
+  /** The starters that it is made of: what a model needs of each, and the hash that decides its analyses. */
+  dependencies: Record<string, Traits>;
+  hashes: Record<string, string>;
   analyse(sentences: readonly (readonly Word[])[], signal?: AbortSignal): Promise<Analysis[][]>;
   dispose(): void;
 }
@@ -25,7 +26,7 @@ async function japaneseAnalyser(): Promise<Analyser> {
       return { tag: word?.pos ?? '記号', lemma: word?.text === text ? word.lemma : text };
     });
   }
-  return { dependencies: {}, analyse: async (sentences) => sentences.map(analyse), dispose() {} };
+  return { dependencies: {}, hashes: {}, analyse: async (sentences) => sentences.map(analyse), dispose() {} };
 }
 
 export async function loadAnalyser(context: Pick<Context, 'loadDependency'>, language: string): Promise<Analyser> {
@@ -34,7 +35,8 @@ export async function loadAnalyser(context: Pick<Context, 'loadDependency'>, lan
   const loaded = await context.loadDependency(name);
   const tagger = asTagger(loaded);
   return {
-    dependencies: { [name]: loaded.hash },
+    dependencies: { [name]: loaded.traits ?? {} },
+    hashes: { [name]: loaded.hash },
     async analyse(sentences, signal) {
       const forms = sentences.map((words) => words.map(({ text }) => text));
       const tagged = await tagger.tagWords(forms, { signal });

@@ -46,7 +46,7 @@ async function alignedCorpus({ context, plan, stages, analysers }: Run): Promise
     const analyser = analysers[index];
     if (!analyser) continue;
     const stage = `Tagging the ${side}`;
-    const tagged = await stages.run(stage, [words.key, analyser.dependencies], () =>
+    const tagged = await stages.run(stage, [words.key, analyser.hashes], () =>
       tagSide(context, bitext[side], analyser, stage),
     );
     bitext[side] = tagged.value;
