@@ -11,6 +11,8 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: [`${TEST_FOLDERS}/**/*${MODES.includes(mode) ? `.${mode}` : ''}.test.ts`],
     exclude: [...defaultExclude, ...MODES.filter((other) => other !== mode).map((other) => `**/*.${other}.test.ts`)],
+    // A misspelt folder can look like a hub id, and only the full-size tests may ask the real hub.
+    env: mode === 'full' ? {} : { HF_HUB_OFFLINE: '1' },
     // Dawn is a native add-on that does not survive worker threads.
     pool: 'forks',
     // Compiling shaders takes one core for much of each file's time.

@@ -1,10 +1,10 @@
-"""Tiny Marian and T5 checkpoints and Transformers' outputs, for packages/plugins/inmt/test/import.test.ts."""
+"""Tiny translation checkpoints and Transformers' outputs, for packages/plugins/inmt/test/import.test.ts."""
 
 import json
 from pathlib import Path
 
 import torch
-from lib.checkpoints import add_stale_head, make_marian, make_t5, record
+from lib.checkpoints import add_stale_head, make_m2m100, make_marian, make_t5, record
 from lib.sample_text import AWKWARD, ENGLISH, FRENCH, train_sentencepiece
 
 OUTPUT = Path(__file__).parent.parent / "packages/plugins/inmt/test/fixtures/import"
@@ -51,6 +51,9 @@ make_t5(OUTPUT / "t5", both, **T5)
 make_t5(
     OUTPUT / "t5-gated", both, **T5, num_decoder_layers=1, feed_forward_proj="gated-gelu", tie_word_embeddings=False
 )
+merges = train_sentencepiece(FRENCH + ENGLISH, 150, model_type="bpe")
+make_m2m100(OUTPUT / "m2m100", merges, **MARIAN)
+make_m2m100(OUTPUT / "nllb", merges, nllb=True, **{**MARIAN, "decoder_layers": 1})
 
 limits = {"max_tokens": 24, "logit_sentences": 2, "logit_step": 7}
 task = "translate English to French: "
@@ -58,6 +61,8 @@ expected = {
     "marian": record(OUTPUT / "marian", FRENCH + AWKWARD[2:7] + ENGLISH[:2], **limits),
     "marian-separate": record(OUTPUT / "marian-separate", FRENCH[:5], prefix=">>eng<< ", **limits),
     "marian-big": record(OUTPUT / "marian-big", FRENCH, prefix=">>cmn_Hant<< ", **limits),
+    "m2m100": record(OUTPUT / "m2m100", FRENCH + AWKWARD[2:4], codes=("fr", "zu"), **limits),
+    "nllb": record(OUTPUT / "nllb", FRENCH + AWKWARD[6:8], codes=("fra_Latn", "zho_Hant"), **limits),
     "t5": record(OUTPUT / "t5", ENGLISH, prefix=task, **limits),
     "t5-gated": record(OUTPUT / "t5-gated", ENGLISH[:5], prefix=task, **limits),
 }

@@ -1,4 +1,4 @@
-"""Makes Marian and T5 checkpoints with random weights, and records what Transformers computes with a checkpoint."""
+"""Makes translation checkpoints with random weights, and records what Transformers computes with a checkpoint."""
 
 import json
 import re
@@ -7,8 +7,9 @@ import torch
 import transformers
 from safetensors.torch import load_file, save_file
 from sentencepiece import SentencePieceProcessor
+from transformers.models.nllb.tokenization_nllb import FAIRSEQ_LANGUAGE_CODES
 
-SILENT = re.compile(r"<unk>|<pad>|>>.+<<")
+SILENT = re.compile(r"<s>|<unk>|<pad>|>>.+<<|[a-z]{3}_[A-Z][a-z]{3}")
 
 
 def randomise(model, spread):
@@ -109,6 +110,39 @@ def make_t5(folder, spm, *, spread, **settings):
     randomise(model, spread).save_pretrained(folder)
 
 
+def write_m2m100_tokenizer(folder, spm):
+    """fairseq's dictionary has an order of its own. Returns the number of ids, with the languages and spare ones."""
+    processor = SentencePieceProcessor(model_proto=spm)
+    pieces = sorted(processor.id_to_piece(i) for i in range(3, len(processor)))
+    ids = {spelling: i for i, spelling in enumerate(["<s>", "<pad>", "</s>", "<unk>", *pieces])}
+    (folder / "vocab.json").write_text(json.dumps(ids))
+    (folder / "tokenizer_config.json").write_text(json.dumps({"tokenizer_class": "M2M100Tokenizer"}))
+    return len(ids) + 100 + 8
+
+
+def write_nllb_tokenizer(folder):
+    """Transformers makes tokenizer.json from SentencePiece's file, and numbers the languages."""
+    (folder / "tokenizer.json").unlink(missing_ok=True)
+    (folder / "tokenizer_config.json").write_text(json.dumps({"tokenizer_class": "NllbTokenizer"}))
+    tokenizer = transformers.NllbTokenizer.from_pretrained(folder, extra_special_tokens=FAIRSEQ_LANGUAGE_CODES)
+    (folder / "tokenizer.json").write_text(tokenizer.backend_tokenizer.to_str())
+    return len(tokenizer) + 2
+
+
+def make_m2m100(folder, spm, *, spread, nllb=False, size=0, **settings):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "sentencepiece.bpe.model").write_bytes(spm)
+    needed = write_nllb_tokenizer(folder) if nllb else write_m2m100_tokenizer(folder, spm)
+    config = transformers.M2M100Config(vocab_size=max(size, needed), **settings)
+    model = randomise(transformers.M2M100ForConditionalGeneration(config), spread)
+    with torch.no_grad():
+        enliven(model, model.model.decoder.layer_norm)
+        # Small embeddings let the source be heard over the decoder's own input.
+        model.model.shared.weight *= 0.3
+        model.model.decoder.layer_norm.weight *= 3
+    model.save_pretrained(folder)
+
+
 def load_tokenizer(folder):
     """With `split_special_tokens`, Marian's tokeniser keeps a user's `</s>` as text, as Foreword does."""
     return transformers.AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
@@ -116,8 +150,9 @@ def load_tokenizer(folder):
 
 def restrictions(model, tokenizer):
     """Marian's padding has no probability. Other ids that spell nothing have theirs, but are never chosen."""
-    spelt = getattr(tokenizer, "decoder", None) if model.config.model_type == "marian" else None
-    if spelt is None:
+    if isinstance(getattr(tokenizer, "decoder", None), dict):
+        spelt = tokenizer.decoder
+    else:
         spelt = {i: piece for piece, i in tokenizer.get_vocab().items() if i not in tokenizer.all_special_ids}
     size, end = model.get_output_embeddings().out_features, model.config.eos_token_id
     silent = [i for i in range(size) if i != end and (i not in spelt or SILENT.fullmatch(spelt[i]))]
@@ -129,27 +164,34 @@ def restrictions(model, tokenizer):
 
 
 @torch.no_grad()
-def record(folder, sources, *, prefix="", max_tokens, logit_sentences, logit_step=1):
+def record(folder, sources, *, prefix="", codes=None, max_tokens, logit_sentences, logit_step=1):
     """For each source, its ids, greedy output and best of four beams with its mean log-probability.
 
-    For the first few, every `logit_step`th logit along the greedy output.
+    For the first few, every `logit_step`th logit along the greedy output. `codes` are M2M100's or NLLB's for a pair.
     """
     tokenizer, model = load_tokenizer(folder), load_model(folder)
-    start = model.config.decoder_start_token_id
+    start = [model.config.decoder_start_token_id]
+    if codes:
+        tokenizer.src_lang, target = codes
+        is_nllb = isinstance(tokenizer, transformers.NllbTokenizer)
+        start.append(tokenizer.convert_tokens_to_ids(target) if is_nllb else tokenizer.get_lang_id(target))
     model.generation_config = transformers.GenerationConfig(
-        decoder_start_token_id=start, eos_token_id=model.config.eos_token_id, pad_token_id=model.config.pad_token_id
+        decoder_start_token_id=start[0], eos_token_id=model.config.eos_token_id, pad_token_id=model.config.pad_token_id
     )
     limits = {"max_new_tokens": max_tokens, "logits_processor": restrictions(model, tokenizer)}
+    # The language is given to the decoder, not forced on it, so that it does not count in the length of a hypothesis.
+    limits["decoder_input_ids"] = torch.tensor([start])
     records = []
     for source in sources:
         ids = tokenizer(prefix + source, return_tensors="pt").input_ids
-        greedy = model.generate(ids, **limits)[0, 1:].tolist()
+        greedy = model.generate(ids, **limits)[0, len(start) :].tolist()
         found = model.generate(
             ids, **limits, num_beams=4, length_penalty=1.0, output_scores=True, return_dict_in_generate=True
         )
-        beam = {"tokens": found.sequences[0, 1:].tolist(), "score": round(found.sequences_scores.item(), 5)}
+        beam = {"tokens": found.sequences[0, len(start) :].tolist(), "score": round(found.sequences_scores.item(), 5)}
         records.append({"text": source, "ids": ids[0].tolist(), "greedy": greedy, "beam": beam})
         if len(records) <= logit_sentences:
-            logits = model(ids, decoder_input_ids=torch.tensor([[start, *greedy[:-1]]])).logits[0, :, ::logit_step]
+            logits = model(ids, decoder_input_ids=torch.tensor([[*start, *greedy[:-1]]])).logits
+            logits = logits[0, len(start) - 1 :, ::logit_step]
             records[-1]["logits"] = [[round(value, 5) for value in row] for row in logits.tolist()]
     return {"maxTokens": max_tokens, "logitStep": logit_step, "sentences": records}

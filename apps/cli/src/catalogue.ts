@@ -1,8 +1,9 @@
 // The models that a server or a worker offers. Clients choose among them, and never name a path.
 
 import { basename, resolve } from 'node:path';
-import { ForewordError, messageOf } from '@foreword/core';
+import { ForewordError, messageOf, type Plugin } from '@foreword/core';
 import { describeModel, type ModelDescription, modelDirectory, starterNames } from 'foreword/node';
+import { fetched } from './plugin-flags.ts';
 import { say } from './progress.ts';
 
 export interface OfferedModel {
@@ -16,10 +17,13 @@ export interface OfferedModel {
 export type Catalogue = Map<string, OfferedModel>;
 
 /** Those given come first, and take the place of a starter of the same name. */
-export async function openCatalogue(sources: string[], { starters }: { starters: boolean }): Promise<Catalogue> {
+export async function openCatalogue(
+  sources: string[],
+  { starters, plugins = [] }: { starters: boolean; plugins?: readonly Plugin[] },
+): Promise<Catalogue> {
   const catalogue: Catalogue = new Map();
   for (const source of sources) {
-    const model = await offer(source, true);
+    const model = await offer(await fetched(source, plugins), true);
     const { name } = model.description;
     if (catalogue.has(name)) throw new ForewordError(`Two of the models are called "${name}". Rename one folder.`);
     catalogue.set(name, model);

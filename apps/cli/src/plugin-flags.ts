@@ -1,17 +1,31 @@
 // Gives a command the flags of a plugin. Which plugin is known only from the command's first argument,
 // so that is found and resolved before the command line is parsed in earnest.
 
+import { existsSync } from 'node:fs';
 import { resolve as resolvePath } from 'node:path';
 import type { Plugin } from '@foreword/core';
 import { fileLines } from '@foreword/text/node';
 import { type Command, Option } from 'commander';
-import { describeModel, loadPlugin } from 'foreword';
+import { describeModel, fetchModel, loadPlugin } from 'foreword/node';
 import { z } from 'zod';
 import type { Invocation } from './invocation.ts';
 import { fileOutput } from './output.ts';
+import { showLogEntry, showProgress } from './progress.ts';
 
-export async function pluginOfModel(model: string, plugins: readonly Plugin[]): Promise<Plugin> {
-  return loadPlugin((await describeModel(model)).plugin, plugins);
+/** A hub id becomes its folder in the cache, with progress if it has to be imported. Any other model stays as it is. */
+export function fetched(model: string, plugins: readonly Plugin[], language?: string): Promise<string> {
+  return fetchModel(model, { plugins, language, progress: showProgress, log: showLogEntry });
+}
+
+export async function pluginOfModel(model: string, plugins: readonly Plugin[], language?: string): Promise<Plugin> {
+  return loadPlugin((await describeModel(await fetched(model, plugins, language))).plugin, plugins);
+}
+
+/** Adds --language, unless the plugin has an option of that name. The function that it returns gives its value. */
+export function addLanguageFlag(command: Command, schema?: z.ZodObject): () => string | undefined {
+  if (schema?.shape.language) return () => undefined;
+  command.option('--language <pair>', 'such as en-fr, for a model that translates several');
+  return () => command.getOptionValue('language');
 }
 
 /**
@@ -21,15 +35,29 @@ export async function pluginOfModel(model: string, plugins: readonly Plugin[]): 
 export async function findPlugin(
   blank: Command,
   { args, plugins }: Invocation,
-  resolve: (name: string, plugins: readonly Plugin[]) => Promise<Plugin>,
+  resolve: (name: string, plugins: readonly Plugin[], language?: string) => Promise<Plugin>,
 ): Promise<Plugin | undefined> {
+  if (!blank.options.some(({ long }) => long === '--language')) addLanguageFlag(blank);
   const { operands, unknown } = blank.exitOverride().parseOptions(args);
-  if (operands[0] !== undefined) return resolve(operands[0], plugins);
+  const { language } = blank.opts();
+  if (operands[0] !== undefined) return resolve(operands[0], plugins, language);
   // After a flag that is not known yet, a word may be either that flag's value or the argument.
-  for (const word of unknown.filter((word) => !word.startsWith('-'))) {
-    const plugin = await resolve(word, plugins).catch(() => undefined);
+  const words = unknown.filter((word) => !word.startsWith('-'));
+  const mayBeOnHub = (word: string) => word.includes('/') && !existsSync(word);
+  for (const word of words.filter((own) => !mayBeOnHub(own))) {
+    const plugin = await resolve(word, plugins, language).catch(() => undefined);
     if (plugin) return plugin;
   }
+  // The hub is asked only if nothing here is a model, and then the user needs to hear why it failed.
+  let failure: unknown;
+  for (const word of words.filter(mayBeOnHub)) {
+    try {
+      return await resolve(word, plugins, language);
+    } catch (error) {
+      failure ??= error;
+    }
+  }
+  if (failure) throw failure;
   return undefined;
 }
 

@@ -19,11 +19,11 @@ const COMMANDS = new Map<string, (invocation: Invocation) => Promise<Command>>([
   ['merge', async () => (await import('./commands/merge.ts')).mergeCommand()],
   ['new-plugin', async () => (await import('./commands/new-plugin.ts')).newPluginCommand()],
   ['build-site', async (invocation) => (await import('./commands/build-site.ts')).buildSiteCommand(invocation)],
-  ['models', async () => (await import('./commands/models.ts')).modelsCommand()],
+  ['models', async (invocation) => (await import('./commands/models.ts')).modelsCommand(invocation)],
   ['doctor', async () => (await import('./commands/doctor.ts')).doctorCommand()],
 ]);
 
-const WITHOUT_PLUGINS = ['models', 'doctor', 'merge', 'new-plugin'];
+const WITHOUT_PLUGINS = ['doctor', 'merge', 'new-plugin'];
 
 /** Sets `process.exitCode`. `plugins` are offered beside the built-in ones. */
 export async function run(args: string[], plugins: readonly Plugin[] = []): Promise<void> {

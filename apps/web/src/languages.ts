@@ -1,6 +1,6 @@
 // Language tags: comparing them, naming them, and how their text is laid out.
 
-import { baseLanguage } from '@foreword/text';
+import { baseLanguage, type LanguagePairs } from '@foreword/text';
 
 export type LanguagePair = readonly [source: string, target: string];
 
@@ -35,6 +35,15 @@ export function languageName(tag: string): string {
 }
 
 export const languagesLabel = (languages: readonly string[]) => languages.map(languageName).join(' → ');
+
+const MOST_NAMED = 3;
+
+export function modelLanguagesLabel({ languages, pairs }: { languages: string[]; pairs?: LanguagePairs }): string {
+  if (!pairs) return languagesLabel(languages);
+  const side = (tags: string[]) =>
+    tags.length > MOST_NAMED ? `${tags.length} languages` : tags.map(languageName).join(', ');
+  return `${side(pairs.sources)} → ${side(pairs.targets)}`;
+}
 
 /** The attributes of an element that holds text in this language. */
 export const inLanguage = (tag = '') => ({ lang: validTag(tag), dir: directionOf(tag), translate: false }) as const;

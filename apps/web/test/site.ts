@@ -1,8 +1,7 @@
 // Builds the site, serves it from a plain static host under a sub-path, beside a stand-in for the hub, and opens it in Chromium.
 
-import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
@@ -11,38 +10,18 @@ import { extname, join } from 'node:path';
 import { saveModel } from '@foreword/core/node';
 import { importModel } from 'foreword/node';
 import { chromium, type Page } from 'playwright-core';
+import { checkpoint, hubAnswers, serveHub } from '../../../packages/foreword/test/hub.ts';
 import { findBrowser } from '../../../scripts/lib/browser.ts';
 import { buildSite } from '../src/node/index.ts';
 
 const SUB_PATH = '/some/where/';
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
-const COMMIT = 'c'.repeat(40);
-const CHECKPOINT = join(import.meta.dirname, '../../../packages/plugins/inmt/test/fixtures/import/marian');
+const CHECKPOINT = checkpoint('marian');
 
 async function listen(handle) {
   const server = createServer(handle).listen(0, '127.0.0.1');
   await once(server, 'listening');
   return { server, origin: `http://127.0.0.1:${server.address().port}` };
-}
-
-/** `replaced` gives other files in place of some of the checkpoint's. */
-function hubAnswers(id: string, checkpoint: string, replaced = {}) {
-  const files = readdirSync(checkpoint).map((path) => ({
-    path,
-    bytes: readFileSync(replaced[path] ?? join(checkpoint, path)),
-  }));
-  const tree = files.map(({ path, bytes }) => ({
-    type: 'file',
-    path,
-    size: bytes.length,
-    oid: createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex'),
-    ...(path.endsWith('.safetensors') && { lfs: { oid: createHash('sha256').update(bytes).digest('hex') } }),
-  }));
-  return new Map<string, string | Buffer>([
-    [`/api/models/${id}/revision/main`, JSON.stringify({ sha: COMMIT, cardData: { license: 'cc-by-4.0' } })],
-    [`/api/models/${id}/tree/${COMMIT}`, JSON.stringify(tree)],
-    ...files.map(({ path, bytes }) => [`/${id}/resolve/${COMMIT}/${path}`, bytes] as const),
-  ]);
 }
 
 export async function saveScripted(folder: string, languages: string[], about = {}): Promise<string> {
@@ -67,12 +46,9 @@ export async function openSite(models: string[] = []) {
       'vocab.json': `${CHECKPOINT}-separate/target_vocab.json`,
     }),
     ...hubAnswers('Helsinki-NLP/opus-mt-tc-big-it-roa', `${CHECKPOINT}-big`),
+    ...hubAnswers('someone/nllb', checkpoint('nllb'), {}, 'cc-by-nc-4.0'),
   ]);
-  const hub = await listen((request, response) => {
-    requests.push(`${request.method} hub${request.url}`);
-    const answer = answers.get(request.url.replace(/\?.*/, ''));
-    response.writeHead(answer ? 200 : 404, { 'Access-Control-Allow-Origin': '*' }).end(answer);
-  });
+  const hub = await serveHub(answers, requests);
   const host = await listen(async (request, response) => {
     if (state.isDown) return request.socket.destroy();
     requests.push(`${request.method} ${request.url}`);

@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { differencesBetween } from '@foreword/core/conformance';
 import { openGpu } from '@foreword/core/node';
-import { describeModel, listModels, load, starterNames } from 'foreword/node';
+import { describeModel, importModel, listModels, load, starterNames } from 'foreword/node';
 import { afterAll, expect, test } from 'vitest';
+import { checkpoint } from '../../../packages/foreword/test/hub.ts';
 import { EXAMPLES } from '../src/listen/examples.ts';
 import { axeViolations, engineOf, fileOf, saveScripted, startTranslating } from './site.ts';
 
@@ -187,6 +188,33 @@ export function viewTests(visit, site) {
     await page.getByText('Helsinki-NLP/opus-mt-tc-big-it-roa').waitFor();
     await page.getByRole('button', { name: 'Download 0.1 MB' }).click();
     await page.getByRole('radio', { name: 'opus-mt-tc-big-it-roa', checked: true }).waitFor();
+  });
+
+  test('one NLLB serves any of its pairs, in Explore and in the editor', async () => {
+    const page = await visit('models');
+    await page.getByLabel('OPUS-MT, M2M100').fill('someone/nllb');
+    await page.keyboard.press('Enter');
+    await page.getByText('Licence: cc-by-nc-4.0, for non-commercial use only.').waitFor();
+    expect(await page.locator('.model', { hasText: 'nllb' }).textContent()).toContain('202 languages → 202 languages');
+
+    const out = join(site().folder, 'nllb');
+    await importModel(checkpoint('nllb'), { out, storage: 'f16' });
+    const model = await load(out, { language: 'de-zh-TW' });
+    const [expected] = await model.predict([{ text: 'le chat' }], { top: 5 });
+    const [best] = await model.predict([{ text: 'le chat', prefix: '' }]);
+    model.dispose();
+    await page.getByLabel('Try nllb').click();
+    await page.getByRole('combobox', { name: 'From' }).selectOption('de');
+    await page.getByRole('combobox', { name: 'Into' }).selectOption('zh-Hant');
+    await sentence(page).fill('le chat');
+    expect(differencesBetween(await explored(page), expected)).toEqual([]);
+    expect(await axeViolations(page)).toEqual([]);
+
+    await page.getByRole('link', { name: 'Translate', exact: true }).click();
+    await startTranslating(page, ['de', 'zh-Hant'], 'nllb', 'le chat');
+    await expect
+      .poll(() => page.locator('.editor').textContent(), { timeout: 60_000 })
+      .toContain(best.candidates[0].text.slice(0, 12));
   });
 
   test('adds models by URL and from a folder, and refuses a damaged one', async () => {

@@ -18,6 +18,9 @@ export class ModelError extends ForewordError {
 /** `loadDependency` was given a name that no starter model has. */
 export class NoSuchStarterError extends ModelError {}
 
+/** A checkpoint cannot be imported without being told its languages. */
+export class UnnamedLanguagesError extends ModelError {}
+
 /** No adapter, a validation error, lack of memory or a lost device. */
 export class GpuError extends ForewordError {
   override name = 'GpuError';

@@ -14,5 +14,6 @@ export type {
 export { ForewordError, GpuError, InputError, ModelError } from '@foreword/core';
 export type { HostOptions, ModelSource } from './host.ts';
 export type { LoadedModel, ModelDescription } from './load.ts';
+export { withLanguage } from './pair.ts';
 export { loadPlugin, pluginNames } from './plugins.ts';
 export { starterNames } from './starters.ts';

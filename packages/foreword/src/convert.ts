@@ -9,6 +9,7 @@ import {
   type Plugin,
   parseOptions,
   readPretrainedJson,
+  type WeightStorage,
   type WeightStream,
 } from '@foreword/core';
 import { z } from 'zod';
@@ -24,6 +25,29 @@ export async function listImporters(own: readonly Plugin[] = []): Promise<Map<st
 /** The model with all its weights in memory. The context's options are as the user gave them. */
 export async function convertPretrained(context: ImportContext, plugins?: readonly Plugin[]): Promise<Model> {
   return inMemory(await startConversion(context, plugins));
+}
+
+/** Where a checkpoint comes from. */
+export interface Origin {
+  licence?: string;
+  credit?: string;
+}
+
+/** The model to save: in the storage wanted, and with its licence, which the user is told before the long work. */
+export async function importedModel(
+  context: ImportContext,
+  { licence, credit, storage, plugins }: Origin & { storage: WeightStorage; plugins?: readonly Plugin[] },
+): Promise<Model> {
+  const tell = (own: string) =>
+    context.log({ event: 'licence', licence: own, message: `Licence: ${explainLicence(own)}` });
+  if (licence) tell(licence);
+  const model = await startConversion({ ...context, pretrained: { ...context.pretrained, licence } }, plugins);
+  if (model.info.licence && model.info.licence !== licence) tell(model.info.licence);
+  return { ...model, info: { licence, credit, ...model.info, storage } };
+}
+
+export function explainLicence(licence: string): string {
+  return /\bnc\b|non-?commercial/i.test(licence) ? `${licence}, for non-commercial use only.` : `${licence}.`;
 }
 
 /** The model with its weights still in `weightStream`, if the importer allows: they are converted as it is saved. */

@@ -16,16 +16,20 @@ import {
   type Progress,
   parseOptions,
   readModel,
+  type StoredModel,
 } from '@foreword/core';
+import { withLanguage } from './pair.ts';
 import { loadPlugin } from './plugins.ts';
 import { starterNames } from './starters.ts';
 
-/** A starter's name, a folder's path or a folder's URL. A starter's name wins over a path. */
+/** A starter's name, a folder's path or URL, or an id on the Hugging Face hub. Each wins over those after it. */
 export type ModelSource = string | URL | ModelFolder;
 
 export interface Platform {
   openGpu(options: { requireHardware?: boolean }): Promise<Gpu>;
   locate(source: string | URL): ModelFolder;
+  /** The model that a hub id is imported as, once. `undefined` if `source` is no hub id, or also names a folder. */
+  fromHub?(source: string, host: HostOptions): Promise<ModelFolder | undefined>;
   readAsset(url: URL, signal: AbortSignal): Promise<Uint8Array>;
 }
 
@@ -34,6 +38,10 @@ export interface HostOptions {
   gpu?: Gpu;
   /** Refuse a software adapter, when opening one. */
   requireHardware?: boolean;
+  /** The pair to translate, such as `en-fr`, if the model has several. */
+  language?: string;
+  /** A mirror of the Hugging Face hub. */
+  hubUrl?: string;
   /** Plugins besides the built-in ones. */
   plugins?: readonly Plugin[];
   /** The plugin's own options. */
@@ -51,15 +59,26 @@ export interface Session {
   close(): void;
 }
 
-export function locate(platform: Platform, source: ModelSource): ModelFolder {
-  return typeof source === 'string' || source instanceof URL ? platform.locate(source) : source;
+export async function locate(platform: Platform, source: ModelSource, host: HostOptions = {}): Promise<ModelFolder> {
+  if (typeof source !== 'string') return source instanceof URL ? platform.locate(source) : source;
+  return (await platform.fromHub?.(source, host)) ?? platform.locate(source);
 }
 
 /** A model as its plugin's `load` takes it. */
-export async function openWithPlugin(platform: Platform, source: ModelSource, host: HostOptions) {
-  const model = await openModel(locate(platform, source), host.signal);
+export async function openWithPlugin(platform: Platform, source: ModelSource | StoredModel, host: HostOptions) {
+  const isOpen = typeof source === 'object' && 'info' in source;
+  const opened = isOpen ? source : await openModel(await locate(platform, source, host), host.signal);
+  const model = withLanguage(opened, host.language);
   const plugin = await loadPlugin(model.info.plugin, host.plugins);
   return { model: plugin.streamsWeights ? model : await inMemory(model), plugin };
+}
+
+/** A model that an option names. If it has several pairs and no default, it is for the pair of the model that asks. */
+async function readOption(platform: Platform, source: ModelSource, host: HostOptions, asker?: Model): Promise<Model> {
+  const model = await readModel(await locate(platform, source, host), host.signal);
+  const { pairs, languages } = model.info;
+  const askers = languages.length === 0 && asker?.info.languages.length === 2 ? asker.info.languages : undefined;
+  return pairs ? withLanguage(model, host.language ?? askers?.join('-')) : model;
 }
 
 /** With a `model`, a starter that the plugin loads must have what the model needs of it. */
@@ -82,7 +101,7 @@ export async function openSession(
       log,
       readAsset: (url) => platform.readAsset(url, signal),
       loadDependency: (name) => loadDependency(platform, name, { ...host, gpu, options: {} }, model),
-      readModel: async (source) => readModel(locate(platform, host.locateOption?.(source) ?? source), signal),
+      readModel: (source) => readOption(platform, host.locateOption?.(source) ?? source, host, model),
       loadModel: (part) => loadModel(platform, part, { ...host, gpu, options: {} }),
     },
     close() {
@@ -101,7 +120,7 @@ async function loadDependency(
   if (!starterNames.includes(name)) {
     throw new NoSuchStarterError(`The model needs "${name}", which is not a starter model.`);
   }
-  const model = await readModel(locate(platform, name), host.signal);
+  const model = await readModel(platform.locate(name), host.signal);
   const predictor = await loadModel(platform, model, host);
   const needs = needer?.info.dependencies?.[name];
   const unmet = Object.entries(typeof needs === 'object' ? needs : {}).filter(

@@ -1,6 +1,14 @@
 // Loads models and lists the starters, on either platform.
 
-import { type Gpu, type Manifest, type ModelInfo, type Plugin, type Predictor, readManifest } from '@foreword/core';
+import {
+  type Gpu,
+  type Manifest,
+  type ModelInfo,
+  type Plugin,
+  type Predictor,
+  readManifest,
+  type StoredModel,
+} from '@foreword/core';
 import { type HostOptions, locate, type ModelSource, openSession, openWithPlugin, type Platform } from './host.ts';
 import { starterNames } from './starters.ts';
 
@@ -19,8 +27,11 @@ export interface ModelDescription extends Manifest {
 }
 
 export interface Library {
-  /** Loads a model and its plugin. Call `dispose` on the result when done. */
-  load(source: ModelSource, options?: HostOptions): Promise<LoadedModel>;
+  /**
+   * Loads a model and its plugin. Call `dispose` on the result when done.
+   * Pairs that are loaded on one `gpu` from one result of core's `openModel` share their weights.
+   */
+  load(source: ModelSource | StoredModel, options?: HostOptions): Promise<LoadedModel>;
   /** Reads `model.json` alone, with no GPU and no plugin. */
   describeModel(source: ModelSource): Promise<ModelDescription>;
   listModels(): Promise<ModelDescription[]>;
@@ -34,7 +45,7 @@ export function createLibrary(platform: Platform): Library {
   };
 }
 
-async function load(platform: Platform, source: ModelSource, host: HostOptions): Promise<LoadedModel> {
+async function load(platform: Platform, source: ModelSource | StoredModel, host: HostOptions): Promise<LoadedModel> {
   const { model, plugin } = await openWithPlugin(platform, source, host);
   const { context, close } = await openSession(platform, host, plugin.options?.load, model);
   try {
@@ -69,7 +80,7 @@ function withDetails(
 }
 
 async function describeModel(platform: Platform, source: ModelSource): Promise<ModelDescription> {
-  const folder = locate(platform, source);
+  const folder = await locate(platform, source);
   const manifest = await readManifest(folder);
   const bytes = Object.values(manifest.files).reduce((sum, file) => sum + file.bytes, 0);
   return { ...manifest, name: folder.name, bytes };

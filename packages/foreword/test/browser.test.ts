@@ -1,13 +1,14 @@
 // Dawn and headless Chromium give identical results: the same tokens, the same best candidate
 // unless two are within the tolerance, and scores within it.
 
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { type Result, train } from '../src/node/index.ts';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { fetchModel, type Result, train } from '../src/node/index.ts';
 import { answers } from './browser/answers.ts';
 import { openSite } from './browser/site.ts';
+import { checkpoint, hubAnswers, serveHub } from './hub.ts';
 
 const TOLERANCE = 1e-3;
 const TEXTS = [
@@ -92,6 +93,24 @@ test.each([
 
 test('verb-ja is identical', async () => {
   expectIdentical(await site.answers('verb-ja', TEXTS, 'as they are'), await answers('verb-ja', TEXTS));
+});
+
+test('a hub id is imported once, and is identical, unless the site has a folder of that name', async () => {
+  const hub = await serveHub(hubAnswers('someone/m2m', checkpoint('m2m100')));
+  onTestFinished(() => void hub.server.close());
+  vi.stubEnv('FOREWORD_CACHE', join(folder, 'cache'));
+  vi.stubEnv('HF_HUB_OFFLINE', '');
+  const [texts, options] = [['Le chat dort.'], { hubUrl: hub.origin, language: 'fr-de' }];
+  const inChromium = await site.answers('someone/m2m', texts, 'not at all', options, 2);
+  expect(hub.requests.filter((request) => request.endsWith('.safetensors'))).toHaveLength(1);
+  await fetchModel('someone/m2m', options);
+  vi.unstubAllEnvs();
+  expectIdentical(inChromium, await answers(join(folder, 'cache/models/someone/m2m'), texts, options));
+
+  hub.requests.length = 0;
+  cpSync(join(folder, 'characters'), join(folder, 'someone/m2m'), { recursive: true });
+  const [own] = await site.answers('someone/m2m', TEXTS, 'not at all', { hubUrl: hub.origin });
+  expect([own.candidates[0].text, hub.requests]).toEqual(['書く', []]);
 });
 
 test('a page whose server lacks the dictionary is told what to serve', async () => {

@@ -107,6 +107,16 @@ test('imports a folder in the storage asked for, without the hub', async () => {
   expect(hub.tokens.size).toBe(0);
 });
 
+test("shows the licence on a folder's model card", async () => {
+  const log = vi.fn();
+  writeFileSync(
+    join(folder, 'README.md'),
+    '\ufeff---\r\ntags:\r\n- toy\r\nlicense: "cc-by-nc-4.0"\r\n---\r\nlicense: mit\r\n',
+  );
+  expect(await run(folder, { log })).toMatchObject({ licence: 'cc-by-nc-4.0' });
+  expect(log.mock.calls[0][0].message).toBe('Licence: cc-by-nc-4.0, for non-commercial use only.');
+});
+
 test('downloads only what is read, once, with progress, licence and credit', async () => {
   const progress = vi.fn();
   vi.stubEnv('HF_TOKEN', 'hf_example');

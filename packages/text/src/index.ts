@@ -14,9 +14,23 @@ export { formatCabocha, formatKnp } from './bunsetsu/write-lattice.ts';
 export { characters, type Token } from './characters.ts';
 export { pairBrackets, splitJapaneseSentences } from './japanese/sentences.ts';
 export { type JapaneseTokenizer, type JapaneseWord, loadJapaneseTokenizer } from './japanese/words.ts';
-export { baseLanguage, closestLanguage, languagesNamed, languageTag, writesSpaces } from './language.ts';
+export {
+  baseLanguage,
+  closestLanguage,
+  languagesNamed,
+  languageTag,
+  withoutUsualScript,
+  writesSpaces,
+} from './language.ts';
 export { groupsWith } from './languages/groups.ts';
-export { closestPair, type LanguagePairs, pairsOf, servingPair } from './languages/pairs.ts';
+export {
+  closestPair,
+  describeLanguages,
+  firstPair,
+  type LanguagePairs,
+  pairsOf,
+  servingPair,
+} from './languages/pairs.ts';
 export {
   canonicalEncoding,
   type DecodedLine,

@@ -2,10 +2,14 @@
 
 import { groupMembers } from './languages/groups.ts';
 
-/** Codes that OPUS, M2M100 and NLLB made up, or that `Intl` leaves alone or folds into another language. */
+/** Codes that OPUS and M2M100 made up. */
+const MADE_UP = new Map(
+  Object.entries({ jap: 'ja', pob: 'pt-BR', zhs: 'zh-Hans', zht: 'zh-Hant', cn: 'zh', ns: 'nso' }),
+);
+/** Codes that `Intl` leaves alone, or folds into another language. */
 const ALIASES = new Map(
   Object.entries({
-    ...{ jap: 'ja', pob: 'pt-BR', zhs: 'zh-Hans', zht: 'zh-Hant', cn: 'zh', ns: 'nso', pbt: 'ps', quy: 'qu' },
+    ...{ pbt: 'ps', quy: 'qu', fuv: 'ff', ajp: 'ajp' },
     ...{ mol: 'ro-MD', hbs: 'sh', sh: 'sh', twi: 'tw', tw: 'tw', tgl: 'tl', fil: 'tl', tl: 'tl' },
   }),
 );
@@ -13,7 +17,8 @@ const TAG = /^([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?$/i;
 
 /** The language itself, which decides the rules for its text: `de` for `de-CH`, `de_DE` or `DE`. */
 export function baseLanguage(tag: string): string {
-  return tag.toLowerCase().split(/[-_]/)[0]!;
+  const base = tag.toLowerCase().split(/[-_]/)[0]!;
+  return MADE_UP.get(base)?.split('-')[0] ?? base;
 }
 
 /** BCP 47 in its shortest form: `fr` for `fra`, `zh-Hant` for `cmn_Hant`, `pt-BR` for `pob`. Other names stay. */
@@ -21,7 +26,7 @@ export function languageTag(code: string): string {
   const [, written, script, region] = TAG.exec(code) ?? [];
   if (!written) return code;
   const [, language, ownScript, ownRegion] = TAG.exec(
-    ALIASES.get(written.toLowerCase()) ?? new Intl.Locale(written).baseName,
+    MADE_UP.get(written.toLowerCase()) ?? ALIASES.get(written.toLowerCase()) ?? new Intl.Locale(written).baseName,
   )!;
   const { script: titled } = new Intl.Locale('und', { script: script ?? ownScript });
   return [language, titled, (region ?? ownRegion)?.toUpperCase()].filter(Boolean).join('-');
@@ -71,6 +76,14 @@ export function closestLanguage(wanted: string, offered: readonly string[]): str
   const fits = offered.map((tag) => languageFit(wanted, tag));
   const best = Math.max(0, ...fits);
   return best > 0 ? offered[fits.indexOf(best)] : undefined;
+}
+
+/** Without a script that goes without saying: `fr` for `fr-Latn`, and `zh` for `zh-Hans`, but `zh-Hant` stays. */
+export function withoutUsualScript(tag: string): string {
+  const { script } = varietyOf(tag);
+  const bare = tag.replace(`-${script}`, '');
+  const usual = varietyOf(bare).likelyScript;
+  return script === usual || (script === 'Hang' && usual === 'Kore') ? bare : tag;
 }
 
 /** The languages that a model's name for one side stands for: one, a group such as `ROMANCE`, or `cat_oci_spa`. */

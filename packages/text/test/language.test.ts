@@ -1,6 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { closestLanguage, closestPair, languagePair, languagesNamed, languageTag, servingPair } from '../src/index.ts';
+import {
+  closestLanguage,
+  closestPair,
+  describeLanguages,
+  firstPair,
+  languagePair,
+  languagesNamed,
+  languageTag,
+  servingPair,
+  withoutUsualScript,
+} from '../src/index.ts';
 
 test.each(
   Object.entries({ fra: 'fr', cmn_Hant: 'zh-Hant', pob: 'pt-BR', pt_br: 'pt-BR', jap: 'ja', ROMANCE: 'ROMANCE' }),
@@ -53,6 +63,16 @@ test('the variety of the target decides among models', () => {
   expect(servingPair([{ languages: ['en'] }, ...models], ['en', 'pt-BR'])).toEqual([models[2], models[0]]);
   const italian = ['mul', 'ROMANCE', 'it'].map((source) => ({ languages: [source, 'en'] }));
   expect(servingPair(italian, ['it', 'en'])).toEqual(italian.toReversed());
+});
+
+test('a model with several pairs has a short description, and a pair to start with', () => {
+  const pairs = { sources: ['en'], targets: ['de', 'fr'] };
+  expect([describeLanguages({ languages: [], pairs }), firstPair({ languages: [], pairs })]).toEqual([
+    'en-de/fr',
+    ['en', 'de'],
+  ]);
+  const tags = ['fr-Latn', 'zh-Hans', 'zh-Hant', 'ko-Hang', 'sr-Latn', 'en'];
+  expect(tags.map(withoutUsualScript)).toEqual(['fr', 'zh', 'zh-Hant', 'ko', 'sr-Latn', 'en']);
 });
 
 test('any text can be asked for, and fits itself', () => {

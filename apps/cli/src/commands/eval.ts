@@ -4,20 +4,21 @@ import type { Command } from 'commander';
 import { evaluate } from 'foreword/node';
 import type { Invocation } from '../invocation.ts';
 import { printLines } from '../output.ts';
-import { addSchemaFlags, findPlugin, pluginOfModel } from '../plugin-flags.ts';
+import { addLanguageFlag, addSchemaFlags, findPlugin, pluginOfModel } from '../plugin-flags.ts';
 import { openCorpora, type SessionFlags, sessionCommand, withHost } from '../session.ts';
 import { metricsTable } from '../table.ts';
 
 export async function evalCommand(invocation: Invocation): Promise<Command> {
   const plugin = await findPlugin(blankCommand(), invocation, pluginOfModel);
   const command = blankCommand();
+  const languageOf = addLanguageFlag(command, plugin?.options?.evaluate);
   const pluginOptions = addSchemaFlags(command, plugin?.options?.evaluate);
   return command.action(
     async (model: string, files: string[], flags: SessionFlags & { json?: boolean; baseline?: string }) => {
       const corpora = await openCorpora(files, flags);
       const given = { plugins: invocation.plugins, options: pluginOptions() };
       const metrics = await withHost(flags, given, (host) =>
-        evaluate(model, corpora, { ...host, baseline: flags.baseline }),
+        evaluate(model, corpora, { ...host, language: languageOf(), baseline: flags.baseline }),
       );
       await printLines(flags.json ? [JSON.stringify({ metrics })] : metricsTable(metrics));
     },
@@ -27,7 +28,7 @@ export async function evalCommand(invocation: Invocation): Promise<Command> {
 function blankCommand(): Command {
   return sessionCommand('eval')
     .description('Score a model on test data')
-    .argument('<model>', "a starter model's name or a model folder")
+    .argument('<model>', "a starter model's name, a model folder or a hub id")
     .argument('<files...>', 'the test data; for parallel data, the source and then the references')
     .option('--baseline <model>', 'also score this model, and test whether the two differ')
     .option('--json', 'print one JSON object, not a table');

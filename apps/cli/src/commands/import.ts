@@ -1,6 +1,7 @@
 // `foreword import`: stores a pretrained checkpoint as a model folder. It needs no GPU.
 
 import { WEIGHT_STORAGES } from '@foreword/core';
+import { describeLanguages, firstPair } from '@foreword/text';
 import { Command, Option } from 'commander';
 import { type ImportOptions, importModel, listImporters } from 'foreword/node';
 import { z } from 'zod';
@@ -26,8 +27,10 @@ export async function importCommand({ plugins }: Invocation): Promise<Command> {
     const signal = interruptSignal();
     const host = { plugins, options: importerOptions(), signal, progress: showProgress, log: showLogEntry };
     try {
-      const { languages, licence } = await importModel(source, { ...host, out, storage, revision });
-      say(`Saved the ${languages.join('-')} model in ${out}.${licence ? ` Its licence is ${licence}.` : ''}`);
+      const info = await importModel(source, { ...host, out, storage, revision });
+      say(`Saved the model for ${describeLanguages(info)} in ${out}.`);
+      if (info.pairs && info.languages.length === 0)
+        say(`Choose a pair when you use it, as in --language ${firstPair(info).join('-')}.`);
     } catch (error) {
       if (!signal.aborted) throw error;
       say('Stopped. Files that were downloaded whole are kept in the cache.');

@@ -4,11 +4,11 @@ import { basename, join, resolve } from 'node:path';
 import { DEFAULT_TOP, type Plugin, parseOptions } from '@foreword/core';
 import { STANDARD_INPUT } from '@foreword/text/node';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { describeModel, load } from 'foreword';
+import { describeModel, load, withLanguage } from 'foreword';
 import { z } from 'zod';
 import type { Invocation } from '../invocation.ts';
 import { refuseToOverwrite } from '../output.ts';
-import { addSchemaFlags, findPlugin, pluginOfModel } from '../plugin-flags.ts';
+import { addLanguageFlag, addSchemaFlags, fetched, findPlugin, pluginOfModel } from '../plugin-flags.ts';
 import { mapAhead } from '../predict/ahead.ts';
 import { type AnswerSettings, answerWindow } from '../predict/answers.ts';
 import type { Shard } from '../predict/inputs.ts';
@@ -35,13 +35,15 @@ export async function predictCommand(invocation: Invocation): Promise<Command> {
   for (const [name, { description }] of Object.entries(plugin?.formats ?? {})) {
     command.addHelpText('after', `\n--format ${name}: ${description}`);
   }
+  const languageOf = addLanguageFlag(command, plugin?.options?.load);
   const pluginOptions = addSchemaFlags(command, plugin?.options?.load);
   return command.action(async (source: string, files: string[], flags: PredictFlags) => {
     const options = pluginOptions();
     parseOptions(plugin?.options?.load, options);
     const paths = filesOrStdin(files);
     try {
-      await predict(source, paths, flags, { plugins: invocation.plugins, options });
+      const [{ plugins }, language] = [invocation, languageOf()];
+      await predict(await fetched(source, plugins, language), paths, flags, { plugins, options, language });
     } finally {
       // A read that waits ahead on an open pipe would keep the process alive.
       if (paths.includes(STANDARD_INPUT)) process.stdin.destroy();
@@ -53,17 +55,20 @@ async function predict(
   source: string,
   paths: string[],
   flags: PredictFlags,
-  given: { plugins: readonly Plugin[]; options: Record<string, unknown> },
+  given: { plugins: readonly Plugin[]; options: Record<string, unknown>; language?: string },
 ): Promise<void> {
   const { format, top, incremental, window = incremental ? WINDOW.incremental : WINDOW.lines } = flags;
   const output = flags.output === '-' ? undefined : flags.output;
-  const { hash, files } = await describeModel(source);
+  const description = await describeModel(source);
+  const { hash, files } = description;
+  // Refused here, before a job is handed to workers.
+  withLanguage({ info: description }, given.language);
   await checkFiles(paths, flags);
   const inputs = [...paths, ...['model.json', ...Object.keys(files)].map((file) => join(source, file))];
   for (const target of output === undefined ? [undefined] : filesOfOutput(output)) refuseToOverwrite(target, inputs);
 
   const settings = { format, top, incremental };
-  const options = await toPlainOptions(given.options);
+  const options = { ...(await toPlainOptions(given.options)), language: given.language };
   const job = {
     model: hash,
     format,
@@ -100,7 +105,7 @@ function blankCommand(formats?: string[]): Command {
   const format = new Option('--format <name>', 'of the results').default('text');
   return sessionCommand('predict')
     .description('Predict for each line of the files or of stdin')
-    .argument('<model>', "a starter model's name or a model folder")
+    .argument('<model>', "a starter model's name, a model folder or a hub id")
     .argument('[files...]', 'one input a line; may be *.gz, or - for stdin')
     .option('--top <n>', `candidates a result (default: ${DEFAULT_TOP}; translators 1)`, numberFlag(z.int().min(1)))
     .addOption(formats ? format.choices(formats) : format)

@@ -2,6 +2,7 @@
 
 import { once } from 'node:events';
 import { ForewordError } from '@foreword/core';
+import { firstPair } from '@foreword/text';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { loadPlugin } from 'foreword';
 import { z } from 'zod';
@@ -22,7 +23,7 @@ export function serveCommand(invocation: Invocation): Command {
   const count = numberFlag(z.int().min(1));
   return gpuCommand('serve')
     .description('Serve the web app, and every model over HTTP and WebSocket')
-    .argument('[models...]', 'model folders to offer beside the starter models')
+    .argument('[models...]', 'model folders or hub ids, to offer beside the starter models')
     .option('--port <n>', '0 takes any free port', numberFlag(z.int().min(0).max(65_535)), 5000)
     .option('--host <address>', 'to listen on; any but loopback needs a token', '127.0.0.1')
     .addOption(new Option('--token <secret>', 'that clients must send').env('FOREWORD_TOKEN'))
@@ -45,13 +46,16 @@ async function serve(sources: string[], flags: ServeFlags, invocation: Invocatio
   if (flags.token === undefined && !isLoopback(flags.host)) {
     throw new ForewordError(`Other machines could reach "${flags.host}", so set FOREWORD_TOKEN or --token.`);
   }
-  const catalogue = await openCatalogue(sources, flags);
+  const catalogue = await openCatalogue(sources, { ...flags, plugins: invocation.plugins });
   const options = await configuredOptions(catalogue, invocation);
   const device = new Device({ open: () => openAdapter(flags), plugins: invocation.plugins, options });
   try {
     await device.gpu();
     // What the user chose is loaded now, so that a fault in it stops the start.
-    for (const [name, model] of catalogue) if (model.isGiven || options.has(name)) await device.model(model);
+    for (const [name, model] of catalogue) {
+      const pair = model.description.pairs && firstPair(model.description).join('-');
+      if (model.isGiven || options.has(name)) (await device.lend(device.choice(model, pair))).giveBack();
+    }
     const stopped = once(interruptSignal(), 'abort');
     await withSite(invocation.pluginSources, async (site) => {
       const server = await startServer(catalogue, device, { ...flags, site });

@@ -12,11 +12,11 @@ import { gpuCommand, numberFlag, type SessionFlags, withHost } from '../session.
 export function workerCommand({ plugins }: Invocation): Command {
   return gpuCommand('worker')
     .description('Answer the chunks that predict --queue hands out')
-    .argument('[models...]', "starter models' names or model folders (default: all starter models)")
+    .argument('[models...]', "starter models' names, model folders or hub ids (default: all starter models)")
     .requiredOption('--queue <url>', 'of Redis or Valkey, such as redis://host:6379')
     .option('--lease <seconds>', "after which a dead worker's chunks go to others", numberFlag(z.int().min(1)), 30)
     .action(async (sources: string[], flags: SessionFlags & WorkerSettings) => {
-      const catalogue = await openCatalogue(sources, { starters: sources.length === 0 });
+      const catalogue = await openCatalogue(sources, { starters: sources.length === 0, plugins });
       for (const { isGiven, description } of catalogue.values())
         if (isGiven) await loadPlugin(description.plugin, plugins);
       const { work } = await import('../queue/work.ts');

@@ -3,13 +3,15 @@
 
 import type { Corpus } from '@foreword/core';
 import { lineSource } from '@foreword/text';
-import { describeModel, modelDirectory } from 'foreword/node';
+import { cachedModel, describeModel, modelDirectory } from 'foreword/node';
 
 export interface PlainOptions {
   values: Record<string, unknown>;
   corpora: Record<string, string[]>;
   /** By the option's value. Left out if there is none. */
   hashes?: Record<string, string>;
+  /** The pair that the model is loaded for. */
+  language?: string;
 }
 
 export async function toPlainOptions(options: Record<string, unknown>): Promise<PlainOptions> {
@@ -31,7 +33,7 @@ export async function toPlainOptions(options: Record<string, unknown>): Promise<
 /** A schema does not say which options are models, so any value that names one on this machine counts. */
 async function hashOfModel(source: string): Promise<string | undefined> {
   try {
-    return (await describeModel(modelDirectory(source))).hash;
+    return (await describeModel(modelDirectory(cachedModel(source) ?? source))).hash;
   } catch {
     return undefined;
   }

@@ -20,6 +20,7 @@ export const chunkSchema = z.object({
   options: z.object({
     values: z.record(z.string(), z.unknown()),
     corpora: z.record(z.string(), z.array(z.string())),
+    language: z.string().optional(),
     hashes: z.record(z.string(), z.string()).optional(),
   }),
   settings: z.object({ format: z.string(), top: z.int().min(1).optional(), incremental: z.boolean().optional() }),

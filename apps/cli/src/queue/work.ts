@@ -141,7 +141,12 @@ class LoadedModels {
       if (found) return found.directory;
       throw new ForewordError(`The worker on ${hostname()} lacks the job's ${source}. Start it with that model too.`);
     };
-    const model = await load(directory, { ...this.#host, options: fromPlainOptions(options), locateOption });
+    const model = await load(directory, {
+      ...this.#host,
+      language: options.language,
+      options: fromPlainOptions(options),
+      locateOption,
+    });
     if (model.hash !== description.hash) throw new ModelError(`${directory} has changed since the worker started.`);
     return model;
   }

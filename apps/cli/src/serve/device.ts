@@ -1,7 +1,7 @@
 // The server's GPU and the models loaded on it. After a GPU fault, the next request gets a new one of each.
 
-import { type Gpu, GpuError, ModelError, type Plugin } from '@foreword/core';
-import { type LoadedModel, load } from 'foreword';
+import { type Gpu, GpuError, ModelError, openModel, type Plugin, type StoredModel } from '@foreword/core';
+import { type LoadedModel, load, locateModel, withLanguage } from 'foreword/node';
 import type { OfferedModel } from '../catalogue.ts';
 import { showLogEntry } from '../progress.ts';
 
@@ -12,9 +12,27 @@ export interface DeviceOptions {
   options: Map<string, Record<string, unknown>>;
 }
 
+/** A model, and the pair that it is loaded for if it has several. There is one object for each. */
+export interface Choice {
+  offered: OfferedModel;
+  language?: string;
+}
+
+export interface Loan {
+  model: LoadedModel;
+  giveBack(): void;
+}
+
+/** Pairs share their model's weights, but NLLB has 40,000. Those used longest ago make room, once they are idle. */
+const MOST_PAIRS = 32;
+
 export class Device {
   readonly #options: DeviceOptions;
-  readonly #models = new Map<OfferedModel, Promise<LoadedModel>>();
+  readonly #choices = new Map<string, Choice>();
+  /** In the order of their last use. */
+  readonly #models = new Map<Choice, { loading: Promise<LoadedModel>; users: number }>();
+  /** Models with several pairs, each of which is loaded from here. */
+  readonly #opened = new Map<OfferedModel, Promise<StoredModel>>();
   #opening: Promise<Gpu> | undefined;
   #gpu: Gpu | undefined;
 
@@ -36,11 +54,25 @@ export class Device {
     return this.#opening;
   }
 
+  /** Throws if the model does not serve the pair, or needs one. */
+  choice(offered: OfferedModel, asked?: string): Choice {
+    const { name, pairs, languages } = withLanguage({ info: offered.description }, asked).info;
+    // A default source may be a group's name, which is no pair to ask for.
+    const language = pairs && asked !== undefined ? languages.join('-') : undefined;
+    const key = JSON.stringify([name, language]);
+    if (!this.#choices.has(key)) this.#choices.set(key, { offered, language });
+    return this.#choices.get(key)!;
+  }
+
   /** Loads the model when it is first asked for. */
-  model(offered: OfferedModel): Promise<LoadedModel> {
-    const loading = this.#models.get(offered) ?? this.#load(offered);
-    this.#models.set(offered, loading);
-    return loading;
+  async lend(choice: Choice): Promise<Loan> {
+    const entry = this.#models.get(choice) ?? { loading: this.#load(choice), users: 0 };
+    this.#models.delete(choice);
+    this.#models.set(choice, entry);
+    entry.users++;
+    const model = await entry.loading;
+    this.#dropIdlePairs(choice.offered);
+    return { model, giveBack: () => void entry.users-- };
   }
 
   /** Runs work on `gpu`, and lets that GPU go if the work breaks it. */
@@ -57,20 +89,36 @@ export class Device {
     this.#gpu?.destroy();
     this.#gpu = this.#opening = undefined;
     this.#models.clear();
+    this.#opened.clear();
   }
 
-  async #load(offered: OfferedModel): Promise<LoadedModel> {
+  #dropIdlePairs(offered: OfferedModel): void {
+    const pairs = [...this.#models].filter(([choice]) => choice.offered === offered);
+    for (const [choice, { loading, users }] of pairs.slice(0, -MOST_PAIRS)) {
+      if (users === 0 && this.#models.delete(choice)) loading.then((idle) => idle.dispose()).catch(() => {});
+    }
+  }
+
+  #source(offered: OfferedModel): string | Promise<StoredModel> {
+    if (!offered.description.pairs) return offered.directory;
+    if (!this.#opened.has(offered)) this.#opened.set(offered, openModel(locateModel(offered.directory)));
+    return this.#opened.get(offered)!;
+  }
+
+  async #load(choice: Choice): Promise<LoadedModel> {
+    const { offered, language } = choice;
     const { name, hash } = offered.description;
     const { plugins, options } = this.#options;
     try {
       const gpu = await this.gpu();
-      const host = { gpu, plugins, options: options.get(name), log: showLogEntry };
-      const model = await this.watch(gpu, () => load(offered.directory, host));
+      const host = { gpu, plugins, language, options: options.get(name), log: showLogEntry };
+      const model = await this.watch(gpu, async () => load(await this.#source(offered), host));
       if (model.hash === hash) return model;
       model.dispose();
       throw new ModelError(`${offered.directory} has changed since the server started.`);
     } catch (error) {
-      this.#models.delete(offered);
+      this.#models.delete(choice);
+      this.#opened.delete(offered);
       throw error;
     }
   }

@@ -1,9 +1,10 @@
 // LibreTranslate's HTTP API over the translation models, so that tools made for it connect as they are.
 
-import { baseLanguage, closestLanguage, pairsOf, servingPair } from '@foreword/text';
+import { baseLanguage, closestLanguage, closestPair, describeLanguages, pairsOf, servingPair } from '@foreword/text';
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
-import type { Catalogue, OfferedModel } from '../catalogue.ts';
+import type { Catalogue } from '../catalogue.ts';
+import type { Choice } from './device.ts';
 import { htmlPassages, type Passages, textPassages } from './passages.ts';
 import { checked, parseJson, refuse } from './refuse.ts';
 import type { Scheduler } from './scheduler.ts';
@@ -57,7 +58,7 @@ export function libreTranslateRoutes(catalogue: Catalogue, scheduler: Scheduler,
   const described = (code: string) => ({ code, name: languageName(code) });
 
   function refusePair(source: string, target: string): never {
-    const pairs = [...new Set(translators.map(({ sources, targets }) => `${sources.join('/')}-${targets.join('/')}`))];
+    const pairs = [...new Set(translators.map((own) => describeLanguages({ ...own, pairs: pairsOf(own) })))];
     return refuse(
       400,
       `No model translates from ${source} to ${target}. The pairs are: ${pairs.join(', ') || 'none'}.`,
@@ -65,7 +66,7 @@ export function libreTranslateRoutes(catalogue: Catalogue, scheduler: Scheduler,
   }
 
   /** For each document, up to `top` distinct translations, best first. */
-  async function translate(model: OfferedModel, documents: Passages[], top: number, signal: AbortSignal) {
+  async function translate(model: Choice, documents: Passages[], top: number, signal: AbortSignal) {
     const inputs = documents.flatMap(({ texts }) => texts.map((text) => ({ text, complete: true })));
     const outcomes = await scheduler.predict(model, inputs, top, signal);
     const ranked = outcomes.map((outcome) => ('error' in outcome ? refuse(400, outcome.error) : outcome.result));
@@ -82,7 +83,13 @@ export function libreTranslateRoutes(catalogue: Catalogue, scheduler: Scheduler,
       c.json(
         languages.map((code) => ({
           ...described(code),
-          targets: [...new Set(translators.flatMap(({ sources, targets }) => (sources.includes(code) ? targets : [])))],
+          targets: [
+            ...new Set(
+              translators.flatMap(({ sources, targets }) =>
+                sources.includes(code) ? targets.filter((own) => own !== code) : [],
+              ),
+            ),
+          ],
         })),
       ),
     )
@@ -121,9 +128,14 @@ export function libreTranslateRoutes(catalogue: Catalogue, scheduler: Scheduler,
               intoTarget.flatMap(({ sources }) => sources),
             )
           : undefined;
-      const serving = servingPair(intoTarget, [detected?.language ?? source, target]);
+      const wanted = [detected?.language ?? source, target] as const;
+      const serving = servingPair(intoTarget, wanted);
       const { model } = serving.find((own) => own.model.isGiven) ?? serving[0] ?? refusePair(source, target);
-      const translations = await translate(model, documents, alternatives + 1, c.req.raw.signal);
+      const choice = scheduler.choose(
+        model,
+        model.description.pairs && closestPair(model.description, wanted)!.join('-'),
+      );
+      const translations = await translate(choice, documents, alternatives + 1, c.req.raw.signal);
 
       const likeQ = <T>(values: T[]) => (Array.isArray(q) ? values : values[0]);
       return c.json({

@@ -48,7 +48,15 @@ function post(operationId: string, summary: string, request: z.ZodType, response
 }
 
 export function describeApi(modelNames: string[], needsToken: boolean) {
-  const parameters = [{ name: 'model', in: 'path', required: true, schema: { type: 'string', enum: modelNames } }];
+  const parameters = [
+    { name: 'model', in: 'path', required: true, schema: { type: 'string', enum: modelNames } },
+    {
+      name: 'language',
+      in: 'query',
+      description: 'The pair, such as en-fr, if the model has several',
+      schema: { type: 'string' },
+    },
+  ];
   const { predictRequest, predictResponse, translateRequest, translateResponse, detectRequest, detectResponse } =
     schemas;
   return {

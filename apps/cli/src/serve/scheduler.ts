@@ -1,10 +1,10 @@
 // Queues the inputs of all clients, and runs those that wait for the same model as one batch.
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Input } from '@foreword/core';
+import { type Input, messageOf } from '@foreword/core';
 import type { OfferedModel } from '../catalogue.ts';
 import { BATCH_INPUTS, type Outcome, predictEach } from '../outcomes.ts';
-import type { Device } from './device.ts';
+import type { Choice, Device } from './device.ts';
 import { refuse } from './refuse.ts';
 
 /** A plugin tokenises a batch in one go, and no request is read meanwhile. */
@@ -25,7 +25,7 @@ export class Scheduler {
   readonly #device: Device;
   readonly #maxQueue: number;
   /** A model is here while its loop runs. */
-  readonly #waiting = new Map<OfferedModel, Request[]>();
+  readonly #waiting = new Map<Choice, Request[]>();
   #queued = 0;
 
   constructor(device: Device, maxQueue: number) {
@@ -36,6 +36,15 @@ export class Scheduler {
   /** Inputs that wait or run. */
   get queued(): number {
     return this.#queued;
+  }
+
+  /** The model for a pair that a client asked for, if any. */
+  choose(offered: OfferedModel, language?: string): Choice {
+    try {
+      return this.#device.choice(offered, language);
+    } catch (error) {
+      return refuse(400, messageOf(error).replace('in --language ', 'in ?language=').replace('--language', 'language'));
+    }
   }
 
   /** For a list of inputs that is not checked yet, since finding the fault in each of very many takes seconds. */
@@ -56,12 +65,7 @@ export class Scheduler {
     }
   }
 
-  async predict(
-    model: OfferedModel,
-    inputs: Input[],
-    top: number | undefined,
-    signal: AbortSignal,
-  ): Promise<Outcome[]> {
+  async predict(model: Choice, inputs: Input[], top: number | undefined, signal: AbortSignal): Promise<Outcome[]> {
     if (inputs.length === 0) return [];
     this.refuseTooMany(inputs);
     const enqueue = (resolve: Request['resolve'], reject: Request['reject']) => {
@@ -74,15 +78,17 @@ export class Scheduler {
   }
 
   /** Sets no timer: a lone request starts at once, and those that come while it runs make up the next batch. */
-  async #serve(offered: OfferedModel, waiting: Request[]): Promise<void> {
-    this.#waiting.set(offered, waiting);
+  async #serve(choice: Choice, waiting: Request[]): Promise<void> {
+    this.#waiting.set(choice, waiting);
     while (waiting.length > 0) {
       await nextTurn();
       const { requests, owners, inputs, top } = takeBatch(waiting);
       if (inputs.length === 0) continue;
       try {
-        const model = await this.#device.model(offered);
-        const outcomes = await this.#device.watch(model.gpu, () => predictEach(model, inputs, { top }));
+        const { model, giveBack } = await this.#device.lend(choice);
+        const outcomes = await this.#device
+          .watch(model.gpu, () => predictEach(model, inputs, { top }))
+          .finally(giveBack);
         for (const [index, owner] of owners.entries()) owner.outcomes.push(outcomes[index]!);
         for (const request of requests) {
           // A long request goes to the back, so that it holds up short ones by one batch at most.
@@ -93,7 +99,7 @@ export class Scheduler {
         for (const request of requests) request.reject(error);
       }
     }
-    this.#waiting.delete(offered);
+    this.#waiting.delete(choice);
   }
 }
 

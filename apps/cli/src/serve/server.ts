@@ -70,8 +70,13 @@ export async function startServer(
   const { host, port, token, allowHost = [], allowOrigin = [], maxBody } = settings;
   const scheduler = new Scheduler(device, settings.maxQueue);
   const streams = new Streams(device, scheduler, settings.maxStreams);
-  const modelOf = (c: Context) =>
-    catalogue.get(c.req.param('model') ?? '') ?? refuse(404, 'There is no such model. /v1/models lists them.');
+  function modelOf(c: Context) {
+    const offered = catalogue.get(c.req.param('model') ?? '');
+    return scheduler.choose(
+      offered ?? refuse(404, 'There is no such model. /v1/models lists them.'),
+      c.req.query('language'),
+    );
+  }
   let isStopping = false;
 
   const app = new Hono()
@@ -102,11 +107,11 @@ export async function startServer(
     .get(
       '/v1/models/:model/stream',
       upgradeWebSocket(async (c) => {
-        const offered = modelOf(c);
+        const choice = modelOf(c);
         if (c.req.header('Upgrade')?.toLowerCase() !== 'websocket') refuse(400, 'Connect to this path by WebSocket.');
         streams.refuseIfFull();
-        const model = await device.model(offered);
-        return { onOpen: (_, { raw }) => streams.attach(raw as WebSocket, model) };
+        const loan = await device.lend(choice);
+        return { onOpen: (_, { raw }) => streams.attach(raw as WebSocket, loan) };
       }),
     )
     .route('/', libreTranslateRoutes(catalogue, scheduler, token !== undefined))

@@ -6,7 +6,7 @@ import type { WebSocket } from 'ws';
 import { z } from 'zod';
 import { toInput } from '../input-schema.ts';
 import { refusal } from '../outcomes.ts';
-import type { Device } from './device.ts';
+import type { Device, Loan } from './device.ts';
 import { checked, explain, parseJson, refuse } from './refuse.ts';
 import type { Scheduler } from './scheduler.ts';
 import { streamUpdate, updateId } from './schemas.ts';
@@ -42,10 +42,11 @@ export class Streams {
     for (const close of this.#closers) close();
   }
 
-  attach(socket: WebSocket, model: LoadedModel): void {
+  attach(socket: WebSocket, { model, giveBack }: Loan): void {
     // Handshakes that were under way together may all have found room.
     if (this.count >= this.#max) {
       socket.close(CLOSE.tryLater, 'Too many streams are open.');
+      giveBack();
       return;
     }
     const stream = model.stream();
@@ -79,7 +80,10 @@ export class Streams {
       left.abort();
       clearInterval(pinger);
       this.#closers.delete(close);
-      answered.then(() => stream.dispose()).catch(explain);
+      answered
+        .then(() => stream.dispose())
+        .catch(explain)
+        .finally(giveBack);
     });
   }
 

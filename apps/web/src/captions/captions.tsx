@@ -98,7 +98,7 @@ function Captioning({ choices, chosen }: { choices: ListedModel[]; chosen: Liste
   const { key, options, anticipates } = loadingOf(chosen, choices[0]!);
   const policies = Object.entries(POLICIES).filter(([name]) => anticipates || name !== 'anticipate');
   const chosenPolicy = policies.some(([name]) => name === policy.value) ? policy.value : '';
-  const { ready, status } = useModel('captions', key, { ...options, policy: chosenPolicy || undefined });
+  const { ready, status } = useModel('captions', key, { options: { ...options, policy: chosenPolicy || undefined } });
   const speaker = useSpeaker(ready, language, textIn(language));
   const endsWord = speaker.state !== undefined || ENDS_WORD.test(speaker.heard);
   const { value: steps = [], error, isBusy } = useSteps(ready, speaker.heard, endsWord);

@@ -22,6 +22,8 @@ fetchJapaneseDictionaryWith((file) => fetchAndKeep(`japanese-dictionary/${file}`
 export interface Choice {
   key: string;
   options?: Record<string, unknown>;
+  /** The pair, for a model that has several. */
+  language?: string;
 }
 
 interface Open {
@@ -33,7 +35,7 @@ interface Open {
   last?: Input;
 }
 
-async function loadModel(job: Job<Progress>, gpu: Gpu, { key, options }: Choice): Promise<LoadedModel> {
+async function loadModel(job: Job<Progress>, gpu: Gpu, { key, options, language }: Choice): Promise<LoadedModel> {
   const translator = typeof options?.translator === 'string' && (await folderOf(job, options.translator));
   const { load } = createLibrary({
     openGpu: currentGpu,
@@ -43,7 +45,7 @@ async function loadModel(job: Job<Progress>, gpu: Gpu, { key, options }: Choice)
   });
   const folder = await folderOf(job, key);
   job.tell({ stage: 'Loading', done: 0 });
-  return load(folder, { gpu, options, plugins: await sitePlugins(), signal: job.signal, progress: job.tell });
+  return load(folder, { gpu, options, language, plugins: await sitePlugins(), signal: job.signal, progress: job.tell });
 }
 
 export class Channel {
@@ -91,7 +93,7 @@ export class Channel {
     return this.#inTurn(() =>
       onGpu(async (gpu) => {
         job.signal.throwIfAborted();
-        const id = JSON.stringify([choice.key, choice.options]);
+        const id = JSON.stringify([choice.key, choice.options, choice.language]);
         if (this.#open?.id !== id || this.#open.model.gpu !== gpu) {
           this.#close();
           const model = await loadModel(job, gpu, choice);

@@ -1,8 +1,8 @@
 // Imports a checkpoint from the Hugging Face hub, converting it here in the browser.
 
-import { ModelError, messageOf, modelFiles, type Pretrained, type Progress, type SeekableFile } from '@foreword/core';
-import { startConversion } from 'foreword/embed';
-import { creditOf, downloadFile, fetchListing, HUB_URL, isRefusal, type Listing, parseHubId } from 'foreword/hub';
+import { ModelError, messageOf, modelFiles, type Progress } from '@foreword/core';
+import { importedModel, startConversion } from 'foreword/embed';
+import { checkpointInBlobs, creditOf, fetchListing, HUB_URL, isRefusal, type Listing, parseHubId } from 'foreword/hub';
 import type { Job } from '../jobs.ts';
 import { addFolder, blobFolder, downloadCounter, sitePlugins, toBlob } from './shelf.ts';
 
@@ -16,9 +16,8 @@ const hubUrl = HUB_MIRROR ?? HUB_URL;
 const MAX_DOWNLOAD_BYTES = 3e9;
 /** A larger checkpoint is stored as int8, and a smaller one as f16. */
 const LARGE_BYTES = 1.5e9;
-/** Pieces of a download are gathered into blobs of this size, which the browser may move to disk. */
-const PART_BYTES = 2 ** 24;
-const SETTINGS_AND_VOCABULARIES = /^(config|tokenizer_config|(target_)?vocab)\.json$|\.spm$|^spiece\.model$/;
+const SETTINGS_AND_VOCABULARIES =
+  /^(config|tokenizer_config|(target_)?vocab)\.json$|\.spm$|^(spiece|sentencepiece\.bpe)\.model$/;
 const WEIGHTS = [/^model.*\.safetensors/, /^pytorch_model.*\.bin/];
 
 /** What an importer will read. A checkpoint often holds its weights in several formats. */
@@ -37,27 +36,9 @@ async function list(id: string, signal: AbortSignal): Promise<Listing | undefine
   }
 }
 
-/** A checkpoint that is downloaded as it is read. `onBytes` hears the length of each piece that arrives. */
-function onHub(id: string, listing: Listing, signal: AbortSignal, onBytes?: (count: number) => void): Pretrained {
-  async function open(name: string): Promise<SeekableFile> {
-    const [parts, chunks]: [Blob[], Uint8Array<ArrayBuffer>[]] = [[], []];
-    let gathered = 0;
-    for await (const chunk of downloadFile(id, listing, name, { hubUrl, signal })) {
-      chunks.push(chunk as Uint8Array<ArrayBuffer>);
-      onBytes?.(chunk.length);
-      gathered += chunk.length;
-      if (gathered >= PART_BYTES * (parts.length + 1)) parts.push(new Blob(chunks.splice(0)));
-    }
-    const blob = new Blob([...parts, ...chunks]);
-    return { size: blob.size, read: async (start, end) => new Uint8Array(await blob.slice(start, end).arrayBuffer()) };
-  }
-  const read = (name: string) => open(name).then((file) => file.read(0, file.size));
-  return { name: id, files: listing.files.map(({ path }) => path), open, read };
-}
-
 /** Imports a checkpoint as far as its weights. Some lack the pair, and some were published with a wrong vocabulary. */
 async function canImport(id: string, listing: Listing, language: string, signal: AbortSignal): Promise<boolean> {
-  const whole = onHub(id, listing, signal);
+  const whole = checkpointInBlobs(id, listing, { hubUrl, signal });
   const reachedWeights = new Error('Only the weights are left');
   let transferFailure: unknown;
   const read = async (name: string) => {
@@ -99,20 +80,16 @@ export async function importFromHub(job: Job<Progress>, source: string, language
   if (!listing) throw new ModelError(`The hub has no public model called ${id}.`);
   const total = downloadBytes(listing);
   if (total > MAX_DOWNLOAD_BYTES) throw new ModelError(`${id} is larger than the 3 GB that a browser can import.`);
-  const pretrained = onHub(id, listing, signal, downloadCounter(job, total));
+  const pretrained = checkpointInBlobs(id, listing, { hubUrl, signal }, downloadCounter(job, total));
   const context = { pretrained, options: language ? { language } : {}, signal, progress: tell, log() {} };
-  const model = await startConversion(context, await sitePlugins()).catch((error) => {
+  const storage = total > LARGE_BYTES ? 'int8' : 'f16';
+  const origin = { licence: listing.licence, credit: creditOf(id, listing.commit) };
+  const model = await importedModel(context, { ...origin, storage, plugins: await sitePlugins() }).catch((error) => {
     // The importers' advice names the command line's flag.
     throw new ModelError(`Cannot import ${id}: ${messageOf(error).replaceAll('--language', 'the language pair')}`);
   });
-  const info = {
-    licence: listing.licence,
-    credit: creditOf(id, listing.commit),
-    ...model.info,
-    storage: total > LARGE_BYTES ? ('int8' as const) : ('f16' as const),
-  };
   const files = new Map<string, Blob>();
-  for await (const [file, bytes] of modelFiles({ ...model, info })) files.set(file, toBlob(bytes));
+  for await (const [file, bytes] of modelFiles(model)) files.set(file, toBlob(bytes));
   const name = id.split('/').at(-1)!;
   return addFolder(job, blobFolder(name, files), name);
 }

@@ -1,14 +1,16 @@
 // The Explore view: any model's result, live. It knows the contract and no plugin.
 
 import type { Input, Result } from '@foreword/core';
+import { closestPair, firstPair } from '@foreword/text';
 import { useSignal } from '@preact/signals';
-import { inLanguage } from '../languages.ts';
+import { inLanguage, type LanguagePair } from '../languages.ts';
 import { EXAMPLES } from '../listen/examples.ts';
 import { SpeakerField, storedTexts, useSpeaker } from '../listen/speaker.tsx';
 import { type ListedModel, models } from '../models/catalogue.ts';
 import { ModelSelect, useModel } from '../models/use-model.tsx';
 import { ResultView } from '../results/result-view.tsx';
 import { Problem } from '../ui/action.tsx';
+import { PairSelect } from '../ui/pair-select.tsx';
 import { stored } from '../ui/stored.ts';
 import { useLatest } from '../ui/use-latest.ts';
 import { engine } from '../workers.ts';
@@ -16,11 +18,17 @@ import { engine } from '../workers.ts';
 const TOP = 5;
 
 export const exploredModel = stored('explore.model', '');
+const pair = stored<LanguagePair>('explore.pair', ['', '']);
 const textIn = storedTexts('explore', EXAMPLES);
 
 function Exploring({ choices, chosen }: { choices: ListedModel[]; chosen: ListedModel }) {
-  const [language = '', targetLanguage] = chosen.languages;
-  const { ready, status } = useModel('explore', chosen.key);
+  const { pairs } = chosen;
+  const first = firstPair(chosen) as LanguagePair;
+  const languages = pairs
+    ? (closestPair(chosen, pair.value) ?? closestPair(chosen, first) ?? firstPair({ pairs, languages: [] }))
+    : first;
+  const [language = '', targetLanguage] = languages;
+  const { ready, status } = useModel('explore', chosen.key, { language: pairs && languages.join('-') });
   const speaker = useSpeaker(ready, language, textIn(language));
   const prefix = useSignal('');
   const complete = useSignal(false);
@@ -36,11 +44,16 @@ function Exploring({ choices, chosen }: { choices: ListedModel[]; chosen: Listed
     exploredModel.value = key;
     prefix.value = '';
   };
+  const choosePair = (own: LanguagePair) => {
+    pair.value = own;
+    prefix.value = '';
+  };
 
   return (
     <>
       <div class="card stack">
         <ModelSelect choices={choices} chosen={chosen} onChoose={choose} />
+        {pairs && <PairSelect pair={languages as LanguagePair} {...pairs} onChoose={choosePair} />}
         {status}
         <SpeakerField speaker={speaker} examples={EXAMPLES} />
         {targetLanguage && (
@@ -70,7 +83,7 @@ function Exploring({ choices, chosen }: { choices: ListedModel[]; chosen: Listed
       {error && <Problem>{error.message}</Problem>}
       {value && value.text.trim() !== '' && (
         <div class="results" aria-busy={isBusy}>
-          <ResultView result={value} languages={chosen.languages} />
+          <ResultView result={value} languages={[...languages]} />
         </div>
       )}
     </>

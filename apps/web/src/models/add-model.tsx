@@ -1,12 +1,14 @@
 // The ways to bring a model in: by name or URL, as a folder, or from the hub.
 
 import { useSignal } from '@preact/signals';
+import { explainLicence } from 'foreword/embed';
+import type { ModelCard } from '../database.ts';
 import { ActionStatus, useAction } from '../ui/action.tsx';
 import { FileButton, useDrop } from '../ui/files.tsx';
 import { engine } from '../workers.ts';
 import { hubImport, importFromHub, models, storing } from './catalogue.ts';
 
-type Announce = (name: string | undefined) => void;
+type Announce = (model: Pick<ModelCard, 'name' | 'licence'> | undefined) => void;
 
 /** Calls `submit` with the form's fields, trimmed. */
 function onFields(submit: (field: (name: string) => string) => void) {
@@ -29,7 +31,7 @@ function ByAddress({ announce }: { announce: Announce }) {
       return storing(engine('addUrl', [source], options));
     });
   return (
-    <form class="card stack" onSubmit={onFields(async (field) => announce((await add(field('source')))?.name))}>
+    <form class="card stack" onSubmit={onFields(async (field) => announce(await add(field('source'))))}>
       <h3>By name or URL</h3>
       <label class="field">
         Name, or URL of a model folder
@@ -68,7 +70,7 @@ function ByFolder({ announce }: { announce: Announce }) {
       const [name, files] = await folder;
       return storing(engine('addFiles', [name, new Map(files.map((file) => [file.name, file]))], { signal }));
     });
-    announce(card?.name);
+    announce(card);
   }
   return (
     <div class="card stack drop" {...useDrop((dropped) => add(droppedFiles(dropped)))}>
@@ -84,17 +86,17 @@ function ByFolder({ announce }: { announce: Announce }) {
 }
 
 function FromHub({ announce }: { announce: Announce }) {
-  const submit = onFields(async (field) => announce((await importFromHub(field('id'), field('pair')))?.name));
+  const submit = onFields(async (field) => announce(await importFromHub(field('id'), field('pair'))));
   return (
     <form class="card stack" onSubmit={submit}>
       <h3>From the Hugging Face hub</h3>
       <div class="hub-fields">
         <label class="field">
-          OPUS-MT or T5 model
+          OPUS-MT, M2M100, NLLB or T5
           <input name="id" required placeholder="Helsinki-NLP/opus-mt-fr-en" {...PLAIN} />
         </label>
         <label class="field">
-          Pair, if several
+          Pair (optional)
           <input name="pair" placeholder="fr-en" pattern="\s*\w+(-\w+)+\s*" {...PLAIN} />
         </label>
       </div>
@@ -108,8 +110,9 @@ function FromHub({ announce }: { announce: Announce }) {
 
 export function AddModel() {
   const added = useSignal<string>();
-  const announce: Announce = (name) => {
-    added.value = name;
+  const announce: Announce = (model) => {
+    const licence = model?.licence ? ` Licence: ${explainLicence(model.licence)}` : '';
+    added.value = model && `${model.name} is ready, and stored for offline use.${licence}`;
   };
   return (
     <section class="stack" aria-labelledby="add-model">
@@ -120,7 +123,7 @@ export function AddModel() {
         <ByFolder announce={announce} />
       </div>
       <p role="status" class={added.value && 'notice'}>
-        {added.value && `${added.value} is ready, and stored for offline use.`}
+        {added.value}
       </p>
     </section>
   );

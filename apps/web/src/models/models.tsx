@@ -1,7 +1,7 @@
 // The Models view: what runs them, what there is, and how to get more.
 
 import { exploredModel } from '../explore/explore.tsx';
-import { languagesLabel } from '../languages.ts';
+import { modelLanguagesLabel } from '../languages.ts';
 import { ActionStatus, useAction } from '../ui/action.tsx';
 import { formatBytes } from '../ui/format.ts';
 import { RemoveButton } from '../ui/remove-button.tsx';
@@ -11,7 +11,7 @@ import { AddModel } from './add-model.tsx';
 import { type ListedModel, listingProblem, models, removeModel, storing } from './catalogue.ts';
 
 function ModelCard({ model }: { model: ListedModel }) {
-  const { key, name, description, languages, plugin, bytes, storage, licence, credit, isStored, isOwn } = model;
+  const { key, name, description, plugin, bytes, storage, licence, credit, isStored, isOwn } = model;
   const scores = Object.entries(model.scores ?? {});
   const action = useAction();
   const keep = () => action.run('Fetching', (options) => storing(engine('keepOffline', [key], options)));
@@ -28,7 +28,7 @@ function ModelCard({ model }: { model: ListedModel }) {
       {description && <p>{description}</p>}
       <dl class="facts">
         <dt>Language</dt>
-        <dd>{languagesLabel(languages)}</dd>
+        <dd>{modelLanguagesLabel(model)}</dd>
         <dt>Plugin</dt>
         <dd>{plugin}</dd>
         <dt>Size</dt>

@@ -2,21 +2,26 @@
 
 import { useSignal } from '@preact/signals';
 import { useEffect, useMemo } from 'preact/hooks';
+import type { Choice } from '../engine/channel.ts';
 import type { ModelUse } from '../engine/worker.ts';
-import { languagesLabel } from '../languages.ts';
+import { modelLanguagesLabel } from '../languages.ts';
 import { ActionStatus, useAction } from '../ui/action.tsx';
 import { engine } from '../workers.ts';
 import { adapter } from './adapter.tsx';
 import { type ListedModel, storing } from './catalogue.ts';
 
 /** `ready` is set once the model can answer, and `status` shows what happens until then. */
-export function useModel(channel: ModelUse['channel'], key: string | undefined, options?: ModelUse['options']) {
+export function useModel(
+  channel: ModelUse['channel'],
+  key: string | undefined,
+  { options, language }: Omit<Choice, 'key'> = {},
+) {
   const action = useAction();
   const loaded = useSignal<ModelUse>();
   const hasAdapter = adapter.value !== undefined;
   const use = useMemo(
-    () => (key && hasAdapter ? { channel, key, options } : undefined),
-    [key, JSON.stringify(options), hasAdapter],
+    () => (key && hasAdapter ? { channel, key, options, language } : undefined),
+    [key, JSON.stringify(options), language, hasAdapter],
   );
 
   async function load(): Promise<void> {
@@ -53,9 +58,9 @@ export function ModelSelect({ choices, chosen, onChoose }: SelectProps) {
     <label class="field model-select">
       Model
       <select value={chosen.key} onChange={(event) => onChoose(event.currentTarget.value)}>
-        {choices.map(({ key, name, languages }) => (
-          <option key={key} value={key}>
-            {languagesLabel(languages)} · {name}
+        {choices.map((model) => (
+          <option key={model.key} value={model.key}>
+            {modelLanguagesLabel(model)} · {model.name}
           </option>
         ))}
       </select>

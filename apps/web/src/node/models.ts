@@ -2,7 +2,7 @@
 
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { ForewordError, readModel } from '@foreword/core';
+import { ForewordError, openModel } from '@foreword/core';
 import { diskFolder } from '@foreword/core/node';
 import { describeModel, locateModel, starterNames } from 'foreword/node';
 
@@ -28,7 +28,7 @@ export async function copyModels(out: string, own: readonly (string | SiteModel)
   const index = [];
   for (const [name, folder] of folders) {
     // A damaged model would otherwise fail only in a visitor's browser.
-    await readModel(folder);
+    for await (const _ of (await openModel(folder)).weightStream!());
     const description = await describeModel(folder);
     await mkdir(join(out, name));
     // Only what the model lists: other files in its folder are not to be published.

@@ -1,5 +1,6 @@
 // An open document: progress and filters above, the segments, and the tools beside them.
 
+import { closestPair } from '@foreword/text';
 import { useSignal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
 import { languagesLabel } from '../languages.ts';
@@ -95,7 +96,9 @@ function Unsaved({ work }: { work: Work }) {
 
 export function Editor({ work }: { work: Work }) {
   const { name, languages } = work.card;
-  const { ready, status } = useModel('translate', chosenModel(languages)?.key);
+  const model = chosenModel(languages);
+  const language = model?.pairs && closestPair(model, languages)?.join('-');
+  const { ready, status } = useModel('translate', model?.key, { language });
   const showsTools = useSignal(false);
   function leave(): void {
     if (work.unsaved.value.size === 0 || confirm('Some changes are not stored. Leave them?')) openDocumentId.value = '';

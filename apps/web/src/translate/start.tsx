@@ -4,18 +4,12 @@ import { pairsOf } from '@foreword/text';
 import { useSignal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
 import { type DocumentCard, database } from '../database.ts';
-import {
-  COMMON_LANGUAGES,
-  inLanguage,
-  type LanguagePair,
-  languageName,
-  languagesLabel,
-  pairKey,
-} from '../languages.ts';
+import { COMMON_LANGUAGES, inLanguage, type LanguagePair, languagesLabel, pairKey } from '../languages.ts';
 import { models } from '../models/catalogue.ts';
 import { ActionStatus, useAction } from '../ui/action.tsx';
 import { FileButton, useDrop, useTextFile } from '../ui/files.tsx';
 import { counted } from '../ui/format.ts';
+import { PairSelect } from '../ui/pair-select.tsx';
 import { RemoveButton } from '../ui/remove-button.tsx';
 import { stored } from '../ui/stored.ts';
 import { desk } from '../workers.ts';
@@ -25,36 +19,11 @@ import { openDocumentId } from './work.ts';
 const pair = stored<LanguagePair>('languages', ['', '']);
 const pasted = stored('pasted', '');
 
-function LanguageSelect({ label, side, tags }: { label: string; side: 0 | 1; tags: string[] }) {
-  function choose(tag: string): void {
-    const [source, target] = pair.value;
-    // Choosing the other side's language turns the pair round.
-    if (tag === pair.value[1 - side]) pair.value = [target, source];
-    else pair.value = side === 0 ? [tag, target] : [source, tag];
-  }
-  return (
-    <label class="field">
-      {label}
-      <select value={pair.value[side]} onChange={(event) => choose(event.currentTarget.value)}>
-        <option value="" disabled>
-          Choose…
-        </option>
-        {tags.map((tag) => (
-          <option key={tag} value={tag}>
-            {languageName(tag)}
-          </option>
-        ))}
-      </select>
-    </label>
-  );
-}
-
 function Languages({ isChosen }: { isChosen: boolean }) {
   const pairs = (models.value ?? []).flatMap(({ languages }) => (languages.length === 2 ? [languages] : []));
   const atHand = new Map(pairs.map((languages) => [pairKey(languages), languages as unknown as LanguagePair]));
   const served = (models.value ?? []).flatMap((model) => Object.values(pairsOf(model) ?? {}).flat());
   const tags = [...new Set([...COMMON_LANGUAGES, ...served])];
-  tags.sort((a, b) => languageName(a).localeCompare(languageName(b)));
   const choose = (languages: LanguagePair) => {
     pair.value = languages;
   };
@@ -63,10 +32,7 @@ function Languages({ isChosen }: { isChosen: boolean }) {
       <h2>
         <span class="step">1</span> Languages
       </h2>
-      <div class="pair">
-        <LanguageSelect label="From" side={0} tags={tags} />
-        <LanguageSelect label="Into" side={1} tags={tags} />
-      </div>
+      <PairSelect pair={pair.value} sources={tags} targets={tags} onChoose={choose} />
       {isChosen && <ModelOffer languages={pair.value} asksAtOnce />}
       {atHand.size > 0 && !atHand.has(pairKey(pair.value)) && (
         <p class="row">

@@ -23,6 +23,7 @@ function byPlainName<Value extends z.ZodType>(value: Value) {
   });
 }
 
+const languageList = z.array(z.string().min(1)).min(1).max(4096);
 const traitsSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
 export const dependenciesSchema = byPlainName(z.union([traitsSchema, digestSchema]));
 
@@ -32,6 +33,7 @@ const contentSchema = z.strictObject({
   architecture: z.string().min(1),
   description: z.string().optional(),
   languages: z.array(z.string().min(1)),
+  pairs: z.strictObject({ sources: languageList, targets: languageList }).optional(),
   licence: z.string().optional(),
   credit: z.string().optional(),
   scores: z.record(z.string(), z.number()).optional(),
@@ -64,7 +66,7 @@ export function shardsOf({ format, files }: Manifest): string[] {
 
 export async function createManifest(info: ModelInfo, files: Manifest['files']): Promise<Manifest> {
   const hasNeeds = Object.values(info.dependencies ?? {}).some((needs) => typeof needs !== 'string');
-  const format = shardName(1) in files || hasNeeds ? 2 : 1;
+  const format = shardName(1) in files || hasNeeds || info.pairs ? 2 : 1;
   const content = checkModelData(contentSchema, { ...info, format, files }, 'The model');
   return { ...content, hash: await hashModel(content) };
 }
@@ -92,8 +94,8 @@ export async function sha256(bytes: Uint8Array): Promise<string> {
 }
 
 function hashModel(manifest: Omit<Manifest, 'hash'>): Promise<string> {
-  const { plugin, architecture, languages, settings, storage, dependencies = {}, files } = manifest;
-  const sealed = { plugin, architecture, languages, settings, storage, dependencies, files };
+  const { plugin, architecture, languages, pairs, settings, storage, dependencies = {}, files } = manifest;
+  const sealed = { plugin, architecture, languages, pairs, settings, storage, dependencies, files };
   return sha256(new TextEncoder().encode(JSON.stringify(sealed, sortKeys)));
 }
 

@@ -28,8 +28,10 @@ export interface ModelInfo {
   architecture: string;
   /** Plain JSON, which the plugin checks when it loads the model. */
   settings: Record<string, unknown>;
-  /** Source first: `['ja']`, `['fr', 'en']`. */
+  /** Source first: `['ja']`, `['fr', 'en']`. With `pairs`, it is the default pair or empty; a plugin gets the one chosen. */
   languages: string[];
+  /** A translator for any of these sources into any of these targets. The host chooses a pair as it loads the model. */
+  pairs?: { sources: string[]; targets: string[] };
   storage: WeightStorage;
   description?: string;
   /** The licence and credit of the training data. */

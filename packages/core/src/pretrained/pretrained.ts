@@ -6,6 +6,8 @@ import { checkModelData, parseModelJson } from '../model/json.ts';
 export interface Pretrained {
   /** The hub id, or the folder's own name. */
   readonly name: string;
+  /** As its model card states it. */
+  readonly licence?: string;
   /** The files at its top level. */
   readonly files: readonly string[];
   /** From the hub, a file is downloaded when it is first read. Rejects if it is not among `files`. */

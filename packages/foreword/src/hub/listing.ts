@@ -6,7 +6,6 @@ import { type Connection, request } from './request.ts';
 
 /** These become paths in the cache, so none may name another folder. */
 const PLAIN_FILE = /^\w[\w.-]*$/;
-const HUB_ID = /^(\w[\w.-]*\/)?\w[\w.-]*$/;
 
 /** `oid` is Git's hash of a small file. A large one is in LFS, under its SHA-256. */
 const fileSchema = z.object({
@@ -21,11 +20,6 @@ export const listingSchema = z.object({
   licence: z.string().optional().catch(undefined),
 });
 export type Listing = z.output<typeof listingSchema>;
-
-/** The id in an id or in the URL of a model's page. */
-export function parseHubId(source: string): string | undefined {
-  return HUB_ID.exec(source.replace(/^https:\/\/huggingface\.co\/(.*?)\/?$/, '$1'))?.[0];
-}
 
 export async function fetchListing(name: string, revision: string, connection: Connection): Promise<Listing> {
   const send = (url: string, init?: RequestInit) => request(connection, url, init);

@@ -19,7 +19,7 @@ import {
 } from '../hub.ts';
 import type { PretrainedSource } from './pretrained-source.ts';
 
-type Reporting = Pick<Context, 'signal' | 'progress' | 'log'>;
+type Reporting = Pick<Context, 'signal' | 'progress' | 'log'> & { hubUrl?: string };
 
 const MEGABYTE = 1e6;
 
@@ -82,12 +82,12 @@ async function* withProgress(chunks: AsyncIterable<Uint8Array>, name: string, si
 }
 
 /** The variables are those of the hub's Python client. */
-async function connect({ signal, log }: Reporting): Promise<Connection> {
+async function connect({ signal, log, hubUrl: given }: Reporting): Promise<Connection> {
   const accessToken = process.env.HF_TOKEN?.trim() || undefined;
   // `fetch` refuses these too, but with a message that repeats the token.
   if (/[^ -~]/.test(accessToken ?? ''))
     throw new ModelError('HF_TOKEN holds a line break or a character beyond ASCII.');
-  const hubUrl = process.env.HF_ENDPOINT?.replace(/\/+$/, '') || HUB_URL;
+  const hubUrl = (given || process.env.HF_ENDPOINT || HUB_URL).replace(/\/+$/, '');
   return { hubUrl, accessToken, signal, log, fetch: await fetchThroughProxy() };
 }
 

@@ -3,11 +3,12 @@
 import { existsSync } from 'node:fs';
 import { ForewordError, ModelError, type ModelInfo, type WeightStorage } from '@foreword/core';
 import { prepareModelFolder, saveModel } from '@foreword/core/node';
-import { startConversion } from '../convert.ts';
+import { importedModel } from '../convert.ts';
 import type { HostOptions } from '../host.ts';
+import { parseHubId } from '../hub/id.ts';
 import { asPretrained, openFolder, type PretrainedSource } from './pretrained-source.ts';
 
-export interface ImportOptions extends Omit<HostOptions, 'gpu' | 'requireHardware'> {
+export interface ImportOptions extends Omit<HostOptions, 'gpu' | 'requireHardware' | 'language'> {
   /** The model folder to write. */
   out: string;
   /** `f32` if left out. */
@@ -21,13 +22,12 @@ export async function importModel(source: string, host: ImportOptions): Promise<
   const { storage = 'f32', signal = new AbortController().signal, progress = () => {}, log = () => {} } = host;
   const out = await prepareModelFolder(host.out);
   try {
-    const opened = await openSource(source, host.revision, { signal, progress, log });
-    const pretrained = asPretrained(opened, signal);
-    const model = await startConversion({ pretrained, options: host.options, signal, progress, log }, host.plugins);
-    const info = { licence: opened.licence, credit: opened.credit, ...model.info, storage };
+    const opened = await openSource(source, host.revision, { signal, progress, log, hubUrl: host.hubUrl });
+    const context = { pretrained: asPretrained(opened, signal), options: host.options, signal, progress, log };
+    const model = await importedModel(context, { ...opened, storage, plugins: host.plugins });
     log({ event: 'saving', message: `Storing the weights as ${storage}.` });
-    await saveModel(out, { ...model, info });
-    return info;
+    await saveModel(out, model);
+    return model.info;
   } catch (cause) {
     signal.throwIfAborted();
     if (!(cause instanceof ForewordError)) throw cause;
@@ -38,14 +38,13 @@ export async function importModel(source: string, host: ImportOptions): Promise<
 async function openSource(
   source: string,
   revision: string | undefined,
-  reporting: Required<Pick<HostOptions, 'signal' | 'progress' | 'log'>>,
+  reporting: Required<Pick<HostOptions, 'signal' | 'progress' | 'log'>> & Pick<HostOptions, 'hubUrl'>,
 ): Promise<PretrainedSource> {
   if (existsSync(source)) {
     if (revision !== undefined) throw new ModelError('it is a folder, and only a model on the hub has revisions.');
     return openFolder(source);
   }
-  const [{ parseHubId }, { openHub }] = await Promise.all([import('../hub.ts'), import('./hub.ts')]);
   const id = parseHubId(source);
   if (!id) throw new ModelError('it is neither a folder nor a hub id, such as Helsinki-NLP/opus-mt-fr-en.');
-  return openHub(id, revision ?? 'main', reporting);
+  return (await import('./hub.ts')).openHub(id, revision ?? 'main', reporting);
 }

@@ -8,7 +8,7 @@ export { listImporters } from '../convert.ts';
 export { runCommand } from './command.ts';
 export { evaluate } from './evaluate.ts';
 export { type ImportOptions, importModel } from './import.ts';
-export { modelDirectory } from './platform.ts';
+export { cachedModel, fetchModel, modelDirectory } from './platform.ts';
 export { type TrainOptions, type TrainReport, train } from './train.ts';
 export const { load, describeModel, listModels } = createLibrary(nodePlatform);
 /** The files of a starter, a folder or a URL. */

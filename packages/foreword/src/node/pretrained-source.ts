@@ -1,11 +1,10 @@
 // Where a checkpoint's files are on disk, and the read-only view of them that an importer gets.
 
-import { open, readdir, stat } from 'node:fs/promises';
+import { open, readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { ModelError, type Pretrained, type SeekableFile } from '@foreword/core';
 
 export interface PretrainedSource extends Omit<Pretrained, 'read' | 'open'> {
-  licence?: string;
   credit?: string;
   /** The path of one of `files`, once it is on disk. */
   locate(file: string): Promise<string>;
@@ -17,7 +16,15 @@ const MAX_READ_BYTES = 2 ** 31 - 1;
 /** Links are followed, since a snapshot in the hub's own cache is nothing but links. */
 export async function openFolder(path: string): Promise<PretrainedSource> {
   if (!(await stat(path)).isDirectory()) throw new ModelError('it is a file. Name the folder that holds config.json.');
-  return { name: basename(resolve(path)), files: await readdir(path), locate: async (file) => join(path, file) };
+  const files = await readdir(path);
+  const card = await readFile(join(path, 'README.md'), 'utf8').catch(() => '');
+  return { name: basename(resolve(path)), files, licence: licenceOf(card), locate: async (file) => join(path, file) };
+}
+
+/** From the YAML at the top of a model card. */
+function licenceOf(card: string): string | undefined {
+  const header = /^\ufeff?---\r?\n(.*?)^---/ms.exec(card);
+  return header?.index === 0 ? /^license:\s*(?:- )?["']?([\w.+-]+)["']?\s*$/m.exec(header[1]!)?.[1] : undefined;
 }
 
 export function asPretrained({ name, files, locate }: PretrainedSource, signal: AbortSignal): Pretrained {

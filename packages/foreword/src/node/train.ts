@@ -12,6 +12,7 @@ import {
 } from '@foreword/core';
 import { isSystemError, prepareModelFolder, saveModel } from '@foreword/core/node';
 import { type HostOptions, locate, type ModelSource, openSession } from '../host.ts';
+import { withLanguage } from '../pair.ts';
 import { loadPlugin } from '../plugins.ts';
 import { starterNames } from '../starters.ts';
 import { nodePlatform } from './platform.ts';
@@ -45,7 +46,7 @@ export async function train(pluginName: string, host: TrainOptions): Promise<Tra
   const { language, dev = [], seed = 1, maxMinutes, resume = false } = host;
   const plugin = await loadPlugin(pluginName, host.plugins);
   if (!plugin.train) throw new ForewordError(`The plugin "${plugin.name}" cannot train models.`);
-  const init = host.init === undefined ? undefined : await readInit(host.init, plugin.name, host.signal);
+  const init = host.init === undefined ? undefined : await readInit(host.init, plugin.name, host);
 
   const { context, close } = await openSession(nodePlatform, host, plugin.options?.train);
   let opened: TrainingFolder | undefined;
@@ -121,13 +122,16 @@ function logToBoth(folder: TrainingFolder, show: (entry: LogEntry) => void): (en
   };
 }
 
-async function readInit(source: ModelSource, pluginName: string, signal?: AbortSignal): Promise<Model> {
-  const folder = locate(nodePlatform, source);
-  const model = await readModel(folder, signal);
+async function readInit(source: ModelSource, pluginName: string, host: TrainOptions): Promise<Model> {
+  const folder = await locate(nodePlatform, source, host);
+  const model = await readModel(folder, host.signal);
   if (model.info.plugin !== pluginName) {
     throw new ForewordError(
       `${folder.name} is a "${model.info.plugin}" model, so "${pluginName}" cannot fine-tune it.`,
     );
   }
-  return model;
+  if (!model.info.pairs) return model;
+  // Fine-tuning on one pair makes a model worse at the others, so it no longer offers them.
+  const { pairs: _others, ...info } = withLanguage(model, host.language).info;
+  return { ...model, info };
 }

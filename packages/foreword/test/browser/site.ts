@@ -45,13 +45,15 @@ export async function openSite(outDir: string) {
   const browser = await chromium.launch({ executablePath: findBrowser(), args: ['--enable-unsafe-webgpu'] });
 
   return {
-    /** Calls `answers` in a fresh page with an empty cache. */
-    async answers(source: string, texts: string[], dictionary: DictionaryServing) {
+    /** Calls `answers` some `times` in a fresh page with an empty cache, and gives the last call's. */
+    async answers(source: string, texts: string[], dictionary: DictionaryServing, options = {}, times = 1) {
       serving = dictionary;
       const page = await browser.newPage();
       try {
         await page.goto(server.resolvedUrls!.local[0]!);
-        return await page.evaluate((call) => (window as any).answers(...call), [source, texts]);
+        const ask = () => page.evaluate((call) => (window as any).answers(...call), [source, texts, options]);
+        for (let time = 1; time < times; time++) await ask();
+        return await ask();
       } finally {
         await page.close();
       }

@@ -11,6 +11,7 @@ import {
 } from '@foreword/core';
 import { Subwords } from '@foreword/text';
 import { z } from 'zod';
+import { forPair, languageIdsSchema } from './languages.ts';
 import { TagSet } from './tags/tag-set.ts';
 import { KNOWN_WORDS_BYTES } from './text/known-words.ts';
 
@@ -32,6 +33,7 @@ export const modelSettings = z.strictObject({
   network: transformerSettings,
   /** Put before every source: T5's task, or a multilingual Marian model's target language. */
   sourcePrefixIds: z.array(z.int().min(0)).default([]),
+  languageIds: languageIdsSchema.optional(),
   /** What the model sees in place of text that has to be carried over unchanged. */
   standIns: z.array(z.string().min(1)).min(1).default(CODE_STAND_INS),
   /** The model predicts one of these before each subword. */
@@ -56,11 +58,13 @@ export interface Specification extends Omit<ModelSettings, 'tags'> {
 
 export function readSpecification(model: Model): Specification {
   const { info, files } = model;
-  const settings = readSettings(model, [ARCHITECTURE], modelSettings);
+  const stored = readSettings(model, [ARCHITECTURE], modelSettings);
   const languages = checkModelData(z.tuple([z.string(), z.string()]), info.languages, 'The list of languages');
+  const settings = forPair(stored, languages);
   const source = readSubwords(files, SOURCE_SUBWORDS);
   const target = files.has(TARGET_SUBWORDS) ? readSubwords(files, TARGET_SUBWORDS) : source;
-  const { sourceVocabulary, targetVocabulary, maxPositions } = settings.network;
+  const { sourceVocabulary, targetVocabulary, targetPrefix = [] } = settings.network;
+  const maxPositions = settings.network.maxPositions - targetPrefix.length;
   const prefixFits = settings.sourcePrefixIds.every((id) => id < sourceVocabulary);
   if (source.size > sourceVocabulary || target.size + (settings.tags?.length ?? 0) > targetVocabulary || !prefixFits) {
     throw new ModelError('The model has subwords that its network has no embeddings for.');
@@ -73,10 +77,14 @@ export function readSpecification(model: Model): Specification {
   return { ...settings, tags, targetPositions, languages, source, target, knownWords };
 }
 
+/** Each pair of a multilingual model is loaded from the same bytes, and its 250,000 pieces are read once. */
+const subwordsOfFile = new WeakMap<Uint8Array, Subwords>();
+
 function readSubwords(files: Model['files'], name: string): Subwords {
   const bytes = modelFile({ files }, name);
   try {
-    return Subwords.fromBytes(bytes);
+    if (!subwordsOfFile.has(bytes)) subwordsOfFile.set(bytes, Subwords.fromBytes(bytes));
+    return subwordsOfFile.get(bytes)!;
   } catch (cause) {
     throw new ModelError(`${name}: ${messageOf(cause)}`, { cause });
   }

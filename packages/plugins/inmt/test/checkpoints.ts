@@ -15,7 +15,11 @@ export async function importFolder(folder, given = {}, changes = {}) {
     const bytes = readFileSync(join(folder, file));
     return change ? Buffer.from(JSON.stringify(change(JSON.parse(bytes.toString())))) : bytes;
   };
-  const pretrained = { name: folder, files: readdirSync(folder).filter((file) => changes[file] !== null), read };
+  const pretrained = {
+    name: folder,
+    files: [...new Set([...readdirSync(folder), ...Object.keys(changes)])].filter((file) => changes[file] !== null),
+    read,
+  };
   const importer = importers[JSON.parse(`${await read('config.json')}`).model_type];
   const context = { signal: new AbortController().signal, progress() {}, log() {} };
   return asStored(

@@ -16,6 +16,8 @@ describe.each([
   ['marian', {}, { sharedEmbeddings: true, tiedOutput: true }],
   ['marian-separate', {}, { sharedEmbeddings: false, tiedOutput: true }],
   ['marian-big', { language: 'fr-zh-TW' }, { sharedEmbeddings: true, tiedOutput: true }],
+  ['m2m100', { language: 'fr-zu' }, { sharedEmbeddings: true, tiedOutput: true }],
+  ['nllb', { language: 'fr-zh-TW' }, { sharedEmbeddings: true, tiedOutput: true }],
   ['t5', {}, { sharedEmbeddings: true, tiedOutput: true }],
   ['t5-gated', { language: 'en-fr' }, { sharedEmbeddings: true, tiedOutput: false }],
 ])('%s', async (name, options, tables) => {
@@ -59,10 +61,14 @@ test("finds Marian's languages, and the code of its target", async () => {
   await expect(marian({}, { 'tokenizer_config.json': null })).rejects.toThrow('--language');
 
   const multilingual = (options) => importFolder(fixture('marian-separate'), options, stating({ target_lang: 'gem' }));
-  await expect(multilingual({})).rejects.toThrow('the targets are en, de.');
+  expect((await multilingual({})).info).toMatchObject({
+    languages: [],
+    pairs: { sources: ['fr'], targets: ['en', 'de'] },
+  });
+  await expect(multilingual({ language: 'fr-it' })).rejects.toThrow('Its targets are en, de.');
   await expect(multilingual({ language: 'fr-de', sourcePrefix: '>>de<<' })).rejects.toThrow('no code >>de<<');
   for (const options of [{ language: 'fr-de' }, { language: 'fra-deu' }, { sourcePrefix: '>>deu<<' }]) {
-    expect((await multilingual(options)).info.settings.sourcePrefixIds).toEqual([3]);
+    expect(readSpecification(await multilingual(options)).sourcePrefixIds).toEqual([3]);
   }
 });
 
@@ -82,6 +88,54 @@ test.each([
   );
   expect(languages[1]).toBe(target);
   expect(sourcePrefixIds).toEqual([source.idOf(`>>${code}<<`)]);
+});
+
+describe('NLLB', async () => {
+  const nllb = (changes, options = { language: 'fr-zh-TW' }) => importFolder(fixture('nllb'), options, changes);
+  const model = await nllb();
+  const json = (value) => Buffer.from(JSON.stringify(value));
+
+  test('has a tag for each of its languages, and its licence', () => {
+    const { licence, languages, pairs } = model.info;
+    expect([licence, languages]).toEqual(['cc-by-nc-4.0', ['fr', 'zh-Hant']]);
+    expect(new Set(pairs.targets).size).toBe(202);
+    expect(pairs.targets).toEqual(expect.arrayContaining(['ar', 'de', 'fa', 'ja', 'ko', 'ms', 'nb', 'sr', 'sw', 'zh']));
+  });
+
+  test("is the same from SentencePiece's file as from tokenizer.json", async () => {
+    const added = JSON.parse(readFileSync(fixture('nllb/tokenizer.json'), 'utf8')).added_tokens;
+    const numbered = { added_tokens_decoder: Object.fromEntries(added.map((token) => [token.id, token])) };
+    const listed = { additional_special_tokens: added.slice(4).map(({ content }) => content) };
+    for (const files of [{ 'tokenizer_config.json': json(numbered) }, { 'special_tokens_map.json': json(listed) }]) {
+      const other = await nllb({ ...files, 'tokenizer.json': null });
+      expect(other.info).toEqual(model.info);
+      expect(idsOf(other, expected.nllb)).toEqual(idsOf(model, expected.nllb));
+    }
+  });
+
+  test("keeps a language's code in the text as text, and never writes one", () => {
+    const { source, network } = readSpecification(model);
+    expect(source.encode('zho_Hant')).not.toContain(network.targetPrefix[0]);
+    expect(source.surface(network.targetPrefix[0])).toBe('');
+  });
+
+  test('refuses what it cannot do', async () => {
+    await expect(nllb({}, { language: 'fr-tlh' })).rejects.toThrow('does not translate fr-tlh. Its targets are ');
+    await expect(nllb({ 'tokenizer.json': null })).rejects.toThrow('nor the language tokens of NLLB');
+    await expect(nllb({ 'tokenizer_config.json': json({ legacy_behaviour: true }) })).rejects.toThrow('language first');
+    await expect(nllb(withConfig({ vocab_size: 200 }))).rejects.toThrow('none for some of its languages');
+  });
+});
+
+test("one T5 serves each of its tasks' pairs", async () => {
+  const task = (name) => ({ prefix: `translate English to ${name}: ` });
+  const tasks = withConfig({
+    task_specific_params: { translation_en_to_de: task('German'), translation_en_to_fr: task('French') },
+  });
+  const model = await importFolder(fixture('t5'), {}, tasks);
+  expect(model.info).toMatchObject({ languages: [], pairs: { sources: ['en'], targets: ['de', 'fr'] } });
+  const french = { ...model, info: { ...model.info, languages: ['en', 'fr'] } };
+  expect(idsOf(french, expected.t5)).toEqual(expected.t5.sentences.map(({ ids }) => ids));
 });
 
 test('keeps a head of its own only if config.json does not tie it', async () => {

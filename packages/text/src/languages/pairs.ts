@@ -45,3 +45,23 @@ export function servingPair<Model extends Multilingual>(models: readonly Model[]
     .sort((a, b) => b.target - a.target || b.source - a.source || a.breadth - b.breadth)
     .map(({ model }) => model);
 }
+
+/** The default pair, or for a model that has none a pair that it serves, with English if it can. */
+export function firstPair({ languages, pairs }: Multilingual): readonly string[] {
+  if (!pairs || languages.length > 0) return languages;
+  const source = pairs.sources.includes('en') ? 'en' : pairs.sources[0]!;
+  const usual = ['en', 'de'].filter((target) => pairs.targets.includes(target));
+  return [source, [...usual, ...pairs.targets].find((target) => target !== source) ?? source];
+}
+
+const MOST_LISTED = 8;
+
+/** `ja`, `fr-en`, `en-de/fr/ro` or `202 languages`. */
+export function describeLanguages({ languages, pairs }: Multilingual): string {
+  if (!pairs) return languages.join('-');
+  const [from, into] = [pairs.sources, pairs.targets].map((tags) =>
+    tags.length > MOST_LISTED ? `${tags.length} languages` : tags.join('/'),
+  );
+  if (`${pairs.sources}` === `${pairs.targets}`) return from!;
+  return `${from}${`${from}${into}`.includes(' ') ? ' into ' : '-'}${into}`;
+}

@@ -6,19 +6,32 @@ import {
   ModelError,
   messageOf,
   type Pretrained,
+  readPretrainedJson,
   type TransformerSettings,
   transformerSettings,
   type WeightStream,
 } from '@foreword/core';
-import { languagePair, languageTag, readSentencePiece, type SentencePieceOptions, type Subwords } from '@foreword/text';
+import {
+  closestLanguage,
+  closestPair,
+  type LanguagePairs,
+  languagePair,
+  languageTag,
+  readSentencePiece,
+  type SentencePieceOptions,
+  type Subwords,
+} from '@foreword/text';
 import { z } from 'zod';
+import type { LanguageIds } from '../languages.ts';
 import { ARCHITECTURE, type LanguagePair, modelSettings, SOURCE_SUBWORDS, TARGET_SUBWORDS } from '../settings.ts';
 
 export const importOptions = z.object({
   language: z
     .string()
     .optional()
-    .describe('the pair to translate, such as en-fr or en-pt-BR, if the checkpoint has several or does not say'),
+    .describe(
+      'the pair, such as en-fr or en-pt-BR: the default if the checkpoint has several, and needed if it names none',
+    ),
   sourcePrefix: z
     .string()
     .optional()
@@ -54,9 +67,20 @@ export async function readSubwords(pretrained: Pretrained, file: string, options
   } catch (cause) {
     throw new ModelError(`${file} cannot be read. ${messageOf(cause)}`, { cause });
   }
-  if (subwords.size !== options.size) {
+  if (subwords.size !== (options.size ?? subwords.size)) {
     throw new ModelError(`${file} has ${subwords.size} pieces, but config.json allows ${options.size}.`);
   }
+  return subwords;
+}
+
+/** A SentencePiece model whose ids are in a JSON file of their own. */
+export async function readNumberedSubwords(pretrained: Pretrained, piecesFile: string, idsFile: string, size: number) {
+  const schema = z
+    .record(z.string(), z.int().min(0))
+    .refine((ids) => Object.values(ids).every((own) => own < size), `config.json allows only ${size} ids`);
+  const ids = await readPretrainedJson(pretrained, idsFile, schema);
+  const subwords = await readSubwords(pretrained, piecesFile, { ids, size });
+  requireCoverage(subwords, piecesFile, idsFile);
   return subwords;
 }
 
@@ -64,7 +88,7 @@ export async function readSubwords(pretrained: Pretrained, file: string, options
 const MOST_MISSING = 0.25;
 
 /** Refuses a list of ids that lacks many of the commoner half of the pieces. */
-export function requireCoverage({ model }: Subwords, piecesFile: string, idsFile: string): void {
+function requireCoverage({ model }: Subwords, piecesFile: string, idsFile: string): void {
   const { pieces, scores = [] } = model;
   const numbered = new Set(model.vocabulary);
   const common = [...pieces.keys()].sort((a, b) => scores[b]! - scores[a]!).slice(0, Math.ceil(pieces.length / 2));
@@ -77,25 +101,34 @@ export function requireCoverage({ model }: Subwords, piecesFile: string, idsFile
   }
 }
 
-export interface Imported {
+/** Which pairs a model translates, and how it is told. */
+export interface Served {
+  /** The default pair, if there is one. */
+  languages?: LanguagePair;
+  pairs?: LanguagePairs;
+  sourcePrefixIds?: number[];
+  languageIds?: LanguageIds;
+}
+
+/** The model's own tags for the pair that the user asked for, if any. */
+export function defaultPair(pairs: LanguagePairs, asked: LanguagePair | undefined): LanguagePair | undefined {
+  const pair = asked && closestPair({ languages: [], pairs }, asked);
+  if (pair || !asked) return pair;
+  const lacksTarget = closestLanguage(asked[0], pairs.sources) !== undefined;
+  const listed = lacksTarget ? `targets are ${pairs.targets.join(', ')}` : `sources are ${pairs.sources.join(', ')}`;
+  throw new ModelError(`it does not translate ${asked.join('-')}. Its ${listed}.`);
+}
+
+export interface Imported extends Served {
   name: string;
-  languages: LanguagePair;
   network: TransformerSettings;
   weightStream: WeightStream;
   source: Subwords;
   target: Subwords;
-  sourcePrefixIds: number[];
 }
 
-export function assembleModel({
-  name,
-  languages,
-  network,
-  weightStream,
-  source,
-  target,
-  sourcePrefixIds,
-}: Imported): Model {
+export function assembleModel(imported: Imported): Model {
+  const { name, languages = [], pairs, network, weightStream, source, target, sourcePrefixIds, languageIds } = imported;
   if (network.endId !== target.endId) {
     throw new ModelError(
       `config.json ends sentences with id ${network.endId}, but the vocabulary with ${target.endId}.`,
@@ -108,7 +141,12 @@ export function assembleModel({
     architecture: ARCHITECTURE,
     description: `Imported from ${name}`,
     languages: [...languages],
-    settings: checkModelData(modelSettings, { network, sourcePrefixIds }, 'config.json'),
+    ...(pairs && { pairs }),
+    settings: checkModelData(
+      modelSettings,
+      { network, sourcePrefixIds, ...(languageIds && { languageIds }) },
+      'config.json',
+    ),
     storage: 'f32' as const,
   };
   return { info, weights: new Map(), weightStream, files };

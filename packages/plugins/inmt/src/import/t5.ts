@@ -1,9 +1,8 @@
-// Imports T5 and FLAN-T5 checkpoints as translators for one language pair.
+// Imports T5 and FLAN-T5 checkpoints as translators.
 
-import { type Importer, ModelError, readPretrainedJson } from '@foreword/core';
-import { servingPair } from '@foreword/text';
+import { type Importer, readPretrainedJson, UnnamedLanguagesError } from '@foreword/core';
+import { type Subwords, servingPair } from '@foreword/text';
 import { z } from 'zod';
-import type { LanguagePair } from '../settings.ts';
 import {
   ACTIVATIONS,
   activationName,
@@ -13,6 +12,7 @@ import {
   importOptions,
   layerCount,
   readSubwords,
+  type Served,
   vocabularySize,
 } from './common.ts';
 import { convertWeights, type Naming } from './weights.ts';
@@ -83,8 +83,8 @@ export const t5Importer: Importer<typeof importOptions> = {
   options: importOptions,
   async run({ pretrained, options }) {
     const config = await readPretrainedJson(pretrained, 'config.json', configSchema);
-    const { languages, prefix } = chooseTask(config, options);
     const source = await readSubwords(pretrained, 'spiece.model', { size: config.vocab_size });
+    const served = servedPairs(config, source, options);
     const { gated, activation } = config.feed_forward_proj;
     // Transformers 5 calls every T5 tied, and marks those that are not by this flag alone.
     const scaleOutput = config.scale_decoder_outputs ?? config.tie_word_embeddings;
@@ -117,31 +117,34 @@ export const t5Importer: Importer<typeof importOptions> = {
       },
       naming(gated, scaleOutput && config.tie_word_embeddings),
     );
-    const sourcePrefixIds = source.encode(prefix);
-    return assembleModel({
-      name: pretrained.name,
-      languages,
-      network,
-      weightStream,
-      source,
-      target: source,
-      sourcePrefixIds,
-    });
+    return assembleModel({ name: pretrained.name, ...served, network, weightStream, source, target: source });
   },
 };
 
 /** T5 is told what to do by words before the source, which config.json lists for each task. */
-function chooseTask(
-  { task_specific_params }: Config,
-  options: ImportOptions,
-): { languages: LanguagePair; prefix: string } {
+function servedPairs({ task_specific_params }: Config, subwords: Subwords, options: ImportOptions): Served {
   const tasks = Object.entries(task_specific_params ?? {}).flatMap(([task, { prefix = '' }]) => {
     const pair = /^translation_(\w+)_to_(\w+)$/.exec(task);
-    return pair ? { languages: [pair[1]!, pair[2]!] as const, prefix } : [];
+    return pair ? { languages: [pair[1]!, pair[2]!] as const, ids: subwords.encode(prefix) } : [];
   });
   const languages = askedPair(options) ?? (tasks.length === 1 ? tasks[0]!.languages : undefined);
-  const prefix = options.sourcePrefix ?? (languages && servingPair(tasks, languages)[0]?.prefix);
-  if (languages && prefix !== undefined) return { languages, prefix };
-  const listed = tasks.map((task) => task.languages.join('-')).join(', ') || 'no pair';
-  throw new ModelError(`it lists ${listed}. Choose with --language, and add --source-prefix for any other pair.`);
+  const { sourcePrefix } = options;
+  if (languages && sourcePrefix !== undefined) return { languages, sourcePrefixIds: subwords.encode(sourcePrefix) };
+
+  const chosen = languages && servingPair(tasks, languages)[0];
+  const source = (languages ? chosen : tasks[0])?.languages[0];
+  const served = tasks.filter((task) => task.languages[0] === source);
+  if (source === undefined || sourcePrefix !== undefined || (!languages && served.length < tasks.length)) {
+    const listed = tasks.map((task) => task.languages.join('-')).join(', ') || 'no pair';
+    throw new UnnamedLanguagesError(
+      `it lists ${listed}. Choose with --language, and add --source-prefix for any other pair.`,
+    );
+  }
+  if (served.length === 1) return { languages, sourcePrefixIds: served[0]!.ids };
+  const task = Object.fromEntries(served.map(({ languages: [, target], ids }) => [target, ids]));
+  return {
+    languages: chosen?.languages,
+    pairs: { sources: [source], targets: Object.keys(task) },
+    languageIds: { task },
+  };
 }
