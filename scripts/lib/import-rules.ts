@@ -13,6 +13,7 @@ export interface Package {
 /** Lowest first. A package imports only from lower layers, except that plugins may import each other. */
 const LAYERS = [
   'packages/text',
+  'packages/compiler',
   'packages/kernels',
   'packages/core',
   'packages/plugins/',
