@@ -193,8 +193,17 @@ importers:
         specifier: workspace:^
         version: link:../../packages/foreword
 
+  packages/compiler:
+    dependencies:
+      wesl:
+        specifier: 0.7.31
+        version: 0.7.31
+
   packages/core:
     dependencies:
+      '@foreword/compiler':
+        specifier: workspace:^
+        version: link:../compiler
       '@foreword/kernels':
         specifier: workspace:^
         version: link:../kernels
@@ -315,9 +324,6 @@ importers:
       '@foreword/core':
         specifier: workspace:^
         version: link:../../core
-      '@foreword/kernels':
-        specifier: workspace:^
-        version: link:../../kernels
       '@foreword/tagger':
         specifier: workspace:^
         version: link:../tagger
@@ -1946,6 +1952,9 @@ packages:
   webgpu@0.6.2:
     resolution: {integrity: sha512-3L4GfmqJLvYUIEWJngEQY+2HQiUlAFkg8+P8NDDj3Xx5hHHIFO/r8JW+ynfqBj7kHN4mbnwO74uB+lrRtLhp4Q==}
 
+  wesl@0.7.31:
+    resolution: {integrity: sha512-raDIkgW3HkOMGLKm4M7RllKVW/1Zc/L2S0FijknKY7IKEagbc4nMyKIjCiVncgRDGAIbEswo6btcGvzOf7Cyvg==}
+
   wgsl-preprocessor@1.0.1:
     resolution: {integrity: sha512-imgQlBJs3UAFam3bzMQwT2SIxXduwAU2bPTCZR+bCfIEdTCSh054n9BRwiB9tRpWSC/+8zvkrABqkM/hSK2f/A==}
 
@@ -3280,6 +3289,8 @@ snapshots:
       debug: 4.4.3
     transitivePeerDependencies:
       - supports-color
+
+  wesl@0.7.31: {}
 
   wgsl-preprocessor@1.0.1: {}
 

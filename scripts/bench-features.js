@@ -1,10 +1,10 @@
 // `npm run bench:features -- <stem>`: does any set-up that is missing, then times the built packages as users get them.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { giveUp, prepare } from './lib/prepare.js';
+import { prepareBuild } from './lib/prepare.js';
 import { root } from './lib/steps.js';
 
-if (!(await prepare())) giveUp('the benchmark needs a WebGPU adapter; see above.');
+await prepareBuild();
 const args = [
   '--import',
   import.meta.resolve('tsx'),

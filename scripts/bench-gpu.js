@@ -1,9 +1,10 @@
 // `npm run bench:gpu`: on a machine with a GPU, sets up, tests the kernels, tries other tiles, and times the peers.
-import { CLI, giveUp, prepare } from './lib/prepare.js';
+import { CLI, giveUp, prepareAdapter, prepareBuild } from './lib/prepare.js';
 import { FROM_SOURCE, node, say } from './lib/steps.js';
 
+await prepareBuild();
 const hasGpu =
-  (await prepare()) && node([CLI, 'predict', 'tagger-en', '--require-gpu'], { stdio: ['ignore', 'ignore', 2] });
+  (await prepareAdapter()) && node([CLI, 'predict', 'tagger-en', '--require-gpu'], { stdio: ['ignore', 'ignore', 2] });
 if (!hasGpu) giveUp('this needs a hardware GPU; see above.');
 
 // Only the figures go to stdout.

@@ -1,10 +1,12 @@
 // `npm run bench -- [workloads…]`: does any set-up that is missing, then runs the bench package.
 import { spawnSync } from 'node:child_process';
-import { giveUp, prepare } from './lib/prepare.js';
+import { prepareAdapter, prepareBuild } from './lib/prepare.js';
 import { preparePython } from './lib/python.js';
 import { FROM_SOURCE } from './lib/steps.js';
 
-if (!(await prepare())) giveUp('the benchmark needs a WebGPU adapter; see above.');
+await prepareBuild();
+// Without one, the WebGPU peers are reported as unable to run.
+await prepareAdapter();
 const args = process.argv.slice(2);
 if (!args.some((arg) => /^(--python|--help|-h)\b/.test(arg))) {
   const python = await preparePython();

@@ -1,4 +1,4 @@
-// Brings a clone from nothing to a working `foreword`: packages, build, adapter.
+// Brings a clone from nothing to a working `foreword`: packages and build. Tests and benchmarks need an adapter too.
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensure, fingerprint, node, root, run, say } from './steps.js';
@@ -74,7 +74,8 @@ export function places() {
   return import('../../packages/core/dist/node/adapter/places.js');
 }
 
-async function findAdapter() {
+/** Says whether there is a WebGPU adapter, having installed a software one if need be. */
+export async function prepareAdapter() {
   const { browserFolders, cacheFolder, condaClient, entriesOf } = await places();
   const chosenDrivers = [process.env.VK_DRIVER_FILES, process.env.VK_ICD_FILENAMES];
   return ensure({
@@ -83,7 +84,7 @@ async function findAdapter() {
       JSON.stringify([entriesOf(cacheFolder()), browserFolders().filter(existsSync), condaClient(), chosenDrivers]),
     work() {
       say('looking for a WebGPU adapter');
-      return node([CLI, 'doctor', '--fix', '--quiet']);
+      return node([CLI, 'doctor', '--fix', '--quiet', '--backend', 'webgpu']);
     },
   });
 }
@@ -93,10 +94,4 @@ export async function prepareBuild() {
   requireNode();
   if (!(await install())) giveUp('the packages could not be installed; see above.');
   if (!(await build())) giveUp('the build failed; see above.');
-}
-
-/** Exits if there is nothing to run. Otherwise says whether there is an adapter, which some commands can do without. */
-export async function prepare() {
-  await prepareBuild();
-  return findAdapter();
 }

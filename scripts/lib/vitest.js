@@ -1,10 +1,11 @@
 // What the test commands share: the set-up that tests need, and the run itself.
-import { giveUp, prepare } from './prepare.js';
+import { giveUp, prepareAdapter, prepareBuild } from './prepare.js';
 import { preparePython } from './python.js';
 import { FROM_SOURCE, node } from './steps.js';
 
 export async function prepareTests() {
-  if (!(await prepare())) giveUp('the tests need a WebGPU adapter; see above.');
+  await prepareBuild();
+  if (!(await prepareAdapter())) giveUp('the tests need a WebGPU adapter; see above.');
   if (!node([...FROM_SOURCE, 'scripts/install-browser.ts'])) giveUp('the tests need a browser; see above.');
 }
 

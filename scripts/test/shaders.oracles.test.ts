@@ -30,29 +30,43 @@ const combinations = (...lists) =>
 
 /** The values of each parameter, by its name, or by `template.name` where the name alone does not tell. */
 function valuesFor(variant) {
-  const layouts = [1, 4].map((cellSize) => ({ variant, cellSize }));
+  const capabilities = kernels.CAPABILITIES[variant];
+  const layouts = [1, 4].map((cellSize) => ({ capabilities, cellSize }));
+  const formats = Object.keys(kernels.CELLS_PER_BLOCK);
   const poolLayouts = combinations(layouts, [4, 8, 16], [1, 4, 32]).map((sizes) => kernels.poolLayout(...sizes));
   return {
     variant: [variant],
+    capabilities: [capabilities],
+    operator: ['+', '*'],
+    height: [1, 3, 4],
+    width: [kernels.BLOCK_ROWS, kernels.panelWidth(capabilities)],
+    reading: ['alongColumns', 'alongDepth', 'anyStrides'],
     layout: layouts,
     activation: kernels.ACTIVATIONS,
-    format: Object.keys(kernels.CELLS_PER_BLOCK),
+    format: formats,
     capacity: [16, kernels.MAX_BEAM_WIDTH],
-    hidden: [1, 41, kernels.MAX_RESIDENT_UNITS],
-    form: combinations([4, 40, 64], BOTH).map(([headSize, biased]) => ({ variant, headSize, biased })),
+    form: combinations([4, 40, 64], BOTH).map(([headSize, biased]) => ({ capabilities, headSize, biased })),
     options: combinations(BOTH, BOTH, ACTIVATIONS).map(([bias, accumulate, activation]) => ({
       bias,
       accumulate,
       activation,
     })),
-    ...Object.fromEntries(['cached', 'centred', 'hasTags', 'log', 'save', 'squared'].map((flag) => [flag, BOTH])),
+    ...Object.fromEntries(
+      ['aligned', 'cached', 'centred', 'log', 'save', 'searching', 'squared'].map((flag) => [flag, BOTH]),
+    ),
     'poolKernel.layout': poolLayouts,
     'poolBackwardKernel.layout': poolLayouts,
-    'matmulKernel.tile': combinations(SIZES, SIZES, SIZES).map((shape) => kernels.planMatmul(variant, ...shape).tile),
-    'gruStepKernel.tile': SIZES.map((batch) => kernels.planGru(variant, batch).forward),
-    'gruStepBackwardKernel.tile': SIZES.map((batch) => kernels.planGru(variant, batch).backward),
-    'packedProductKernel.tile': SIZES.map((rows) => kernels.planPacked(variant, rows)),
+    'matmulKernel.tile': combinations(SIZES, SIZES, SIZES).map(
+      (shape) => kernels.planMatmul(capabilities, ...shape).tile,
+    ),
+    'gruStepKernel.tile': SIZES.map((batch) => kernels.planGru(capabilities, batch).forward),
+    'gruStepBackwardKernel.tile': SIZES.map((batch) => kernels.planGru(capabilities, batch).backward),
+    'packedProductKernel.tile': SIZES.map((rows) => kernels.planPacked(rows)),
     'packedProductKernel.activation': ACTIVATIONS,
+    'bandProductKernel.form': combinations(formats, BOTH, [1, 3, 4])
+      .filter(([format, rounded]) => format === 'int8' || !rounded)
+      .map(([format, rounded, rows]) => kernels.planBands(format, rounded, rows, 16).form),
+    'bandProductKernel.activation': [undefined, 'gelu'],
   };
 }
 
@@ -106,16 +120,16 @@ beforeAll(async () => {
 
 test('no shader is written outside a template', () => {
   const others = sourcesWith('@compute|import .*by(Item|Row)|createShaderModule').filter(
-    (file) => !file.startsWith('packages/kernels/') && !otherDefiners.includes(file),
+    (file) => !/^packages\/(kernels|compiler)\//.test(file) && !otherDefiners.includes(file),
   );
-  expect(others).toEqual(['packages/core/src/runtime/pipelines.ts']);
+  expect(others).toEqual(['packages/core/src/runtime/webgpu/pipelines.ts']);
 });
 
-test.each(kernels.VARIANTS)('naga accepts every %s shader', async (variant) => {
+test.each(Object.keys(kernels.CAPABILITIES))('naga accepts every %s shader', async (variant) => {
   const shaders = shadersOf(variant);
   const names = [...shaders.values()];
   expect(names).toEqual(
-    expect.arrayContaining(['matmul', 'gruStep', 'adamw', 'joinPair (headGradient)', 'expandHypotheses']),
+    expect.arrayContaining(['matmul', 'gruStep', 'adamw', 'joinPair (headGradient)', 'expandHypotheses (output)']),
   );
   const refusals = await refusalsOf([...shaders.keys()]);
   expect([...new Set(refusals.flatMap((refusal, at) => (refusal ? `${names[at]}: ${refusal}` : [])))]).toEqual([]);

@@ -1,25 +1,32 @@
 // What every command that runs a plugin shares: its common flags, its checked files, and the GPU.
 
-import type { Corpus, Gpu, Plugin } from '@foreword/core';
+import { BACKENDS, type Corpus, type DeviceChoice, type Gpu, type Plugin } from '@foreword/core';
 import { openGpu, unusedGpuAdvice } from '@foreword/core/node';
 import { canonicalEncoding } from '@foreword/text';
 import { fileLines, isPipe, readLineGroups, STANDARD_INPUT } from '@foreword/text/node';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import type { HostOptions } from 'foreword';
 import { z } from 'zod';
 import { clearProgress, say, showLogEntry, showProgress } from './progress.ts';
 
-export interface SessionFlags {
+export interface SessionFlags extends Pick<DeviceChoice, 'backend' | 'threads'> {
   encoding?: string;
   requireGpu?: boolean;
   adapter?: string;
 }
 
+export function backendOption(): Option {
+  const help = 'auto (the default) is a hardware GPU if there is one, and else cpu; webgpu accepts a software adapter';
+  return new Option('--backend <name>', help).choices(BACKENDS);
+}
+
 /** A command that opens the GPU. */
 export function gpuCommand(name: string): Command {
   return new Command(name)
+    .addOption(backendOption())
+    .option('--threads <n>', 'for the cpu back end (default: the cores granted)', numberFlag(z.int().min(1)))
     .option('--adapter <name>', 'use the GPU whose name contains this; h100:1 is the second such')
-    .option('--require-gpu', 'refuse a software adapter');
+    .option('--require-gpu', 'refuse anything but a hardware GPU');
 }
 
 /** A command that opens the GPU and reads files. */
@@ -60,10 +67,11 @@ export async function openCorpora(paths: string[], flags: SessionFlags): Promise
 
 /** Opens the GPU and says which it is. */
 export async function openAdapter(flags: SessionFlags): Promise<Gpu> {
-  const gpu = await openGpu({ requireHardware: flags.requireGpu, adapter: flags.adapter });
+  const { backend, threads, adapter, requireGpu: requireHardware } = flags;
+  const gpu = await openGpu({ backend, threads, adapter, requireHardware });
   const { name, software } = gpu.adapter;
   say(`Adapter: ${name} (${software ? 'software' : 'hardware'})`);
-  const advice = software && unusedGpuAdvice();
+  const advice = software && backend !== 'cpu' && unusedGpuAdvice();
   if (advice) say(advice);
   return gpu;
 }

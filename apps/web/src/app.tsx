@@ -5,7 +5,7 @@ import { useEffect } from 'preact/hooks';
 import { Captions } from './captions/captions.tsx';
 import { Explore } from './explore/explore.tsx';
 import { Listen } from './listen/listen.tsx';
-import { AdapterBadge, NoWebGpu } from './models/adapter.tsx';
+import { AdapterBadge, NoDevice } from './models/adapter.tsx';
 import { Models } from './models/models.tsx';
 import { Translate } from './translate/translate.tsx';
 import { stored } from './ui/stored.ts';
@@ -63,7 +63,7 @@ export function App() {
         </button>
       </header>
       <main>
-        <NoWebGpu />
+        <NoDevice />
         <current.View />
       </main>
     </>

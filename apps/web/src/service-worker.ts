@@ -1,4 +1,5 @@
-// Keeps the app's own files, so that it opens offline. The engine keeps models and the dictionary.
+// Keeps the app's own files, so that it opens offline, and isolates it, so that it can use threads on any static host.
+// The engine keeps models and the dictionary.
 
 /** Both are filled in by the build. */
 declare const APP_FILES: string[];
@@ -34,13 +35,26 @@ worker.addEventListener('activate', (event) => {
   event.waitUntil(caches.keys().then((names) => Promise.all(names.filter(isOld).map((name) => caches.delete(name)))));
 });
 
+/** A page, and each of its workers, needs these headers before it may share memory. */
+function isolated(response: Response): Response {
+  // A redirection or a failure cannot be copied.
+  if (response.status === 0) return response;
+  const copy = new Response(response.body, response);
+  copy.headers.set('Cross-Origin-Opener-Policy', 'same-origin');
+  copy.headers.set('Cross-Origin-Embedder-Policy', 'require-corp');
+  return copy;
+}
+
 worker.addEventListener('fetch', (event) => {
   const { request } = event;
   const { origin, pathname } = new URL(request.url);
   const url = origin + pathname;
   const kept = (key: string) => caches.match(key, { cacheName, ignoreVary: true });
-  if (assets.has(url)) event.respondWith(kept(url).then((response) => response ?? fetch(request)));
+  const answer = (response: Promise<Response>) => event.respondWith(response.then(isolated));
+  if (assets.has(url)) answer(kept(url).then((response) => response ?? fetch(request)));
+  // The page may be newer than this worker.
+  else if (url.startsWith(`${scope}assets/`)) answer(fetch(request));
   else if (url === scope || url === `${scope}index.html`) {
-    event.respondWith(fetch(request).catch(async () => (await kept(scope)) ?? Response.error()));
+    answer(fetch(request).catch(async () => (await kept(scope)) ?? Response.error()));
   }
 });

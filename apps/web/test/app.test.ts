@@ -1,4 +1,4 @@
-// Drives the built app in Chromium, with real WebGPU.
+// Drives the built app in a Chromium that has no WebGPU, unless a test asks for it.
 
 import { afterAll, afterEach, beforeAll, describe, expect } from 'vitest';
 import { captionTests } from './captions.ts';

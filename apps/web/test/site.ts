@@ -30,16 +30,17 @@ export async function saveScripted(folder: string, languages: string[], about = 
   return folder;
 }
 
-/** With no GPU, drawing the page through SwiftShader would only take time from the models. */
-const launchBrowser = () =>
-  chromium.launch({ executablePath: findBrowser(), args: ['--enable-unsafe-webgpu', '--disable-gpu-compositing'] });
+const launchBrowser = (...args: string[]) => chromium.launch({ executablePath: findBrowser(), args });
+
+/** The app takes only a hardware adapter, so the engine is told that SwiftShader is one. */
+const PRETEND_GPU = "Object.defineProperty(GPUAdapter.prototype, 'info', { get: () => ({ vendor: 'pretend' }) });";
 
 export async function openSite(models: string[] = []) {
   const folder = mkdtempSync(join(tmpdir(), 'foreword-web-'));
   const out = join(folder, 'site');
   /** Every request that either server has had. */
   const requests: string[] = [];
-  const state = { isDown: false };
+  const state = { isDown: false, pretendsGpu: false };
   const answers = new Map([
     ...hubAnswers('Helsinki-NLP/opus-mt-it-nl', CHECKPOINT),
     ...hubAnswers('Helsinki-NLP/opus-mt-it-pt', CHECKPOINT, {
@@ -56,6 +57,7 @@ export async function openSite(models: string[] = []) {
     const file = pathname.slice(SUB_PATH.length) || 'index.html';
     const bytes = pathname.startsWith(SUB_PATH) && (await readFile(join(out, file)).catch(() => undefined));
     response.writeHead(bytes ? 200 : 404, { 'Content-Type': TYPES[extname(file)] ?? 'application/octet-stream' });
+    if (state.pretendsGpu && /worker-.*js$/.test(file)) response.write(PRETEND_GPU);
     response.end(bytes || undefined);
   });
   const scripted = [
@@ -67,7 +69,8 @@ export async function openSite(models: string[] = []) {
   await importModel(CHECKPOINT, { out: marian, storage: 'f16', options: { language: 'pt-sv' } });
   const plugins = [join(import.meta.dirname, 'scripted-plugin.js')];
   await buildSite({ out, plugins, models: [...scripted, marian, ...models], hubUrl: hub.origin });
-  const browser = await launchBrowser();
+  const browser = await launchBrowser('--disable-gpu');
+  let withWebGpu: typeof browser | undefined;
   const url = host.origin + SUB_PATH;
 
   return {
@@ -79,8 +82,11 @@ export async function openSite(models: string[] = []) {
     state,
     answers,
     /** A page with nothing stored. `errors` gathers what it throws, and any breach of its content policy. */
-    async visit(view = '', options = {}) {
-      const context = await browser.newContext({ serviceWorkers: 'block', reducedMotion: 'reduce', ...options });
+    async visit(view = '', { webGpu = false, ...options } = {}) {
+      if (webGpu) withWebGpu ??= await launchBrowser('--enable-unsafe-webgpu', '--disable-gpu-compositing');
+      const own = webGpu ? withWebGpu : browser;
+      const context = await own.newContext({ serviceWorkers: 'block', reducedMotion: 'reduce', ...options });
+      state.pretendsGpu = webGpu;
       context.setDefaultTimeout(200_000);
       const page = await context.newPage();
       const errors: string[] = [];
@@ -93,7 +99,7 @@ export async function openSite(models: string[] = []) {
       return Object.assign(page, { errors });
     },
     async close() {
-      await browser.close();
+      await Promise.all([browser.close(), withWebGpu?.close()]);
       for (const { server } of [hub, host]) server.close();
       rmSync(folder, { recursive: true });
     },

@@ -1,6 +1,6 @@
-// Listen, Explore and Models, and real models on real WebGPU. Part of app.test.ts.
+// Listen, Explore and Models, and real models. Part of app.test.ts.
 
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { differencesBetween } from '@foreword/core/conformance';
@@ -9,7 +9,7 @@ import { describeModel, importModel, listModels, load, starterNames } from 'fore
 import { afterAll, expect, test } from 'vitest';
 import { checkpoint } from '../../../packages/foreword/test/hub.ts';
 import { EXAMPLES } from '../src/listen/examples.ts';
-import { axeViolations, engineOf, fileOf, saveScripted, startTranslating } from './site.ts';
+import { axeViolations, engineOf, saveScripted, startTranslating } from './site.ts';
 
 const soon = (read) => expect.poll(read, { timeout: 200_000 });
 const sentence = (page) => page.getByLabel('Sentence', { exact: true });
@@ -18,7 +18,7 @@ const chooseModel = (page, name) => page.getByRole('combobox', { name: 'Model' }
 let gpu;
 afterAll(() => gpu?.destroy());
 
-async function underDawn(source, input, top = 5) {
+async function inNode(source, input, top = 5) {
   gpu ??= await openGpu();
   const model = await load(source, { gpu });
   try {
@@ -42,7 +42,7 @@ export function viewTests(visit, site) {
     const page = await visit();
     await startTranslating(page, ['de', 'fi'], 'No model', 'Hallo.');
     await page.getByLabel('Translation of segment').waitFor();
-    await page.getByText(/Software adapter|On your GPU/).waitFor();
+    await page.getByText(/On your [CG]PU/).waitFor();
     const scripts = new Set(site().requests.flatMap((request) => /assets\/.*\.js$/.exec(request) ?? []));
     const bytes = [...scripts].reduce((sum, file) => sum + gzipSync(readFileSync(join(site().out, file))).length, 0);
     expect(scripts.size).toBeGreaterThan(2);
@@ -56,7 +56,7 @@ export function viewTests(visit, site) {
     explorer ??= await site().visit('explore');
     await chooseModel(explorer, name);
     const text = EXAMPLES[languages[0]][0];
-    const [expected, actual] = await Promise.all([underDawn(name, { text }), explored(explorer)]);
+    const [expected, actual] = await Promise.all([inNode(name, { text }), explored(explorer)]);
     expect(expected.candidates).not.toEqual([]);
     expect(differencesBetween(actual, expected)).toEqual([]);
     expect(explorer.errors).toEqual([]);
@@ -84,7 +84,7 @@ export function viewTests(visit, site) {
       const text = { ja: '徳川家康は江戸に幕府を', de: 'Wir haben darüber lange' }[languages[0]];
       await chooseModel(page, name);
       await sentence(page).fill(text);
-      const { candidates, tokens } = await underDawn(name, { text });
+      const { candidates, tokens } = await inNode(name, { text });
       await page.locator('.listening[aria-busy=false]').waitFor();
       expect(await page.locator('.candidates .text').allTextContents()).toEqual(candidates.map(({ text }) => text));
       expect(await page.locator('.chart polyline').count()).toBe(5);
@@ -112,11 +112,10 @@ export function viewTests(visit, site) {
   });
 
   test('the editor recovers from a lost device', async () => {
-    const page = await visit();
+    const page = await visit('', { webGpu: true });
     const text = 'le';
     const suggestion = () => page.locator('.segment .mirror').textContent();
-    const expected = async (prefix) =>
-      `${(await underDawn(site().marian, { text, prefix }, 1)).candidates[0].text}\u200b`;
+    const expected = async (prefix) => `${(await inNode(site().marian, { text, prefix }, 1)).candidates[0].text}\u200b`;
     await startTranslating(page, ['pt', 'sv'], 'marian', text);
     await soon(suggestion).toBe(await expected(''));
     await (await engineOf(page)).evaluate(() => {
@@ -176,7 +175,7 @@ export function viewTests(visit, site) {
     expect(await page.locator('.model').first().textContent()).toContain('cc-by-4.0');
     await page.getByLabel('Try opus-mt-it-nl').click();
     await sentence(page).fill('le');
-    expect(differencesBetween(await explored(page), await underDawn(site().marian, { text: 'le' }))).toEqual([]);
+    expect(differencesBetween(await explored(page), await inNode(site().marian, { text: 'le' }))).toEqual([]);
     await chooseModel(page, 'shapes');
     expect((await explored(page)).chunks).not.toEqual([]);
   });
@@ -241,23 +240,12 @@ export function viewTests(visit, site) {
     await page.getByText('weights.safetensors is cut short').waitFor();
   });
 
-  test('without WebGPU, says what to do and still edits', async () => {
-    const page = await visit();
-    await page.getByText(/Software adapter|On your GPU/).waitFor();
-    const prefix = 'delete WorkerNavigator.prototype.gpu;';
-    const script = page.workers()[0].url().replace(site().url, '');
-    const original = readFileSync(join(site().out, script), 'utf8');
-    writeFileSync(join(site().out, script), prefix + original);
-    try {
-      await page.reload();
-      await page.getByText('This browser has no WebGPU').waitFor();
-    } finally {
-      writeFileSync(join(site().out, script), original);
-    }
-    await page.getByText('graphics acceleration').waitFor();
-    await startTranslating(page, ['fr', 'en'], 'scripted-fr-en', fileOf('a.txt', 'Bonjour.'));
-    await page.getByLabel('Translation of segment').fill('Hello.');
-    await page.keyboard.press('Enter');
-    await page.getByText('1 of 1 confirmed').waitFor();
+  test('the service worker isolates the site, so that later visits have threads', async () => {
+    const page = await visit('listen', { serviceWorkers: 'allow' });
+    await page.getByTitle('CPU, WebAssembly SIMD, 1 thread').waitFor();
+    await page.evaluate('navigator.serviceWorker.ready');
+    await page.reload();
+    const cores = await page.evaluate('navigator.hardwareConcurrency');
+    await page.getByTitle(`CPU, WebAssembly SIMD, ${cores} thread`).waitFor();
   });
 }

@@ -1,21 +1,18 @@
 // The least time that some work could take: its products' FLOPs, at the rate of a large product on the same adapter.
-import { type Gpu, matmul, type Tensor } from '@foreword/core';
-import { CELLS_PER_BLOCK } from '@foreword/kernels';
+import { type Gpu, matmul } from '@foreword/core';
 import { time } from './client.ts';
 
 type Sizes = Record<'rows' | 'columns' | 'depth' | 'blocks' | 'count0' | 'count1', number>;
-type Buffers = Record<'gates', Tensor>;
+const int8Product = ({ rows, columns, blocks }: Sizes) => rows * columns * blocks * 16;
 const gruStep = ({ count0, count1, columns }: Sizes) => (count0 + count1) * 3 * columns ** 2;
-const gruResident = ({ columns }: Sizes, { gates }: Buffers) => gates.size * columns;
 
 /** By kernel. The starters' packed weights are int8. */
-const MULTIPLICATIONS: Record<string, (sizes: Sizes, buffers: Buffers) => number> = {
+const MULTIPLICATIONS: Record<string, (sizes: Sizes) => number> = {
   matmul: ({ rows, columns, depth }) => rows * columns * depth,
-  packedProduct: ({ rows, columns, blocks }) => rows * columns * blocks * 4 * CELLS_PER_BLOCK.int8,
+  packedProduct: int8Product,
+  bandProduct: int8Product,
   gruStep,
   gruStepBackward: gruStep,
-  gruResident,
-  gruResidentBackward: gruResident,
 };
 
 const SIDE = 512;
@@ -35,7 +32,7 @@ export async function floorMeter(gpu: Gpu): Promise<(work: () => Promise<unknown
   const run = gpu.run.bind(gpu);
   let multiplications = 0;
   gpu.run = (kernel, buffers, uniforms, groups) => {
-    multiplications += MULTIPLICATIONS[kernel.name]?.(uniforms as unknown as Sizes, buffers as unknown as Buffers) ?? 0;
+    multiplications += MULTIPLICATIONS[kernel.name]?.(uniforms as unknown as Sizes) ?? 0;
     run(kernel, buffers, uniforms, groups);
   };
   return async (work) => {

@@ -1,12 +1,14 @@
 // The hardware kernels' tiles that are worth trying, on the shapes that the models use most.
 import { type Gpu, Random, type Tensor } from '@foreword/core';
 import {
+  CAPABILITIES,
+  countPackedGroups,
   gruStepKernel,
   type Kernel,
   matmulKernel,
-  PANEL,
   type PackedTile,
   packedProductKernel,
+  panelWidth,
   planGru,
   planMatmul,
   planPacked,
@@ -29,6 +31,9 @@ export interface Contest {
   others: Entry[];
 }
 
+const { hardware } = CAPABILITIES;
+const PANEL = panelWidth(hardware);
+
 /** The least that WebGPU promises a workgroup, and one warp. */
 const LIMITS = { mostBytes: 16_384, mostInvocations: 256, leastInvocations: 32 };
 
@@ -48,7 +53,7 @@ function productTiles(heights: number[], widths: number[], sharings: number[]): 
   return shapes.flatMap((shape) =>
     slabs.flatMap((slab) =>
       ([1, 2] as const).flatMap((cells) =>
-        4 * cells <= shape.rows ? { variant: 'hardware' as const, ...shape, ...slab, cells } : [],
+        4 * cells <= shape.rows ? { kind: 'staged' as const, ...shape, ...slab, cells } : [],
       ),
     ),
   );
@@ -70,17 +75,23 @@ export function matmulContest(gpu: Gpu, rows: number, depth: number, columns: nu
     gpu.empty([rows, columns]),
   ];
   const starts = { leftStart: 0, rightStart: 0, outputStart: 0, biasStart: 0 };
-  const strides = { leftRowStride: depth, leftDepthStride: 1, rightDepthStride: 1, rightColumnStride: depth };
-  const uniforms = { rows, columns, depth, layerDepth: depth, rightPanelStride: PANEL * depth, outputStride: columns };
+  const strides = {
+    leftRowStride: depth,
+    leftBlockStride: depth,
+    leftDepthStride: 1,
+    rightDepthStride: 1,
+    rightColumnStride: depth,
+  };
+  const uniforms = { rows, columns, depth, splitDepth: depth, rightPanelStride: PANEL * depth, outputStride: columns };
   function enter(tile: Tile): Entry {
-    const [kernel, grid] = [matmulKernel(tile, {}), productGrid(tile, rows, columns, 1)];
+    const [kernel, grid] = [matmulKernel(tile, true, {}), productGrid(tile, rows, columns, 1)];
     const run = () =>
       gpu.run(kernel, { left, right, output, bias: left }, { ...starts, ...strides, ...uniforms }, grid);
     return { tile, kernel, run };
   }
   const tiles =
     rows <= 16 ? productTiles([4], [16, 32, 64], [4, 8, 16, 32]) : productTiles([32, 64, 128], [64, 128], [1]);
-  const planned = enter(planMatmul('hardware', rows, columns, depth).tile);
+  const planned = enter(planMatmul(hardware, rows, columns, depth).tile);
   return { name: `matmul ${rows}x${depth}x${columns}`, output, planned, others: tiles.map(enter).filter(fitsEveryGpu) };
 }
 
@@ -97,13 +108,20 @@ export function gruContest(gpu: Gpu, batch: number, units: number): Contest {
     output,
   };
   const step = { directions: 1, firstDirection: 0, rank: 0, row0: 0, row1: 0, count0: batch, count1: 0 };
-  const uniforms = { ...step, columns: units, leftRowStride: units, leftDepthStride: 1, rightDepthStride: PANEL };
+  const uniforms = {
+    ...step,
+    columns: units,
+    leftRowStride: units,
+    leftBlockStride: units,
+    leftDepthStride: 1,
+    rightDepthStride: PANEL,
+  };
   function enter(tile: Tile): Entry {
-    const kernel = gruStepKernel(tile, false);
+    const kernel = gruStepKernel(tile, true, false);
     return { tile, kernel, run: () => gpu.run(kernel, buffers, uniforms, productGrid(tile, batch, units, 1)) };
   }
   const others = productTiles([4, 16], [8, 16], [4, 8, 16]).map(enter).filter(fitsEveryGpu);
-  return { name: `GRU step ${batch}x${units}`, output, planned: enter(planGru('hardware', batch).forward), others };
+  return { name: `GRU step ${batch}x${units}`, output, planned: enter(planGru(hardware, batch).forward), others };
 }
 
 /** A decoder's layer with int8 weights. Any floats' bytes serve as those. */
@@ -126,13 +144,12 @@ export function packedContest(gpu: Gpu, rows: number, depth: number, columns: nu
   const uniforms = { ...unused, rows, columns, blocks: depth / 16, outputStride: columns };
   function enter(tile: PackedTile): Entry {
     const kernel = packedProductKernel(tile, 'int8', undefined);
-    const grid = [Math.ceil(rows / tile.rows), Math.ceil(columns / tile.columns)] as const;
-    return { tile, kernel, run: () => gpu.run(kernel, buffers, uniforms, grid) };
+    return { tile, kernel, run: () => gpu.run(kernel, buffers, uniforms, countPackedGroups(tile, rows, columns)) };
   }
-  const planned = planPacked('hardware', rows);
-  const teams = planned.columns / planned.width;
+  const planned = planPacked(rows);
+  const laneGroups = planned.columns / planned.width;
   const others = [1, 4, 8, 16].flatMap((height) =>
-    [1, 2, 4].map((width) => enter({ variant: 'hardware', rows: height, width, columns: width * teams })),
+    [1, 2, 4].map((width) => enter({ rows: height, width, columns: width * laneGroups })),
   );
   return { name: `int8 product ${rows}x${depth}x${columns}`, output, planned: enter(planned), others };
 }

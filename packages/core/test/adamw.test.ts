@@ -1,10 +1,9 @@
 // AdamW in every variant, against PyTorch and against a float64 twin.
-import { VARIANTS } from '@foreword/kernels';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { AdamW, type AdamWSettings, Gpu, initialisers, Parameters, Random } from '../src/index.ts';
+import { AdamW, type AdamWSettings, type Gpu, initialisers, Parameters, Random } from '../src/index.ts';
 import oracle from './fixtures/adamw.json';
-import { testGpu } from './gpu.ts';
+import { TARGETS } from './gpu.ts';
 
 interface Run {
   settings: AdamWSettings;
@@ -77,8 +76,8 @@ function randomRun(shapes: number[][], scale: number, seed: number): Run {
 
 test('the twin agrees with PyTorch', () => expectSame(twin(oracle), oracle.steps));
 
-describe.each(VARIANTS)('%s', async (variant) => {
-  const gpu = await Gpu.open((await testGpu()).entry, { variant, maxBindingBytes: 2 ** 15 });
+describe.each(Object.entries(TARGETS))('%s', async (_, open) => {
+  const gpu = await open({ maxBindingBytes: 2 ** 15 });
   afterAll(() => gpu.destroy());
 
   test('agrees with PyTorch', async () => expectSame(await onGpu(gpu, oracle), oracle.steps));

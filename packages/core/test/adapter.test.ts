@@ -61,7 +61,7 @@ describe.runIf(process.platform === 'linux')('in a process of its own', () => {
       const environment = () => JSON.stringify({ ...process.env, LP_NATIVE_VECTOR_WIDTH: undefined });
       const before = environment();
       try {
-        for (const gpu of [await openGpu(), await openGpu()]) gpu.destroy();
+        for (const gpu of [await openGpu({ backend: 'webgpu' }), await openGpu({ backend: 'webgpu' })]) gpu.destroy();
         console.log(before === environment() ? 'opened' : 'changed the environment');
       } catch (error) {
         console.log(error.name, error.message);

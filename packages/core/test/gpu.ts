@@ -1,14 +1,27 @@
-// The device that the tests of one file share.
+// The devices that tests run on.
 import { afterAll } from 'vitest';
-import type { Gpu } from '../src/index.ts';
-import { openGpu } from '../src/node/adapter/open.ts';
+import { Gpu, type GpuOptions } from '../src/index.ts';
+import { findWebGpu, openGpu } from '../src/node/adapter/open.ts';
+import { nodeHost } from '../src/node/cpu.ts';
+import { waitQuietly } from '../src/node/wait.ts';
+import { CpuBackend } from '../src/runtime/cpu/backend.ts';
 
 let opened: Promise<Gpu> | undefined;
 
 afterAll(async () => (await opened)?.destroy());
 
-/** Opens the file's device on first use. Await it at the top level, in a hook or in a test. */
+/** Opens the file's device, as a user gets it, on first use. Await it at the top level, in a hook or in a test. */
 export function testGpu(): Promise<Gpu> {
   opened ??= openGpu();
   return opened;
 }
+
+const underDawn = async (options: GpuOptions) => Gpu.open(await findWebGpu(), { wait: waitQuietly, ...options });
+
+/** Where every kernel is tested. In the last, a kernel fails if it reaches outside a binding. */
+export const TARGETS = {
+  'hardware kernels under Dawn': (options = {}) => underDawn({ variant: 'hardware', ...options }),
+  'software kernels under Dawn': (options = {}) => underDawn({ variant: 'software', ...options }),
+  'the CPU': async (options = {}) => new Gpu(new CpuBackend(nodeHost(2)), options),
+  'the CPU, checking bounds': async (options = {}) => new Gpu(new CpuBackend(nodeHost(1), true), options),
+};

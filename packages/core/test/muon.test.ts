@@ -1,10 +1,9 @@
 // Muon in every variant, against a float64 twin that is itself held to PyTorch.
-import { VARIANTS } from '@foreword/kernels';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { AdamW, Gpu, initialisers, Parameters, Random } from '../src/index.ts';
+import { AdamW, initialisers, Parameters, Random } from '../src/index.ts';
 import oracle from './fixtures/muon.json';
-import { testGpu } from './gpu.ts';
+import { TARGETS } from './gpu.ts';
 import { multiplied, rowDots } from './products/algebra.ts';
 
 const { learningRate, weightDecay } = oracle;
@@ -48,8 +47,8 @@ test.each(oracle.cases)('the twin agrees with PyTorch (%#)', (run) => {
   expect(worst(twin(run), run.end)).toBeLessThan(0.05 * worst(run.start, run.end));
 });
 
-describe.each(VARIANTS)('%s', async (variant) => {
-  const gpu = await Gpu.open((await testGpu()).entry, { variant });
+describe.each(Object.entries(TARGETS))('%s', async (_, open) => {
+  const gpu = await open();
   afterAll(() => gpu.destroy());
 
   test('agrees with the twin on odd shapes, and on zero, small and huge gradients', async () => {

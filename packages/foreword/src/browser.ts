@@ -1,19 +1,13 @@
 // How a page or a worker finds its GPU, models and assets.
 
-import { download, Gpu, GpuError, type ModelFolder, urlFolder } from '@foreword/core';
+import { download, type ModelFolder, urlFolder } from '@foreword/core';
+import { openGpu } from '@foreword/core/browser';
 import type { Platform } from './host.ts';
 import { importOnce, ownedHubId } from './hub/id.ts';
 import { starterNames } from './starters.ts';
 
 export const browserPlatform: Platform = {
-  async openGpu(options) {
-    if (!navigator.gpu) {
-      throw new GpuError(
-        'This page has no WebGPU. Use a browser that has it, and serve the page by HTTPS or on localhost.',
-      );
-    }
-    return Gpu.open(navigator.gpu, options);
-  },
+  openGpu,
   locate(source) {
     const isStarter = typeof source === 'string' && starterNames.includes(source);
     return isStarter ? starterFolder(source) : urlFolder(new URL(source, location.href));

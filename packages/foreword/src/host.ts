@@ -3,6 +3,7 @@
 import {
   type Context,
   type Dependency,
+  type DeviceChoice,
   type Gpu,
   inMemory,
   type LogEntry,
@@ -26,18 +27,17 @@ import { starterNames } from './starters.ts';
 export type ModelSource = string | URL | ModelFolder;
 
 export interface Platform {
-  openGpu(options: { requireHardware?: boolean }): Promise<Gpu>;
+  openGpu(choice: DeviceChoice): Promise<Gpu>;
   locate(source: string | URL): ModelFolder;
   /** The model that a hub id is imported as, once. `undefined` if `source` is no hub id, or also names a folder. */
   fromHub?(source: string, host: HostOptions): Promise<ModelFolder | undefined>;
   readAsset(url: URL, signal: AbortSignal): Promise<Uint8Array>;
 }
 
-export interface HostOptions {
+/** The choice of a device applies when one is opened. */
+export interface HostOptions extends DeviceChoice {
   /** A device to share, which stays the caller's to destroy. By default the call opens its own. */
   gpu?: Gpu;
-  /** Refuse a software adapter, when opening one. */
-  requireHardware?: boolean;
   /** The pair to translate, such as `en-fr`, if the model has several. */
   language?: string;
   /** A mirror of the Hugging Face hub. */
@@ -91,7 +91,8 @@ export async function openSession(
   const { signal = new AbortController().signal, progress = () => {}, log = () => {} } = host;
   const options = parseOptions(schema, host.options);
   signal.throwIfAborted();
-  const gpu = host.gpu ?? (await platform.openGpu({ requireHardware: host.requireHardware }));
+  const { backend, threads, requireHardware } = host;
+  const gpu = host.gpu ?? (await platform.openGpu({ backend, threads, requireHardware }));
   return {
     context: {
       gpu,

@@ -1,4 +1,4 @@
-// Dawn and headless Chromium give identical results: the same tokens, the same best candidate
+// Dawn, headless Chromium's WebGPU and the CPU back end in both give identical results: the same tokens, the same best candidate
 // unless two are within the tolerance, and scores within it.
 
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
@@ -85,14 +85,21 @@ test.each([
   ['words', 'as they are'],
   ['words', 'with Content-Encoding: gzip'],
 ] as const)('a model of %s is identical, with dictionary files served %s', async (name, dictionary) => {
-  const underDawn = await answers(join(folder, name), TEXTS);
+  const underDawn = await answers(join(folder, name), TEXTS, { backend: 'webgpu' });
   // A model that had learnt nothing would agree with anything.
   expect(underDawn[0]!.candidates[0]).toMatchObject({ text: '書く', score: expect.closeTo(0, 0) });
   expectIdentical(await site.answers(`/${name}/`, TEXTS, dictionary), underDawn);
 });
 
-test('verb-ja is identical', async () => {
-  expectIdentical(await site.answers('verb-ja', TEXTS, 'as they are'), await answers('verb-ja', TEXTS));
+test.each([
+  ['verb-ja', TEXTS],
+  ['inmt-fr-en', ['Nous avons un chat noir.', 'Il pleut depuis ce matin, et je ne veux pas sortir.']],
+])('%s is identical everywhere', async (name, texts) => {
+  const underDawn = await answers(name, texts, { backend: 'webgpu' });
+  expectIdentical(await answers(name, texts, { backend: 'cpu' }), underDawn);
+  for (const backend of ['webgpu', 'cpu']) {
+    expectIdentical(await site.answers(name, texts, 'as they are', { backend }), underDawn);
+  }
 });
 
 test('a hub id is imported once, and is identical, unless the site has a folder of that name', async () => {

@@ -117,7 +117,7 @@ test.each(['verb-de', 'tagger-de', 'parser-ja', 'inmt-fr-en'])('%s never answers
   const own = await openGpu();
   onTestFinished(() => own.destroy());
   const model = await load(name, { gpu: own });
-  own.device.destroy();
+  own.destroy();
   const input = { text: SAMPLES[name] ?? 'Il pleut.' };
   await expect(model.predict([input])).rejects.toThrow(GpuError);
   await expect(model.stream().update(input)).rejects.toThrow(GpuError);

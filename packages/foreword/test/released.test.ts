@@ -125,7 +125,7 @@ describe('training ends in the model of an unbroken run', () => {
     onTestFinished(() => doomed.destroy());
     const log = ({ event, step, message }) => {
       messages.push(message);
-      if (event === 'checkpoint' && step === 3) doomed.device.destroy();
+      if (event === 'checkpoint' && step === 3) doomed.destroy();
     };
     const broken = resume(out, { gpu: doomed, log, options: { ...options, checkpointMinutes: 0 } });
     await expect(broken).rejects.toThrow(GpuError);

@@ -5,9 +5,9 @@
 // The output is the average of the views' means.
 //
 // `sequences` holds (length, place in the caller's order) for each rank, and step t of a rank is row offsets[t] + rank.
-// A row of carried state holds the views' means [views, width], then (peak score, mass) for each view.
+// A row of carried state holds the views' means [views, width], then (runningMax, denominator) for each view.
 
-import { template, unroll, type Variant } from './kernel.ts';
+import { type Capabilities, template, unroll } from './kernel.ts';
 import { byItem, cellType, type Layout } from './spread.ts';
 
 export interface PoolLayout extends Layout {
@@ -18,7 +18,7 @@ export interface PoolLayout extends Layout {
 
 /** A wide strip spreads the cost of loading shares and storing parts; a narrow one gives a GPU more invocations. */
 export function poolLayout(layout: Layout, width: number, views: number): PoolLayout {
-  const widest = layout.variant === 'hardware' ? 2 : 4;
+  const widest = layout.capabilities.parallelLanes ? 2 : 4;
   const fits = (cells: number) => cells <= widest && (width / layout.cellSize) % cells === 0 && cells * views <= 32;
   return { ...layout, views, stripCells: [4, 2].find(fits) ?? 1 };
 }
@@ -28,9 +28,9 @@ const PACKING_BUFFERS = { sequences: 'read u32', offsets: 'read u32' } as const;
 const CARRY_UNIFORMS = { resumes: 'u32', saves: 'u32', carriedRow: 'u32' } as const;
 
 /** scores [rows, views] -> shares [rows, views], by an online softmax. An item is one view of one sequence. */
-export const poolSharesKernel = template((variant: Variant) =>
+export const poolSharesKernel = template((capabilities: Capabilities) =>
   byItem(
-    { variant, cellSize: 1 },
+    { capabilities, cellSize: 1 },
     {
       name: 'poolShares',
       buffers: {
@@ -45,25 +45,25 @@ export const poolSharesKernel = template((variant: Variant) =>
   let rank = index / params.views;
   let view = index % params.views;
   let slot = sequences[2u * rank + 1u] * params.carriedRow + params.views * params.width + 2u * view;
-  var peak = scores[index];
-  var mass = 0.0;
+  var runningMax = scores[index];
+  var denominator = 0.0;
   if (params.resumes != 0u && initial[slot + 1u] != 0.0) {
-    peak = initial[slot];
-    mass = initial[slot + 1u];
+    runningMax = initial[slot];
+    denominator = initial[slot + 1u];
   }
   let steps = sequences[2u * rank];
   for (var step = 0u; step < steps; step++) {
     let at = offsets[step] * params.views + index;
     let score = scores[at];
-    let raised = max(peak, score);
+    let raised = max(runningMax, score);
     let weight = exp(score - raised);
-    mass = mass * exp(peak - raised) + weight;
-    peak = raised;
-    shares[at] = weight / mass;
+    denominator = denominator * exp(runningMax - raised) + weight;
+    runningMax = raised;
+    shares[at] = weight / denominator;
   }
   if (params.saves != 0u) {
-    carried[slot] = peak;
-    carried[slot + 1u] = mass;
+    carried[slot] = runningMax;
+    carried[slot + 1u] = denominator;
   }`,
     },
   ),

@@ -6,18 +6,18 @@ import { byItem } from './spread.ts';
 
 /**
  * -> weights [rows, stride], with zeros after a row's last key. An item is one key of one row. The buffers are those
- * of `attentionKernel`, which has left the logarithm of each softmax's denominator in `notes`.
+ * of `attentionKernel`, which has left the logarithm of each softmax's denominator in `logSumExp`.
  */
 export const attentionWeightsKernel = template((form: AttentionForm) =>
   byItem(
-    { variant: form.variant, cellSize: 4 },
+    { capabilities: form.capabilities, cellSize: 4 },
     {
       name: 'attentionWeights',
       buffers: {
         query: 'read vec4f',
         memory: 'read vec4f',
         spans: 'read vec4u',
-        notes: 'read f32',
+        logSumExp: 'read f32',
         weights: 'write f32',
       },
       uniforms: { heads: 'u32', stride: 'u32', scale: 'f32' },
@@ -33,7 +33,7 @@ export const attentionWeightsKernel = template((form: AttentionForm) =>
     for (var cell = head * HEAD_CELLS; cell < (head + 1u) * HEAD_CELLS; cell++) {
       product += query[row * rowCells + cell] * memory[2u * (span.x + position) * rowCells + cell];
     }
-    sum += exp(total(product) * params.scale - notes[2u * (row * params.heads + head)]);
+    sum += exp(total(product) * params.scale - logSumExp[row * params.heads + head]);
   }
   weights[index] = sum / f32(params.heads);`,
     },

@@ -1,7 +1,7 @@
 // One step of many beam searches: choosing the survivors, ending hypotheses, length normalisation and stopping.
 // These kernels know nothing of the model. They take the rankings of rank.ts.
 
-import { template, type Variant } from './kernel.ts';
+import { type Capabilities, template } from './kernel.ts';
 import { NO_TOKEN } from './rank.ts';
 import { byItem } from './spread.ts';
 
@@ -28,9 +28,9 @@ fn finishedAt(search: u32, place: u32) -> u32 { return liveAt(search, params.wid
  * An item is a search. `origins` gives its place in `earlier`, and `limits` its most steps. `ranked` has width + 1
  * picks for each of its rows: one row at step 0, and `width` after. `capacity` is at least the width.
  */
-export const beamSelectKernel = template((variant: Variant, capacity: number) =>
+export const beamSelectKernel = template((capabilities: Capabilities, capacity: number) =>
   byItem(
-    { variant, cellSize: 1 },
+    { capabilities, cellSize: 1 },
     {
       name: 'beamSelect',
       buffers: {
@@ -74,7 +74,8 @@ fn put(entry: u32, pick: u32, parent: u32, score: f32) {
     var best = 0.0;
     for (var other = 0u; other < parents; other++) {
       let at = 2u * ((firstRow + other) * (params.width + 2u) + used[other]);
-      let before = select(0.0, bitcast<f32>(earlier[liveAt(origin, other) + SCORE]), params.step > 0u);
+      var before = 0.0;
+      if (params.step > 0u) { before = bitcast<f32>(earlier[liveAt(origin, other) + SCORE]); }
       let extended = before + bitcast<f32>(ranked[at + 1u]);
       if (ranked[at] != ${NO_TOKEN}u && (parent == parents || extended > best)) {
         parent = other;
@@ -109,9 +110,9 @@ fn put(entry: u32, pick: u32, parent: u32, score: f32) {
 );
 
 /** The next step's rows: each one's last token, and its parent's row. An empty place gets token 0 and a real parent. */
-export const beamRowsKernel = template((variant: Variant) =>
+export const beamRowsKernel = template((capabilities: Capabilities) =>
   byItem(
-    { variant, cellSize: 1 },
+    { capabilities, cellSize: 1 },
     {
       name: 'beamRows',
       buffers: { states: 'read u32', origins: 'read u32', tokens: 'write u32', parents: 'write u32' },

@@ -1,17 +1,33 @@
-// Sums and dropout. Each serves as its own backward pass.
+// Sums, products, copies and dropout. Each serves as its own backward pass.
 
-import { template, type Variant } from './kernel.ts';
+import { type Capabilities, template } from './kernel.ts';
 import { byItem } from './spread.ts';
 
 /** An item is four elements. */
-export const addKernel = template((variant: Variant) =>
+export const binaryKernel = template((capabilities: Capabilities, operator: '+' | '*') =>
   byItem(
-    { variant, cellSize: 4 },
+    { capabilities, cellSize: 4 },
     {
-      name: 'add',
+      name: operator === '+' ? 'add' : 'multiply',
       buffers: { a: 'read vec4f', b: 'read vec4f', output: 'write vec4f' },
       uniforms: {},
-      body: 'output[index] = a[index] + b[index];',
+      body: `output[index] = a[index] ${operator} b[index];`,
+    },
+  ),
+);
+
+/** Copies runs of `length` elements, which are a stride apart on each side. An item is one element. */
+export const copyRunsKernel = template((capabilities: Capabilities) =>
+  byItem(
+    { capabilities, cellSize: 1 },
+    {
+      name: 'copyRuns',
+      buffers: { source: 'read u32', copy: 'write u32' },
+      uniforms: { length: 'u32', sourceStart: 'u32', sourceStride: 'u32', copyStart: 'u32', copyStride: 'u32' },
+      body: `
+  let run = index / params.length;
+  let at = index - run * params.length;
+  copy[params.copyStart + run * params.copyStride + at] = source[params.sourceStart + run * params.sourceStride + at];`,
     },
   ),
 );
@@ -20,9 +36,9 @@ export const addKernel = template((variant: Variant) =>
  * An item is four elements, and `start` counts the elements before the binding.
  * Whether one is dropped depends only on the seed and its place, so no mask is stored.
  */
-export const dropoutKernel = template((variant: Variant) =>
+export const dropoutKernel = template((capabilities: Capabilities) =>
   byItem(
-    { variant, cellSize: 4 },
+    { capabilities, cellSize: 4 },
     {
       name: 'dropout',
       buffers: { input: 'read vec4f', output: 'write vec4f' },
@@ -44,9 +60,9 @@ fn scramble(bits: vec4u) -> vec4u {
 );
 
 /** Finishes a two-stage reduction: parts [outer, terms, inner] -> sums [outer, inner]. An item is one sum. */
-export const sumPartsKernel = template((variant: Variant) =>
+export const sumPartsKernel = template((capabilities: Capabilities) =>
   byItem(
-    { variant, cellSize: 1 },
+    { capabilities, cellSize: 1 },
     {
       name: 'sumParts',
       buffers: { parts: 'read f32', sums: 'write f32' },

@@ -1,11 +1,28 @@
 // What a kernel is: WGSL plus the names of its buffers and uniforms. Nothing here touches a device.
 
-/** Hardware GPUs and software adapters want different tilings of the same template. */
+/** What a kernel may ask about the device that it is built for. Any answers give a kernel that runs on any device. */
+export interface Capabilities {
+  /**
+   * A workgroup's invocations run side by side, so it pays to share a row or a tile among them through workgroup
+   * memory. On a CPU they run one after another, and a barrier is slow.
+   */
+  readonly parallelLanes: boolean;
+  /** The invocations in a workgroup of independent items. */
+  readonly groupSize: number;
+  /** The dot product of two pairs of 16-bit integers is one instruction. */
+  readonly integerDot: boolean;
+}
+
 export type Variant = 'hardware' | 'software';
-export const VARIANTS: readonly Variant[] = ['hardware', 'software'];
+
+export const CAPABILITIES: Readonly<Record<Variant, Capabilities>> = {
+  hardware: { parallelLanes: true, groupSize: 128, integerDot: false },
+  software: { parallelLanes: false, groupSize: 64, integerDot: true },
+};
 
 export type Scalar = 'f32' | 'u32' | 'i32';
-export type Element = Scalar | 'vec4f' | 'vec4u';
+export type Element =
+  Scalar | 'vec2u' | 'vec4f' | 'vec4u' | `array<${'vec4f' | 'vec4u'},${number}>` | `atomic<${'u32' | 'i32'}>`;
 
 export interface Kernel<Buffer extends string = string, Uniform extends string = string> {
   readonly name: string;

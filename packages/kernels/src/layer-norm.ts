@@ -24,15 +24,15 @@ export const layerNormKernel = template((layout: Layout, centred: boolean) => {
   let origin = largest(input[first]);
   var sum = 0.0;
   ${EACH_CELL} { sum += total(input[first + cell] - origin); }
-  let mean = ${centred ? 'origin + teamSum(sum) / columns' : '0.0'};
+  let mean = ${centred ? 'origin + laneSum(sum) / columns' : '0.0'};
   var squares = 0.0;
   ${EACH_CELL} {
     let centred = input[first + cell] - mean;
     squares += total(centred * centred);
   }
-  let scale = inverseSqrt(teamSum(squares) / columns + params.epsilon);
+  let scale = inverseSqrt(laneSum(squares) / columns + params.epsilon);
   ${EACH_CELL} { output[first + cell] = (input[first + cell] - mean) * scale * gain[cell]${centred ? ' + bias[cell]' : ''}; }
-  if (member == 0u) {
+  if (lane == 0u) {
     moments[2u * row] = mean;
     moments[2u * row + 1u] = scale;
   }`,
@@ -60,8 +60,8 @@ export const layerNormBackwardKernel = template((layout: Layout, centred: boolea
     sum += total(gained);
     product += total(gained * standardised(row, cell));
   }
-  let throughMean = ${centred ? 'teamSum(sum) / columns' : '0.0'};
-  let throughDeviation = teamSum(product) / columns;
+  let throughMean = ${centred ? 'laneSum(sum) / columns' : '0.0'};
+  let throughDeviation = laneSum(product) / columns;
   let scale = moments[2u * row + 1u];
   ${EACH_CELL} {
     let gained = gradient[first + cell] * gain[cell];

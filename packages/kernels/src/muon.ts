@@ -1,13 +1,13 @@
 // The element-wise parts of Muon, an optimiser that moves a matrix by its momentum with all singular values made
 // nearly 1. The matrix products between them are ordinary ones. An item is one element.
 
-import { template, type Variant } from './kernel.ts';
+import { type Capabilities, template } from './kernel.ts';
 import { byItem } from './spread.ts';
 
 /** Updates `mean` from the clipped gradient, and gives Nesterov's look-ahead in `direction`. */
-export const muonMomentumKernel = template((variant: Variant) =>
+export const muonMomentumKernel = template((capabilities: Capabilities) =>
   byItem(
-    { variant, cellSize: 1 },
+    { capabilities, cellSize: 1 },
     {
       name: 'muonMomentum',
       buffers: { gradient: 'read f32', squaredNorm: 'read f32', mean: 'write f32', direction: 'write f32' },
@@ -25,9 +25,9 @@ export const muonMomentumKernel = template((variant: Variant) =>
  * The factor of one Newton-Schulz step X <- factor X, from `gram` = X Xᵀ [size, size] and its square. The step is
  * that of X divided by its norm, whose square is `squaredNorm` [1]. The coefficients are Keller Jordan's.
  */
-export const muonFactorKernel = template((variant: Variant) =>
+export const muonFactorKernel = template((capabilities: Capabilities) =>
   byItem(
-    { variant, cellSize: 1 },
+    { capabilities, cellSize: 1 },
     {
       name: 'muonFactor',
       buffers: { gram: 'read f32', gramSquared: 'read f32', squaredNorm: 'read f32', factor: 'write f32' },
@@ -41,9 +41,9 @@ export const muonFactorKernel = template((variant: Variant) =>
   ),
 );
 
-export const muonStepKernel = template((variant: Variant) =>
+export const muonStepKernel = template((capabilities: Capabilities) =>
   byItem(
-    { variant, cellSize: 1 },
+    { capabilities, cellSize: 1 },
     {
       name: 'muonStep',
       buffers: { direction: 'read f32', weights: 'write f32' },

@@ -8,7 +8,7 @@ import { unroll } from './kernel.ts';
 
 /** The sums that one workgroup makes. Rows and columns are multiples of `4 * cells`. */
 export interface HardwareTile {
-  readonly variant: 'hardware';
+  readonly kind: 'staged';
   readonly rows: number;
   readonly columns: number;
   /** The depth of a slab. */
@@ -30,7 +30,7 @@ interface Side {
   /** WGSL for the tile's first line, the number of lines in a part, and the index of a line's first term. */
   readonly firstLine: string;
   readonly lines: string;
-  readonly lineStart: (line: string) => string;
+  readonly lineStart: (part: string, line: string) => string;
 }
 
 /** Cells from one depth to the next. It is odd, so that stores along the depth fall in different banks. */
@@ -50,8 +50,8 @@ function staging(side: Side, depth: number, invocations: number) {
   let ${name}Cell = select(${name}Slot % ${width}u, ${name}Slot / ${depth}u, params.${buffer}DepthStride == 1u);
   let ${name}Term = select(${name}Slot / ${width}u, ${name}Slot % ${depth}u, params.${buffer}DepthStride == 1u);
   let ${name}InPart = ${side.firstLine} + ${name}Cell % ${cells}u + vec4u(0u, 1u, 2u, 3u) * ${cells}u;
-  let ${name}Lines = ${name}Cell / ${cells}u * ${side.lines} + min(${name}InPart, vec4u(${side.lines} - 1u));
-  let ${name}Starts = vec4u(${unroll(4, (line) => side.lineStart(`${name}Lines[${line}]`), ', ')});
+  let ${name}Lines = min(${name}InPart, vec4u(${side.lines} - 1u));
+  let ${name}Starts = vec4u(${unroll(4, (line) => side.lineStart(`${name}Cell / ${cells}u`, `${name}Lines[${line}]`), ', ')});
   var ${name} = vec4f();`,
     ),
     fetch: (first: string) =>
@@ -81,7 +81,7 @@ export function hardwareProduct(tile: HardwareTile, parts: number): string {
     start: 0,
     firstLine: 'firstRow',
     lines: 'block.rows',
-    lineStart: (row) => `block.leftStart + ${row} * params.leftRowStride`,
+    lineStart: (_, row) => `block.leftStart + ${row} * params.leftRowStride`,
   };
   const right: Side = {
     buffer: 'right',
@@ -90,7 +90,7 @@ export function hardwareProduct(tile: HardwareTile, parts: number): string {
     start: pitch(left) * depth,
     firstLine: 'firstColumn',
     lines: 'params.columns',
-    lineStart: (column) => `rightStart(group.z, ${column})`,
+    lineStart: (part, column) => `rightStart(group.z, ${part}, ${column})`,
   };
   const [down, across] = [left.cells / cells, right.cells / cells];
   const invocations = down * across * slices;
@@ -143,8 +143,8 @@ export function hardwareProduct(tile: HardwareTile, parts: number): string {
   return `
 var<workgroup> staged: array<vec4f, ${stagedCells}>;
 
-fn deliver(layer: u32, block: Block, row: u32, column: u32, sum: Sum) {
-  if (row < block.rows && column < params.columns) { finish(layer, row, column, sum + biasOf(layer, column)); }
+fn deliver(z: u32, block: Block, row: u32, column: u32, sum: Sum) {
+  if (row < block.rows && column < params.columns) { finish(z, row, column, sum); }
 }
 
 @compute @workgroup_size(${invocations})

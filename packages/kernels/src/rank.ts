@@ -1,113 +1,221 @@
-// From rows of scores to each row's k best allowed columns and their log-probabilities, in one reading of the scores.
-// A row is dealt out among several items, since a search may have a single row of 60,000 columns.
+// The k best columns of each row, in one reading of the scores. A row is cut into partitions that are ranked apart and
+// then merged, since a search may have a single row of 60,000 columns. For a search, some columns are masked, and the
+// scores become log-probabilities. Scores are compared as bits, so infinities and NaN are safe.
 
-import { template, type Variant } from './kernel.ts';
-import { byItem, byRow, EACH_CELL, teamReduction } from './spread.ts';
+import { type Capabilities, template, unroll } from './kernel.ts';
+import { byItem, byRow, EACH_CELL, laneReduction } from './spread.ts';
 
 /** Marks an empty place in a ranking. */
 export const NO_TOKEN = 0xffffffff;
-/** A score this low is never ranked. */
-export const IMPOSSIBLE = -1e29;
+/** A search never ranks a score this low. */
+const IMPOSSIBLE = -1e29;
 
-/** A hand, in words: its highest score, its sum of exponentials, its next unused pick, then k of (score, column). */
-export const HAND_HEADER = 3;
-const HANDS = `
-const NO_TOKEN = ${NO_TOKEN}u;
-const IMPOSSIBLE = ${IMPOSSIBLE};
-fn handAt(hand: u32) -> u32 { return hand * (${HAND_HEADER}u + 2u * params.k); }
-fn pickAt(hand: u32, place: u32) -> u32 { return handAt(hand) + ${HAND_HEADER}u + 2u * place; }
-fn handFloat(at: u32) -> f32 { return bitcast<f32>(hands[at]); }`;
+/** Before a partition's picks of (key, column): its largest score, its softmax's denominator, and the picks merged. */
+const HEADER_WORDS = 3;
+/** Vectors of four scores that are read in one turn. */
+const RUN = 4;
 
-/** An item is one hand: every `dealt`-th column of a row. `masks` has a bit a column, from the row's `maskStarts` on. */
-export const rankHandsKernel = template((variant: Variant) =>
-  byItem(
-    { variant, cellSize: 1 },
-    {
-      name: 'rankHands',
-      buffers: { scores: 'read f32', masks: 'read u32', maskStarts: 'read u32', hands: 'write u32' },
-      uniforms: { columns: 'u32', dealt: 'u32', k: 'u32' },
-      declarations: HANDS,
-      body: `
-  let row = index / params.dealt;
-  let maskStart = maskStarts[row];
-  for (var place = 0u; place < params.k; place++) {
-    hands[pickAt(index, place)] = bitcast<u32>(f32(IMPOSSIBLE));
-    hands[pickAt(index, place) + 1u] = NO_TOKEN;
-  }
-  var threshold = f32(IMPOSSIBLE);
-  var peak = f32(IMPOSSIBLE);
-  var sum = 0.0;
-  for (var column = index - row * params.dealt; column < params.columns; column += params.dealt) {
-    let score = scores[row * params.columns + column];
-    let ratio = exp(max(-abs(score - peak), -100.0));
-    sum = select(sum + ratio, sum * ratio + 1.0, score > peak);
-    peak = max(peak, score);
-    if (score > threshold) {
-      if (((masks[maskStart + column / 32u] >> (column % 32u)) & 1u) == 0u) { continue; }
-      var at = pickAt(index, params.k - 1u);
-      for (; at > pickAt(index, 0u) && handFloat(at - 2u) < score; at -= 2u) {
-        hands[at] = hands[at - 2u];
-        hands[at + 1u] = hands[at - 1u];
-      }
-      hands[at] = bitcast<u32>(score);
-      hands[at + 1u] = column;
-      threshold = handFloat(pickAt(index, params.k - 1u));
-    }
-  }
-  hands[handAt(index)] = bitcast<u32>(peak);
-  hands[handAt(index) + 1u] = bitcast<u32>(sum);
-  hands[handAt(index) + 2u] = 0u;`,
-    },
-  ),
-);
-
-/**
- * Merges a row's hands, which are its cells, into ranked [rows, k + 1] of (token, log-probability): the k best, ties
- * to the lower column, and last the row's `wanted` column. With `labelled`, a column's token is labels[column].
- */
-export const rankRowsKernel = template((variant: Variant) =>
-  byRow(
-    { variant, cellSize: 1 },
-    {
-      name: 'rankRows',
-      buffers: { scores: 'read f32', wanted: 'read u32', labels: 'read u32', hands: 'write u32', ranked: 'write u32' },
-      uniforms: { columns: 'u32', k: 'u32', normalise: 'u32', labelled: 'u32' },
-      declarations: `${HANDS}
-struct Pick { score: f32, column: u32 }
-fn better(a: Pick, b: Pick) -> Pick {
-  if (a.score > b.score || (a.score == b.score && a.column < b.column)) { return a; }
-  return b;
+/** How to cut up each of `rows` rows. Partitions give a device more to do at once, and cost more picks. */
+export function planRanking(capabilities: Capabilities, rows: number, columns: number, k: number, maxWords: number) {
+  const wanted = capabilities.parallelLanes ? Math.min(256, columns / 16) : Math.min(8 / rows, columns / 4096);
+  const partitions = Math.max(1, Math.min(Math.ceil(wanted), Math.floor(maxWords / (HEADER_WORDS + 2 * k))));
+  // A row that starts in the middle of a vector may touch one more.
+  const capacity = Math.min(k, 4 * Math.ceil((Math.ceil(columns / 4) + 1) / partitions));
+  return { partitions, capacity, rowWords: partitions * (HEADER_WORDS + 2 * capacity) };
 }
-${teamReduction(variant, 'teamBest', 'Pick', 'better(a, b)')}
-fn put(at: u32, column: u32, value: f32) {
-  ranked[2u * at] = select(column, labels[column], params.labelled != 0u && column != NO_TOKEN);
-  ranked[2u * at + 1u] = bitcast<u32>(value);
+
+const SIZES = { firstRow: 'u32', columns: 'u32', capacity: 'u32' } as const;
+const PARTITIONS = `
+const NO_TOKEN = ${NO_TOKEN}u;
+const IMPOSSIBLE = ${IMPOSSIBLE}f;
+fn headerAt(item: u32) -> u32 { return item * (${HEADER_WORDS}u + 2u * params.capacity); }
+fn pickAt(item: u32, place: u32) -> u32 { return headerAt(item) + ${HEADER_WORDS}u + 2u * place; }`;
+
+/** An item is one partition. `masks` has a bit for each column, from the row's `maskStarts` on. */
+export const rankPartitionsKernel = template((capabilities: Capabilities, searching: boolean) => {
+  const each = (code: (at: number) => string, separator?: string) => unroll(RUN, code, separator);
+  const largestOf = (of: (at: number) => string) => `max(max(${of(0)}, ${of(1)}), max(${of(2)}, ${of(3)}))`;
+  const rescale = `
+      let raised = max(runningMax, largest(${largestOf((at) => `bitcast<vec4f>(bits${at})`)}));
+      denominator *= share(vec4f(runningMax), raised);
+      runningMax = raised;`;
+  const absorb = `
+    denominator += ${each((at) => `share(bitcast<vec4f>(bits${at}), runningMax)`, ' + ')};`;
+  const isAllowed = '((masks[maskStarts[row] + column / 32u] >> (column % 32u)) & 1u) != 0u';
+  return byItem<string, string>(
+    { capabilities, cellSize: 4 },
+    {
+      name: 'rankPartitions',
+      heavy: true,
+      buffers: {
+        scores: 'read vec4u',
+        partitions: 'write u32',
+        ...(searching && { masks: 'read u32', maskStarts: 'read u32' }),
+      },
+      uniforms: { ...SIZES, cells: 'u32' },
+      declarations: `${PARTITIONS}
+const INFINITY = 0x7f800000;
+// Keys sort as their floats do, with the two zeros equal. Those of NaN are above all others.
+fn keysOf(bits: vec4u) -> vec4u {
+  let negative = bitcast<vec4i>(bits) >> vec4u(31u);
+  return bitcast<vec4u>(((bitcast<vec4i>(bits) & vec4i(0x7fffffff)) ^ negative) - negative + INFINITY);
+}
+fn share(score: vec4f, runningMax: f32) -> vec4f { return exp(${capabilities.parallelLanes ? 'max(score - runningMax, vec4f(-100.0))' : 'score - runningMax'}); }
+// What lies outside the partition or the row reads as a score that has no share.
+fn atEdge(cell: u32, end: u32, rowStart: u32) -> vec4u {
+  let nothing = bitcast<vec4u>(vec4f(-1e38));
+  if (cell >= end) { return nothing; }
+  return select(nothing, scores[cell], 4u * cell + vec4u(0u, 1u, 2u, 3u) - rowStart < vec4u(params.columns));
+}
+// Puts a pick in its place among the \`kept\` that there are. The last may drop out.
+fn insert(item: u32, kept: u32, key: u32, column: u32) {
+  var at = pickAt(item, min(kept, params.capacity - 1u));
+  for (; at > pickAt(item, 0u) && partitions[at - 2u] < key; at -= 2u) {
+    partitions[at] = partitions[at - 2u];
+    partitions[at + 1u] = partitions[at - 1u];
+  }
+  partitions[at] = key;
+  partitions[at + 1u] = column;
 }`,
       body: `
-  var highest = f32(IMPOSSIBLE);
-  ${EACH_CELL} { highest = max(highest, handFloat(handAt(first + cell))); }
-  let peak = select(0.0, teamMax(highest), params.normalise != 0u);
+  let row = params.firstRow + index / params.cells;
+  let rowStart = row * params.columns;
+  let firstCell = rowStart / 4u;
+  let endCell = (rowStart + params.columns + 3u) / 4u;
+  ${
+    capabilities.parallelLanes
+      ? `// Neighbouring invocations read neighbouring cells.
+  let stride = params.cells;
+  let start = firstCell + index % params.cells;
+  let end = endCell;`
+      : `const stride = 1u;
+  let span = (endCell - firstCell + params.cells - 1u) / params.cells;
+  let start = firstCell + index % params.cells * span;
+  let end = min(start + span, endCell);`
+  }
+  var kept = 0u;
+  var needed = ${searching ? 'keysOf(bitcast<vec4u>(vec4f(IMPOSSIBLE))).x + 1u' : '0u'};
+  var runningMax = IMPOSSIBLE;
+  var denominator = vec4f();
+  for (var cell = start; cell < end; cell += ${RUN}u * stride) {
+    ${each((at) => `var bits${at}: vec4u;`, ' ')}
+    if (cell > firstCell && cell + ${RUN - 1}u * stride + 1u < end) {
+      ${each((at) => `bits${at} = scores[cell + ${at}u * stride];`)}
+    } else {
+      ${each((at) => `bits${at} = atEdge(cell + ${at}u * stride, end, rowStart);`)}
+    }
+    // Few runs hold anything worth keeping. A new largest score always is.
+    if (any(${largestOf((at) => `keysOf(bits${at})`)} >= vec4u(needed))) {${searching ? rescale : ''}
+      for (var within = cell; within < min(cell + ${RUN}u * stride, end); within += stride) {
+        let keys = min(keysOf(scores[within]), vec4u(2u * INFINITY + 1u));
+        for (var part = 0u; part < 4u && any(keys >= vec4u(needed)); part++) {
+          let column = 4u * within + part - rowStart;
+          if (keys[part] >= needed && column < params.columns${searching ? ` && ${isAllowed}` : ''}) {
+            insert(index, kept, keys[part], column);
+            kept = min(kept + 1u, params.capacity);
+            if (kept == params.capacity) { needed = partitions[pickAt(index, kept - 1u)] + 1u; }
+          }
+        }
+      }
+    }${searching ? absorb : ''}
+  }
+  if (kept < params.capacity) { partitions[pickAt(index, kept) + 1u] = NO_TOKEN; }
+  partitions[headerAt(index)] = bitcast<u32>(runningMax);
+  partitions[headerAt(index) + 1u] = bitcast<u32>(total(denominator));
+  partitions[headerAt(index) + 2u] = 0u;`,
+    },
+  );
+});
+
+/** The k largest go to `values` and `indices` [rows, k]. */
+const FOR_TOP_K = {
+  buffers: { values: 'write u32', indices: 'write u32' },
+  uniforms: {},
+  put: `
+fn put(row: u32, place: u32, column: u32) {
+  values[row * params.k + place] = scores[row * params.columns + column];
+  indices[row * params.k + place] = column;
+}`,
+  before: '',
+  after: '',
+} as const;
+
+/**
+ * `ranked` [rows, k + 1] gets (token, log-probability): the k best, and last the row's `wanted` column. With
+ * `labelled`, a column's token is labels[column].
+ */
+const FOR_SEARCH = {
+  buffers: { wanted: 'read u32', labels: 'read u32', ranked: 'write u32' },
+  uniforms: { normalise: 'u32', labelled: 'u32' },
+  put: `
+var<private> rowMax: f32;
+var<private> logDenominator: f32;
+fn header(item: u32, word: u32) -> f32 { return bitcast<f32>(partitions[headerAt(item) + word]); }
+fn put(row: u32, place: u32, column: u32) {
+  let at = 2u * (row * (params.k + 1u) + place);
+  var token = column;
+  var score = IMPOSSIBLE;
+  if (column != NO_TOKEN) {
+    score = bitcast<f32>(scores[row * params.columns + column]);
+    if (params.labelled != 0u) { token = labels[column]; }
+  }
+  ranked[at] = token;
+  ranked[at + 1u] = bitcast<u32>(score - rowMax - logDenominator);
+}`,
+  before: `
+  var highest = IMPOSSIBLE;
+  ${EACH_CELL} { highest = max(highest, header(first + cell, 0u)); }
+  rowMax = select(0.0, laneMax(highest), params.normalise != 0u);
   var sum = 0.0;
-  ${EACH_CELL} {
-    let hand = handAt(first + cell);
-    sum += handFloat(hand + 1u) * exp(clamp(handFloat(hand) - peak, -100.0, 0.0));
-  }
-  let logSum = select(0.0, log(teamSum(sum)), params.normalise != 0u);
+  ${EACH_CELL} { sum += header(first + cell, 1u) * exp(clamp(header(first + cell, 0u) - rowMax, -100.0, 0.0)); }
+  logDenominator = select(0.0, log(laneSum(sum)), params.normalise != 0u);`,
+  after: 'if (lane == 0u) { put(params.firstRow + row, params.k, wanted[params.firstRow + row]); }',
+} as const;
+
+/** Merges a row's partitions, which are its cells: best first, with ties to the lower column. */
+export const rankMergeKernel = template((capabilities: Capabilities, searching: boolean) => {
+  const { buffers, uniforms, put, before, after } = searching ? FOR_SEARCH : FOR_TOP_K;
+  return byRow<string, string>(
+    { capabilities, cellSize: 1 },
+    {
+      name: 'rankMerge',
+      buffers: { scores: 'read u32', partitions: 'write u32', ...buffers },
+      uniforms: { ...SIZES, k: 'u32', ...uniforms },
+      declarations: `${PARTITIONS}${put}
+// A pick is (key, column).
+fn beats(a: vec2u, b: vec2u) -> bool { return (a.x > b.x) | ((a.x == b.x) & (a.y < b.y)); }
+${laneReduction(capabilities, 'laneBest', 'vec2u', 'select(b, a, beats(a, b))')}`,
+      body: `${before}
   for (var place = 0u; place < params.k; place++) {
-    var mine = Pick(IMPOSSIBLE, NO_TOKEN);
+    var mine = vec2u(0u, NO_TOKEN);
+    var source = 0u;
     ${EACH_CELL} {
-      let at = pickAt(first + cell, hands[handAt(first + cell) + 2u]);
-      mine = better(mine, Pick(handFloat(at), hands[at + 1u]));
+      let merged = partitions[headerAt(first + cell) + 2u];
+      if (merged == params.capacity) { continue; }
+      let pick = vec2u(partitions[pickAt(first + cell, merged)], partitions[pickAt(first + cell, merged) + 1u]);
+      if (pick.y != NO_TOKEN && beats(pick, mine)) {
+        mine = pick;
+        source = first + cell;
+      }
     }
-    let best = teamBest(mine);
-    if (best.column != NO_TOKEN && best.column == mine.column) {
-      hands[handAt(first + best.column % params.cells) + 2u] += 1u;
-    }
-    if (member == 0u) { put(row * (params.k + 1u) + place, best.column, best.score - peak - logSum); }
+    let best = laneBest(mine);
+    if (best.y != NO_TOKEN && best.y == mine.y) { partitions[headerAt(source) + 2u] += 1u; }
+    if (lane == 0u) { put(params.firstRow + row, place, best.y); }
   }
-  if (member == 0u) {
-    put(row * (params.k + 1u) + params.k, wanted[row], scores[row * params.columns + wanted[row]] - peak - logSum);
-  }`,
+  ${after}`,
+    },
+  );
+});
+
+/** Puts each pick's gradient in its column of a zeroed tensor. An item is one pick. */
+export const topKBackwardKernel = template((capabilities: Capabilities) =>
+  byItem(
+    { capabilities, cellSize: 1 },
+    {
+      name: 'topKBackward',
+      buffers: { gradient: 'read f32', indices: 'read u32', inputGradient: 'write f32' },
+      uniforms: { k: 'u32', columns: 'u32' },
+      body: 'inputGradient[index / params.k * params.columns + indices[index]] = gradient[index];',
     },
   ),
 );

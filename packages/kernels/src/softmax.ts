@@ -6,29 +6,29 @@ import { byRow, cellType, EACH_CELL, type Layout } from './spread.ts';
 /** A loop of an online softmax that takes `count` cells a turn. They share one rescaling, and their loads overlap. */
 function absorbCells(count: number): string {
   return `
-  for (; next + ${count - 1}u * TEAM < params.cells; next += ${count}u * TEAM) {
-    ${unroll(count, (at) => `let logit${at} = logits[first + next + ${at}u * TEAM];`)}
-    var peaks = Cell(runningPeak);
-    ${unroll(count, (at) => `peaks = max(peaks, logit${at});`)}
-    let raised = largest(peaks);
-    mass = mass * exp(runningPeak - raised) + total(${unroll(count, (at) => `exp(logit${at} - raised)`, ' + ')});
-    runningPeak = raised;
+  for (; next + ${count - 1}u * LANES < params.cells; next += ${count}u * LANES) {
+    ${unroll(count, (at) => `let logit${at} = logits[first + next + ${at}u * LANES];`)}
+    var maxima = Cell(runningMax);
+    ${unroll(count, (at) => `maxima = max(maxima, logit${at});`)}
+    let raised = largest(maxima);
+    denominator = denominator * exp(runningMax - raised) + total(${unroll(count, (at) => `exp(logit${at} - raised)`, ' + ')});
+    runningMax = raised;
     spread += total(${unroll(count, (at) => `(logit${at} - origin)`, ' + ')});
   }`;
 }
 
 /**
- * Reads a row once, and defines `peak` (its largest logit), `logMass` (the log of the sum of exp(logit - peak)) and
- * `spread` (this member's part of the sum of logit - origin). Sums of distances keep their digits far from zero.
+ * Reads a row once, and defines `rowMax` (its largest logit), `logDenominator` (the log of the sum of exp(logit - rowMax)) and
+ * `spread` (this lane's part of the sum of logit - origin). Sums of distances keep their digits far from zero.
  */
 const NORMALISE = `
   let origin = largest(logits[first]);
-  var runningPeak = origin;
-  var mass = 0.0;
+  var runningMax = origin;
+  var denominator = 0.0;
   var spread = 0.0;
-  var next = member;${absorbCells(4)}${absorbCells(1)}
-  let peak = teamMax(runningPeak);
-  let logMass = log(teamSum(mass * exp(runningPeak - peak)));`;
+  var next = lane;${absorbCells(4)}${absorbCells(1)}
+  let rowMax = laneMax(runningMax);
+  let logDenominator = log(laneSum(denominator * exp(runningMax - rowMax)));`;
 
 export const softmaxKernel = template((layout: Layout, log: boolean) =>
   byRow(layout, {
@@ -36,7 +36,7 @@ export const softmaxKernel = template((layout: Layout, log: boolean) =>
     buffers: { logits: `read ${cellType(layout)}`, output: `write ${cellType(layout)}` },
     uniforms: {},
     body: `${NORMALISE}
-  ${EACH_CELL} { output[first + cell] = ${log ? '' : 'exp'}((logits[first + cell] - peak) - logMass); }`,
+  ${EACH_CELL} { output[first + cell] = ${log ? '' : 'exp'}((logits[first + cell] - rowMax) - logDenominator); }`,
   }),
 );
 
@@ -52,7 +52,7 @@ fn byLogProbability(at: u32) -> Cell { return ${log ? 'gradient[at]' : 'gradient
     body: `
   var part = 0.0;
   ${EACH_CELL} { part += total(byLogProbability(first + cell)); }
-  let sum = teamSum(part);
+  let sum = laneSum(part);
   ${EACH_CELL} { logitsGradient[first + cell] = byLogProbability(first + cell) - probability(first + cell) * sum; }`,
   });
 });
@@ -71,16 +71,16 @@ export const crossEntropyKernel = template((layout: Layout) =>
     uniforms: { smoothing: 'f32' },
     body: `${NORMALISE}
   let wanted = targets[row];
-  var shortfall = peak - component(logits[first + wanted / CELL_SIZE], wanted);
+  var shortfall = rowMax - component(logits[first + wanted / CELL_SIZE], wanted);
   // A branch, because the sum of masked logits can overflow, and zero times that is not zero.
   if (params.smoothing > 0.0) {
-    let meanShortfall = (peak - origin) - teamSum(spread) / columns;
+    let meanShortfall = (rowMax - origin) - laneSum(spread) / columns;
     shortfall = (1.0 - params.smoothing) * shortfall + params.smoothing * meanShortfall;
   }
-  if (member == 0u) {
-    losses[row] = weights[row] * (shortfall + logMass);
-    normalisers[2u * row] = peak;
-    normalisers[2u * row + 1u] = logMass;
+  if (lane == 0u) {
+    losses[row] = weights[row] * (shortfall + logDenominator);
+    normalisers[2u * row] = rowMax;
+    normalisers[2u * row + 1u] = logDenominator;
   }`,
   }),
 );
@@ -99,13 +99,13 @@ export const crossEntropyBackwardKernel = template((layout: Layout) =>
     uniforms: { smoothing: 'f32' },
     body: `
   let wanted = targets[row];
-  let peak = normalisers[2u * row];
-  let logMass = normalisers[2u * row + 1u];
+  let rowMax = normalisers[2u * row];
+  let logDenominator = normalisers[2u * row + 1u];
   let scale = weights[row] * gradient[row];
   let everyClass = params.smoothing / columns;
   let wantedClass = 1.0 - params.smoothing;
   ${EACH_CELL} {
-    let probability = exp((logits[first + cell] - peak) - logMass);
+    let probability = exp((logits[first + cell] - rowMax) - logDenominator);
     logitsGradient[first + cell] = scale * (probability - everyClass - wantedClass * oneHot(cell, wanted));
   }`,
   }),

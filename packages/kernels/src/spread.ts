@@ -1,12 +1,12 @@
 // The two ways in which kernels other than matrix products spread their work: by item and by row.
-// A kernel supplies a body; the entry point and the reductions that suit the variant come from here.
+// A kernel supplies a body; the entry point and the reductions that suit the device come from here.
 
 import { wgsl } from 'wgsl-preprocessor/wgsl-preprocessor.js';
-import type { Kernel, Variant } from './kernel.ts';
+import type { Capabilities, Kernel } from './kernel.ts';
 
 /** Rows are read in cells of four floats if their length allows it, and of one if not. */
 export interface Layout {
-  readonly variant: Variant;
+  readonly capabilities: Capabilities;
   readonly cellSize: 1 | 4;
 }
 
@@ -20,12 +20,9 @@ interface Definition<Buffer extends string, Uniform extends string> extends Omit
   /** Functions and constants that the body uses. */
   readonly declarations?: string;
   readonly body: string;
+  /** An item is much work. Where a workgroup runs on one core, it then has a single item. */
+  readonly heavy?: boolean;
 }
-
-const ITEMS_PER_GROUP = { hardware: 128, software: 64 };
-/** A GPU shares a row among a workgroup. Barriers are slow in software, so there an invocation has a row to itself. */
-const HARDWARE_TEAM = 128;
-const SOFTWARE_ROWS_PER_GROUP = 16;
 
 export function cellType({ cellSize }: Layout): 'f32' | 'vec4f' {
   return cellSize === 4 ? 'vec4f' : 'f32';
@@ -50,22 +47,22 @@ fn oneHot(cell: u32, column: u32) -> Cell { return Cell(cell == column); }
 }
 
 /**
- * WGSL for `name(value)`, which gives every member of a row's team the combination of all their values.
+ * WGSL for `name(value)`, which gives each of a row's lanes the combination of all their values.
  * `combined` is an expression in `a` and `b`. The order is fixed, so sums are the same on every run.
  */
-export function teamReduction(variant: Variant, name: string, type: string, combined: string): string {
-  if (variant === 'software') return `fn ${name}(value: ${type}) -> ${type} { return value; }`;
+export function laneReduction(capabilities: Capabilities, name: string, type: string, combined: string): string {
+  if (!capabilities.parallelLanes) return `fn ${name}(value: ${type}) -> ${type} { return value; }`;
   return `
-var<workgroup> ${name}Slots: array<${type}, TEAM>;
+var<workgroup> ${name}Slots: array<${type}, LANES>;
 fn ${name}(value: ${type}) -> ${type} {
   workgroupBarrier(); // The result of an earlier call may still be being read.
-  ${name}Slots[member] = value;
-  for (var reach = TEAM / 2u; reach > 0u; reach /= 2u) {
+  ${name}Slots[lane] = value;
+  for (var reach = LANES / 2u; reach > 0u; reach /= 2u) {
     workgroupBarrier();
-    if (member < reach) {
-      let a = ${name}Slots[member];
-      let b = ${name}Slots[member + reach];
-      ${name}Slots[member] = ${combined};
+    if (lane < reach) {
+      let a = ${name}Slots[lane];
+      let b = ${name}Slots[lane + reach];
+      ${name}Slots[lane] = ${combined};
     }
   }
   workgroupBarrier();
@@ -84,7 +81,7 @@ ${declarations}
 fn main(
   @builtin(workgroup_id) group: vec3u,
   @builtin(num_workgroups) groups: vec3u,
-  @builtin(local_invocation_index) lane: u32,
+  @builtin(local_invocation_index) invocation: u32,
 ) {${spread.opening}${body}
 }`;
   return { name, buffers, uniforms: { ...uniforms, count: 'u32' }, code, countPerGroup: spread.countPerGroup };
@@ -95,46 +92,38 @@ export function byItem<Buffer extends string, Uniform extends string>(
   layout: Layout,
   definition: Definition<Buffer, Uniform>,
 ): SpreadKernel<Buffer, Uniform> {
-  const groupSize = ITEMS_PER_GROUP[layout.variant];
+  const { parallelLanes, groupSize: usual } = layout.capabilities;
+  const groupSize = definition.heavy && !parallelLanes ? 1 : usual;
   const opening = `
-  let index = flatGroup(group, groups) * ${groupSize}u + lane;
+  let index = flatGroup(group, groups) * ${groupSize}u + invocation;
   if (index >= params.count) { return; }`;
   return assemble(layout, definition, { groupSize, countPerGroup: groupSize, opening });
 }
 
-/** The head of a loop in which a team's members share the cells of a row. The cell's place is `first + cell`. */
-export const EACH_CELL = 'for (var cell = member; cell < params.cells; cell += TEAM)';
+/** The head of a loop in which the lanes share the cells of a row. The cell's place is `first + cell`. */
+export const EACH_CELL = 'for (var cell = lane; cell < params.cells; cell += LANES)';
 
-/** Runs the body for each `row` of `params.cells` cells, in `TEAM` invocations that are numbered by `member`. */
+/** Runs the body for each `row` of `params.cells` cells, in a workgroup of `LANES` invocations, numbered by `lane`. */
 export function byRow<Buffer extends string, Uniform extends string>(
   layout: Layout,
   definition: Definition<Buffer, Uniform>,
 ): SpreadKernel<Buffer, Uniform | 'cells'> {
-  const hardware = layout.variant === 'hardware';
-  const declarations = wgsl`
-#if ${hardware}
-const TEAM = ${HARDWARE_TEAM}u;
-var<private> member: u32;
-#else
-const TEAM = 1u;
-const member = 0u;
-#endif
-${teamReduction(layout.variant, 'teamSum', 'f32', 'a + b')}
-${teamReduction(layout.variant, 'teamMax', 'f32', 'max(a, b)')}`;
-  const opening = wgsl`
-#if ${hardware}
-  member = lane;
+  const { capabilities } = layout;
+  const groupSize = capabilities.parallelLanes ? capabilities.groupSize : 1;
+  const declarations = `
+const LANES = ${groupSize}u;
+${groupSize > 1 ? 'var<private> lane: u32;' : 'const lane = 0u;'}
+${laneReduction(capabilities, 'laneSum', 'f32', 'a + b')}
+${laneReduction(capabilities, 'laneMax', 'f32', 'max(a, b)')}`;
+  const opening = `
+  ${groupSize > 1 ? 'lane = invocation;' : ''}
   let row = flatGroup(group, groups);
-#else
-  let row = flatGroup(group, groups) * ${SOFTWARE_ROWS_PER_GROUP}u + lane;
-#endif
   if (row >= params.count) { return; }
   let first = row * params.cells;
   let columns = f32(params.cells * CELL_SIZE);`;
-  const groupSize = hardware ? HARDWARE_TEAM : SOFTWARE_ROWS_PER_GROUP;
   return assemble<Buffer, Uniform | 'cells'>(
     layout,
     { ...definition, uniforms: { ...definition.uniforms, cells: 'u32' } },
-    { groupSize, countPerGroup: hardware ? 1 : groupSize, declarations, opening },
+    { groupSize, countPerGroup: 1, declarations, opening },
   );
 }

@@ -1,43 +1,56 @@
-// `foreword doctor`: shows which WebGPU drivers work here, and with --fix installs what is missing.
+// `foreword doctor`: shows what Foreword computes on and which WebGPU drivers it tried, and with --fix installs what
+// is missing.
+import { type DeviceChoice, messageOf } from '@foreword/core';
 import {
   type AdapterSearch,
   cacheFolder,
   installAdapter,
-  noAdapterMessage,
+  mayHaveGpu,
+  openGpu,
   searchAdapters,
   unusedGpuAdvice,
 } from '@foreword/core/node';
 import { Command } from 'commander';
+import { backendOption } from '../session.ts';
+
+interface DoctorFlags extends Pick<DeviceChoice, 'backend'> {
+  fix?: true;
+  quiet?: true;
+}
 
 /** Dawn follows each warning with the lines of its own source that raised it, which tell a user nothing. */
 function reasonsIn(log: string): string[] {
   return [...new Set(log.split('\n').filter((line) => line.trim() && !/^\s+at /.test(line)))];
 }
 
-function report({ attempts, best }: AdapterSearch): string[] {
-  const lines = [`Node ${process.versions.node} on ${process.platform} ${process.arch}`, `Cache: ${cacheFolder()}`];
-  for (const { source, adapter, log } of attempts) {
-    lines.push(`Tried ${source}: ${adapter ? 'works' : 'no adapter'}`);
-    if (!adapter) lines.push(...reasonsIn(log).map((reason) => `  ${reason}`));
-  }
-  if (best) lines.push(`Adapter: ${best.adapter.name} (${best.adapter.software ? 'software' : 'hardware'})`);
-  return lines;
+function attemptsOf({ attempts }: AdapterSearch): string[] {
+  return attempts.flatMap(({ source, adapter, log }) => [
+    `Tried ${source}: ${adapter ? 'works' : 'no adapter'}`,
+    ...(adapter ? [] : reasonsIn(log).map((reason) => `  ${reason}`)),
+  ]);
+}
+
+async function doctor({ backend = 'auto', fix, quiet }: DoctorFlags): Promise<void> {
+  const tell = (...lines: string[]) => quiet || lines.length === 0 || console.log(lines.join('\n'));
+  tell(`Node ${process.versions.node} on ${process.platform} ${process.arch}`, `Cache: ${cacheFolder()}`);
+  if (backend === 'webgpu' || (backend === 'auto' && mayHaveGpu())) {
+    const search = fix ? installAdapter(console.error, { software: backend === 'webgpu' }) : searchAdapters();
+    tell(...(await search.then(attemptsOf, (error) => [messageOf(error)])));
+  } else if (backend === 'auto') tell('This machine has no GPU.');
+
+  const gpu = await openGpu({ backend });
+  gpu.destroy();
+  const { name, software } = gpu.adapter;
+  tell(`Adapter: ${name} (${software ? 'software' : 'hardware'})`);
+  const advice = software && backend !== 'cpu' && unusedGpuAdvice();
+  if (advice) console.error(advice);
 }
 
 export function doctorCommand(): Command {
   return new Command('doctor')
-    .description('check which WebGPU adapter is in use, and mend it')
-    .option('--fix', 'install a Vulkan loader or a software adapter into the cache folder, if one would help')
+    .description('check what Foreword computes on, and mend it')
+    .addOption(backendOption())
+    .option('--fix', 'install a Vulkan loader for a GPU, or with --backend webgpu a software adapter, if it would help')
     .option('--quiet', 'say only what is installed and what is wrong')
-    .action(async ({ fix, quiet }: { fix?: true; quiet?: true }) => {
-      const search = await (fix ? installAdapter(console.error) : searchAdapters());
-      if (!quiet) console.log(report(search).join('\n'));
-      if (!search.best) {
-        console.error(noAdapterMessage(search));
-        process.exitCode = 2;
-        return;
-      }
-      const advice = search.best.adapter.software && unusedGpuAdvice();
-      if (advice) console.error(advice);
-    });
+    .action(doctor);
 }

@@ -122,6 +122,8 @@ function blankCommand(formats?: string[]): Command {
     .addOption(
       new Option('--queue <url>', 'hand the work to workers, through Redis or Valkey').conflicts([
         'adapter',
+        'backend',
+        'threads',
         'requireGpu',
       ]),
     );

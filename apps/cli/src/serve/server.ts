@@ -80,7 +80,9 @@ export async function startServer(
   let isStopping = false;
 
   const app = new Hono()
-    .use(secureHeaders({ strictTransportSecurity: false }), hostGuard(host, allowHost), originGuard(allowOrigin))
+    // With the default opener policy, the embedder policy isolates the app's pages, which lets them use threads.
+    .use(secureHeaders({ strictTransportSecurity: false, crossOriginEmbedderPolicy: true }))
+    .use(hostGuard(host, allowHost), originGuard(allowOrigin))
     .use(async (c, next) => {
       if (isStopping) refuse(503, 'The server is stopping.');
       await next();

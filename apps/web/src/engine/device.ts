@@ -1,14 +1,14 @@
-// The one GPU device that all models share, opened again whenever it is lost.
+// The one device that all models share, opened again whenever it is lost.
 
-import { Gpu, GpuError } from '@foreword/core';
+import { type AdapterDescription, type Gpu, GpuError } from '@foreword/core';
+import { cpuAdapter, openGpu } from '@foreword/core/browser';
 
 let current: Promise<Gpu> | undefined;
 const abandoned = new WeakSet<Gpu>();
 
 async function open(): Promise<Gpu> {
-  if (!navigator.gpu) throw new GpuError('This browser has no WebGPU.');
-  const gpu = await Gpu.open(navigator.gpu);
-  void gpu.device.lost.then(() => abandon(gpu));
+  const gpu = await openGpu();
+  void gpu.lost.then(() => abandon(gpu));
   return gpu;
 }
 
@@ -17,6 +17,15 @@ function abandon(gpu: Gpu): void {
   abandoned.add(gpu);
   current = undefined;
   gpu.destroy();
+}
+
+/** Fetches nothing, since the page may never run a model. */
+export async function findAdapter(): Promise<AdapterDescription> {
+  // Other pages can neither check a model's files nor store them.
+  if (!isSecureContext) throw new GpuError('They need a secure page. Open this one by HTTPS, or on localhost.');
+  const hardware = await openGpu({ requireHardware: true }).catch(() => undefined);
+  hardware?.destroy();
+  return hardware?.adapter ?? cpuAdapter();
 }
 
 export function currentGpu(): Promise<Gpu> {

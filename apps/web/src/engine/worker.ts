@@ -3,7 +3,7 @@
 import type { Input, Progress, Result } from '@foreword/core';
 import { type Job, serve } from '../jobs.ts';
 import { Channel, type Choice } from './channel.ts';
-import { currentGpu } from './device.ts';
+import { findAdapter } from './device.ts';
 import { addFolder, addUrl, blobFolder } from './shelf.ts';
 
 const channels = { translate: new Channel(), listen: new Channel(), captions: new Channel(), explore: new Channel() };
@@ -14,7 +14,7 @@ export interface ModelUse extends Choice {
 }
 
 const tasks = {
-  adapter: async () => (await currentGpu()).adapter,
+  adapter: findAdapter,
 
   load: (job: Job<Progress>, use: ModelUse) => channels[use.channel].load(job, use),
   release: (_job: Job, channel: ModelUse['channel']) => channels[channel].release(),

@@ -88,7 +88,7 @@ export function Models() {
         <p class="notice">
           The adapter is <strong>{found.name}</strong>.{' '}
           {found.software
-            ? 'It is software, not a GPU, so large models will be slow. Turn on graphics acceleration in the browser’s settings.'
+            ? 'This browser offers no GPU, so models run on the processor. Turning on graphics acceleration in its settings may give one.'
             : 'Models run on this GPU.'}
         </p>
       )}

@@ -1,4 +1,4 @@
-export { noAdapterMessage, unusedGpuAdvice } from './adapter/advice.ts';
+export { mayHaveGpu, unusedGpuAdvice } from './adapter/advice.ts';
 export { installAdapter } from './adapter/install.ts';
 export { findWebGpu, openGpu } from './adapter/open.ts';
 export { cacheFolder } from './adapter/places.ts';

@@ -90,7 +90,7 @@ function poolInOneBinding(
     const [, carriedRow] = attentionCarryShape(packing.batch, width, views);
     const flags = { resumes: initial ? 1 : 0, saves: final ? 1 : 0 };
     const forShares = { ...flags, count: packing.batch * views, carriedRow, views, width };
-    runSpread(gpu, poolSharesKernel(gpu.variant), { ...buffers, scores }, forShares);
+    runSpread(gpu, poolSharesKernel(gpu.capabilities), { ...buffers, scores }, forShares);
     const forMeans = { ...flags, count: packing.batch * strips, carriedRow: carriedRow / tiling.cellSize, strips };
     runSpread(gpu, poolKernel(tiling), { ...buffers, states, output }, forMeans);
   });
@@ -102,7 +102,7 @@ function poolInOneBinding(
     const buffers = { ...saved, states, gradient, statesGradient, scoreParts: parts };
     runSpread(gpu, poolBackwardKernel(tiling), buffers, { count: packing.batch * strips, strips });
     const uniforms = { count: rows * views, terms: strips, inner: views, accumulate: 0 };
-    runSpread(gpu, sumPartsKernel(gpu.variant), { parts, sums }, uniforms);
+    runSpread(gpu, sumPartsKernel(gpu.capabilities), { parts, sums }, uniforms);
     parts.dispose();
     return [statesGradient, sums];
   });

@@ -1,15 +1,15 @@
 // Multi-head scaled dot-product attention over ragged batches. Rows lie sequence after sequence, with no padding.
 
 import {
+  attentionDeltaKernel,
   attentionKernel,
   attentionMemoryBackwardKernel,
-  attentionNotesKernel,
   attentionQueryBackwardKernel,
   attentionWeightsKernel,
 } from '@foreword/kernels';
 import { needsGradient, withBackward } from '../runtime/tape.ts';
 import type { Tensor } from '../runtime/tensor.ts';
-import { columnSums } from './multiply.ts';
+import { columnSums } from './product.ts';
 import { requireShape, runSpread } from './spread.ts';
 
 export interface HeadOptions {
@@ -41,18 +41,20 @@ export function attention(query: Tensor, memory: Tensor, options: AttentionOptio
   const spans = gpu.upload(
     eachPosition(lengths, memoryLengths, (first, count, position) => [first, causal ? position + 1 : count, position]),
   );
-  const { output, notes } = attendSpans(query, memory, { spans }, options);
-  if (!needsGradient(query, memory, bias)) for (const tensor of [spans, notes]) tensor.dispose();
+  const { output, logSumExp } = attendSpans(query, memory, { spans }, options);
+  if (!needsGradient(query, memory, bias)) for (const tensor of [spans, logSumExp]) tensor.dispose();
 
   return withBackward(output, [query, memory, bias], (gradient) => {
     const { form, sizes } = describeHeads(query, memory, options);
     const count = query.rows * heads;
-    runSpread(gpu, attentionNotesKernel(gpu.variant), { output, gradient, notes }, { count, cells: headSize / 4 });
+    const statistics = gpu.empty([query.rows, heads, 2]);
+    const forDelta = { output, gradient, logSumExp, statistics };
+    runSpread(gpu, attentionDeltaKernel(gpu.capabilities), forDelta, { count, cells: headSize / 4 });
     const queryGradient = gpu.empty(query.shape);
     const memoryGradient = query === memory ? queryGradient : gpu.empty(memory.shape);
     const biasParts = bias && gpu.zeros([query.rows, bias.size]);
     // A kernel without a bias binds neither of its buffers.
-    const buffers = { query, memory, notes, gradient, bias: bias ?? query, biasParts: biasParts ?? query };
+    const buffers = { query, memory, statistics, gradient, bias: bias ?? query, biasParts: biasParts ?? query };
     runSpread(gpu, attentionQueryBackwardKernel(form), { ...buffers, spans, queryGradient }, { ...sizes, count });
     const readers = eachPosition(memoryLengths, lengths, (first, count, position) =>
       causal ? [first + position, count - position, position, position] : [first, count, position],
@@ -74,7 +76,7 @@ export function attendSpans(query: Tensor, memory: Tensor, { spans, paths }: Sig
   const { gpu, rows } = query;
   const { heads, headSize, bias } = options;
   const { form, sizes } = describeHeads(query, memory, options);
-  const results = { output: gpu.empty([rows, heads * headSize]), notes: gpu.empty([rows, heads, 2]) };
+  const results = { output: gpu.empty([rows, heads * headSize]), logSumExp: gpu.empty([rows, heads]) };
   const buffers = { query, memory, spans, bias: bias ?? query, paths: paths ?? spans, ...results };
   runSpread(gpu, attentionKernel(form, paths !== undefined), buffers, { ...sizes, count: rows * heads });
   return results;
@@ -89,20 +91,20 @@ export function attentionWeights(
 ): Tensor {
   const { gpu } = query;
   const { form, sizes } = describeHeads(query, memory, options);
-  const { notes } = attendSpans(query, memory, { spans }, options);
+  const { logSumExp } = attendSpans(query, memory, { spans }, options);
   const weights = gpu.empty([query.rows, options.stride]);
   const uniforms = { heads: sizes.heads, scale: sizes.scale, stride: options.stride, count: weights.size };
-  runSpread(gpu, attentionWeightsKernel(form), { query, memory, spans, notes, weights }, uniforms);
+  runSpread(gpu, attentionWeightsKernel(form), { query, memory, spans, logSumExp, weights }, uniforms);
   return weights;
 }
 
 function describeHeads(query: Tensor, memory: Tensor, { heads, headSize, bias, scale }: HeadOptions) {
   return {
-    form: { variant: query.gpu.variant, headSize, biased: bias !== undefined },
+    form: { capabilities: query.gpu.capabilities, headSize, biased: bias !== undefined },
     sizes: {
       heads,
-      queryCells: query.columns / 4,
-      memoryCells: memory.columns / 4,
+      queryStride: query.columns / headSize,
+      memoryStride: memory.columns / headSize,
       reach: bias ? (bias.size / heads - 1) / 2 : 0,
       scale: scale ?? headSize ** -0.5,
     },

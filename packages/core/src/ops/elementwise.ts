@@ -1,19 +1,31 @@
 // Ops that treat each element on its own.
 
-import { addKernel, dropoutKernel } from '@foreword/kernels';
+import { binaryKernel, dropoutKernel } from '@foreword/kernels';
 import { withBackward } from '../runtime/tape.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { eachRange, requireShape, runSpread } from './spread.ts';
 
-/** The sum of two tensors of one shape. */
-export function add(a: Tensor, b: Tensor): Tensor {
-  requireShape('add: the second tensor', b, a.shape);
+function combine(a: Tensor, operator: '+' | '*', b: Tensor): Tensor {
   const { gpu } = a;
   const output = gpu.empty(a.shape);
   eachRange({ a, b, output }, (buffers, { count }) =>
-    runSpread(gpu, addKernel(gpu.variant), buffers, { count: Math.ceil((count * a.columns) / 4) }),
+    runSpread(gpu, binaryKernel(gpu.capabilities, operator), buffers, { count: Math.ceil((count * a.columns) / 4) }),
   );
-  return withBackward(output, [a, b], (gradient) => [gradient, gradient]);
+  return output;
+}
+
+/** The sum of two tensors of one shape. */
+export function add(a: Tensor, b: Tensor): Tensor {
+  requireShape('add: the second tensor', b, a.shape);
+  return withBackward(combine(a, '+', b), [a, b], (gradient) => [gradient, gradient]);
+}
+
+/** The product, element by element, of two tensors of one shape. */
+export function multiply(a: Tensor, b: Tensor): Tensor {
+  requireShape('multiply: the second tensor', b, a.shape);
+  return withBackward(combine(a, '*', b), [a, b], (gradient, needed) =>
+    [b, a].map((other, at) => (needed[at] ? combine(gradient, '*', other) : undefined)),
+  );
 }
 
 /**
@@ -27,7 +39,7 @@ export function dropout(input: Tensor, rate: number, seed: number): Tensor {
   const { gpu, columns } = input;
   const output = gpu.empty(input.shape);
   eachRange({ input, output }, (buffers, { start, count }) =>
-    runSpread(gpu, dropoutKernel(gpu.variant), buffers, {
+    runSpread(gpu, dropoutKernel(gpu.capabilities), buffers, {
       count: Math.ceil((count * columns) / 4),
       start: start * columns,
       seedLow: seed >>> 0,

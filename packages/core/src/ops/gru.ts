@@ -2,24 +2,21 @@
 
 import {
   type GruStep,
-  gruResidentBackwardKernel,
-  gruResidentKernel,
   gruStepBackwardKernel,
   gruStepKernel,
-  MAX_RESIDENT_UNITS,
-  PANEL,
   type ProductKernel,
+  panelWidth,
   planGru,
   productGrid,
-  type ResidentKernel,
 } from '@foreword/kernels';
+import type { Binding } from '../runtime/backend.ts';
 import type { Packing } from '../runtime/packing.ts';
-import type { Binding } from '../runtime/pipelines.ts';
 import { needsGradient, withBackward } from '../runtime/tape.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { embed } from './embed.ts';
 import { linear } from './matmul.ts';
-import { columnSums, matrix, multiply, panelsOf, someColumns, someRows, transpose } from './multiply.ts';
+import { matrix, someColumns, someRows, transpose, weightPanels } from './matrix.ts';
+import { columnSums, productInto } from './product.ts';
 import { requireMatrix, requireShape } from './spread.ts';
 
 /** PyTorch's `weight_ih`, `bias_ih`, `weight_hh` and `bias_hh`, with those of the reverse direction below, if any. */
@@ -72,7 +69,7 @@ export function gru(x: Tensor, packing: Packing, weights: GruWeights, { initial 
     // The first step's rows are the first of all, in the order of the ranks.
     if (needed[3]) {
       const firstStep = someRows(matrix(sumGradient), 0, packing.batch);
-      multiply(matrix(direct), firstStep, matrix(hiddenWeight), { accumulate: true });
+      productInto(matrix(direct), firstStep, matrix(hiddenWeight), { accumulate: true });
     }
     const byWeight = needed[1] ? weightGradient(layer, sumGradient, saved) : undefined;
     const byBias = needed[2] ? columnSums(sumGradient) : undefined;
@@ -92,25 +89,20 @@ function forward(
   const output = gpu.empty([packing.rows, width]);
   const saved = gpu.empty([save ? packing.rows : 0, 2 * width]);
   const byRow: Record<string, Tensor> = save ? { gates, output, saved } : { gates, output };
-  const others = { right: panelsOf(layer.weight, 'transposed'), bias, saved };
+  const others = { right: weightPanels(transpose(matrix(layer.weight)), hidden), bias, saved };
   let state = start ?? gpu.zeros([packing.batch, width]);
-  if (suitsResident(layer, gates)) {
-    runResident(layer, gruResidentKernel(hidden, save), { ...others, ...byRow, start: state });
-  } else {
-    // Two states take turns. In reverse a sequence joins at its own last step, and finds zeros in either.
-    let nextState = gpu.zeros([packing.batch, width]);
-    const kernel = gruStepKernel(planGru(gpu.variant, packing.batch).forward, save);
-    for (let turn = 0; turn < packing.steps; turn++) {
-      runStep(layer, turn, { kernel, byRow, byRank: { left: state, nextState }, others });
-      [state, nextState] = [nextState, state];
-    }
-    nextState.dispose();
+  // Two states take turns. In reverse a sequence joins at its own last step, and finds zeros in either.
+  let nextState = gpu.zeros([packing.batch, width]);
+  const kernel = gruStepKernel(planGru(gpu.capabilities, packing.batch).forward, hidden % 4 === 0, save);
+  for (let turn = 0; turn < packing.steps; turn++) {
+    runStep(layer, turn, { kernel, byRow, byRank: { left: state, nextState }, others });
+    [state, nextState] = [nextState, state];
   }
-  state.dispose();
+  for (const spent of [state, nextState]) spent.dispose();
   return { output, saved };
 }
 
-/** Leaves the gradient of the input projections in `gates`. See the kernels' `BACKWARD_CELL` for the two results. */
+/** Leaves the gradient of the input projections in `gates`. See `gruStepBackwardKernel` for the two results. */
 function backward(
   layer: Layer,
   tensors: Record<'gates' | 'saved' | 'outputGradient', Tensor>,
@@ -120,13 +112,9 @@ function backward(
   const sumGradient = gpu.empty([packing.rows, weight.rows]);
   const direct = gpu.zeros([packing.batch, directions * hidden]);
   const byRow = { ...tensors, sumGradient };
-  const others = { right: panelsOf(weight, 'upright') };
-  if (suitsResident(layer, tensors.gates)) {
-    runResident(layer, gruResidentBackwardKernel(hidden), { ...others, ...byRow, direct });
-    return { sumGradient, direct };
-  }
+  const others = { right: weightPanels(matrix(weight)) };
   let [left, nextLeft] = [gpu.zeros([packing.batch, weight.rows]), gpu.zeros([packing.batch, weight.rows])];
-  const kernel = gruStepBackwardKernel(planGru(gpu.variant, packing.batch).backward);
+  const kernel = gruStepBackwardKernel(planGru(gpu.capabilities, packing.batch).backward, hidden % 4 === 0);
   for (let turn = packing.steps - 1; turn >= 0; turn--) {
     runStep(layer, turn, { kernel, byRow, byRank: { left, nextLeft, direct }, others });
     [left, nextLeft] = [nextLeft, left];
@@ -141,33 +129,9 @@ function weightGradient({ packing, directions, hidden, weight }: Layer, sumGradi
   for (let direction = 0; direction < directions; direction++) {
     const bySum = someColumns(matrix(sumGradient), direction * 3 * hidden, 3 * hidden);
     const previous = someColumns(matrix(saved), direction * 2 * hidden, hidden);
-    multiply(someRows(matrix(gradient), direction * 3 * hidden, 3 * hidden), transpose(bySum), previous);
+    productInto(someRows(matrix(gradient), direction * 3 * hidden, 3 * hidden), transpose(bySum), previous);
   }
   return gradient;
-}
-
-/** With fewer steps, loading the weights into variables does not pay. More would outrun older lavapipe's loop limit. */
-const RESIDENT_STEPS = { least: 3, most: 2 ** 15 };
-/** The shader grows with the units, and for a few rows is not worth compiling. */
-const MOST_UNITS_PER_ROW = 10;
-/** Loading the weights takes as long as about 20 rows. */
-const ROWS_PER_GROUP = 256;
-
-/** `gates` is the largest of the layer's tensors. */
-function suitsResident({ packing: { steps, rows }, hidden }: Layer, gates: Tensor): boolean {
-  const fits = hidden <= MAX_RESIDENT_UNITS && gates.pieces.length === 1 && steps <= RESIDENT_STEPS.most;
-  const pays = steps >= RESIDENT_STEPS.least && hidden <= MOST_UNITS_PER_ROW * rows;
-  return gates.gpu.variant === 'software' && fits && pays;
-}
-
-/** All steps in one dispatch. */
-function runResident(layer: Layer, kernel: ResidentKernel, tensors: Record<string, Tensor>): void {
-  const { directions, hidden: columns, weight } = layer;
-  const { order, lengths, offsets, batch, rows } = layer.packing;
-  const sequences = weight.gpu.upload(Uint32Array.from([...order.map((sequence) => lengths[sequence]!), ...offsets]));
-  const groups = Math.min(batch, Math.ceil(rows / ROWS_PER_GROUP));
-  weight.gpu.run(kernel, { ...tensors, sequences }, { directions, columns, batch }, [groups, directions]);
-  sequences.dispose();
 }
 
 interface StepWork {
@@ -182,13 +146,14 @@ interface StepWork {
 function runStep({ packing, directions, hidden, weight }: Layer, turn: number, work: StepWork): void {
   const { kernel, byRow, byRank, others } = work;
   const steps = [turn, packing.steps - 1 - turn].slice(0, directions);
-  const strides = { leftRowStride: byRank.left.columns, leftDepthStride: 1, rightDepthStride: PANEL };
-  const dispatch = (buffers: Record<string, Tensor | Binding>, step: Omit<GruStep, 'directions'>, layers: number) =>
+  const [leftRowStride, rightDepthStride] = [byRank.left.columns, panelWidth(weight.gpu.capabilities)];
+  const strides = { leftRowStride, leftBlockStride: leftRowStride, leftDepthStride: 1, rightDepthStride };
+  const dispatch = (buffers: Record<string, Tensor | Binding>, step: Omit<GruStep, 'directions'>, products: number) =>
     weight.gpu.run(
       kernel,
       { ...others, ...buffers },
       { ...strides, ...step, directions, columns: hidden },
-      productGrid(kernel.tile, Math.max(step.count0, step.count1), hidden, layers),
+      productGrid(kernel.tile, Math.max(step.count0, step.count1), hidden, products),
     );
 
   const tensors = { ...byRow, ...byRank };

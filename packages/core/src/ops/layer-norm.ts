@@ -60,8 +60,8 @@ function gainAndBiasGradients(input: Tensor, moments: Tensor, gradient: Tensor):
       const sizes = { count: terms * cells, rows, cells };
       runSpread(gpu, layerNormPartsKernel(layout), { ...buffers, gainParts, biasParts }, sizes);
       const uniforms = { count: columns, terms, inner: columns, accumulate: 1 };
-      runSpread(gpu, sumPartsKernel(gpu.variant), { parts: gainParts, sums: gainGradient }, uniforms);
-      runSpread(gpu, sumPartsKernel(gpu.variant), { parts: biasParts, sums: biasGradient }, uniforms);
+      runSpread(gpu, sumPartsKernel(gpu.capabilities), { parts: gainParts, sums: gainGradient }, uniforms);
+      runSpread(gpu, sumPartsKernel(gpu.capabilities), { parts: biasParts, sums: biasGradient }, uniforms);
     }),
   );
   return [gainGradient, biasGradient];

@@ -3,7 +3,8 @@
 import { ACTIVATIONS, type Activation, activationBackwardKernel, activationKernel } from '@foreword/kernels';
 import { needsGradient, withBackward } from '../runtime/tape.ts';
 import type { Tensor } from '../runtime/tensor.ts';
-import { columnSums, type Matrix, matrix, product, transpose, transposedWeight } from './multiply.ts';
+import { type Matrix, matrix, transpose } from './matrix.ts';
+import { columnSums, product } from './product.ts';
 import { eachRange, requireMatrix, requireShape, runSpread } from './spread.ts';
 
 export type { Activation };
@@ -49,7 +50,7 @@ export function linear(x: Tensor, weight: Tensor, { bias, activation }: LinearOp
   }
   // The backward pass needs the values before the activation, so in training it is not fused.
   if (activation && needsGradient(x, weight, bias)) return activate(linear(x, weight, { bias }), activation);
-  const output = product(matrix(x), transposedWeight(weight), { bias, activation });
+  const output = product(matrix(x), { ...transpose(matrix(weight)), isWeight: true }, { bias, activation });
   return withBackward(output, [x, weight, bias], (gradient, needed) => [
     needed[0] ? product(matrix(gradient), matrix(weight)) : undefined,
     needed[1] ? product(transpose(matrix(gradient)), matrix(x)) : undefined,
@@ -61,12 +62,16 @@ function activate(input: Tensor, activation: Activation): Tensor {
   const { gpu, columns } = input;
   const output = gpu.empty(input.shape);
   eachRange({ input, output }, (buffers, { count }) =>
-    runSpread(gpu, activationKernel(gpu.variant, activation), buffers, { count: count * columns }),
+    runSpread(gpu, activationKernel(gpu.capabilities, activation), buffers, {
+      count: Math.ceil((count * columns) / 4),
+    }),
   );
   return withBackward(output, [input], (outputGradient) => {
     const inputGradient = gpu.empty(input.shape);
     eachRange({ input, outputGradient, inputGradient }, (buffers, { count }) =>
-      runSpread(gpu, activationBackwardKernel(gpu.variant, activation), buffers, { count: count * columns }),
+      runSpread(gpu, activationBackwardKernel(gpu.capabilities, activation), buffers, {
+        count: Math.ceil((count * columns) / 4),
+      }),
     );
     return [inputGradient];
   });

@@ -1,11 +1,23 @@
 // A weight that stays on the GPU as f32, f16 or int8, for inference. It has no gradients.
 
-import { type Activation, packedProductKernel, packedRowsKernel, planPacked } from '@foreword/kernels';
+import {
+  type Activation,
+  bandProductKernel,
+  countPackedGroups,
+  packedProductKernel,
+  packedRedoKernel,
+  packedRowsKernel,
+  planBands,
+  planPacked,
+  roundInputKernel,
+} from '@foreword/kernels';
 import type { Weight, WeightStorage } from '../model/model.ts';
 import { packWeight } from '../model/weights.ts';
+import type { Binding } from '../runtime/backend.ts';
 import type { Gpu } from '../runtime/gpu.ts';
-import type { Tensor } from '../runtime/tensor.ts';
+import type { DataType, Tensor } from '../runtime/tensor.ts';
 import { eachRange, requireBelow, requireShape, runSpread } from './spread.ts';
+import { topK } from './top-k.ts';
 
 export interface PackedLinearOptions {
   /** [outputs] */
@@ -15,7 +27,15 @@ export interface PackedLinearOptions {
   residual?: Tensor;
   /** Computes only these outputs, which must be in rising order. */
   picks?: Uint32Array;
+  /** Lets a CPU round `x` to 16 bits for an int8 weight, which is nearly twice as fast. */
+  rounded?: boolean;
+  /** With `rounded`, this many of each row's largest outputs are exact all the same. It is for logits. */
+  exactTop?: number;
 }
+
+type Product = ReturnType<typeof packedProductKernel>;
+type ProductBuffers = Record<keyof Product['buffers'], Tensor<DataType> | Binding>;
+type ProductUniforms = Record<keyof Product['uniforms'], number>;
 
 export class PackedMatrix {
   readonly #format: WeightStorage;
@@ -41,7 +61,8 @@ export class PackedMatrix {
   }
 
   /** x [rows, depth] -> activation(x weightᵀ + bias) + residual. */
-  linear(x: Tensor, { bias, activation, residual, picks }: PackedLinearOptions = {}): Tensor {
+  linear(x: Tensor, options: PackedLinearOptions = {}): Tensor {
+    const { bias, activation, residual, picks, exactTop = 0 } = options;
     const { gpu, rows: outputs } = this.#words;
     const shape = [x.rows, picks?.length ?? outputs];
     requireShape('linear: the input', x, [x.rows, this.#depth]);
@@ -53,6 +74,9 @@ export class PackedMatrix {
     const picked = picks && gpu.upload(picks);
     const flags = { biased: bias ? 1 : 0, added: residual ? 1 : 0, picked: picks ? 1 : 0 };
 
+    const canRound = this.#format === 'int8' && gpu.capabilities.integerDot;
+    const rounded = canRound && options.rounded === true && !(exactTop > 0 && (picks || activation || residual));
+
     eachRange({ weight: this.#words }, ({ weight }, { start, count }) => {
       const columnOf = (line: number) => (picks ? picks.findLastIndex((pick) => pick < line) + 1 : line);
       const outputStart = columnOf(start);
@@ -60,14 +84,12 @@ export class PackedMatrix {
       const sizes = { columns, outputStart, outputStride: output.columns, weightStart: start, blocks: this.#blocks };
       // Every buffer has to be bound, whether or not it is used.
       const fixed = { weight, scales: this.#scales ?? weight, bias: bias ?? weight, picks: picked ?? weight };
-      eachRange({ input: x, output, residual: residual ?? x }, (buffers, { count: rows }) => {
-        const tile = planPacked(gpu.variant, rows);
-        const grid = [Math.ceil(rows / tile.rows), Math.ceil(columns / tile.columns)] as const;
-        const kernel = packedProductKernel(tile, this.#format, activation);
-        gpu.run(kernel, { ...fixed, ...buffers }, { ...flags, ...sizes, rows }, grid);
-      });
+      eachRange({ input: x, output, residual: residual ?? x }, (buffers, { count: rows }) =>
+        this.#multiply({ ...fixed, ...buffers }, { ...flags, ...sizes, rows }, activation, rounded),
+      );
     });
     picked?.dispose();
+    if (rounded && exactTop > 0) this.#redoLargest(x, output, Math.min(exactTop, outputs), bias);
     return output;
   }
 
@@ -80,7 +102,7 @@ export class PackedMatrix {
       eachRange({ ids, output }, (target, { count }) => {
         const buffers = { ...target, weight, scales: this.#scales ?? weight };
         const uniforms = { count: count * blocks, blocks, weightStart, weightRows };
-        runSpread(gpu, packedRowsKernel(gpu.variant, this.#format), buffers, uniforms);
+        runSpread(gpu, packedRowsKernel(gpu.capabilities, this.#format), buffers, uniforms);
       }),
     );
     return output;
@@ -89,6 +111,55 @@ export class PackedMatrix {
   dispose(): void {
     this.#words.dispose();
     this.#scales?.dispose();
+  }
+
+  #multiply(
+    buffers: ProductBuffers,
+    uniforms: ProductUniforms,
+    activation: Activation | undefined,
+    rounded: boolean,
+  ): void {
+    const { gpu } = this.#words;
+    const { rows, columns, outputStart, outputStride, picked } = uniforms;
+    if (gpu.capabilities.parallelLanes) {
+      const tile = planPacked(rows);
+      const groups = countPackedGroups(tile, rows, columns);
+      gpu.run(packedProductKernel(tile, this.#format, activation), buffers, uniforms, groups);
+      return;
+    }
+    const aligned = !picked && (outputStart | outputStride | columns) % 4 === 0;
+    const { form, steps, groupBands, groups, rounding } = planBands(this.#format, rounded, rows, this.#depth);
+    const levels = rounded ? gpu.empty([rounding.words], 'u32') : undefined;
+    if (levels) {
+      const kernel = roundInputKernel(gpu.capabilities, form.height);
+      runSpread(gpu, kernel, { input: buffers.input, rounded: levels }, { rows, steps, count: rounding.items });
+    }
+    const kernel = bandProductKernel(form, aligned, activation);
+    gpu.run(
+      kernel,
+      { ...buffers, input: levels ?? buffers.input },
+      { ...uniforms, steps, groupBands },
+      groups(columns),
+    );
+    levels?.dispose();
+  }
+
+  #redoLargest(input: Tensor, output: Tensor, k: number, bias: Tensor | undefined): void {
+    const { gpu } = input;
+    const { values, indices: chosen } = topK(output, k);
+    const sizes = { k, blocks: this.#blocks, outputStride: output.columns, biased: bias ? 1 : 0 };
+    eachRange({ weight: this.#words }, ({ weight }, { start: weightStart, count: weightRows }) =>
+      eachRange({ input, chosen, output }, (target, { count }) => {
+        const buffers = { ...target, weight, scales: this.#scales!, bias: bias ?? weight };
+        runSpread(gpu, packedRedoKernel(gpu.capabilities), buffers, {
+          ...sizes,
+          weightStart,
+          weightRows,
+          count: count * k,
+        });
+      }),
+    );
+    for (const spent of [values, chosen]) spent.dispose();
   }
 
   get #blocks(): number {

@@ -1,8 +1,8 @@
 // Dispatches the kernels that spread their work by item or by row, over tensors that may be in pieces.
 
 import type { Layout, SpreadKernel } from '@foreword/kernels';
+import type { Binding } from '../runtime/backend.ts';
 import type { Gpu } from '../runtime/gpu.ts';
-import type { Binding } from '../runtime/pipelines.ts';
 import { type DataType, type RowRange, rowRanges, type Tensor } from '../runtime/tensor.ts';
 
 type Bindable = Tensor<DataType> | Binding;
@@ -10,7 +10,7 @@ type Bindable = Tensor<DataType> | Binding;
 /** How kernels read the tensor's rows, and how many cells a row then has. */
 export function rowLayout(tensor: Tensor): { layout: Layout; cells: number } {
   const cellSize = tensor.columns % 4 === 0 ? 4 : 1;
-  return { layout: { variant: tensor.gpu.variant, cellSize }, cells: tensor.columns / cellSize };
+  return { layout: { capabilities: tensor.gpu.capabilities, cellSize }, cells: tensor.columns / cellSize };
 }
 
 export function runSpread<Buffer extends string, Uniform extends string>(

@@ -1,9 +1,35 @@
-// Ranks on the GPU, so that only the best few of each row are read back.
+// Ranks on the device, so that only the best few of each row are read back.
 
-import { topKBackwardKernel, topKKernel } from '@foreword/kernels';
+import { planRanking, rankMergeKernel, rankPartitionsKernel, topKBackwardKernel } from '@foreword/kernels';
 import { withBackward } from '../runtime/tape.ts';
-import type { Tensor } from '../runtime/tensor.ts';
+import type { DataType, Tensor } from '../runtime/tensor.ts';
 import { eachRange, requireMatrix, runSpread } from './spread.ts';
+
+/** What the ranking kernels need for a search, besides the tensors that have a row for each row of scores. */
+interface Search {
+  buffers: Record<'masks' | 'labels', Tensor<'u32'>>;
+  uniforms: Record<'normalise' | 'labelled', number>;
+}
+
+/** Runs the two ranking kernels, which name the other tensors. */
+export function rankRows(tensors: { scores: Tensor } & Record<string, Tensor<DataType>>, k: number, search?: Search) {
+  const { gpu, columns } = tensors.scores;
+  const { capabilities } = gpu;
+  const maxWords = gpu.maxBindingBytes / 4;
+  eachRange(tensors, (bindings, { count: rows }) => {
+    const { partitions: cells, capacity, rowWords } = planRanking(capabilities, rows, columns, k, maxWords);
+    const most = Math.max(1, Math.floor(maxWords / rowWords));
+    for (let firstRow = 0; firstRow < rows; firstRow += most) {
+      const count = Math.min(most, rows - firstRow);
+      const partitions = gpu.empty([count * rowWords], 'u32');
+      const buffers = { ...bindings, ...search?.buffers, partitions };
+      const uniforms = { ...search?.uniforms, firstRow, columns, cells, capacity, k, count };
+      runSpread(gpu, rankPartitionsKernel(capabilities, !!search), buffers, { ...uniforms, count: count * cells });
+      runSpread(gpu, rankMergeKernel(capabilities, !!search), buffers, uniforms);
+      partitions.dispose();
+    }
+  });
+}
 
 /** input [rows, columns] -> each row's k largest and their columns, [rows, k], best first. Ties go to the lower column. */
 export function topK(input: Tensor, k: number): { values: Tensor; indices: Tensor<'u32'> } {
@@ -14,13 +40,11 @@ export function topK(input: Tensor, k: number): { values: Tensor; indices: Tenso
   }
   const values = gpu.empty([rows, k]);
   const indices = gpu.empty([rows, k], 'u32');
-  eachRange({ input, values, indices }, (buffers, { count }) =>
-    runSpread(gpu, topKKernel(gpu.variant), buffers, { count, cells: columns, k }),
-  );
+  rankRows({ scores: input, values, indices }, k);
   withBackward(values, [input], (gradient) => {
     const inputGradient = gpu.zeros(input.shape);
     eachRange({ gradient, indices, inputGradient }, (buffers, { count }) =>
-      runSpread(gpu, topKBackwardKernel(gpu.variant), buffers, { count: count * k, columns, k }),
+      runSpread(gpu, topKBackwardKernel(gpu.capabilities), buffers, { count: count * k, columns, k }),
     );
     return [inputGradient];
   });

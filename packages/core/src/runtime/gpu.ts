@@ -1,78 +1,64 @@
 // One open device: it makes tensors, frees them by scope and runs kernels. Finding a driver is not done here.
 
-import type { Kernel, Variant } from '@foreword/kernels';
-import { GpuError } from '../errors.ts';
-import { BufferPool } from './buffer-pool.ts';
-import type { Binding } from './pipelines.ts';
-import { type Grid, Recorder, type Waiter } from './recorder.ts';
+import { CAPABILITIES, type Capabilities, type Kernel, type Variant } from '@foreword/kernels';
+import type { AdapterDescription, Allocation, Backend, Binding, Grid } from './backend.ts';
 import type { Tape } from './tape.ts';
 import { type DataType, Tensor } from './tensor.ts';
-
-export interface AdapterDescription {
-  readonly name: string;
-  readonly software: boolean;
-}
+import { type Waiter, WebGpuBackend } from './webgpu/backend.ts';
 
 export interface GpuOptions {
   /** Refuse a software adapter. */
   requireHardware?: boolean;
-  /** Which kernels to run. The default suits the adapter; either works on any. */
+  /** Which kernels to run. The default is `hardware` on WebGPU and `software` on the CPU; either works on both. */
   variant?: Variant;
-  /** Split tensors into smaller pieces than the adapter needs. */
+  /** @internal Splits tensors into smaller pieces than the adapter needs. */
   maxBindingBytes?: number;
+  /** @internal */
   wait?: Waiter;
 }
 
-const MAX_GROUPS = 65_535;
-/** Keeps every byte offset within 32 bits. */
-const MAX_BINDING_BYTES = 2 ** 30;
+/** WebGPU's limit on each dimension of a grid. It holds on the CPU too, so that what runs there runs anywhere. */
+export const MAX_GROUPS = 65_535;
 
-function describe(info: GPUAdapterInfo): AdapterDescription {
-  const parts = [info.vendor, info.architecture, info.device, info.description].filter(Boolean);
-  const software = info.isFallbackAdapter || /llvmpipe|swiftshader|basic.render|\bwarp\b/i.test(parts.join(' '));
-  return { name: [info.device, info.description].filter(Boolean).join(', ') || parts.join(' ') || 'unnamed', software };
-}
+const float = new Float32Array(1);
+const floatBits = new Uint32Array(float.buffer);
 
 export class Gpu {
-  readonly device: GPUDevice;
   readonly adapter: AdapterDescription;
   readonly variant: Variant;
+  /** A larger tensor is stored in pieces. */
   readonly maxBindingBytes: number;
-  readonly pool: BufferPool;
-  readonly recorder: Recorder;
-  /** Set while `differentiate` runs its forward pass. */
+  /** @internal */
+  readonly capabilities: Capabilities;
+  /** @internal */
+  readonly backend: Backend;
+  /** @internal Set while `differentiate` runs its forward pass. */
   tape: Tape | undefined;
-  /** Dawn crashes if this is collected while a device lives. */
-  readonly entry: GPU;
+  #liveBytes = 0;
   readonly #scopes: Set<Tensor<DataType>>[] = [];
 
+  /** Opens a device on WebGPU. */
   static async open(entry: GPU, options: GpuOptions = {}): Promise<Gpu> {
-    const found = await entry.requestAdapter({ powerPreference: 'high-performance' });
-    if (!found) throw new GpuError('WebGPU found no adapter.');
-    const adapter = describe(found.info);
-    if (options.requireHardware && adapter.software) {
-      throw new GpuError(`A hardware GPU is required, but WebGPU offers only a software adapter (${adapter.name}).`);
-    }
-    const { maxBufferSize, maxStorageBufferBindingSize } = found.limits;
-    const device = await found.requestDevice({ requiredLimits: { maxBufferSize, maxStorageBufferBindingSize } });
-    return new Gpu(entry, device, adapter, options);
+    return new Gpu(await WebGpuBackend.open(entry, options), options);
   }
 
-  private constructor(entry: GPU, device: GPUDevice, adapter: AdapterDescription, options: GpuOptions) {
-    this.entry = entry;
-    this.device = device;
-    this.adapter = adapter;
-    this.variant = options.variant ?? (adapter.software ? 'software' : 'hardware');
-    const { maxBufferSize, maxStorageBufferBindingSize } = device.limits;
-    const limit = Math.min(maxBufferSize, maxStorageBufferBindingSize, options.maxBindingBytes ?? MAX_BINDING_BYTES);
-    this.maxBindingBytes = limit - (limit % 256);
-    this.pool = new BufferPool(device, this.maxBindingBytes);
-    this.recorder = new Recorder(device, this.pool, options.wait ?? ((pending) => pending));
+  /** @internal */
+  constructor(backend: Backend, { variant, maxBindingBytes = backend.maxBindingBytes }: GpuOptions = {}) {
+    this.backend = backend;
+    this.adapter = backend.adapter;
+    this.variant = variant ?? (backend.adapter.backend === 'cpu' ? 'software' : 'hardware');
+    this.capabilities = CAPABILITIES[this.variant];
+    this.maxBindingBytes = Math.min(maxBindingBytes, backend.maxBindingBytes);
   }
 
   /** Bytes held by tensors that have not been freed. */
   get liveBytes(): number {
-    return this.pool.liveBytes;
+    return this.#liveBytes;
+  }
+
+  /** Resolves if the device goes away, as it may when a driver is reset. */
+  get lost(): Promise<unknown> {
+    return this.backend.lost;
   }
 
   /** A tensor with arbitrary contents. Its buffer is padded, so a kernel may round its size up to a `vec4`. */
@@ -82,7 +68,7 @@ export class Gpu {
 
   zeros(shape: readonly number[]): Tensor {
     const tensor = this.empty(shape);
-    for (const pooled of tensor.pieces) this.recorder.clear(pooled);
+    for (const buffer of tensor.pieces) this.backend.clear(buffer);
     return tensor;
   }
 
@@ -90,8 +76,7 @@ export class Gpu {
   upload(values: Uint32Array, shape?: readonly number[]): Tensor<'u32'>;
   upload(values: Float32Array | Uint32Array, shape: readonly number[] = [values.length]): Tensor<DataType> {
     const type = values instanceof Float32Array ? 'f32' : 'u32';
-    // A buffer that no recorded command uses can be written without submitting first.
-    return this.adopt(new Tensor<DataType>(this, shape, type, this.recorder.submission)).write(values);
+    return this.adopt(new Tensor<DataType>(this, shape, type, true)).write(values);
   }
 
   /**
@@ -109,39 +94,64 @@ export class Gpu {
     }
   }
 
-  /** See `Tensor.keep`. */
-  release(tensor: Tensor<DataType>): void {
-    for (const made of this.#scopes) made.delete(tensor);
+  /** Waits for all recorded work, and throws a `GpuError` if any of it failed. */
+  finish(): Promise<void> {
+    return this.backend.finish();
   }
 
-  /** Records a dispatch. `groups` is a grid, or a plain count of any size that the kernel unfolds by `flatGroup`. */
+  destroy(): void {
+    this.backend.destroy();
+  }
+
+  /** @internal Records a dispatch. `groups` is a grid, or a plain count of any size that the kernel unfolds by `flatGroup`. */
   run<Buffer extends string, Uniform extends string>(
     kernel: Kernel<Buffer, Uniform>,
     buffers: Record<NoInfer<Buffer>, Tensor<DataType> | Binding>,
     uniforms: Record<NoInfer<Uniform>, number>,
     groups: number | Grid,
   ): void {
-    const bindings = (Object.keys(kernel.buffers) as Buffer[]).map((name) => {
+    const bindings: Binding[] = [];
+    for (const name in kernel.buffers) {
       const buffer: Tensor<DataType> | Binding = buffers[name];
-      if (!(buffer instanceof Tensor)) return buffer;
-      if (buffer.pieces.length === 1) return buffer.from(0);
-      throw new RangeError(`${kernel.name}: "${name}" of shape [${buffer.shape}] is too large for one GPU binding`);
-    });
+      if (buffer instanceof Tensor && buffer.pieces.length > 1) {
+        throw new RangeError(`${kernel.name}: "${name}" of shape [${buffer.shape}] is too large for one GPU binding`);
+      }
+      bindings.push(buffer instanceof Tensor ? buffer.from(0) : buffer);
+    }
+    const words: number[] = [];
+    for (const name in kernel.uniforms) {
+      const value = uniforms[name];
+      if (value === undefined) throw new TypeError(`Kernel ${kernel.name} needs the uniform "${name}"`);
+      float[0] = value;
+      words.push(kernel.uniforms[name] === 'f32' ? floatBits[0]! | 0 : value | 0);
+    }
     const height = typeof groups === 'number' ? Math.ceil(groups / MAX_GROUPS) : 1;
-    const grid: Grid = typeof groups === 'number' ? [Math.ceil(groups / height), height] : groups;
-    if (!grid.includes(0)) this.recorder.dispatch(kernel, bindings, uniforms, grid);
+    const grid: Grid = typeof groups === 'number' ? [Math.ceil(groups / height) || 0, height] : groups;
+    if (!grid.every((size = 1) => Number.isInteger(size) && size >= 0 && size <= MAX_GROUPS)) {
+      throw new RangeError(`${kernel.name}: a grid has 0 to ${MAX_GROUPS} workgroups each way, not [${grid}]`);
+    }
+    if (!grid.includes(0)) this.backend.dispatch(kernel, bindings, words, grid);
   }
 
-  /** Waits for all recorded work, and throws a `GpuError` if any of it failed. */
-  finish(): Promise<void> {
-    return this.recorder.finish();
+  /** @internal */
+  allocate(bytes: number, toWrite: boolean): Allocation {
+    const buffer = this.backend.allocate(bytes, toWrite);
+    this.#liveBytes += buffer.capacity;
+    return buffer;
   }
 
-  destroy(): void {
-    this.device.destroy();
+  /** @internal */
+  free(buffer: Allocation): void {
+    this.#liveBytes -= buffer.capacity;
+    this.backend.free(buffer);
   }
 
-  /** Hands a tensor that was kept to the present scope, if there is one. */
+  /** @internal See `Tensor.keep`. */
+  release(tensor: Tensor<DataType>): void {
+    for (const made of this.#scopes) made.delete(tensor);
+  }
+
+  /** @internal Hands a tensor that was kept to the present scope, if there is one. */
   adopt<Type extends DataType>(tensor: Tensor<Type>): Tensor<Type> {
     this.#scopes.at(-1)?.add(tensor);
     return tensor;

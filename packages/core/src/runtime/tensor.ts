@@ -1,8 +1,7 @@
 // A row-major array of 32-bit values on the GPU. One too large for a binding is stored in pieces of whole rows.
 
-import type { PooledBuffer } from './buffer-pool.ts';
+import type { Allocation, Binding } from './backend.ts';
 import type { Gpu } from './gpu.ts';
-import type { Binding } from './pipelines.ts';
 
 export type DataType = 'f32' | 'u32';
 export type Values<Type extends DataType> = Type extends 'f32' ? Float32Array : Uint32Array;
@@ -21,13 +20,13 @@ export class Tensor<Type extends DataType = 'f32'> {
   /** The first dimension (1 for a scalar), and the product of the others. */
   readonly rows: number;
   readonly columns: number;
-  /** Rows in each piece: a power of two, so that different tensors' pieces nest. Infinite if there is one piece. */
+  /** @internal Rows in each piece: a power of two, so that different tensors' pieces nest. Infinite if there is one piece. */
   readonly pieceRows: number;
-  #pieces: PooledBuffer[] | undefined;
+  #pieces: Allocation[] | undefined;
   readonly #derived = new Map<string, Tensor>();
 
-  /** Use `gpu.empty`, `gpu.zeros` or `gpu.upload`. */
-  constructor(gpu: Gpu, shape: readonly number[], type: Type, unusedSince?: number) {
+  /** @internal Use `gpu.empty`, `gpu.zeros` or `gpu.upload`. */
+  constructor(gpu: Gpu, shape: readonly number[], type: Type, toWrite = false) {
     if (!shape.every((size) => Number.isInteger(size) && size >= 0)) throw new RangeError(`Bad shape [${shape}]`);
     this.gpu = gpu;
     this.shape = shape;
@@ -39,41 +38,49 @@ export class Tensor<Type extends DataType = 'f32'> {
     if (this.pieceRows < ALIGNED_ROWS) {
       throw new RangeError(`A tensor of shape [${shape}] has rows too long for this adapter's buffers`);
     }
-    const counts = this.rows === 0 ? [0] : rowRanges(this).map(({ count }) => count);
-    this.#pieces = counts.map((count) => gpu.pool.take(4 * count * this.columns, unusedSince));
+    this.#pieces = [];
+    try {
+      for (let left = this.rows; left > 0 || this.#pieces.length === 0; left -= this.pieceRows) {
+        this.#pieces.push(gpu.allocate(4 * Math.min(left, this.pieceRows) * this.columns, toWrite));
+      }
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
   }
 
   get size(): number {
     return this.rows * this.columns;
   }
 
-  get pieces(): readonly PooledBuffer[] {
+  /** @internal */
+  get pieces(): readonly Allocation[] {
     if (!this.#pieces) throw new Error(`A tensor of shape [${this.shape}] was used after it was freed`);
     return this.#pieces;
   }
 
-  /** Binds from `row` to the end of its piece. To be given to a kernel, `row` comes from `rowRanges`. */
+  /** @internal Binds from `row` to the end of its piece. To be given to a kernel, `row` comes from `rowRanges`. */
   from(row: number): Binding {
-    const pooled = this.pieces[Math.floor(row / this.pieceRows)];
-    if (!pooled) throw new RangeError(`Row ${row} is outside a tensor of shape [${this.shape}]`);
-    return { pooled, offset: 4 * (row % this.pieceRows) * this.columns };
+    const buffer = this.pieces[Math.floor(row / this.pieceRows)];
+    if (!buffer) throw new RangeError(`Row ${row} is outside a tensor of shape [${this.shape}]`);
+    return { buffer, offset: 4 * (row % this.pieceRows) * this.columns };
   }
 
   /** Submits at once, so the tensor may be freed before the promise settles. */
   async read(): Promise<Values<Type>> {
     const values = this.type === 'f32' ? new Float32Array(this.size) : new Uint32Array(this.size);
-    await this.gpu.recorder.read(this.#split(values).map(({ pooled, bytes }) => ({ pooled, target: bytes })));
+    await this.gpu.backend.read(this.#split(values).map(({ buffer, bytes }) => ({ buffer, target: bytes })));
     return values as Values<Type>;
   }
 
   write(values: Values<Type>): this {
     if (values.length !== this.size) throw new RangeError(`${values.length} values do not fill shape [${this.shape}]`);
-    for (const { pooled, bytes } of this.#split(values)) this.gpu.recorder.write(pooled, bytes);
+    for (const { buffer, bytes } of this.#split(values)) this.gpu.backend.write(buffer, bytes);
     this.changed();
     return this;
   }
 
-  /** Another layout of this tensor, such as its transpose, made once and kept until the values change. */
+  /** @internal Another layout of this tensor, such as its transpose, made once and kept until the values change. */
   derived(key: string, make: () => Tensor): Tensor {
     const tensor = this.#derived.get(key) ?? make().keep();
     this.#derived.set(key, tensor);
@@ -94,13 +101,13 @@ export class Tensor<Type extends DataType = 'f32'> {
 
   dispose(): void {
     this.changed();
-    for (const pooled of this.#pieces ?? []) this.gpu.pool.give(pooled);
+    for (const buffer of this.#pieces ?? []) this.gpu.free(buffer);
     this.#pieces = undefined;
   }
 
-  #split(values: Float32Array | Uint32Array): { pooled: PooledBuffer; bytes: Uint8Array }[] {
+  #split(values: Float32Array | Uint32Array): { buffer: Allocation; bytes: Uint8Array }[] {
     return rowRanges(this).map(({ start, count }) => ({
-      pooled: this.from(start).pooled,
+      buffer: this.from(start).buffer,
       bytes: new Uint8Array(values.buffer, values.byteOffset + 4 * start * this.columns, 4 * count * this.columns),
     }));
   }

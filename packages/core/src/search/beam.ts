@@ -94,7 +94,7 @@ class Beams {
     if (last) {
       const next = { tokens: gpu.empty([rows], 'u32'), parents: gpu.empty([rows], 'u32') };
       const uniforms = { count: rows, width, kept, earlierRowsEach: last.step.rowsEach };
-      runSpread(gpu, beamRowsKernel(gpu.variant), { ...next, origins, states: last.states }, uniforms);
+      runSpread(gpu, beamRowsKernel(gpu.capabilities), { ...next, origins, states: last.states }, uniforms);
       Object.assign(step, next);
     }
 
@@ -109,7 +109,7 @@ class Beams {
       earlier: last?.states ?? origins,
       states: gpu.empty([searches.length, (1 + width + kept) * BEAM_ENTRY.words], 'u32'),
     };
-    const kernel = beamSelectKernel(gpu.variant, width <= 16 ? 16 : MAX_BEAM_WIDTH);
+    const kernel = beamSelectKernel(gpu.capabilities, width <= 16 ? 16 : MAX_BEAM_WIDTH);
     const ending = { endId, lengthFactor: (index + 1) ** -lengthPenalty, stopEarly: Number(stopEarly) };
     runSpread(gpu, kernel, buffers, { ...ending, count: searches.length, width, kept, step: index });
     last?.states.dispose();
@@ -150,7 +150,7 @@ export async function beamSearch(
   };
 
   const beams = new Beams(gpu, requests, { ...options, ...shape });
-  const ahead = gpu.variant === 'hardware' && !watch ? HARDWARE_STEPS_AHEAD : 0;
+  const ahead = gpu.capabilities.parallelLanes && !watch ? HARDWARE_STEPS_AHEAD : 0;
   const unread = [];
   try {
     for (let index = 0; running.size > 0; index++) {

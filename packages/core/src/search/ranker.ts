@@ -1,7 +1,8 @@
 // Turns rows of scores into each row's best allowed tokens and their log-probabilities, on the GPU.
 
-import { HAND_HEADER, NO_TOKEN, rankHandsKernel, rankRowsKernel } from '@foreword/kernels';
-import { eachRange, requireShape, runSpread } from '../ops/spread.ts';
+import { NO_TOKEN } from '@foreword/kernels';
+import { requireShape } from '../ops/spread.ts';
+import { rankRows } from '../ops/top-k.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 
@@ -32,10 +33,6 @@ export interface Prediction {
   best: ScoredToken[];
 }
 
-/** The most items among which a row is dealt out, and the fewest columns that make another worth while. */
-const MOST_HANDS = { hardware: 256, software: 16 };
-const COLUMNS_PER_HAND = 16;
-
 export class Ranker {
   readonly #columns: number;
   readonly #normalise: boolean;
@@ -52,7 +49,7 @@ export class Ranker {
     this.#labels = labels && gpu.upload(labels).keep();
   }
 
-  /** scores [rows, columns] -> [rows, k + 1, 2], as `rankRowsKernel` describes. Call it inside a scope. */
+  /** scores [rows, columns] -> [rows, k + 1, 2], as `rankMergeKernel` describes. Call it inside a scope. */
   rank(scores: Tensor, k: number, rows: readonly RankedRow[]): Tensor<'u32'> {
     const { gpu } = scores;
     const columns = this.#columns;
@@ -72,22 +69,13 @@ export class Ranker {
     });
     const wantedColumns = Uint32Array.from(rows, ({ wanted }) => (wanted === undefined ? 0 : this.#column(wanted)!));
 
-    const dealt = Math.min(MOST_HANDS[gpu.variant], Math.ceil(columns / COLUMNS_PER_HAND));
     const masks = gpu.upload(allMasks);
-    const byRows = {
-      scores,
-      maskStarts: gpu.upload(starts),
-      wanted: gpu.upload(wantedColumns),
-      hands: gpu.empty([rows.length, dealt, HAND_HEADER + 2 * k], 'u32'),
-      ranked: gpu.empty([rows.length, k + 1, 2], 'u32'),
-    };
-    const uniforms = { columns, dealt, k, normalise: Number(this.#normalise), labelled: this.#labels ? 1 : 0 };
-    eachRange(byRows, (bindings, { count }) => {
-      const buffers = { ...bindings, masks, labels: this.#labels ?? masks };
-      runSpread(gpu, rankHandsKernel(gpu.variant), buffers, { ...uniforms, count: count * dealt });
-      runSpread(gpu, rankRowsKernel(gpu.variant), buffers, { ...uniforms, count, cells: dealt });
+    const ranked = gpu.empty([rows.length, k + 1, 2], 'u32');
+    rankRows({ scores, maskStarts: gpu.upload(starts), wanted: gpu.upload(wantedColumns), ranked }, k, {
+      buffers: { masks, labels: this.#labels ?? masks },
+      uniforms: { normalise: Number(this.#normalise), labelled: this.#labels ? 1 : 0 },
     });
-    return byRows.ranked;
+    return ranked;
   }
 
   /** `rank`, read back. The work is recorded before this returns. */

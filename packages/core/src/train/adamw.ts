@@ -43,7 +43,7 @@ export class AdamW {
    */
   update(gradients: readonly Tensor[], step: number, learningRate: number): Tensor {
     const { beta1, beta2, weightDecay, clipNorm } = this.#settings;
-    const { kernel, valuesPerGroup } = adamwKernel(this.#gpu.variant);
+    const { kernel, valuesPerGroup } = adamwKernel();
     const squaredNorm = total(this.#gpu, gradients, true);
     const rates = {
       clipNorm,

@@ -1,7 +1,8 @@
 // Muon's update of one matrix: its momentum, orthogonalised by Newton-Schulz steps.
 
 import { muonFactorKernel, muonMomentumKernel, muonStepKernel } from '@foreword/kernels';
-import { matrix, product, transpose } from '../ops/multiply.ts';
+import { matrix, transpose } from '../ops/matrix.ts';
+import { product } from '../ops/product.ts';
 import { runSpread } from '../ops/spread.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { total } from './total.ts';
@@ -25,7 +26,7 @@ function orthogonalise(direction: Tensor): Tensor {
       const squaredNorm = step === 0 ? total(gpu, [x], true) : one;
       const factor = gpu.empty(gram.shape);
       const buffers = { gram, gramSquared, squaredNorm, factor };
-      runSpread(gpu, muonFactorKernel(gpu.variant), buffers, { size, count: factor.size });
+      runSpread(gpu, muonFactorKernel(gpu.capabilities), buffers, { size, count: factor.size });
       return (rows === size ? product(matrix(factor), upright) : product(upright, matrix(factor))).keep();
     });
     x.dispose();
@@ -44,8 +45,8 @@ export function muonUpdate(
   gpu.scope(() => {
     const direction = gpu.empty(weights.shape);
     const rates = { clipNorm, meanRate: 1 - MOMENTUM, count };
-    runSpread(gpu, muonMomentumKernel(gpu.variant), { ...buffers, direction }, rates);
+    runSpread(gpu, muonMomentumKernel(gpu.capabilities), { ...buffers, direction }, rates);
     const step = { direction: orthogonalise(direction), weights };
-    runSpread(gpu, muonStepKernel(gpu.variant), step, { shrink, stepSize, count });
+    runSpread(gpu, muonStepKernel(gpu.capabilities), step, { shrink, stepSize, count });
   });
 }

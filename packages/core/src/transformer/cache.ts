@@ -66,7 +66,7 @@ export class DecoderCache {
   store(cache: Tensor, input: Tensor, slots: Tensor<'u32'>): void {
     const [cells, inputCells] = [cache.columns / 4, input.columns / 4];
     const uniforms = { count: input.rows * cells, cells, inputCells };
-    runSpread(this.#gpu, cacheStoreKernel(this.#gpu.variant), { input, slots, cache }, uniforms);
+    runSpread(this.#gpu, cacheStoreKernel(this.#gpu.capabilities), { input, slots, cache }, uniforms);
   }
 
   /** Slots that belong to no node until they are linked. `sweep` frees those that are not. */
@@ -128,7 +128,7 @@ export class DecoderCache {
     this.#tables = this.#tables.map((table) => {
       const source = before > 0 ? table.from(0) : undefined;
       const grown = this.#gpu.empty([capacity, table.columns]).keep();
-      if (source) this.#gpu.recorder.copy(source, grown.from(0), 4 * table.size);
+      if (source) this.#gpu.backend.copy(source, grown.from(0), 4 * table.size);
       table.dispose();
       return grown;
     });

@@ -6,7 +6,7 @@ import { embed } from '../ops/embed.ts';
 import { runSpread } from '../ops/spread.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { type Branch, DecoderCache } from './cache.ts';
-import { crossOptions, runStack, selfOptions } from './layers.ts';
+import { crossOptions, type Operations, runStack, selfOptions } from './layers.ts';
 import type { ResidentWeights } from './resident.ts';
 import { embeddingName, outputName, stackOf, type TransformerSettings } from './settings.ts';
 import type { StackSettings } from './stack.ts';
@@ -68,7 +68,7 @@ export class DecoderPasses {
     if (rows.length === 0) return paths;
     gpu.scope(() => {
       const [ids, joinedPaths] = [Uint32Array.from(tokens), Uint32Array.from(paths.flat())];
-      this.#run(rows, gpu.upload(ids), this.#upload(rows), gpu.upload(joinedPaths));
+      this.#run(this.weights, rows, gpu.upload(ids), this.#upload(rows), gpu.upload(joinedPaths));
     });
     return paths;
   }
@@ -78,10 +78,12 @@ export class DecoderPasses {
     return embed(this.cache.states, Uint32Array.from(slots));
   }
 
-  /** [rows, targetVocabulary], or with a column for each of `picks`. */
-  logits(states: Tensor, picks?: Uint32Array): Tensor {
+  /** [rows, targetVocabulary], or with a column for each of `picks`. With `exactTop`, all but that many may be rough. */
+  logits(states: Tensor, picks?: Uint32Array, exactTop?: number): Tensor {
     const bias = this.weights.vectors.get('output.bias');
-    return this.weights.matrix(outputName(this.settings)).linear(states, { bias, picks });
+    return this.weights
+      .matrix(outputName(this.settings))
+      .linear(states, { bias, picks, rounded: exactTop !== undefined, exactTop });
   }
 
   /** For each of `attentionLayers`, [tokens, stride]: the weights that these cached tokens gave to their sources. */
@@ -106,8 +108,8 @@ export class DecoderPasses {
     const uploaded = this.#upload(rows);
     const paths = gpu.empty([rows.length, stride], 'u32');
     const buffers = { ...uploaded, earlier, parents, paths };
-    runSpread(gpu, extendPathsKernel(gpu.variant), buffers, { count: paths.size, stride });
-    return { states: this.#run(rows, tokens, uploaded, paths), paths, slots };
+    runSpread(gpu, extendPathsKernel(gpu.capabilities), buffers, { count: paths.size, stride });
+    return { states: this.#run(this.weights.rounding, rows, tokens, uploaded, paths), paths, slots };
   }
 
   dispose(): void {
@@ -130,6 +132,7 @@ export class DecoderPasses {
   }
 
   #run(
+    operations: Operations,
     rows: readonly Row[],
     tokens: Tensor<'u32'>,
     { slots, spans, sourceSpans }: Record<'slots' | 'spans' | 'sourceSpans', Tensor<'u32'>>,
@@ -140,7 +143,7 @@ export class DecoderPasses {
     const farthest = positions.reduce((a, b) => Math.max(a, b));
     const [within, across] = [selfOptions(weights, this.#stack, farthest), crossOptions(this.#stack)];
     const embedded = weights.matrix(embeddingName(this.settings, 'decoder')).rows(tokens);
-    const states = runStack(weights, this.#stack, embedded, positions, {
+    const states = runStack(operations, this.#stack, embedded, positions, {
       self(joined, layer) {
         cache.store(cache.keysAndValues(layer), joined, slots);
         return attendSpans(joined, cache.keysAndValues(layer), { spans, paths }, within).output;

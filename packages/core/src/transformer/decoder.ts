@@ -53,6 +53,8 @@ type Job = Branch & { index: number; slots: number };
 
 /** Once the cache has this many tokens for each source, branches that a call does not ask for are forgotten. */
 const CACHED_TOKENS = 1024;
+/** A step ranks one more token than its width. A few more are made exactly, since some may be banned. */
+const SPARE_EXACT_LOGITS = 4;
 const MAX_TOP = 1024;
 
 export class Decoder {
@@ -206,7 +208,7 @@ export class Decoder {
       earlier.dispose();
       earlier = next.paths.keep();
       slots.push(next.slots);
-      return passes.logits(next.states, labels);
+      return passes.logits(next.states, labels, rowsEach + SPARE_EXACT_LOGITS);
     };
     return { scorer, slots, dispose: () => earlier.dispose() };
   }

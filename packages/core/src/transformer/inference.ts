@@ -13,7 +13,7 @@ import { embeddingName, stackOf, type TransformerSettings, transformerShapes } f
 import { type Ids, joinSequences } from './tokens.ts';
 
 export interface InferenceOptions {
-  /** How matrices are kept on the GPU; `f32` if left out. Arithmetic is always in f32. */
+  /** How matrices are kept on the GPU; `f32` if left out. */
   storage?: WeightStorage;
   /** Tokens that are never generated or ranked. They may still be forced. */
   banned?: Ids;

@@ -2,7 +2,7 @@
 
 import { attention, type HeadOptions } from '../ops/attention.ts';
 import { defineKernel } from '../ops/define-kernel.ts';
-import { add } from '../ops/elementwise.ts';
+import { add, multiply } from '../ops/elementwise.ts';
 import { embed } from '../ops/embed.ts';
 import { layerNorm, rmsNorm } from '../ops/layer-norm.ts';
 import type { Activation } from '../ops/matmul.ts';
@@ -36,17 +36,6 @@ export interface Memory {
   states: Tensor;
   lengths: readonly number[];
 }
-
-const product = defineKernel({
-  name: 'elementwiseProduct',
-  inputs: ['a', 'b'],
-  rowwise: true,
-  forward: 'output[index] = a[index] * b[index];',
-  backward: {
-    a: 'aGradient[index] = outputGradient[index] * b[index];',
-    b: 'bGradient[index] = outputGradient[index] * a[index];',
-  },
-});
 
 const scale = defineKernel({
   name: 'scale',
@@ -88,7 +77,7 @@ export function runStack(
   };
   const widen = (name: string, x: Tensor) =>
     stack.gated
-      ? product({ a: project(`${name}.gate`, x, { activation }), b: project(`${name}.input`, x) })
+      ? multiply(project(`${name}.gate`, x, { activation }), project(`${name}.input`, x))
       : project(`${name}.input`, x, { activation });
   const runLayer = (layer: number, input: Tensor) => {
     const name = `${stack.name}.${layer}`;

@@ -6,7 +6,7 @@ import { countValues } from '../model/safetensors.ts';
 import { eachWeight } from '../model/shards.ts';
 import { floatsOf, heldForm } from '../model/weights.ts';
 import { gatherRows } from '../ops/embed.ts';
-import { PackedMatrix } from '../ops/packed.ts';
+import { type PackedLinearOptions, PackedMatrix } from '../ops/packed.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import type { Operations } from './layers.ts';
@@ -73,8 +73,19 @@ export class ResidentWeights implements Operations {
     }
   }
 
-  readonly project: Operations['project'] = (name, x, options) =>
+  readonly project = (name: string, x: Tensor, options?: PackedLinearOptions) =>
     this.matrix(`${name}.weight`).linear(x, { ...options, bias: this.vectors.get(`${name}.bias`) });
+
+  /**
+   * For the steps of a search, which are most of the work. Rounding moves the score of a likely token very little.
+   * That of a forced token may move several times as much, so the encoder and the prefix are not rounded.
+   */
+  readonly rounding: Operations = {
+    vectors: this.vectors,
+    project: (name, x, options) => this.project(name, x, { ...options, rounded: true }),
+    positionRows: (stack, positions) => this.positionRows(stack, positions),
+    layer: (work, spent) => this.layer(work, spent),
+  };
 
   matrix(name: string): PackedMatrix {
     return this.#matrices.get(name)!;

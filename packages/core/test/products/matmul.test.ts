@@ -1,5 +1,5 @@
 // Matrix products and linear layers against float64 twins and central differences.
-import { ACTIVATIONS, planMatmul } from '@foreword/kernels';
+import { ACTIVATIONS, CAPABILITIES, planMatmul } from '@foreword/kernels';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Activation, checkGradients, differentiate, type Gpu, linear, matmul, Random } from '../../src/index.ts';
@@ -132,7 +132,7 @@ eachVariant((devices) => {
     [1925, 11, 1930],
     [129, 16_390, 130],
   ])('%i x %i x %i, which a GPU does in its largest tiles', (rows, depth, columns) => {
-    expect(planMatmul('hardware', rows, columns, depth).tile.rows).toBe(128);
+    expect(planMatmul(CAPABILITIES.hardware, rows, columns, depth).tile.rows).toBe(128);
     return checkIntegers(devices.gpu, rows, depth, columns);
   });
 

@@ -1,6 +1,6 @@
 // A plugin's own kernels, and the gradient check that catches their faults.
 import { expect, test } from 'vitest';
-import { checkGradients, defineKernel, differentiate, Gpu, softmax } from '../../src/index.ts';
+import { checkGradients, defineKernel, differentiate, softmax } from '../../src/index.ts';
 import { eachVariant, expectClose, expectTwin, type Matrix, randomMatrix, sum, upload } from './harness.ts';
 
 const swish = defineKernel({
@@ -90,6 +90,33 @@ eachVariant((devices) => {
     expect(gpu.liveBytes).toBe(0);
   });
 
+  test('integer inputs and outputs, and a pass for each row', async () => {
+    const { gpu } = devices;
+    const pick = defineKernel({
+      name: 'pick',
+      inputs: { x: 'f32', columns: 'u32' },
+      shape: ({ columns }) => [columns.rows, 1],
+      forward: 'output[index] = x[index * params.xColumns + columns[index]];',
+      backward: {
+        x: `let row = index / params.xColumns;
+            xGradient[index] = outputGradient[row] * f32(index % params.xColumns == columns[row]);`,
+      },
+    });
+    const signs = defineKernel({
+      name: 'signs',
+      inputs: { steps: 'i32' },
+      output: 'i32',
+      each: 'row',
+      forward: 'output[2u * index] = sign(steps[2u * index]); output[2u * index + 1u] = -i32(params.count);',
+    });
+    const [x, columns] = [upload(gpu, randomMatrix(3, 4, 1)), gpu.upload(Uint32Array.of(3, 0, 2))];
+    await checkGradients([x], () => pick({ x, columns }));
+    const result = await gpu.scope(() => signs({ steps: gpu.upload(Uint32Array.of(-7, 0, 9, 0), [2, 2]) }).read());
+    expect([...new Int32Array(result.buffer)]).toEqual([-1, -2, 1, -2]);
+    gpu.scope(() => expect(() => pick({ x, columns: x })).toThrow('"columns" is a tensor of floats'));
+    for (const tensor of [x, columns]) tensor.dispose();
+  });
+
   test('misuse is refused', () => {
     const gpu = devices.cramped;
     const product = defineKernel({
@@ -109,7 +136,7 @@ eachVariant((devices) => {
   });
 
   test('faulty WGSL is an error that quotes the line', async () => {
-    const gpu = await Gpu.open(devices.gpu.entry, { variant: devices.gpu.variant });
+    const gpu = await devices.open();
     const faulty = defineKernel({ name: 'faulty', inputs: ['x'], forward: 'output[index] = missing[index];' });
     await expect(faulty({ x: gpu.zeros([1]) }).read()).rejects.toThrow('output[index] = missing[index]');
     gpu.destroy();

@@ -1,9 +1,8 @@
-// Runs an op forward and backward on each variant, whole and in pieces, and compares it with a float64 twin.
-import { VARIANTS } from '@foreword/kernels';
+// Runs an op forward and backward on each target, whole and in pieces, and compares it with a float64 twin.
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect } from 'vitest';
-import { differentiate, Gpu, Random, type Tensor, withBackward } from '../../src/index.ts';
-import { testGpu } from '../gpu.ts';
+import { differentiate, type Gpu, Random, type Tensor, withBackward } from '../../src/index.ts';
+import { TARGETS } from '../gpu.ts';
 
 export type Matrix = number[][];
 export interface Devices {
@@ -12,19 +11,20 @@ export interface Devices {
   cramped: Gpu;
   /** Holds 256, so that even a vector is soon in pieces. */
   tiny: Gpu;
+  /** Another of the same kind, to break. */
+  open(): Promise<Gpu>;
 }
 
 export function eachVariant(suite: (devices: Devices) => void): void {
-  describe.each(VARIANTS)('%s variant', (variant) => {
-    const devices = {} as Devices;
+  describe.each(Object.entries(TARGETS))('%s', (_, open) => {
+    const devices = { open } as Devices;
     beforeAll(async () => {
-      const { entry } = await testGpu();
-      devices.gpu = await Gpu.open(entry, { variant });
-      devices.cramped = await Gpu.open(entry, { variant, maxBindingBytes: 16_384 });
-      devices.tiny = await Gpu.open(entry, { variant, maxBindingBytes: 1024 });
+      devices.gpu = await open();
+      devices.cramped = await open({ maxBindingBytes: 16_384 });
+      devices.tiny = await open({ maxBindingBytes: 1024 });
     });
     afterAll(() => {
-      for (const gpu of Object.values(devices)) gpu.destroy();
+      for (const gpu of [devices.gpu, devices.cramped, devices.tiny]) gpu.destroy();
     });
     suite(devices);
   });

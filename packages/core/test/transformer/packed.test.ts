@@ -51,6 +51,47 @@ eachVariant((devices) => {
     });
   });
 
+  test.each([
+    [1, 16, 3],
+    [3, 272, 8],
+    [30, 32, 11],
+    [9, 1040, 70],
+  ])(
+    'rounded inputs of %i x %i x %i, with an outlier, stay close, and the largest outputs are exact',
+    async (...shape) => {
+      const [{ gpu }, [rows, depth, outputs]] = [devices, shape];
+      const weight = { shape: [outputs, depth], data: Float32Array.from(randomMatrix(outputs, depth, 1, 0.3).flat()) };
+      const packed = new PackedMatrix(gpu, weight, 'int8');
+      const values = randomMatrix(rows, depth, 2).map((row, at) => (at === 1 ? row.map(() => 0) : row.with(5, 30)));
+      const [exact, rounded, redone] = await gpu.scope(() => {
+        const [x, bias] = [upload(gpu, values), upload(gpu, randomMatrix(1, outputs, 3)[0])];
+        const forms = [{}, { rounded: true }, { rounded: true, exactTop: 2 }];
+        return Promise.all(forms.map((options) => packed.linear(x, { bias, ...options }).read()));
+      });
+      packed.dispose();
+      for (const actual of [rounded, redone]) expectClose(actual, [...exact], 3e-3);
+      const largest = (all) =>
+        times(rows, (row) => [
+          ...all
+            .slice(row * outputs, (row + 1) * outputs)
+            .sort()
+            .slice(-2),
+        ]);
+      expectClose(largest(redone).flat(), largest(exact), 5e-6);
+      expect(gpu.liveBytes).toBe(0);
+    },
+  );
+
+  test('more columns than one dimension of a grid has room for', async () => {
+    const { gpu } = devices;
+    const outputs = 2 ** 18 + 4;
+    const data = new Float32Array(16 * outputs).map((_, at) => (at % 16 === 0 ? at / 16 : 0));
+    const packed = new PackedMatrix(gpu, { shape: [outputs, 16], data }, 'f32');
+    const result = await gpu.scope(() => packed.linear(gpu.upload(new Float32Array(16).fill(1), [1, 16])).read());
+    packed.dispose();
+    expect(result.findIndex((value, at) => value !== at)).toBe(-1);
+  });
+
   test('weights, inputs and outputs in pieces', async () => {
     await check(devices.cramped, 'f32', [150, 64, 150], 1);
     await check(devices.cramped, 'f32', [150, 64, 50], 2);

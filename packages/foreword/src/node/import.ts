@@ -8,7 +8,8 @@ import type { HostOptions } from '../host.ts';
 import { parseHubId } from '../hub/id.ts';
 import { asPretrained, openFolder, type PretrainedSource } from './pretrained-source.ts';
 
-export interface ImportOptions extends Omit<HostOptions, 'gpu' | 'requireHardware' | 'language'> {
+export interface ImportOptions
+  extends Omit<HostOptions, 'gpu' | 'backend' | 'threads' | 'requireHardware' | 'language'> {
   /** The model folder to write. */
   out: string;
   /** `f32` if left out. */

@@ -1,19 +1,19 @@
-// The loss and every gradient of both whole networks, in both kernel variants, against PyTorch.
-import { differentiate, Gpu, Parameters, Random } from '@foreword/core';
+// The loss and every gradient of both whole networks, on every target, against PyTorch.
+import { differentiate, Parameters, Random } from '@foreword/core';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { testGpu } from '../../../core/test/gpu.ts';
+import { TARGETS } from '../../../core/test/gpu.ts';
 import { everyPrefixLoss, wholeSequenceLoss } from '../src/losses.ts';
 import { verbNetwork } from '../src/network.ts';
 import oracle from './fixtures/gradients.json';
 
 const batch = oracle.batch.map((sentence) => ({ ...sentence, ids: Uint32Array.from(sentence.ids) }));
 
-describe.each(['hardware', 'software'] as const)('%s kernels', (variant) => {
+describe.each(Object.entries(TARGETS))('%s', (_, open) => {
   test.each([
     ['bigru', wholeSequenceLoss],
     ['gru', everyPrefixLoss],
   ] as const)('the %s network agrees with PyTorch', async (encoder, lossOf) => {
-    const gpu = await Gpu.open((await testGpu()).entry, { variant });
+    const gpu = await open();
     onTestFinished(() => gpu.destroy());
     const expected: { loss: number } & Record<'weights' | 'gradients', Record<string, number[]>> = oracle[encoder];
     const parameters = new Parameters(gpu, new Random(1));

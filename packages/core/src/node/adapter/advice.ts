@@ -29,11 +29,17 @@ export function presentGpuVendor(root = '/'): Vendor | undefined {
     .find(Boolean);
 }
 
+/** False only where there can be no hardware adapter: on Linux, each kind has a device file. */
+export function mayHaveGpu(root = '/'): boolean {
+  const devices = ['dev', 'dev/dri'].flatMap((folder) => entriesOf(join(root, folder))).map((path) => basename(path));
+  return process.platform !== 'linux' || devices.some((name) => /^(nvidia|nvhost|renderD|dxg$|mali|kgsl)/.test(name));
+}
+
 /** For when the adapter is not hardware: what would put this machine's GPU to use, if it has one. */
 export function unusedGpuAdvice(root = '/'): string | undefined {
   const vendor = presentGpuVendor(root);
   if (!vendor || driverVariable()) return undefined;
-  return `An ${vendor} GPU is present, but no working Vulkan driver for it. ${REMEDIES[vendor]}`;
+  return `An ${vendor} GPU is present, but no working Vulkan driver for it. ${REMEDIES[vendor]} If only the loader is missing, \`foreword doctor --fix\` installs it.`;
 }
 
 function causeOf({ loaderMissing }: AdapterSearch): string {
@@ -44,7 +50,7 @@ function causeOf({ loaderMissing }: AdapterSearch): string {
   }
   return (
     `${loaderMissing ? `The Vulkan loader (${LOADER}) is missing` : 'No Vulkan driver here is one that Dawn accepts'}. ` +
-    '`foreword doctor --fix` installs a software adapter without root, given micromamba, mamba, conda or ' +
+    '`foreword doctor --fix --backend webgpu` installs a software adapter without root, given micromamba, mamba, conda or ' +
     `Debian's apt. Or install Chromium or Chrome, or a recent ${MESA}; Mesa 22 is too old.`
   );
 }

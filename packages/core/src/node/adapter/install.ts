@@ -1,4 +1,4 @@
-// Puts into the cache folder what the machine lacks: a loader for its GPU, or else the fastest software adapter.
+// Puts into the cache folder what the machine lacks: a loader for its GPU, and if asked the fastest software adapter.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../errors.ts';
@@ -25,11 +25,12 @@ function lavapipeFromConda(): Unpack | undefined {
   };
 }
 
-function routes(): Route[] {
-  const mayChoose = !driverVariable();
+function routes(software: boolean): Route[] {
+  const mayChoose = software && !driverVariable();
   const loader = {
     folder: installed.loader(),
-    helps: ({ loaderMissing }: AdapterSearch) => loaderMissing && (!mayChoose || presentGpuVendor() !== undefined),
+    helps: ({ loaderMissing }: AdapterSearch) =>
+      loaderMissing && (driverVariable() ?? presentGpuVendor()) !== undefined,
   };
   return [
     { what: 'the Vulkan loader from conda-forge', unpack: fromConda('libvulkan-loader'), ...loader },
@@ -51,10 +52,13 @@ function routes(): Route[] {
 }
 
 /** Takes each route that would help, going on to the next when one fails, and returns what the machine has then. */
-export async function installAdapter(report: (message: string) => void): Promise<AdapterSearch> {
+export async function installAdapter(
+  report: (message: string) => void,
+  { software = true } = {},
+): Promise<AdapterSearch> {
   let search = await searchAdapters();
   if (process.platform !== 'linux') return search;
-  for (const { what, folder, unpack, helps } of routes()) {
+  for (const { what, folder, unpack, helps } of routes(software)) {
     if (!unpack || !helps(search)) continue;
     report(`Installing ${what} into ${folder}`);
     try {

@@ -1,8 +1,9 @@
-// Opens the best adapter this machine has. Nothing is downloaded here: that is `installAdapter`'s job.
+// Opens the best device this machine has. Nothing is downloaded here: that is `installAdapter`'s job.
 import { GpuError } from '../../errors.ts';
+import { checkChoice, type DeviceChoice } from '../../runtime/choice.ts';
 import { Gpu } from '../../runtime/gpu.ts';
 import { waitQuietly } from '../wait.ts';
-import { noAdapterMessage, unusedGpuAdvice } from './advice.ts';
+import { mayHaveGpu, noAdapterMessage, unusedGpuAdvice } from './advice.ts';
 import { type Attempt, searchAdapters } from './search.ts';
 
 type Adapter = NonNullable<Attempt['adapter']>;
@@ -29,10 +30,27 @@ export async function findWebGpu(): Promise<GPU> {
   return (await chooseAdapter()).webGpu;
 }
 
-/** Opens a device on a hardware GPU if there is one, and otherwise on a software adapter. `adapter` is as for `searchAdapters`. */
-export async function openGpu(options: { requireHardware?: boolean; adapter?: string } = {}): Promise<Gpu> {
-  const { webGpu, software } = await chooseAdapter(options.adapter);
-  const advice = options.requireHardware && software && unusedGpuAdvice();
-  if (advice) throw new GpuError(`A hardware GPU is required. ${advice}`);
-  return Gpu.open(webGpu, { wait: waitQuietly, ...options });
+/** Dawn is not even loaded on a machine that shows no sign of a GPU. */
+async function hardwareAdapter(): Promise<Adapter | undefined> {
+  const found = mayHaveGpu() ? await chooseAdapter().catch(() => undefined) : undefined;
+  return found?.software ? undefined : found;
+}
+
+/** Opens a hardware GPU if there is one, and otherwise the CPU back end. `adapter` is as for `searchAdapters`. */
+export async function openGpu(choice: DeviceChoice & { adapter?: string } = {}): Promise<Gpu> {
+  checkChoice(choice);
+  const { backend = 'auto', threads, requireHardware, adapter: name } = choice;
+  if (backend === 'cpu' && name !== undefined) throw new GpuError('An adapter was named, but the CPU was chosen.');
+  const needsWebGpu = backend === 'webgpu' || name !== undefined;
+  const adapter = needsWebGpu ? await chooseAdapter(name) : backend === 'auto' ? await hardwareAdapter() : undefined;
+  if (requireHardware && (!adapter || adapter.software)) {
+    const reason = adapter ? `WebGPU offers only a software adapter (${adapter.name})` : 'none was found';
+    throw new GpuError(`A hardware GPU is required, but ${reason}. ${unusedGpuAdvice() ?? ''}`.trim());
+  }
+  if (adapter) return Gpu.open(adapter.webGpu, { wait: waitQuietly });
+  const [{ CpuBackend }, { nodeHost }] = await Promise.all([
+    import('../../runtime/cpu/backend.ts'),
+    import('../cpu.ts'),
+  ]);
+  return new Gpu(new CpuBackend(nodeHost(threads)));
 }

@@ -1,7 +1,8 @@
 // Asks Dawn for an adapter from each driver in turn, and keeps what it said about those it refused.
 import { isDeepStrictEqual } from 'node:util';
 import { GpuError, messageOf } from '../../errors.ts';
-import { type AdapterDescription, Gpu } from '../../runtime/gpu.ts';
+import type { AdapterDescription } from '../../runtime/backend.ts';
+import { Gpu } from '../../runtime/gpu.ts';
 import {
   type Driver,
   driverCandidates,

@@ -5,7 +5,9 @@ import { PLACE } from '../features.ts';
 import { buildAutomaton } from '../lm/automaton.ts';
 import type { LanguageModel } from '../lm/stored.ts';
 import type { TupleTable } from '../tuples/table.ts';
-import { expandKernel } from './kernel.ts';
+import { expand } from './kernel.ts';
+
+export { RESULT_WORDS } from './kernel.ts';
 
 export interface LanguageModels<Model = LanguageModel> {
   tuples: Model;
@@ -18,9 +20,6 @@ export interface States {
   wordState: number;
   tagState: number;
 }
-
-/** The words of one expansion's result. */
-export const RESULT_WORDS = 8;
 
 /** Words of 32 bits, some of which are floats. */
 class Words {
@@ -115,27 +114,19 @@ export class Scorer {
   /** Empties the batch, and gives `RESULT_WORDS` for each of its expansions. */
   score(batch: Batch, weights: Float64Array): Promise<Uint32Array> {
     const gpu = this.#gpu;
-    const kernel = expandKernel(gpu.variant, this.#hasTags);
-    const count = batch.size;
     const take = (words: Words) => {
       const tensor = gpu.upload(words.integers.subarray(0, words.length));
       words.length = 0;
       return tensor;
     };
     return gpu.scope(() => {
-      const results = gpu.empty([count * RESULT_WORDS], 'u32');
-      gpu.run(
-        kernel,
-        { ...this.#resident, hypotheses: take(batch.hypotheses), expansions: take(batch.expansions), results },
-        {
-          count,
-          tupleWeight: weights[PLACE.tupleLm]!,
-          wordWeight: weights[PLACE.targetLm]!,
-          tagWeight: weights[PLACE.posLm]!,
-        },
-        Math.ceil(count / kernel.countPerGroup),
-      );
-      return results.read();
+      const inputs = { ...this.#resident, hypotheses: take(batch.hypotheses), expansions: take(batch.expansions) };
+      return expand(inputs, {
+        tupleWeight: weights[PLACE.tupleLm]!,
+        wordWeight: weights[PLACE.targetLm]!,
+        tagWeight: weights[PLACE.posLm]!,
+        hasTags: Number(this.#hasTags),
+      }).read();
     });
   }
 

@@ -1,14 +1,9 @@
 // Compiles each kernel once, and remembers bind groups, which cost more to make than a dispatch does to record.
 
 import { type Kernel, shaderSource } from '@foreword/kernels';
+import type { Binding } from '../backend.ts';
 import type { PooledBuffer } from './buffer-pool.ts';
 import { COMPUTE_STAGE } from './flags.ts';
-
-/** A buffer from `offset` bytes to its end. Kernels learn their sizes from uniforms, never from `arrayLength`. */
-export interface Binding {
-  readonly pooled: PooledBuffer;
-  readonly offset: number;
-}
 
 /** The space for one dispatch's uniforms: WebGPU's default alignment of dynamic offsets. */
 export const UNIFORM_SLOT_BYTES = 256;
@@ -40,14 +35,14 @@ export class Pipeline {
     });
   }
 
-  bindGroup(bindings: readonly Binding[]): GPUBindGroup {
-    const key = bindings.map(({ pooled, offset }) => `${pooled.id}+${offset}`).join();
+  bindGroup(bindings: readonly Binding<PooledBuffer>[]): GPUBindGroup {
+    const key = bindings.map(({ buffer, offset }) => `${buffer.id}+${offset}`).join();
     let group = this.#bindGroups.get(key);
     if (!group) {
       if (this.#bindGroups.size >= MAX_BIND_GROUPS) this.#bindGroups.clear();
       const resources = [
         { buffer: this.#uniforms, size: UNIFORM_SLOT_BYTES },
-        ...bindings.map(({ pooled, offset }) => ({ buffer: pooled.buffer, offset })),
+        ...bindings.map(({ buffer, offset }) => ({ buffer: buffer.handle, offset })),
       ];
       const entries = resources.map((resource, binding) => ({ binding, resource }));
       group = this.#device.createBindGroup({ layout: this.#layout, entries });

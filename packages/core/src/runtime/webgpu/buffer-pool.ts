@@ -4,7 +4,7 @@ import { BUFFER_USAGE } from './flags.ts';
 
 export interface PooledBuffer {
   readonly id: number;
-  readonly buffer: GPUBuffer;
+  readonly handle: GPUBuffer;
   readonly capacity: number;
   /** The last submission whose commands touch this buffer. */
   lastUse: number;
@@ -21,8 +21,8 @@ function sizeClass(bytes: number): number {
 }
 
 export class BufferPool {
-  liveBytes = 0;
   idleBytes = 0;
+  #liveBytes = 0;
   #peakBytes = 0;
   #nextId = 0;
   readonly #idle = new Map<number, PooledBuffer[]>();
@@ -37,8 +37,8 @@ export class BufferPool {
   /** A buffer with arbitrary contents that no submission from `unusedSince` on has touched. */
   take(bytes: number, unusedSince = Number.POSITIVE_INFINITY): PooledBuffer {
     const capacity = Math.min(sizeClass(bytes), this.#maxBytes);
-    this.liveBytes += capacity;
-    this.#peakBytes = Math.max(this.#peakBytes, this.liveBytes);
+    this.#liveBytes += capacity;
+    this.#peakBytes = Math.max(this.#peakBytes, this.#liveBytes);
     const idle = this.#idle.get(capacity) ?? [];
     const index = idle.findLastIndex((pooled) => pooled.lastUse < unusedSince);
     const [reused] = index < 0 ? [] : idle.splice(index, 1);
@@ -47,11 +47,11 @@ export class BufferPool {
       return reused;
     }
     const usage = BUFFER_USAGE.storage | BUFFER_USAGE.copySource | BUFFER_USAGE.copyTarget;
-    return { id: this.#nextId++, buffer: this.#device.createBuffer({ size: capacity, usage }), capacity, lastUse: -1 };
+    return { id: this.#nextId++, handle: this.#device.createBuffer({ size: capacity, usage }), capacity, lastUse: -1 };
   }
 
   give(pooled: PooledBuffer): void {
-    this.liveBytes -= pooled.capacity;
+    this.#liveBytes -= pooled.capacity;
     this.idleBytes += pooled.capacity;
     const idle = this.#idle.get(pooled.capacity) ?? [];
     // Kept in order of age, so that the same work gets the same buffers whatever the order in which they came back.
@@ -69,7 +69,7 @@ export class BufferPool {
       const idle = this.#idle.get(pooled.capacity) ?? [];
       idle.splice(idle.indexOf(pooled), 1);
       this.idleBytes -= pooled.capacity;
-      pooled.buffer.destroy();
+      pooled.handle.destroy();
     }
   }
 }

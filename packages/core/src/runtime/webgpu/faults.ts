@@ -1,7 +1,7 @@
 // WebGPU reports faults out of band and lets the results read back as zeros. This turns them into thrown errors.
 // Whatever the device held may then be wrong, so every later read from it fails too.
 
-import { GpuError } from '../errors.ts';
+import { GpuError } from '../../errors.ts';
 
 // In the order of popping. A failed allocation causes validation errors, so it is reported first.
 const FILTERS = ['out-of-memory', 'internal', 'validation'] as const;

@@ -1,0 +1,25 @@
+// What the CPU back end needs from Node or from a browser.
+
+import type { AdapterDescription } from '../backend.ts';
+import type { Message } from './job.js';
+
+export interface Helper {
+  postMessage(message: Message): void;
+  terminate(): unknown;
+}
+
+export interface CpuHost {
+  /** The calling thread counts as one. With more, memory must be shareable. */
+  readonly threads: number;
+  /** Starts a thread that hands its messages to the `helper` of job.js. */
+  startHelper(onError: (error: unknown) => void): Helper;
+  /** Resolves in a later turn of the event loop. */
+  nextTurn(): Promise<unknown>;
+  /** Gives up the core for a moment, where a thread may. */
+  pause(): void;
+  compile(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module;
+}
+
+export function describeCpu({ threads }: CpuHost): AdapterDescription {
+  return { name: `CPU, WebAssembly SIMD, ${threads} thread${threads > 1 ? 's' : ''}`, software: true, backend: 'cpu' };
+}
