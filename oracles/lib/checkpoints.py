@@ -37,8 +37,8 @@ def marian_ids(spm_models, codes=(), size=0, end=0):
         pieces.update(spm.id_to_piece(i) for i in by_score[len(spm) // 25 :])
     # None is an id that no piece has.
     spellings = ["<unk>", *codes, None, *sorted(pieces), None]
+    spellings += [f"▁filler{i}" for i in range(size - len(spellings) - 2)]
     spellings.insert(end, "</s>")
-    spellings += [f"▁filler{i}" for i in range(size - len(spellings) - 1)]
     return {spelling: i for i, spelling in enumerate([*spellings, "<pad>"]) if spelling}
 
 
@@ -180,15 +180,19 @@ def record(folder, sources, *, prefix="", codes=None, max_tokens, logit_sentence
     )
     limits = {"max_new_tokens": max_tokens, "logits_processor": restrictions(model, tokenizer)}
     # The language is given to the decoder, not forced on it, so that it does not count in the length of a hypothesis.
-    limits["decoder_input_ids"] = torch.tensor([start])
+    limits["decoder_input_ids"] = torch.tensor([start] * len(sources))
+    batch = tokenizer([prefix + source for source in sources], padding=True, return_tensors="pt")
+    greedy_outputs = model.generate(**batch, **limits)
+    found = model.generate(**batch, **limits, num_beams=4, output_scores=True, return_dict_in_generate=True)
+
+    def up_to_end(sequence):
+        tokens, end = sequence[len(start) :].tolist(), model.config.eos_token_id
+        return tokens[: tokens.index(end) + 1] if end in tokens else tokens
+
     records = []
-    for source in sources:
-        ids = tokenizer(prefix + source, return_tensors="pt").input_ids
-        greedy = model.generate(ids, **limits)[0, len(start) :].tolist()
-        found = model.generate(
-            ids, **limits, num_beams=4, length_penalty=1.0, output_scores=True, return_dict_in_generate=True
-        )
-        beam = {"tokens": found.sequences[0, len(start) :].tolist(), "score": round(found.sequences_scores.item(), 5)}
+    for at, source in enumerate(sources):
+        ids, greedy = tokenizer(prefix + source, return_tensors="pt").input_ids, up_to_end(greedy_outputs[at])
+        beam = {"tokens": up_to_end(found.sequences[at]), "score": round(found.sequences_scores[at].item(), 5)}
         records.append({"text": source, "ids": ids[0].tolist(), "greedy": greedy, "beam": beam})
         if len(records) <= logit_sentences:
             logits = model(ids, decoder_input_ids=torch.tensor([[*start, *greedy[:-1]]])).logits

@@ -10,7 +10,7 @@ import { testGpu } from '../../../core/test/gpu.ts';
 import { readSpecification } from '../src/settings.ts';
 import { greedyOutput, idsOf, importFolder, logitError, searched } from './checkpoints.ts';
 
-const MODELS = (process.env.FOREWORD_ORACLE_MODELS ?? 'google-t5/t5-small,random-marian').split(',');
+const MODELS = (process.env.FOREWORD_ORACLE_MODELS ?? 'google-t5/t5-small,random-marian,random-nllb').split(',');
 
 test.each(MODELS)(
   '%s gives the ids, logits, greedy output and beam search of Transformers',
@@ -27,8 +27,9 @@ test.each(MODELS)(
     const differing = (ids) => expected.lines.filter((line, i) => `${source.encode(line)}` !== `${ids[i]}`);
     expect(differing(expected.lineIds)).toEqual([]);
     // Transformers' T5 tokeniser takes a user's `</s>` for the end, and departs from SentencePiece on 2 other lines.
+    // NLLB's departs more often: it drops the voicing marks of half-width katakana, for one.
     const plainLines = differing(expected.transformersIds).filter((line) => !/<(\/s|unk|pad)>/.test(line));
-    expect(plainLines.length).toBeLessThanOrEqual(2);
+    expect(plainLines.length).toBeLessThanOrEqual(expected.isNllb ? 500 : 2);
     expect(idsOf(model, expected)).toEqual(expected.sentences.map(({ ids }) => ids));
 
     const gpu = await testGpu();
@@ -43,7 +44,7 @@ test.each(MODELS)(
       `${name}: logits within ${error.toExponential(1)}; of ${output.length}, ${same} greedy and ${beams} beam outputs the same`,
     );
     expect(error).toBeLessThan(1e-3);
-    expect(beams / output.length).toBeGreaterThanOrEqual(0.95);
+    expect(beams / output.length).toBeGreaterThanOrEqual(0.99);
     expect(same / output.length).toBeGreaterThanOrEqual(0.99);
   },
 );
