@@ -38,6 +38,8 @@ export interface SearchOptions {
 
 export interface BeamOptions extends SearchOptions, RankerOptions {
   endId: number;
+  /** Called once step `index` is read back. Rows up to it that none of the `survivors` came through are done with. */
+  onStep?(index: number, survivors: () => TracedHypothesis[]): void;
 }
 
 export interface BeamStep {
@@ -138,7 +140,7 @@ export async function beamSearch(
   const { watch, signal } = options;
   const trellises = requests.map(() => new Trellis(shape));
   const running = new Set(requests.keys());
-  const absorb = ({ searches, rowsEach }: BeamStep, states: Uint32Array) => {
+  const absorb = ({ index, searches, rowsEach }: BeamStep, states: Uint32Array) => {
     const words = states.length / searches.length;
     for (const [place, search] of searches.entries()) {
       if (!running.has(search)) continue;
@@ -147,6 +149,7 @@ export async function beamSearch(
       const stopped = leaders[0] && watch?.(search, leaders[0], sharedLength(leaders)) === true;
       if (done || stopped) running.delete(search);
     }
+    options.onStep?.(index, () => trellises.flatMap((trellis) => trellis.hypotheses()));
   };
 
   const beams = new Beams(gpu, requests, { ...options, ...shape });

@@ -25,8 +25,8 @@ const FIRST_CAPACITY = 64;
 export class DecoderCache {
   /** The most slots. That many rows of queries, keys and values fit one binding too. */
   readonly limit: number;
-  /** The slots that fit `cacheBytes`. A single request may take more. */
-  readonly budget: number;
+  /** `budgetsOf`, in slots. A single request may take more than a group's. */
+  readonly budgets: { group: number; kept: number };
   readonly #gpu: Gpu;
   readonly #roots: Map<number, CacheNode>[];
   readonly #layers: number;
@@ -42,7 +42,9 @@ export class DecoderCache {
     this.#layers = settings.decoderLayers;
     const widths = [...new Array(this.#layers).fill(2 * inner), ...new Array(queryTables).fill(inner), settings.width];
     const slotBytes = 4 * widths.reduce((sum, columns) => sum + columns);
-    this.budget = Math.min(this.limit, Math.floor(budgetsOf(gpu).cacheBytes / slotBytes));
+    const { groupBytes, keptBytes } = budgetsOf(gpu);
+    const slotsIn = (bytes: number) => Math.min(this.limit, Math.floor(bytes / slotBytes));
+    this.budgets = { group: slotsIn(groupBytes), kept: slotsIn(keptBytes) };
     this.#tables = widths.map((columns) => gpu.empty([0, columns]).keep());
   }
 
@@ -73,6 +75,11 @@ export class DecoderCache {
   take(count: number): number[] {
     if (count > this.#free.length) this.#grow(this.used + count);
     return this.#free.splice(this.#free.length - count);
+  }
+
+  /** Takes back slots that were never linked. */
+  give(slots: readonly number[]): void {
+    this.#free = this.#free.concat(slots);
   }
 
   /** The branch's nodes. A missing one gets the slot that `create` gives for its position. */
@@ -123,7 +130,7 @@ export class DecoderCache {
     const before = this.states.rows;
     const capacity = Math.min(
       this.limit,
-      Math.max(FIRST_CAPACITY, before + Math.min(before, this.budget >> 1), needed),
+      Math.max(FIRST_CAPACITY, before + Math.min(before, this.budgets.kept >> 2), needed),
     );
     this.#tables = this.#tables.map((table) => {
       const source = before > 0 ? table.from(0) : undefined;

@@ -5,8 +5,8 @@ import { takingTurns } from '../plugin/turns.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { type BeamScorer, beamSearch, beamShape, requireWhole, type SearchOptions } from '../search/beam.ts';
 import { type Prediction, Ranker } from '../search/ranker.ts';
-import type { Hypothesis } from '../search/trellis.ts';
-import { budgetsOf } from './budgets.ts';
+import type { Hypothesis, TracedHypothesis } from '../search/trellis.ts';
+import { budgetsOf, LEAST_LOGIT_ROWS } from './budgets.ts';
 import type { Branch } from './cache.ts';
 import type { DecoderPasses } from './decoder-passes.ts';
 import { startTokens } from './settings.ts';
@@ -55,6 +55,7 @@ type Job = Branch & { index: number; slots: number };
 const CACHED_TOKENS = 1024;
 /** A step ranks one more token than its width. A few more are made exactly, since some may be banned. */
 const SPARE_EXACT_LOGITS = 4;
+const STEPS_BETWEEN_SWEEPS = 3;
 const MAX_TOP = 1024;
 
 export class Decoder {
@@ -140,9 +141,16 @@ export class Decoder {
     return this.#inGroups(jobs, mostJobs, async (group, paths) => {
       const watch: SearchOptions['watch'] =
         options.watch && ((member, ...progress) => options.watch?.(group[member]!.index, ...progress));
-      const { scorer, slots, dispose } = this.#stepper(group, paths, labels);
+      const { scorer, onStep, slots, dispose } = this.#stepper(group, paths, labels);
       try {
-        const found = await beamSearch(gpu, scorer, group, { ...options, endId, banned: this.#banned, labels, watch });
+        const found = await beamSearch(gpu, scorer, group, {
+          ...options,
+          endId,
+          banned: this.#banned,
+          labels,
+          watch,
+          onStep,
+        });
         return group.map(({ sentence, inputs }, member) =>
           found[member]!.map(({ rows, ...hypothesis }) => {
             // Each token but the last was the input of the step after its own.
@@ -210,7 +218,17 @@ export class Decoder {
       slots.push(next.slots);
       return passes.logits(next.states, labels, rowsEach + SPARE_EXACT_LOGITS);
     };
-    return { scorer, slots, dispose: () => earlier.dispose() };
+    // Most hypotheses die within a few steps. Taking back their slots lets a beam cost little more than its best.
+    let held: number[] = [];
+    const onStep = (index: number, survivors: () => TracedHypothesis[]) => {
+      if (index > 0) held = held.concat(slots[index]!);
+      if (index === 0 || index % STEPS_BETWEEN_SWEEPS !== 0) return;
+      const needed = new Set<number>();
+      for (const { rows } of survivors()) for (const [step, row] of rows.entries()) needed.add(slots[step]![row]!);
+      passes.cache.give(held.filter((slot) => !needed.has(slot)));
+      held = held.filter((slot) => needed.has(slot));
+    };
+    return { scorer, onStep, slots, dispose: () => earlier.dispose() };
   }
 
   #job(index: number, sentence: number, tokens: Ids): Job {
@@ -232,7 +250,8 @@ export class Decoder {
   /** The most rows whose logits are held at once. */
   #logitRows(labels: Uint32Array | undefined): number {
     const { weights, settings } = this.#passes;
-    return Math.ceil(budgetsOf(weights.gpu).logitBytes / (4 * (labels?.length ?? settings.targetVocabulary)));
+    const rowBytes = 4 * (labels?.length ?? settings.targetVocabulary);
+    return Math.max(LEAST_LOGIT_ROWS, Math.floor(budgetsOf(weights.gpu).logitBytes / rowBytes));
   }
 
   /** Waits for earlier calls, then runs the jobs in groups that fit the cache, with their prefixes computed. */
@@ -248,7 +267,7 @@ export class Decoder {
         throw new RangeError(`A request may need ${job.slots} cached tokens, and this adapter holds ${cache.limit}`);
       }
       const last = groups.at(-1);
-      if (!last || last.members.length >= mostJobs || last.slots + job.slots > cache.budget) {
+      if (!last || last.members.length >= mostJobs || last.slots + job.slots > cache.budgets.group) {
         groups.push({ members: [], slots: 0 });
       }
       groups.at(-1)!.members.push(job);
@@ -258,7 +277,7 @@ export class Decoder {
       const results: Result[][] = [];
       for (const { members, slots } of groups) {
         this.#requireOpen();
-        const mostKept = Math.min(cache.limit - slots, cache.budget, CACHED_TOKENS * sourceLengths.length);
+        const mostKept = Math.min(cache.limit - slots, cache.budgets.kept, CACHED_TOKENS * sourceLengths.length);
         if (cache.used > mostKept) cache.keepOnly(members);
         results.push(await run(members, this.#passes.force(members)));
       }

@@ -94,3 +94,24 @@ test('Transformers that are loaded from one stream share their weights', async (
   await expect(load({ decoderLayers: 3 })).rejects.toThrow('no weight "decoder.2');
   expect(gpu.liveBytes).toBe(0);
 });
+
+test('a long search takes back the cache of its dead hypotheses, and still scores as a fresh decoder does', async () => {
+  const [width, maxTokens] = [8, 200];
+  const { settings, weights: own } = tinyModel('marian', { maxPositions: 256 });
+  const model = new InferenceTransformer(gpu, settings, own, { banned: [settings.endId] });
+  const [decoder, fresh] = [model.encode([[3, 1, 0]]), model.encode([[3, 1, 0]])];
+  const before = gpu.liveBytes;
+  const [[best]] = await decoder.search([{ sentence: 0, maxTokens }], { width });
+  const slotBytes = 4 * (2 * 32 + 16);
+  expect(gpu.liveBytes - before).toBeLessThan(width * maxTokens * slotBytes * 0.75);
+  for (const scorer of [decoder, fresh]) {
+    const [scored] = await scorer.predict([{ sentence: 0, tokens: best.tokens }]);
+    expectClose(
+      scored.slice(0, -1).map(({ logProbability }) => logProbability),
+      best.logProbabilities,
+      1e-4,
+    );
+    scorer.dispose();
+  }
+  model.dispose();
+});
