@@ -63,7 +63,11 @@ async function write(output, input, { shard = undefined, resume = false, stopAft
   try {
     for await (const window of windows) {
       if (stopAfter-- === 0) return;
-      await file.write(window, { records: window.map(({ line, input }) => recordOf(input.text, line)), failures: [] });
+      await file.write(window, {
+        records: window.map(({ line, input }) => recordOf(input.text, line)),
+        failures: [],
+        warnings: [],
+      });
     }
     await file.finish(reader.digest);
   } finally {
@@ -108,7 +112,7 @@ test('another input is refused and loses nothing, and a run that is taken over s
 
   const older = await ResumableFile.open(at('shared'), { job: {} }, false, undefined);
   await write('shared', 'first.txt');
-  await expect(older.write([], { records: ['stale\n'], failures: [] })).rejects.toThrow('taken over');
+  await expect(older.write([], { records: ['stale\n'], failures: [], warnings: [] })).rejects.toThrow('taken over');
   await older.close();
   expect(read('shared')).toBe(expectedFor(linesOf(20)));
 });

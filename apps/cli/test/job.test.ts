@@ -25,7 +25,7 @@ test.each([
   await runJob(['-'], {}, { inputFormat: 'text', window: 60 }, async function* () {
     for (const size of sizes) {
       now += 5000;
-      yield [Array(size).fill({ line: 1 }), { records: [], failures: [] }];
+      yield [Array(size).fill({ line: 1 }), { records: [], failures: [], warnings: [] }];
     }
   });
   expect(showProgress.mock.calls.map(([{ done }]) => done)).toEqual(shown);

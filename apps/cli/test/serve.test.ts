@@ -126,7 +126,7 @@ describe("LibreTranslate's API", () => {
 
   test('gives lists, alternatives and the detected language', async () => {
     const { json } = await server.call('/translate', {
-      q: ['the', 'cat'],
+      q: ['le the', 'avec un cat'],
       source: 'auto',
       target: 'en-GB',
       alternatives: 2,
@@ -164,12 +164,7 @@ describe("LibreTranslate's API", () => {
     expect((await server.call(PREDICT, { inputs: ['a'.repeat(200_000)], top: 100 })).status).toBe(413);
   });
 
-  test('translates only the text of HTML, and keeps it text', async () => {
-    const kept = '<code>the <b>the</b></code><script>the</script><!-- the --><i translate="no">the</i>';
-    const q = `<p title="the">&nbsp; a &amp;\nthe <br>&lt;b&gt;</p>${kept}cat`;
-    expect((await server.call('/translate', { q, ...pair, format: 'html' })).json.translatedText).toBe(
-      `<p title="the">&nbsp; cat <br>&lt;b&gt;</p>${kept}sat`,
-    );
+  test('refuses HTML that is nested too deep', async () => {
     const nested = await server.call('/translate', { q: '<b>'.repeat(300_000), ...pair, format: 'html' });
     expect(nested).toMatchObject({ status: 400, json: { error: expect.stringContaining('512 deep') } });
   });

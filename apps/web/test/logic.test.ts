@@ -20,12 +20,16 @@ test.each([
   ['le 01/02/2024 à 8 h 30', 'on 2.1.2024 at 8:30', []],
   ['2024', '２０２４年', []],
   ['0,125', '0.125', []],
-  ['1,5 kg', '15 kg', ['Missing number 1,5']],
-  ['3 et 3', '3 and 8', ['Missing number 3']],
-  ['<1>1</1>', '<1>one</1>', ['Missing number 1']],
-  ['{name}, <b>%s</b>', '{nom}, <b>%s</b>', ['Missing tag {name}']],
+  ['<1>3</1>', '<1>three</1>', []],
+  ['1,5 kg', '15 kg', ['The number 1,5 kg became 15 kg']],
+  ['3 et 3', '3 and 8', ['The number 3 became 8']],
+  ['{name}, <b>%s</b>', '{nom}, <b>%s</b>', ['Missing placeholder {name}', 'Added placeholder {nom}']],
   ['a<2/>', 'a<2/><2/>', ['<2/> is there twice']],
-])('flags %s as %s', (source, target, flags) => expect(findFlags(source, target, TAGS)).toEqual(flags));
+  ['Il ne dort pas.', 'He sleeps.', ['Missing negation']],
+  ['Il dort profondément depuis très longtemps déjà.', 'He', []],
+])('flags %s as %s', (source, target, flags) =>
+  expect(findFlags({ source, tags: TAGS }, target, ['fr', 'en'])).toEqual(flags),
+);
 
 test.each([
   ['Pay <1>1,200 euros</1>.<2/> Go', ['Pay', ' <1>1,200', ' euros</1>', '.', '<2/>', ' Go']],

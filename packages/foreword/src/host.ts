@@ -6,6 +6,7 @@ import {
   type DeviceChoice,
   type Gpu,
   inMemory,
+  type LoadContext,
   type LogEntry,
   type Model,
   ModelError,
@@ -136,5 +137,14 @@ async function loadDependency(
 async function loadModel(platform: Platform, model: Model, host: HostOptions): Promise<Predictor> {
   const plugin = await loadPlugin(model.info.plugin, host.plugins);
   const { context } = await openSession(platform, host, plugin.options?.load, model);
-  return plugin.load({ ...context, model });
+  return loadPredictor(plugin, { ...context, model });
+}
+
+/** A translator gets the translation layer, unless it has its own or commits its output word by word. */
+export async function loadPredictor(plugin: Plugin, context: LoadContext<Record<string, unknown>>): Promise<Predictor> {
+  const predictor = await plugin.load(context);
+  const [source, target, third] = context.model.info.languages;
+  if (!source || !target || third || predictor.takesRawText || plugin.stateful) return predictor;
+  const { withTranslationLayer } = await import('@foreword/translation');
+  return withTranslationLayer(predictor, { languages: [source, target] });
 }

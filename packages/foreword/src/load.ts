@@ -9,7 +9,7 @@ import {
   readManifest,
   type StoredModel,
 } from '@foreword/core';
-import { type HostOptions, locate, type ModelSource, openSession, openWithPlugin, type Platform } from './host.ts';
+import { type HostOptions, loadPredictor, locate, type ModelSource, openSession, openWithPlugin, type Platform } from './host.ts';
 import { starterNames } from './starters.ts';
 
 export interface LoadedModel extends Predictor {
@@ -49,7 +49,7 @@ async function load(platform: Platform, source: ModelSource | StoredModel, host:
   const { model, plugin } = await openWithPlugin(platform, source, host);
   const { context, close } = await openSession(platform, host, plugin.options?.load, model);
   try {
-    const predictor = await plugin.load({ ...context, model });
+    const predictor = await loadPredictor(plugin, { ...context, model });
     return withDetails(predictor, { info: model.info, hash: model.hash, plugin, gpu: context.gpu }, close);
   } catch (error) {
     close();

@@ -13,6 +13,15 @@ export const BEFORE_NUMBERS = wordSet(
     'jan janv feb févr mar apr avr jun jul juil aug sep sept oct okt nov dec déc dez rs',
 );
 
+/** These may end a sentence, but not if lower case follows. */
+export const BEFORE_LOWER_CASE = wordSet(
+  'etc usw inc co corp ltd bros dept est approx ca env min max sec hr hrs mins oz lb lbs sq ft al ave jr sr ' +
+    'jan feb apr aug sept oct nov dec mio mrd',
+);
+
+/** Abbreviations that are ordinary words once they have lost their capital. */
+export const WORDS_IN_LOWER_CASE = wordSet('me hon');
+
 const BY_LANGUAGE = {
   en: wordSet('Messrs Rev Hon Gen Col Maj Capt Lt Sgt Cpl Adm Gov Sen Rep Pres Supt Det Insp Fr Ft Sr Jr viz incl'),
   fr: wordSet('MM Mme Mmes Mlle Mlles Me Mgr Pr Ste av apr bd boul éd resp ex c.-à-d'),

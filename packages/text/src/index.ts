@@ -57,7 +57,7 @@ export {
   pairedBootstrap,
 } from './metrics/significance.ts';
 export { splitSentences } from './sentences.ts';
-export type { Span } from './span.ts';
+export { type Span, spanOf } from './span.ts';
 export { type LearnOptions, learnSubwords } from './subwords/learn.ts';
 export { readSentencePiece, type SentencePieceOptions } from './subwords/sentencepiece.ts';
 export { type EncodeOptions, type Subword, Subwords } from './subwords/subwords.ts';

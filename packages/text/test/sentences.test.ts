@@ -76,6 +76,6 @@ test.each(['a', 'a.', '{', '<a b=', '1 ', '. ', '%', 'a@', '»', 'Dr. '])(
   'gets through a very long line of %j',
   (unit) => {
     const input = unit.repeat(100_000);
-    expect(splitSentences(input, 'fr').at(-1).end).toBe(input.trimEnd().length);
+    expect(splitSentences(input, 'fr', { anyCase: true }).at(-1).end).toBe(input.trimEnd().length);
   },
 );

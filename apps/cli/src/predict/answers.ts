@@ -17,6 +17,8 @@ export interface AnsweredWindow {
   /** For each input line in order, all of its output, with the final newline. */
   records: string[];
   failures: FailedLine[];
+  /** One for each line whose result has any, with all their messages. */
+  warnings: { line: number; message: string }[];
 }
 
 /** Each prefix's result repeats the line so far, so the output grows with the square of this. */
@@ -35,10 +37,13 @@ export async function answerWindow(
   const format = chooseFormat(model, settings);
   const records = new Map<number, string>();
   const failures: FailedLine[] = [];
+  const warned = new Map<number, string>();
   const record = (answer: Answer): void => {
     try {
       records.set(answer.line, `${records.get(answer.line) ?? ''}${formatAnswer(answer, format)}\n`);
       if ('error' in answer) failures.push(answer);
+      // Of a line's prefixes, the last counts.
+      else warned.set(answer.line, (answer.result.warnings ?? []).map(({ message }) => message).join('; '));
     } catch (error) {
       record({ line: answer.line, ...refusal(error) });
     }
@@ -61,7 +66,11 @@ export async function answerWindow(
       for (const [index, { line }] of batch.entries()) record({ line, ...outcomes[index]! });
     });
   }
-  return { records: window.map(({ line }) => records.get(line)!), failures: failures.sort((a, b) => a.line - b.line) };
+  return {
+    records: window.map(({ line }) => records.get(line)!),
+    failures: failures.sort((a, b) => a.line - b.line),
+    warnings: window.flatMap(({ line }) => (warned.get(line) ? { line, message: warned.get(line)! } : [])),
+  };
 }
 
 /** A batch takes as many steps as its longest line, so lines of like length go together. */

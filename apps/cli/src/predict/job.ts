@@ -36,7 +36,7 @@ export async function runJob(
   const reader = new InputReader(paths, options);
   if (output === undefined || !isStorable(output)) {
     if (resume) throw new ForewordError('--resume needs --output, and that must be a plain file.');
-    const answered = reported(answer(reader.windows({ live: true }), crypto.randomUUID()), reader, 0);
+    const answered = reported(answer(reader.windows({ live: true }), crypto.randomUUID()), reader);
     return output === undefined ? printResults(answered) : saveChunks(textsOf(answered), output);
   }
 
@@ -45,7 +45,7 @@ export async function runJob(
   const staySilent = sayWhenKilled(HOW_TO_RESUME);
   try {
     if (file.earlier.failed > 0) process.exitCode = EXIT.someLinesFailed;
-    for await (const [window, answered] of reported(answer(windows, file.header.run), reader, file.earlier.lines)) {
+    for await (const [window, answered] of reported(answer(windows, file.header.run), reader, file.earlier)) {
       await file.write(window, answered);
     }
     await file.finish(reader.digest);
@@ -77,23 +77,27 @@ async function printResults(answered: Answered): Promise<void> {
   }
 }
 
-/** Tells of failed lines, and of progress once a window is written. */
-async function* reported(answered: Answered, reader: InputReader, doneBefore: number): Answered {
+/** Tells of failed lines and warnings, and of progress once a window is written. */
+async function* reported(answered: Answered, reader: InputReader, earlier = { lines: 0, warned: 0 }): Answered {
   const start = performance.now();
-  let done = doneBefore;
+  let { lines: done, warned } = earlier;
   for await (const [window, results] of answered) {
     for (const { line, error } of results.failures) {
       say(`error: line ${line}: ${error}`);
       process.exitCode = EXIT.someLinesFailed;
     }
+    for (const { line, message } of results.warnings)
+      say(`warning: line ${line}: ${message.replace(/\p{Cc}/gu, '\ufffd')}`);
+    warned += results.warnings.length;
     yield [window, results];
     done += window.length;
     const elapsed = performance.now() - start;
-    const [total, rate] = [reader.expectedLines, (1000 * (done - doneBefore)) / elapsed];
+    const [total, rate] = [reader.expectedLines, (1000 * (done - earlier.lines)) / elapsed];
     // A pipe that is short, or gives a line now and then, is no job, however long the model took to start.
     const isUnderWay = total === undefined ? done >= JOB_LINES && window.length > 1 : done < total;
     if (elapsed < QUIET_MS || !isUnderWay) continue;
     const secondsLeft = total && (total - done) / rate;
     showProgress({ stage: 'Lines', done, total, secondsLeft, metrics: { 'lines/s': Math.round(rate) } });
   }
+  if (warned > 0) say(`${warned} of ${done} lines ${warned === 1 ? 'has a warning' : 'have warnings'}.`);
 }

@@ -26,6 +26,7 @@ const windowSchema = z.object({
   output: z.string(),
   bytes: z.int(),
   failed: z.int(),
+  warned: z.int().optional(),
   /** A shard's only: the bytes of each line's results, before compression. */
   sizes: z.array(z.int()).optional(),
 });

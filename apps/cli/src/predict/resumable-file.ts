@@ -35,7 +35,7 @@ export function filesOfOutput(output: string): string[] {
 export class ResumableFile {
   readonly header: Header;
   /** What earlier runs did. */
-  readonly earlier = { lines: 0, failed: 0 };
+  readonly earlier = { lines: 0, failed: 0, warned: 0 };
   readonly #path: string;
   #data!: FileHandle;
   #journal!: FileHandle;
@@ -114,6 +114,7 @@ export class ResumableFile {
         this.#bytes += entry.bytes;
         this.earlier.lines += window.length;
         this.earlier.failed += entry.failed;
+        this.earlier.warned += entry.warned ?? 0;
       }
     });
     await this.#data.truncate(this.#bytes);
@@ -156,7 +157,7 @@ export class ResumableFile {
     this.#bytes += bytes.length;
   }
 
-  async write(window: InputLine[], { records, failures }: AnsweredWindow): Promise<void> {
+  async write(window: InputLine[], { records, failures, warnings }: AnsweredWindow): Promise<void> {
     const text = Buffer.from(records.join(''));
     // Gzip files that are joined end to end are one gzip file.
     const bytes = this.header.gzip ? gzipSync(text) : text;
@@ -165,6 +166,7 @@ export class ResumableFile {
       output: digestOf(bytes),
       bytes: bytes.length,
       failed: failures.length,
+      warned: warnings.length || undefined,
       sizes: this.header.shard && records.map((record) => Buffer.byteLength(record)),
     });
   }

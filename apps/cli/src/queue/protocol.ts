@@ -28,4 +28,8 @@ export const chunkSchema = z.object({
 });
 export type Chunk = z.output<typeof chunkSchema>;
 
-export const answeredSchema = z.object({ records: z.array(z.string()), failures: z.array(failedLine) });
+export const answeredSchema = z.object({
+  records: z.array(z.string()),
+  failures: z.array(failedLine),
+  warnings: z.array(z.object({ line: z.int(), message: z.string() })),
+});

@@ -4,8 +4,9 @@ import { baseLanguage, closestLanguage, closestPair, describeLanguages, pairsOf,
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
 import type { Catalogue } from '../catalogue.ts';
-import type { Choice } from './device.ts';
-import { htmlPassages, type Passages, textPassages } from './passages.ts';
+import type { Choice, Device } from './device.ts';
+import { htmlPassages } from './html.ts';
+import { type Passages, textPassages } from './passages.ts';
 import { checked, parseJson, refuse } from './refuse.ts';
 import type { Scheduler } from './scheduler.ts';
 import { detectRequest, translateRequest } from './schemas.ts';
@@ -42,14 +43,25 @@ function languageName(code: string): string {
 /** The likeliest of `languages`. Its confidence is 0 if the text gives no sign of any. */
 async function detect(text: string, languages: string[]): Promise<{ language: string; confidence: number }> {
   const { detectAll } = await import('tinyld');
-  const [best] = detectAll(text.slice(0, DETECTED_CHARACTERS), { only: languages.map(baseLanguage) });
+  const [best] = detectAll(
+    text
+      .replace(/<[^<>]*>/g, '')
+      .slice(0, DETECTED_CHARACTERS)
+      .toLowerCase(),
+    { only: languages.map(baseLanguage) },
+  );
   const language = languages.find((code) => baseLanguage(code) === best?.lang);
   return language && best
     ? { language, confidence: Math.round(100 * best.accuracy) }
     : { language: languages[0]!, confidence: 0 };
 }
 
-export function libreTranslateRoutes(catalogue: Catalogue, scheduler: Scheduler, needsToken: boolean): Hono {
+export function libreTranslateRoutes(
+  catalogue: Catalogue,
+  device: Device,
+  scheduler: Scheduler,
+  needsToken: boolean,
+): Hono {
   const translators = [...catalogue.values()].flatMap((model) => {
     const pairs = pairsOf(model.description);
     return pairs ? { ...model.description, ...pairs, model } : [];
@@ -65,16 +77,19 @@ export function libreTranslateRoutes(catalogue: Catalogue, scheduler: Scheduler,
     );
   }
 
-  /** For each document, up to `top` distinct translations, best first. */
+  /** For each document, up to `top` distinct translations, best first, and the best one's warnings. */
   async function translate(model: Choice, documents: Passages[], top: number, signal: AbortSignal) {
-    const inputs = documents.flatMap(({ texts }) => texts.map((text) => ({ text, complete: true })));
+    // With a prefix, even an empty one, a live model translates the whole text and applies no policy.
+    const whole = (await device.model(model)).plugin.stateful ? { prefix: '' } : {};
+    const inputs = documents.flatMap(({ texts }) => texts.map((text) => ({ text, complete: true, ...whole })));
     const outcomes = await scheduler.predict(model, inputs, top, signal);
     const ranked = outcomes.map((outcome) => ('error' in outcome ? refuse(400, outcome.error) : outcome.result));
     return documents.map(({ texts, join }) => {
       const own = ranked.splice(0, texts.length);
       const atRank = (rank: number) =>
         own.map(({ text, candidates }) => (candidates[rank] ?? candidates[0])?.text ?? text);
-      return [...new Set(Array.from({ length: top }, (_, rank) => join(atRank(rank))))];
+      const translations = [...new Set(Array.from({ length: top }, (_, rank) => join(atRank(rank))))];
+      return { translations, warnings: own.flatMap(({ warnings = [] }) => warnings) };
     });
   }
 
@@ -117,31 +132,29 @@ export function libreTranslateRoutes(catalogue: Catalogue, scheduler: Scheduler,
       scheduler.refuseTooMany(fields.q);
       const { q, source, target, format, alternatives = 0 } = checked(translateRequest, fields);
       const intoTarget = translators.filter(({ targets }) => closestLanguage(target, targets));
-      if (intoTarget.length === 0) refusePair(source, target);
+      if (intoTarget.length === 0 && baseLanguage(source) !== baseLanguage(target)) refusePair(source, target);
       const documents = [q].flat().map(format === 'html' ? htmlPassages : textPassages);
 
-      const wording = (document: Passages) => document.texts.join(' ');
-      const detected =
-        source === 'auto'
-          ? await detect(
-              documents.map(wording).join(' '),
-              intoTarget.flatMap(({ sources }) => sources),
-            )
-          : undefined;
-      const wanted = [detected?.language ?? source, target] as const;
-      const serving = servingPair(intoTarget, wanted);
-      const { model } = serving.find((own) => own.model.isGiven) ?? serving[0] ?? refusePair(source, target);
-      const choice = scheduler.choose(
-        model,
-        model.description.pairs && closestPair(model.description, wanted)!.join('-'),
-      );
-      const translations = await translate(choice, documents, alternatives + 1, c.req.raw.signal);
+      // A text that is in the target language already must not be taken for one of the sources.
+      const wording = documents.flatMap(({ texts }) => texts).join(' ');
+      const candidates = [...intoTarget.flatMap(({ sources }) => sources), target];
+      const detected = source.toLowerCase() === 'auto' ? await detect(wording, candidates) : undefined;
+      const from = detected?.language ?? source;
+      const serving = servingPair(intoTarget, [from, target]);
+      const model = (serving.find((own) => own.model.isGiven) ?? serving[0])?.model;
+      if (!model && baseLanguage(from) !== baseLanguage(target)) refusePair(source, target);
+      const choice = model && scheduler.choose(model, model.description.pairs && closestPair(model.description, [from, target])!.join('-'));
+      const results = choice
+        ? await translate(choice, documents, alternatives + 1, c.req.raw.signal)
+        : [q].flat().map((text) => ({ translations: [text], warnings: [] }));
 
       const likeQ = <T>(values: T[]) => (Array.isArray(q) ? values : values[0]);
+      const warnings = results.map((result) => result.warnings);
       return c.json({
-        translatedText: likeQ(translations.map(([best]) => best)),
-        alternatives: alternatives > 0 ? likeQ(translations.map((texts) => texts.slice(1))) : undefined,
+        translatedText: likeQ(results.map(({ translations }) => translations[0])),
+        alternatives: alternatives > 0 ? likeQ(results.map(({ translations }) => translations.slice(1))) : undefined,
         detectedLanguage: detected && likeQ(documents.map(() => detected)),
+        warnings: warnings.flat().length > 0 ? likeQ(warnings) : undefined,
       });
     });
 }

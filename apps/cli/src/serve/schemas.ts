@@ -39,6 +39,7 @@ const candidates = z.array(
     tokens: z.array(token).optional(),
   }),
 );
+const warnings = z.array(z.object({ kind: z.string(), message: z.string() }));
 const result = z.looseObject({
   text: z.string(),
   candidates,
@@ -49,6 +50,7 @@ const result = z.looseObject({
   chunks: z.array(z.looseObject({ text: z.string(), head: z.int() })).optional(),
   anticipated: z.array(z.looseObject({ candidates })).optional(),
   alignments: z.array(z.tuple([z.int(), z.int()])).optional(),
+  warnings: warnings.optional(),
 }) satisfies z.ZodType<Result>;
 
 export const predictResponse = z.object({ results: z.array(z.union([result, errorResponse])) });
@@ -63,6 +65,7 @@ export const translateResponse = z.object({
   translatedText: texts,
   alternatives: z.array(texts).optional(),
   detectedLanguage: z.union([detection, z.array(detection)]).optional(),
+  warnings: z.union([warnings, z.array(warnings)]).optional(),
 });
 export const languagesResponse = z.array(
   z.object({ code: z.string(), name: z.string(), targets: z.array(z.string()) }),

@@ -116,7 +116,7 @@ export async function startServer(
         return { onOpen: (_, { raw }) => streams.attach(raw as WebSocket, loan) };
       }),
     )
-    .route('/', libreTranslateRoutes(catalogue, scheduler, token !== undefined))
+    .route('/', libreTranslateRoutes(catalogue, device, scheduler, token !== undefined))
     .route('/', fileRoutes(catalogue, settings.site))
     .notFound((c) => c.json({ error: 'There is nothing here. /openapi.json describes the API.' }, 404))
     .onError((thrown, c) => {

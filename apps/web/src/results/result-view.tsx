@@ -85,6 +85,11 @@ export function ResultView({ result, languages }: { result: Result; languages: r
       {isTooLong && (
         <p class="notice">Texts of more than {formatCount(MOST_TOKENS)} tokens are not drawn. The JSON has it all.</p>
       )}
+      {result.warnings?.map(({ message }, i) => (
+        <p key={i} class="notice">
+          {message}
+        </p>
+      ))}
       {chunks.length > 0 && (
         <Panel title="Structure" hint="Each arc points at a head. What is dashed has not been heard yet.">
           <Arcs result={result} language={source} />

@@ -38,7 +38,7 @@ export function ActiveSegment({ work, index, model }: { work: Work; index: numbe
   const { target, doubts } = work.edits[index]!.value;
   const [sourceLanguage, targetLanguage] = work.card.languages;
   const { field, suggester, options, shown, take, insert, replaceAll, onKeyDown } = useAssistance(work, index, model);
-  const missing = findMissing(source, target, tags);
+  const missing = findMissing({ source, tags }, target, work.card.languages);
   const fault = missing.some(({ kind }) => kind === 'tag') ? undefined : tagFault(target, tags);
   const inTarget = inLanguage(targetLanguage);
 

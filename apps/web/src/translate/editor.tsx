@@ -28,8 +28,8 @@ const KEYS = [
 const FILTERS: Record<string, (work: Work, index: number) => boolean> = {
   'All segments': () => true,
   'Not confirmed': ({ edits }, i) => !edits[i]!.peek().confirmed,
-  Flagged: ({ edits, content: { segments } }, i) =>
-    findFlags(segments[i]!.source, edits[i]!.peek().target, segments[i]!.tags).length > 0,
+  Flagged: ({ edits, content: { segments }, card }, i) =>
+    findFlags(segments[i]!, edits[i]!.peek().target, card.languages).length > 0,
 };
 
 /** A segment that stops fitting stays until the filter changes, so that none vanishes while it is being mended. */

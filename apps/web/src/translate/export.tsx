@@ -18,10 +18,12 @@ function fileName({ card, content }: Work, format: ExportFormat): string {
   return `${stem}.${card.languages[1]}.${(keepsKind && extension) || FORMATS[format][1]}`;
 }
 
-function summary({ content, edits, totals }: Work, format: ExportFormat): string {
+function summary({ card, content, edits, totals }: Work, format: ExportFormat): string {
   if (format === 'tmx') return `It has the ${counted(totals.peek().confirmed, 'confirmed segment')}.`;
   const empty = edits.filter((edit) => edit.peek().target === '').length;
-  const flagged = content.segments.filter(({ source, tags }, i) => findFlags(source, edits[i]!.peek().target, tags)[0]);
+  const flagged = content.segments.filter(
+    (segment, i) => findFlags(segment, edits[i]!.peek().target, card.languages)[0],
+  );
   return [
     empty > 0 &&
       `Not translated${format === 'text' ? ', and left as in the source' : ''}: ${counted(empty, 'segment')}.`,

@@ -27,7 +27,7 @@ function RestingTarget({ work, index }: { work: Work; index: number }) {
       <span class="text" {...inLanguage(work.card.languages[1])}>
         <MarkedText text={target} tags={tags} doubts={doubts} />
       </span>
-      {findFlags(source, target, tags).map((flag, i) => (
+      {findFlags({ source, tags }, target, work.card.languages).map((flag, i) => (
         <span key={i} class="flag">
           {flag}
         </span>

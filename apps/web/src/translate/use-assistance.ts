@@ -86,7 +86,7 @@ export function useAssistance(work: Work, index: number, model: ModelUse | undef
     field.followCaret();
     const { options, shown } = offer();
     const [match] = suggester.matches.peek();
-    const [missing] = findMissing(source, edit.peek().target, tags);
+    const [missing] = findMissing({ source, tags }, edit.peek().target, work.card.languages);
     const actions: Record<string, false | undefined | (() => void)> = {
       Enter: () => work.confirm(),
       'Control+Enter': () => work.confirm(),

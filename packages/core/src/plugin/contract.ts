@@ -115,6 +115,8 @@ export interface Predictor {
   readonly defaultTop?: number;
   /** What a model that depends on this one may need of it. */
   readonly traits?: Traits;
+  /** For a translator: it sees to sentences, tags and numbers itself, so the host puts no layer around it. */
+  readonly takesRawText?: boolean;
   /** One result an input, in order. Rejects with `InputError` if an input is past a limit. */
   predict(inputs: readonly Input[], options?: PredictOptions): Promise<Result[]>;
   stream(): Stream;

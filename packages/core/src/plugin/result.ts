@@ -31,6 +31,12 @@ export interface Chunk {
   head: number;
 }
 
+/** Something that may be wrong with the best candidate, and could not be put right. */
+export interface Warning {
+  kind: string;
+  message: string;
+}
+
 export interface Result {
   /** The input's text, unchanged. */
   text: string;
@@ -49,4 +55,5 @@ export interface Result {
   anticipated?: { candidates: Candidate[] }[];
   /** Pairs of indices into `tokens` and into the best candidate's tokens. */
   alignments?: [source: number, target: number][];
+  warnings?: Warning[];
 }

@@ -149,8 +149,9 @@ export class DecoderPasses {
         return attendSpans(joined, cache.keysAndValues(layer), { spans, paths }, within).output;
       },
       cross: (query, layer) => {
-        const table = this.attentionLayers.indexOf(layer);
-        if (table >= 0) cache.store(cache.queries(table), query, slots);
+        for (const [table, own] of this.attentionLayers.entries()) {
+          if (own === layer) cache.store(cache.queries(table), query, slots);
+        }
         return attendSpans(query, this.#memories[layer]!, { spans: sourceSpans }, across).output;
       },
     });

@@ -168,7 +168,7 @@ export class Decoder {
   }
 
   /**
-   * For each request and each of the model's `attentionLayers`, a row for the start token and for each of `tokens`:
+   * For each request and each of the batch's `attentionLayers`, a row for the start token and for each of `tokens`:
    * the weights that it gave to the source's tokens, averaged over the heads.
    */
   attention(requests: readonly Pick<PredictRequest, 'sentence' | 'tokens'>[]): Promise<Float32Array[][][]> {

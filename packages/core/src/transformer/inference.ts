@@ -19,16 +19,13 @@ export interface InferenceOptions {
   banned?: Ids;
   /** Tokens that are no part of the model's distribution, so that they take no share of it. It needs `outputBias`. */
   absent?: Ids;
-  /** The decoder layers, from 0, whose cross-attention `decoder.attention` gives. */
-  attentionLayers?: readonly number[];
 }
 
 /** What each stream has last been loaded as. */
 const loaded = new WeakMap<WeightStream, { gpu: Gpu; key: string; resident: Promise<ResidentWeights> }>();
 
 function planOf(settings: TransformerSettings, options: InferenceOptions) {
-  const { storage = 'f32', absent = [], attentionLayers = [] } = options;
-  for (const layer of attentionLayers) requireWhole('An attention layer', layer, 0, settings.decoderLayers - 1);
+  const { storage = 'f32', absent = [] } = options;
   const stacks = [stackOf(settings, 'encoder'), stackOf(settings, 'decoder')];
   return [stacks, { shapes: transformerShapes(settings), storage, absent: Array.from(absent) }] as const;
 }
@@ -39,7 +36,6 @@ export class InferenceTransformer {
   readonly maxBatchTokens: number;
   readonly #weights: ResidentWeights;
   readonly #banned: number[];
-  readonly #attentionLayers: readonly number[];
   #disposed = false;
 
   constructor(
@@ -51,14 +47,13 @@ export class InferenceTransformer {
     this.settings = settings;
     this.maxBatchTokens = rowsInOneBinding(gpu, settings);
     this.#banned = [options.banned ?? [], options.absent ?? []].flatMap((ids) => Array.from(ids));
-    this.#attentionLayers = options.attentionLayers ?? [];
     this.#weights =
       weights instanceof ResidentWeights ? weights : ResidentWeights.upload(gpu, weights, ...planOf(settings, options));
   }
 
   /**
    * Reads and uploads a model's weights one at a time. Transformers that are loaded from one `weightStream` share
-   * them, if they differ only in `targetPrefix`, `banned` or `attentionLayers`.
+   * them, if they differ only in `targetPrefix` or `banned`.
    */
   static async load(
     gpu: Gpu,
@@ -78,17 +73,21 @@ export class InferenceTransformer {
     return new InferenceTransformer(gpu, settings, await resident, options);
   }
 
-  /** Records the encoder's work and returns at once. Each source ends with its end token. Dispose of the result. */
-  encode(sources: readonly Ids[]): Decoder {
+  /**
+   * Records the encoder's work and returns at once. Each source ends with its end token. Dispose of the result.
+   * `attentionLayers` are the decoder's layers, from 0, whose cross-attention it can give.
+   */
+  encode(sources: readonly Ids[], attentionLayers: readonly number[] = []): Decoder {
     const { gpu } = this.#weights;
     const { ids, lengths } = joinSequences(this.settings, 'encoder', sources);
     const table = this.#weights.matrix(embeddingName(this.settings, 'encoder'));
-    return gpu.scope(() => this.encodeRows(table.rows(gpu.upload(ids)), lengths));
+    return gpu.scope(() => this.encodeRows(table.rows(gpu.upload(ids)), lengths, attentionLayers));
   }
 
   /** `encode` for sources that are not text: embedded rows [rows, width], source after source. */
-  encodeRows(embedded: Tensor, lengths: readonly number[]): Decoder {
+  encodeRows(embedded: Tensor, lengths: readonly number[], attentionLayers: readonly number[] = []): Decoder {
     const [weights, { settings, maxBatchTokens }] = [this.#weights, this];
+    for (const layer of attentionLayers) requireWhole('An attention layer', layer, 0, settings.decoderLayers - 1);
     if (embedded.rows > maxBatchTokens) {
       throw new RangeError(`A batch has ${embedded.rows} source tokens, and this adapter takes ${maxBatchTokens}`);
     }
@@ -97,7 +96,7 @@ export class InferenceTransformer {
       const project = (_: unknown, layer: number) => weights.project(`decoder.${layer}.cross.memory`, encoded);
       return Array.from({ length: settings.decoderLayers }, project).map((memory) => memory.keep());
     });
-    return new Decoder(new DecoderPasses(weights, settings, memories, lengths, this.#attentionLayers), this.#banned);
+    return new Decoder(new DecoderPasses(weights, settings, memories, lengths, attentionLayers), this.#banned);
   }
 
   dispose(): void {

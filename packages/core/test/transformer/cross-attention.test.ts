@@ -10,9 +10,9 @@ const flat = (rows) => rows.flatMap((row) => [...row]);
 eachVariant((devices) => {
   test.each(['marian', 't5'])('%s gives the oracle’s weights, for forced and for generated tokens', async (name) => {
     const { settings, weights } = tinyModel(name);
-    const attentionLayers = [settings.decoderLayers - 1, 0];
-    const model = new InferenceTransformer(devices.gpu, settings, weights, { attentionLayers });
-    const [decoder, fresh] = [model.encode(sources), model.encode(sources)];
+    const attentionLayers = [settings.decoderLayers - 1, 0, 0];
+    const model = new InferenceTransformer(devices.gpu, settings, weights);
+    const [decoder, fresh] = [model.encode(sources, attentionLayers), model.encode(sources, attentionLayers)];
     const forced = await decoder.attention(
       oracle.pairs.map(({ target }, sentence) => ({ sentence, tokens: target.slice(0, -1) })),
     );
@@ -24,7 +24,7 @@ eachVariant((devices) => {
     const computed = decoder.computedTokens;
     const [[cached], [anew]] = [await decoder.attention(request), await fresh.attention(request)];
     expect(decoder.computedTokens).toBe(computed);
-    for (const layer of [0, 1]) expectClose(flat(cached[layer]), flat(anew[layer]));
+    for (const layer of [0, 1, 2]) expectClose(flat(cached[layer]), flat(anew[Math.min(layer, 1)]));
 
     for (const held of [decoder, fresh, model]) held.dispose();
     expect(devices.gpu.liveBytes).toBe(0);

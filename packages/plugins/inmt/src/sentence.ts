@@ -1,40 +1,49 @@
-// One source sentence: its translation, and completions of what the user typed of it, as text.
+// One plain source sentence: its translations, and completions of what the user typed of it, as text.
 
-import type { Span } from '@foreword/text';
+import { InputError, type Token } from '@foreword/core';
+import { type Answer, distinct, nextWordEnd, type Question, wordsOf } from '@foreword/translation';
+import { linksOf } from './align.ts';
+import { Completer } from './decode/completer.ts';
+import { sum } from './decode/memory.ts';
+import type { Attention } from './decode/scorer.ts';
+import { Typed } from './decode/typed.ts';
 import type { Source, Task } from './decode/workspace.ts';
-import type { Labelled } from './tags/labels.ts';
-import { lostNumbers, mendNumbers } from './text/numbers.ts';
-import { applyEdits, editReversibly, join, nextWordEnd, type ScoredText, sum, unscored } from './text/scored-text.ts';
-import { findCarried, mergeSpans } from './text/stand-ins.ts';
-import type { Translator } from './translator.ts';
-import { type Prefix, View } from './view.ts';
+import { retaggerFor, scorerFor } from './scorers.ts';
+import { sourceIds } from './settings.ts';
+import type { Reference, Retagger } from './tags/retaggers.ts';
+import { readable } from './text/vocabulary.ts';
+import { MOST_CANDIDATES, type Translator } from './translator.ts';
 
-export interface Completion extends ScoredText {
-  /** False if it stops early, after the next word. */
-  finished: boolean;
+/** Typed text, as it was given and as the model sees it, with the completer that has the right tags for it. */
+interface Prefix {
+  text: string;
+  typed: Typed;
+  completer: Completer;
 }
 
 /** Some subwords lead to the same word, so a few more are tried than are wanted. */
 const SPARE_ALTERNATIVES = 2;
 
 export class Sentence {
-  readonly text: string;
+  readonly source: Source;
   readonly #translator: Translator;
-  readonly #carried: Span[];
-  readonly #reference: Labelled | undefined;
-  #view: View;
-  #translation: ScoredText | undefined;
+  readonly #tokens: (Token & { start: number; end: number })[];
+  readonly #subwords: { start: number; end: number }[];
+  readonly #completer: Completer;
+  #retagger: Retagger | undefined;
+  #translation: Answer | undefined;
+  /** The last suggestion's, so that typing along it needs no GPU work. */
+  #attended: { key: string; completer: Completer; attention: Attention[] } | undefined;
 
-  constructor(translator: Translator, text: string, reference?: Labelled) {
-    this.text = text;
-    this.#reference = reference;
+  constructor(translator: Translator, text: string) {
+    const { source, target, network, targetPositions, options } = translator;
+    const seen = options.verbatim ? readable(text, source) : text;
     this.#translator = translator;
-    this.#carried = translator.options.verbatim ? findCarried(text, translator) : [];
-    this.#view = new View(translator, text, this.#carried);
-  }
-
-  get source(): Source {
-    return this.#view.source;
+    this.source = sourceIds(translator, seen);
+    checkLength('A sentence', this.source, network.maxPositions);
+    this.#subwords = source.tokenise(seen);
+    this.#tokens = wordsOf(text).map((word) => ({ ...word, text: text.slice(word.start, word.end) }));
+    this.#completer = new Completer(scorerFor(translator, this.source), target, targetPositions - 1);
   }
 
   get isTranslated(): boolean {
@@ -42,139 +51,109 @@ export class Sentence {
   }
 
   /** The best translation. Everything else needs it first. */
-  *translate(): Task<ScoredText> {
+  *translate(): Task<Answer> {
     if (this.#translation) return this.#translation;
-    let translation = yield* this.#search(this.#view);
-    // Numbers are best translated in the open, since their form and their neighbours depend on them.
-    const lost = this.#translator.options.verbatim ? lostNumbers(this.text, translation.text) : [];
-    if (lost.length > 0) {
-      const hidden = mergeSpans(this.text, [...this.#carried, ...lost]);
-      translation = yield* this.#search(new View(this.#translator, this.text, hidden));
-    }
+    const [tokens = []] = yield* this.#completer.translations(this.#translator.options.beam, 1);
+    this.#completer.expect(tokens);
+    const translation = yield* this.#render(this.#prefix(''), tokens);
+    this.#retagger = retaggerFor(this.#translator, this.#completer, tokens);
     this.#translation = translation;
     return translation;
   }
 
-  /** The best translation, and others from a beam that is wide enough for `count`. */
-  *translations(count: number): Task<ScoredText[]> {
-    const best = yield* this.translate();
-    if (count === 1) return [best];
-    const { blank } = this.#view;
-    const found = yield* blank.completer.translations(Math.max(count, this.#translator.options.beam), count);
-    const others = yield* this.#renderAll(blank, found);
-    return distinct([best, ...others], ({ text }) => text).slice(0, count);
-  }
-
-  /** The best translation that starts with the typed text; with `nextWordOnly`, maybe only its start. */
-  *complete(text: string, nextWordOnly: boolean): Task<Completion> {
+  *answer({ prefix: text, top, upTo, reference }: Question & { reference?: Reference }): Task<Answer[]> {
     const translation = yield* this.translate();
-    if (translation.text.startsWith(text)) return { ...translation, finished: true };
-    const composed = compose(text);
-    if (composed.undo.length > 0) {
-      const completion = yield* this.complete(composed.text, nextWordOnly);
-      return { ...completion, ...applyEdits(completion, composed.undo) };
-    }
-    const prefix = yield* this.#view.read(text);
-    const begun = begunSpan(prefix);
-    if (begun) {
-      const suggested = yield* this.complete(text.slice(0, begun.start), nextWordOnly);
-      if (suggested.text.startsWith(text) && (suggested.finished || suggested.text.startsWith(begun.whole)))
-        return suggested;
-      if (begun.isSure) return yield* this.complete(begun.whole, nextWordOnly);
-    }
-    const { completer } = prefix;
+    const count = Math.min(top, MOST_CANDIDATES);
+    if (text === undefined) return [translation, ...(yield* this.#otherTranslations(count))].slice(0, count);
+    const { text: suggested } = translation.candidate;
+    const follows = upTo === 'prefix' ? suggested === text : suggested.startsWith(text);
+    if (follows && count === 1) return [translation];
+
+    const plain = this.#prefix(text);
+    const prefix = this.#retagger ? { ...plain, completer: yield* this.#retagger(plain.typed, reference) } : plain;
+    const { completer, typed } = prefix;
     completer.memory.forgetIfFull();
-    const tokens = yield* nextWordOnly ? completer.nextWord(prefix.typed) : completer.complete(prefix.typed);
-    const finished = !nextWordOnly || completer.ended(tokens);
-    // Whether a number is right shows only in the whole completion.
-    if (!finished && /\d/.test(text.slice(-2) + prefix.typed.suffix(tokens))) return yield* this.complete(text, false);
-    return { ...(yield* this.#render(prefix, tokens, finished)), finished };
-  }
-
-  /** The best completion, then others that each differ in the next word. */
-  *alternatives(text: string, count: number): Task<ScoredText[]> {
-    const best = yield* this.complete(text, false);
+    if (upTo === 'prefix') {
+      const tokens = [...typed.whole, this.#translator.network.endId];
+      yield* completer.learn([tokens], Number.POSITIVE_INFINITY);
+      return [yield* this.#render(prefix, tokens)];
+    }
+    if (upTo === 'word' && !follows) {
+      const tokens = yield* completer.nextWord(typed);
+      return [yield* this.#render(prefix, tokens, !completer.ended(tokens))];
+    }
+    const best = follows ? translation : yield* this.#render(prefix, yield* completer.complete(typed));
     if (count === 1) return [best];
-    const prefix = yield* this.#view.read(text);
-    if (begunSpan(prefix)?.isSure) return [best];
-    const found = yield* prefix.completer.alternatives(prefix.typed, count + SPARE_ALTERNATIVES);
-    const all = [best, ...(yield* this.#renderAll(prefix, found))];
-    return distinct(all, (candidate) => candidate.text.slice(0, nextWordEnd(candidate.text, text.length))).slice(
-      0,
-      count,
-    );
+    const others = yield* this.#renderAll(prefix, yield* completer.alternatives(typed, count + SPARE_ALTERNATIVES));
+    const nextWordOf = ({ candidate }: Answer) => candidate.text.slice(0, nextWordEnd(candidate.text, text.length));
+    return distinct([best, ...others], nextWordOf).slice(0, count);
   }
 
-  /** Scores text that the user has finished as this sentence's translation. */
-  *score(text: string): Task<ScoredText> {
-    const translation = yield* this.translate();
-    if (text === translation.text) return translation;
-    const prefix = yield* this.#view.read(text);
-    const tokens = [...prefix.typed.whole, this.#translator.network.endId];
-    yield* prefix.completer.learn([tokens], Number.POSITIVE_INFINITY);
-    return yield* this.#render(prefix, tokens, false);
+  /** From a beam that is wide enough for `count`. */
+  *#otherTranslations(count: number): Task<Answer[]> {
+    if (count === 1) return [];
+    const found = yield* this.#completer.translations(Math.max(count, this.#translator.options.beam), count);
+    const all = [this.#translation!, ...(yield* this.#renderAll(this.#prefix(''), found))];
+    return distinct(all, ({ candidate }) => candidate.text).slice(1);
   }
 
-  /** Takes the view only once it has a translation, so that an abort changes nothing. */
-  *#search(view: View): Task<ScoredText> {
-    const tokens = yield* view.translate(this.#reference);
-    const translation = yield* this.#render(view.blank, tokens, true, view);
-    this.#view = view;
-    return translation;
+  #prefix(text: string): Prefix {
+    const { target, targetPositions } = this.#translator;
+    const typed = new Typed(target, readable(text, target));
+    checkLength('A sentence of the prefix', typed.whole, targetPositions - 2);
+    return { text, typed, completer: this.#completer };
   }
 
-  *#renderAll(prefix: Prefix, paths: readonly number[][]): Task<ScoredText[]> {
-    const texts: ScoredText[] = [];
-    for (const tokens of paths) texts.push(yield* this.#render(prefix, tokens, true));
-    return texts;
+  *#renderAll(prefix: Prefix, paths: readonly number[][]): Task<Answer[]> {
+    const answers: Answer[] = [];
+    for (const tokens of paths) answers.push(yield* this.#render(prefix, tokens, false, false));
+    return answers;
   }
 
-  /** The typed text exactly, then what the subwords add to it. */
-  *#render(prefix: Prefix, tokens: readonly number[], finished: boolean, { disguise } = this.#view): Task<ScoredText> {
-    const { original, text, undo, pending, typed, completer } = prefix;
-    const { target, options } = this.#translator;
-    const logProbabilities = completer.memory.logProbabilities(tokens);
-    const tags = completer.scorer.tagsOf ? yield* completer.scorer.tagsOf(tokens) : [];
-    const scored = { ...join([unscored(text), unscored(typed.suffix(tokens))]), total: sum(logProbabilities) };
-    let end = scored.text.length;
-    for (let i = tokens.length - 1; i >= 0; i--) {
-      end = typed.stemEnds[i] ?? end;
-      if (tokens[i] !== target.endId && end > 0) scored.scores[end - 1]! += logProbabilities[i]!;
-      if (tags[i] && end > 0) scored.tags.fill(tags[i]!, 0, end);
-      end -= target.surface(tokens[i]!).length;
+  /** The typed text exactly, then what the subwords add to it. A word's score is the sum of its subwords'. */
+  *#render(
+    { text: start, typed, completer }: Prefix,
+    ids: readonly number[],
+    unfinished = false,
+    isBest = true,
+  ): Task<Answer> {
+    const { target } = this.#translator;
+    const logProbabilities = completer.memory.logProbabilities(ids);
+    const spelt = completer.ended(ids) ? ids.slice(0, -1) : ids;
+    const tags = completer.scorer.tagsOf ? yield* completer.scorer.tagsOf(ids) : [];
+    const text = start + typed.suffix(ids);
+    const subwords = spelt.map(() => ({ start: 0, end: 0 }));
+    for (let i = spelt.length - 1, end = text.length; i >= 0; i--) {
+      end = Math.max(0, typed.stemEnds[i] ?? end);
+      subwords[i] = { start: Math.max(0, end - target.surface(spelt[i]!).length), end };
+      end = subwords[i]!.start;
     }
-    const restored = applyEdits(scored, [...undo, ...disguise.restore(scored.text, text.length, pending, finished)]);
-    if (!finished || !this.#translation || !options.verbatim) return restored;
-    return applyEdits(restored, mendNumbers(restored.text, original.length, this.#translation.text));
+
+    const words = wordsOf(text);
+    let scored = 0;
+    const tokens = words.map(({ start, end }): Token => {
+      const [from, tag] = [scored, tags[subwords.findIndex((subword) => subword.end > start)]];
+      while (scored < subwords.length && subwords[scored]!.end <= end) scored++;
+      return {
+        text: text.slice(start, end),
+        start,
+        end,
+        score: sum(logProbabilities.slice(from, scored)),
+        ...(tag && { tag }),
+      };
+    });
+    const answer = { candidate: { text, score: sum(logProbabilities), tokens }, tokens: this.#tokens, unfinished };
+    if (unfinished) return answer;
+
+    const key = spelt.join();
+    const known = this.#attended?.key === key && this.#attended.completer === completer ? this.#attended : undefined;
+    const attention = known?.attention ?? (yield* completer.scorer.attention(spelt));
+    if (isBest) this.#attended = { key, completer, attention };
+    const source = { subwords: this.#subwords, words: this.#tokens };
+    return { ...answer, links: linksOf(this.#translator, attention, source, { subwords, words }) };
   }
 }
 
-/** Composes accents word by word, so that the words keep their scores when that is undone. */
-function compose(text: string) {
-  const edits = [...text.matchAll(/[\p{L}\p{M}]+/gu)].flatMap(({ 0: word, index: start }) => {
-    const composed = word.normalize('NFC');
-    return composed === word ? [] : { start, end: start + word.length, text: composed };
-  });
-  return editReversibly(text, edits);
-}
-
-/** Where the typed text ends in the first part of a hidden span, and the text with all of that span. */
-function begunSpan({ original: text, pending, undo, typed }: Prefix) {
-  const free = typed.text.length - (undo.at(-1)?.end ?? 0);
-  for (const span of pending) {
-    for (let length = Math.min(free, span.text.length - 1); length > 0; length--) {
-      const start = text.length - length;
-      const isInsideWord = start > 0 && /^[\p{L}\p{N}]{2}/u.test(text.slice(start - 1));
-      if (!isInsideWord && span.text.startsWith(text.slice(start))) {
-        // Letters alone, such as the `h` of `https`, may as well start a word.
-        return { start, whole: text.slice(0, start) + span.text, isSure: /[^\p{L}\p{N}]/u.test(text.slice(start)) };
-      }
-    }
-  }
-  return undefined;
-}
-
-export function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
-  const keys = items.map(keyOf);
-  return items.filter((_, i) => keys.indexOf(keys[i]!) === i);
+function checkLength(what: string, { length }: readonly number[], most: number): void {
+  if (length > most) throw new InputError(`${what} has ${length} subwords, and this model takes at most ${most}.`);
 }

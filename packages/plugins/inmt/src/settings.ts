@@ -10,6 +10,7 @@ import {
   transformerSettings,
 } from '@foreword/core';
 import { Subwords } from '@foreword/text';
+import { CODE_STAND_INS } from '@foreword/translation';
 import { z } from 'zod';
 import { forPair, languageIdsSchema } from './languages.ts';
 import { TagSet } from './tags/tag-set.ts';
@@ -23,9 +24,6 @@ export const TARGET_SUBWORDS = 'target-subwords.json';
 /** Only a model that was trained here has it. */
 export const KNOWN_WORDS = 'known-words.bin';
 
-/** Pretrained models were taught no stand-ins, but copy short codes such as these. */
-const CODE_STAND_INS = Array.from({ length: 9 }, (_, i) => `X${i + 1}`);
-
 export const MOST_TAGS = 4096;
 
 /** Stored in `model.json`. */
@@ -36,6 +34,12 @@ export const modelSettings = z.strictObject({
   languageIds: languageIdsSchema.optional(),
   /** What the model sees in place of text that has to be carried over unchanged. */
   standIns: z.array(z.string().min(1)).min(1).default(CODE_STAND_INS),
+  /** The decoder's layers whose cross-attention aligns words, each at the step that predicts a subword or reads it. */
+  alignment: z
+    .array(z.strictObject({ layer: z.int().min(0), step: z.enum(['predicts', 'reads']) }))
+    .min(1)
+    .max(2)
+    .optional(),
   /** The model predicts one of these before each subword. */
   tags: z.array(z.string().min(1)).min(1).max(MOST_TAGS).optional(),
   /** The starter model that gave the tags in training. */
@@ -68,6 +72,9 @@ export function readSpecification(model: Model): Specification {
   const prefixFits = settings.sourcePrefixIds.every((id) => id < sourceVocabulary);
   if (source.size > sourceVocabulary || target.size + (settings.tags?.length ?? 0) > targetVocabulary || !prefixFits) {
     throw new ModelError('The model has subwords that its network has no embeddings for.');
+  }
+  if (settings.alignment?.some(({ layer }) => layer >= settings.network.decoderLayers)) {
+    throw new ModelError('The model aligns words by a layer that its decoder does not have.');
   }
   const knownWords = files.get(KNOWN_WORDS);
   if (knownWords && knownWords.length !== KNOWN_WORDS_BYTES)

@@ -10,6 +10,7 @@ import {
 } from '@foreword/core';
 import type { Tagger } from '@foreword/tagger';
 import { z } from 'zod';
+import { type Alignment, chooseAlignment } from './align.ts';
 import { absentTokens, readSpecification, type Specification } from './settings.ts';
 import { loadTagger } from './tags/labels.ts';
 import { LISTED_TAGS, type TaggedVocabulary } from './tags/lattice.ts';
@@ -29,7 +30,7 @@ export const loadOptions = z.object({
   verbatim: z
     .boolean()
     .default(true)
-    .describe('Carry over numbers, URLs, placeholders and unknown characters; --no-verbatim turns it off'),
+    .describe('See to tags, placeholders, numbers and case; with --no-verbatim the model gets the text as it is'),
   precision: z.enum(WEIGHT_STORAGES).optional().describe('How the weights are kept on the GPU (default: as stored)'),
   tagging: z.enum(HONEST_WAYS).optional().describe(TAGGING_HELP),
   tagWidth: z.int().min(1).max(LISTED_TAGS).default(4).describe('Most tags that the posterior way sums over'),
@@ -40,10 +41,12 @@ export interface Translator extends Specification {
   /** The caller disposes of it. */
   transformer: InferenceTransformer;
   options: TranslatorOptions;
+  alignment: Alignment;
   /** Only with tags. `tagger` is there if the way needs it, and is the caller's. */
   tagging?: { way: Way; vocabulary: TaggedVocabulary; tagger?: Tagger };
 }
 
+/** A model that does not say which layers to align words by has them chosen now. */
 export async function openTranslator(
   gpu: Gpu,
   model: Model,
@@ -63,12 +66,18 @@ export async function openTranslator(
     notSubwords: [endId, ...banned],
     notTags: ids.filter((id) => id !== endId && tags.nameOf(id) === ''),
   };
-  return {
+  const opened = {
     ...specification,
     options,
     tagging: vocabulary && { way: options.tagging ?? DEFAULT_WAY, vocabulary, tagger },
     transformer: await InferenceTransformer.load(gpu, network, model, { storage, banned, absent }),
   };
+  try {
+    return { ...opened, alignment: specification.alignment ?? (await chooseAlignment(opened)) };
+  } catch (error) {
+    opened.transformer.dispose();
+    throw error;
+  }
 }
 
 export function checkWay({ tags, tagger }: Specification, way: Way | undefined): void {

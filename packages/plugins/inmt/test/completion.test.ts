@@ -57,7 +57,7 @@ describe('a completion', () => {
       );
       const subwords = target.tokenise(candidate.text);
       for (const { text: word, start, end, score } of candidate.tokens) {
-        const own = scores.filter((_, i) => subwords[i]?.end > start && subwords[i].end <= end);
+        const own = scores.filter((_, i) => (start === 0 || subwords[i]?.end > start) && subwords[i]?.end <= end);
         expect(candidate.text.slice(start, end)).toBe(word);
         expect(score).toBeCloseTo(
           own.reduce((sum, part) => sum + part, 0),

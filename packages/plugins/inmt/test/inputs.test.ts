@@ -51,7 +51,7 @@ test.each([
   ['Bonjour {name}', 'Hello {name}'],
   ['Bonjour ana@example.org', 'Hello ana@example.org'],
   ['<p>Il pleut.</p>', '<p>It rains.</p>'],
-  ['48 213,07 dort.', '48 213,07 sleeps.'],
+  ['48 213,07 dort.', '48,213.07 sleeps.'],
   ['tapez <s> ou ||| ici', 'type <s> or ||| here'],
   ['Voir ②.', 'See ②.'],
 ])('%j keeps what must be carried over', async (text, expected) => {

@@ -1,112 +1,41 @@
 import { learnSubwords } from '@foreword/text';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { alignedTail, withoutLoop } from '../src/decode/tails.ts';
 import { summarise } from '../src/evaluate/metrics.ts';
 import { simulateTranslator } from '../src/evaluate/simulate.ts';
 import { addKnownWords, KNOWN_WORDS_BYTES, unknownNames } from '../src/text/known-words.ts';
-import { layOut, passGap, typedSentenceEnd } from '../src/text/layout.ts';
-import { lostNumbers, mendNumbers } from '../src/text/numbers.ts';
-import { applyEdits, unscored } from '../src/text/scored-text.ts';
-import { Disguise, findCarried } from '../src/text/stand-ins.ts';
+import { familiarityIn, readable, unreadable } from '../src/text/vocabulary.ts';
 
-const standIns = ['①', '②'];
-const source = await learnSubwords(["abcdefghijklmnopqrstuvwxyz ABCDEFGHIJKLMNOPQRSTUVWXYZ é 0123456789 .,!?'-:"], {
-  size: 100,
-  symbols: standIns,
-});
-const cut = (line, options = {}) =>
-  layOut(line, { source, standIns, languages: ['fr', 'en'] }, { split: true, verbatim: true, ...options });
-const edited = (text, edits) => applyEdits(unscored(text), edits).text;
-const disguiseOf = (text) => new Disguise(text, findCarried(text, { source, standIns }), standIns);
-const awkward = fc
-  .array(
-    fc.constantFrom(
-      'Oui',
-      'non',
-      ' ',
-      '. ',
-      '\r',
-      '\n',
-      '🎈',
-      '雨',
-      '<b>',
-      '{x}',
-      '①',
-      'https://a.org/b',
-      '12',
-      'e\u0301',
-      '\ud83c',
-    ),
-  )
-  .map((parts) => parts.join(''));
+const source = await learnSubwords(
+  [
+    'abcdefghijklmnopqrstuvwxyz ABCDEFGHIJKLMNOPQRSTUVWXYZ é 0123456789 .,!?\'-:"[] 彼は長い間病に苦しんでいた',
+    ...Array(20).fill('the Paris'),
+  ],
+  { size: 120 },
+);
 
-describe('the layout of a line', () => {
-  test.each([
-    ['Il pleut. Le Dr. Roy part.', ['Il pleut.', 'Le Dr. Roy part.'], ['', ' ', '']],
-    ['Merci 🎈 On se voit.', ['Merci', 'On se voit.'], ['', ' 🎈 ', '']],
-    ['Un 🎈 rouge', ['Un 🎈 rouge'], ['', '']],
-    [' <p>Oui.</p><p>Non.</p>', ['Oui.', 'Non.'], [' <p>', '</p><p>', '</p>']],
-    ['rouge\rporte', ['rouge\rporte'], ['', '']],
-    ['Q-7', [], ['Q-7']],
-    ['https://example.org {name} – 12', [], ['https://example.org {name} – 12']],
-  ])('%j', (line, sentences, gaps) => expect(cut(line)).toEqual({ sentences, gaps }));
+describe('what a model cannot read', () => {
+  const hidden = (text) => unreadable(text, { source }).map((span) => span.text);
 
-  test('keeps a line whole on request', () => {
-    expect(cut('Il pleut. Il part.', { split: false }).sentences).toEqual(['Il pleut. Il part.']);
+  test('is a whole word with an unknown letter, but no curly apostrophe', () => {
+    expect(hidden('L’ami de Wałęsa')).toContain('Wałęsa');
+    expect(hidden('L’ami')).toEqual([]);
   });
 
-  test('loses no character', () => {
-    const joined = ({ sentences, gaps }) => gaps.map((gap, i) => gap + (sentences[i] ?? '')).join('');
-    fc.assert(
-      fc.property(awkward, (line) => joined(cut(line)) === line),
-      { seed: 1 },
-    );
+  test('is one unknown kanji, and not its clause', () => {
+    expect(hidden('彼は長い間鬱病に苦しんでいた。')).toEqual(['鬱']);
   });
 
-  test.each([
-    ['It pours', undefined],
-    ['It pours. ', 9],
-    ['It pours. The', 9],
-    ['Says Dr. ', undefined],
-    ['Oh. It', undefined],
-  ])('the typed text %j leaves its sentence at %s', (typed, end) => {
-    expect(typedSentenceEnd(typed, { suggested: 'It rains.', gap: ' ', isLast: false, language: 'en' })).toBe(end);
-  });
-
-  test('a gap may be typed in part, otherwise spaced, or left out', () => {
-    expect(passGap(' </', ' </p> ')).toEqual({ length: 3, missing: 'p> ' });
-    expect(passGap('</p>  On', ' </p> ')).toEqual({ length: 6, missing: '' });
-    expect(passGap(' On', ' </p> ')).toEqual({ length: 1, missing: '' });
+  test('is no Japanese or Chinese mark that has a plain form', () => {
+    expect(readable('「彼」、《病》【間】。', source)).toBe('"彼","病"[間].');
   });
 });
 
-describe('stand-ins', () => {
-  const restored = (disguise, output) => edited(output, disguise.restore(output, 0, disguise.hideIn('').pending, true));
-
-  test('a model that copies its input gives back the original', () => {
-    fc.assert(
-      fc.property(awkward, (text) => restored(disguiseOf(text), disguiseOf(text).source) === text),
-      { seed: 1 },
-    );
-  });
-
-  test('a word with an unknown letter is hidden whole, but a curly apostrophe is not', () => {
-    expect(disguiseOf('L’ami de Wałęsa').source).toBe('L’ami de ①');
-  });
-
-  test.each([
-    ['② then ①.', '{b} then {a}.'],
-    ['Only ② ②!', 'Only {b} {a}!'],
-    ['None', 'None {a} {b}'],
-  ])('each span comes back once from %j', (output, expected) => {
-    expect(restored(disguiseOf('{a} puis {b}'), output)).toBe(expected);
-  });
-
-  test('what is typed is not added again', () => {
-    const { text, pending } = disguiseOf('{a} puis {b}').hideIn('First {b}');
-    expect({ text, pending }).toEqual({ text: 'First ②', pending: [{ text: '{a}', standIn: '①' }] });
-  });
+test('a word is most familiar in the spelling that the subwords were learnt from', () => {
+  const familiarity = familiarityIn(source);
+  expect(['the', 'The', 'THE'].sort((a, b) => familiarity(b) - familiarity(a))[0]).toBe('the');
+  expect(['paris', 'Paris', 'PARIS'].sort((a, b) => familiarity(b) - familiarity(a))[0]).toBe('Paris');
+  expect(familiarity('Ж')).toBe(Number.NEGATIVE_INFINITY);
 });
 
 test('a name is unknown unless a word with its first letters was seen', () => {
@@ -114,21 +43,6 @@ test('a name is unknown unless a word with its first letters was seen', () => {
   addKnownWords(filter, 'Tom, éteignez la lumière.');
   const text = 'E\u0301teignons Tom et Zwirblax, pas zorglub ni Москва.';
   expect(unknownNames(filter, text)).toEqual([{ text: 'Zwirblax', start: 18, end: 26 }]);
-});
-
-describe('numbers', () => {
-  test('may change their separators, but not their digits', () => {
-    expect(lostNumbers('1 200,5 à 14 h 30', '1,200.5 at 14:30')).toEqual([]);
-    expect(lostNumbers('12 et 122', '122').map(({ text }) => text)).toEqual(['12']);
-  });
-
-  test('are mended in a completion, but never in what was typed', () => {
-    const mended = (text, typed) => edited(text, mendNumbers(text, typed.length, 'Pay 1,234 now'));
-    expect(mended('Send 1,224 now', 'Send ')).toBe('Send 1,234 now');
-    expect(mended('Send 1,224 now', 'Send 1,2')).toBe('Send 1,234 now');
-    expect(mended('Send 1,224 now', 'Send 1,22')).toBe('Send 1,224 now');
-    expect(mended('Send 1 now', 'Send 1 ')).toBe('Send 1 now');
-  });
 });
 
 test('a loop is cut back to once, and an old tail is found after the nearest match', () => {

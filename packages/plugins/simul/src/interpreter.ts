@@ -1,6 +1,7 @@
 // Translates one sentence as it grows. A step makes a new draft, so one that is aborted changes nothing.
 
-import type { Candidate, Input, Predictor } from '@foreword/core';
+import type { Candidate, Input, Predictor, Warning } from '@foreword/core';
+import { findFaults, unsettled } from '@foreword/translation';
 import { allDone, batched } from './batcher.ts';
 import { NOTHING_COMING, type Outlook, outlookOf } from './futures.ts';
 import { decide, type Evidence, type Policy } from './policy.ts';
@@ -33,6 +34,8 @@ export interface Draft {
   steps: { source: string; texts: string[] }[];
   /** The last steps in a row at which the translator's own choices all contradicted what was committed. */
   contradicted: number;
+  /** What is wrong with a finished sentence. */
+  warnings: Warning[];
 }
 
 export const NEW_DRAFT: Draft = {
@@ -44,6 +47,7 @@ export const NEW_DRAFT: Draft = {
   futures: [],
   steps: [],
   contradicted: 0,
+  warnings: [],
 };
 
 /** After this many such steps, its own choice seldom fits again, and is not asked for until the sentence ends. */
@@ -66,10 +70,10 @@ export function interpreterOf({ translator, anticipator, ...rest }: Parts, signa
 }
 
 /** The translator's own choice if that fits what is committed, and otherwise its completion of that. */
-async function translateAfter({ translate, target }: Interpreter, text: string, committed: string, asksOwn = true) {
+async function translateAfter({ translate, target }: Interpreter, input: Input, committed: string, asksOwn = true) {
   const prefixes = committed === '' ? [undefined] : [undefined, committed, committed + target.gap];
   for (const prefix of prefixes.slice(asksOwn ? 0 : 1)) {
-    const best = await translate({ text, prefix });
+    const best = await translate({ ...input, prefix });
     const tidy = best?.text.trim().replace(/\s{2,}|[^\S\u00a0\u202f]/g, ' ');
     if (best && tidy && target.continues(tidy, committed)) return { text: tidy, score: best.score, isOwn: !prefix };
   }
@@ -91,7 +95,7 @@ export async function advance(interpreter: Interpreter, draft: Draft, source: st
   const text = language.written(source);
   const { futures, none } = await outlookFor(interpreter, text);
   const read = async (text: string, probability: number) => ({
-    ...(await translateAfter(interpreter, text, draft.committed, draft.contradicted < PATIENCE)),
+    ...(await translateAfter(interpreter, { text, complete: false }, draft.committed, draft.contradicted < PATIENCE)),
     probability,
   });
   const [plain, ...foreseen] = await allDone([
@@ -106,15 +110,22 @@ export async function advance(interpreter: Interpreter, draft: Draft, source: st
     (step) => text.startsWith(language.spaced ? `${step.source} ` : step.source) && text !== step.source,
   );
   const { lead, safe } = decide(target, policy, { heard, readings, earlier: earlier.map(({ texts }) => texts) });
-  const committed = lead.text.slice(0, Math.max(safe, draft.committed.length));
+  const cut = unsettled(text, lead.text, [language.language, target.language]).find(
+    ({ start, end }) => start < safe && safe < end,
+  );
+  const settled = cut ? (target.wordEnds(lead.text).findLast((end) => end <= cut.start) ?? 0) : safe;
+  const committed = lead.text.slice(0, Math.max(settled, draft.committed.length));
   const steps = [...earlier, { source: text, texts: readings.map((reading) => reading.text) }].slice(-policy.agree - 1);
   const tentative = lead.text.slice(committed.length).replace(/[.!?。！？।]+$/, '');
-  return { source, heard, committed, tentative, score: lead.score, futures, steps, contradicted };
+  return { source, heard, committed, tentative, score: lead.score, futures, steps, contradicted, warnings: [] };
 }
 
 /** Commits all of the translation. A sentence that is `cut` for its length gets no stop. */
 export async function finish(interpreter: Interpreter, draft: Draft, source: string, cut = false): Promise<Draft> {
   const text = interpreter.source.written(source);
-  const best = await translateAfter(interpreter, cut ? text : interpreter.source.ended(text), draft.committed);
-  return { ...NEW_DRAFT, source, committed: best.text, score: best.score };
+  const whole = cut ? text : interpreter.source.ended(text);
+  const best = await translateAfter(interpreter, { text: whole }, draft.committed);
+  const faults = findFaults(whole, best.text, [interpreter.source.language, interpreter.target.language]);
+  const warnings = faults.map(({ kind, message }) => ({ kind, message }));
+  return { ...NEW_DRAFT, source, committed: best.text, score: best.score, warnings };
 }

@@ -27,14 +27,18 @@ export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
     const { committed, tentative } = translationOf(transcript, parts.target.gap);
     const score = [...transcript.finished, transcript.shown].reduce((sum, draft) => sum + draft.score, 0);
     const candidates = text.trim() === '' ? [] : [{ text: committed + tentative, score }];
-    return { text, candidates, committed, tentative, futures: transcript.shown.futures };
+    const warnings = transcript.finished.flatMap((draft) => draft.warnings);
+    const { futures } = transcript.shown;
+    return { text, candidates, committed, tentative, futures, ...(warnings.length > 0 && { warnings }) };
   }
 
-  /** With a typed prefix, the user is the one who commits, and the translator completes. */
-  async function completionOf(input: Input, options: PredictOptions): Promise<SimulResult> {
-    const [{ text, candidates }] = (await parts.translator.predict([input], options)) as [Result];
-    const committed = input.prefix!;
-    return { text, candidates, committed, tentative: candidates[0]?.text.slice(committed.length) ?? '', futures: [] };
+  /** With a typed prefix, even an empty one, the user is the one who commits, and the translator completes. */
+  async function completionsOf(inputs: readonly Input[], options: PredictOptions): Promise<SimulResult[]> {
+    const results = inputs.length > 0 ? await parts.translator.predict(inputs, options) : [];
+    return results.map((result, at) => {
+      const committed = inputs[at]!.prefix!;
+      return { ...result, committed, tentative: result.candidates[0]?.text.slice(committed.length) ?? '', futures: [] };
+    });
   }
 
   function stream(): Stream {
@@ -45,7 +49,7 @@ export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
     async function update(input: Input, options: PredictOptions): Promise<SimulResult> {
       const { signal } = options;
       signal?.throwIfAborted();
-      if (input.prefix) return completionOf(input, options);
+      if (input.prefix !== undefined) return (await completionsOf([input], options))[0]!;
       if (input.text !== last?.text || input.complete !== last.complete) {
         const before = last?.complete ? NEW_TRANSCRIPT : transcript;
         transcript = await hear(interpreterOf(parts, signal), before, input, 'word');
@@ -64,11 +68,17 @@ export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
     defaultTop: 1,
     async predict(inputs, options = {}) {
       options.signal?.throwIfAborted();
-      for (const { text } of inputs) refuseLongText(text);
+      const heard = inputs.filter(({ prefix }) => prefix === undefined);
+      for (const { text } of heard) refuseLongText(text);
+      const completions = await completionsOf(
+        inputs.filter(({ prefix }) => prefix !== undefined),
+        options,
+      );
       const interpreter = interpreterOf(parts, options.signal);
       const interpret = async (input: Input) =>
         resultOf(input.text, await hear(interpreter, NEW_TRANSCRIPT, input, 'word'));
-      return allDone(inputs.map((input) => (input.prefix ? completionOf(input, options) : interpret(input))));
+      const interpreted = await allDone(heard.map(interpret));
+      return inputs.map(({ prefix }) => (prefix === undefined ? interpreted : completions).shift()!);
     },
     stream,
     prefixes(text) {

@@ -1,8 +1,10 @@
 // The source language as it is heard: where words and sentences end, and what a speech recogniser leaves out.
 
 import { baseLanguage, loadJapaneseTokenizer, splitSentences, writesSpaces } from '@foreword/text';
+import { unbreakable } from '@foreword/translation';
 
 export interface SourceLanguage {
+  language: string;
   spaced: boolean;
   /** Where each word ends. Punctuation goes with the word that it touches. */
   wordEnds(text: string): number[];
@@ -44,11 +46,17 @@ async function loadWordEnds(language: string): Promise<SourceLanguage['wordEnds'
 export async function loadSourceLanguage(tag: string): Promise<SourceLanguage> {
   const language = baseLanguage(tag);
   const spaced = writesSpaces(language);
+  const wordEnds = await loadWordEnds(language);
   return {
+    language: tag,
     spaced,
-    wordEnds: await loadWordEnds(language),
+    wordEnds(text) {
+      const whole = unbreakable(text, language);
+      return wordEnds(text).filter((at) => !whole.some(({ start, end }) => start < at && at < end));
+    },
     // The rules look at what follows a stop, so they are shown the start of another sentence.
-    endsSentence: (text) => HAS_STOP.test(text) && splitSentences(`${text} A`, language).at(-1)?.text === 'A',
+    endsSentence: (text) =>
+      HAS_STOP.test(text) && splitSentences(`${text} A`, language, { anyCase: true }).at(-1)?.text === 'A',
     written(text) {
       const plain = text.normalize('NFC').replace(/\s+/g, ' ');
       if (!spaced) return plain.replace(GAP_IN_JAPANESE, '');

@@ -1,6 +1,6 @@
 // `foreword eval`: translates a test set and scores it, perhaps with its morphology reduced.
 
-import { type EvaluateContext, ForewordError, type Metrics, type Model, Random } from '@foreword/core';
+import { type EvaluateContext, ForewordError, InputError, type Metrics, type Model, Random } from '@foreword/core';
 import {
   bleu,
   bleuFor,
@@ -14,16 +14,17 @@ import {
   writesSpaces,
 } from '@foreword/text';
 import type { z } from 'zod';
-import { bestDerivations } from './decode/nbest.ts';
 import { type Reduction, reduced } from './linguistic/reduce.ts';
 import { readParts } from './model.ts';
 import type { evaluateOptions } from './options.ts';
-import { writeDerivation } from './results.ts';
+import { smtPredictor } from './predictor.ts';
 import { type Analyser, analysed, loadAnalyser } from './text/analyser.ts';
 import { loadReader } from './text/words.ts';
 import { Translator } from './translator.ts';
 
 type Context = EvaluateContext<z.output<typeof evaluateOptions>>;
+
+const LINES_AT_ONCE = 256;
 
 export interface Reducer {
   analyser: Analyser;
@@ -72,21 +73,23 @@ async function translateAll(context: Context, model: Model, sources: string[]) {
     options: { reduce: _, ...searchOptions },
   } = context;
   const translator = await Translator.open(context, readParts(model), searchOptions);
+  const predictor = smtPredictor(translator, { wordGraph: false });
+  const texts: string[] = [];
   try {
-    const all = await translator.read(sources, signal, (index) => `Line ${index + 1} of the test set`);
-    const lines = all.filter((slots) => slots.length > 0).map((slots) => ({ slots }));
-    const texts = await translator.search(
-      lines,
-      (graph, { slots }) => writeDerivation(translator, bestDerivations(graph, translator.table, 1)[0]!, slots).text,
-      { signal, onProgress: (done) => context.progress({ stage: 'Translating', done, total: lines.length }) },
-    );
-    const next = texts.values();
-    return {
-      settings: translator.settings,
-      texts: all.map((slots) => (slots.length > 0 ? next.next().value!.normalize('NFC') : '')),
-    };
+    while (texts.length < sources.length) {
+      context.progress({ stage: 'Translating', done: texts.length, total: sources.length });
+      const inputs = sources.slice(texts.length, texts.length + LINES_AT_ONCE).map((text) => ({ text }));
+      const results = await predictor.predict(inputs, { signal }).catch(async (error) => {
+        // Reading the lines as they are names one that is past a limit.
+        if (error instanceof InputError)
+          await translator.read(sources, signal, (at) => `Line ${at + 1} of the test set`);
+        throw error;
+      });
+      texts.push(...results.map(({ candidates: [best] }) => best?.text.normalize('NFC') ?? ''));
+    }
+    return { settings: translator.settings, texts };
   } finally {
-    translator.dispose();
+    predictor.dispose();
   }
 }
 

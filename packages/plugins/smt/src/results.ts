@@ -1,12 +1,13 @@
-// Turns word graphs into results: candidates, with the tuples and feature scores behind each.
+// Turns word graphs into answers: candidates, with the tuples and feature scores behind each.
 
 import type { Candidate, Result } from '@foreword/core';
 import type { Span } from '@foreword/text';
+import { type Answer, linksFromPairs, type Part, wordsOf } from '@foreword/translation';
 import { bestDerivations, type Derivation } from './decode/nbest.ts';
 import { completions } from './decode/prefix.ts';
 import type { Hypothesis, WordGraph } from './decode/search.ts';
 import { endsSentence, type Slot } from './decode/source.ts';
-import { dot, type FeatureScores, named, PLACE } from './features.ts';
+import { dot, type Feature, type FeatureScores, named, PLACE } from './features.ts';
 import { type OutputWord, writeWords } from './text/spelling.ts';
 import type { Line, Translator } from './translator.ts';
 
@@ -78,8 +79,18 @@ function explained(translator: Translator, derivation: Derivation, slots: readon
   };
 }
 
+/** For each target word of a derivation, links to all the source words of its tuple. */
+function linksOf(translator: Translator, derivation: Derivation, { tuples }: Translation, slots: readonly Slot[]) {
+  let written = 0;
+  const pairs = derivation.flatMap((step, at) => {
+    const targets = translator.wordsOf(step, slots).map(() => written++);
+    return tuples[at]!.positions.flatMap((i) => targets.map((j): [number, number] => [i, j]));
+  });
+  return linksFromPairs(pairs, written);
+}
+
 function translate(translator: Translator, graph: WordGraph, { slots, prefix = '' }: Line, top: number) {
-  const byText = new Map<string, { candidate: Translation; derivation: Derivation }>();
+  const byText = new Map<string, Answer>();
   for (const derivation of bestDerivations(graph, translator.table, top === 1 ? 1 : top + SPARE_PATHS)) {
     const written = writeDerivation(translator, derivation, slots);
     const text = prefix + written.text;
@@ -90,16 +101,10 @@ function translate(translator: Translator, graph: WordGraph, { slots, prefix = '
       end: token.end + prefix.length,
     }));
     const { score, ...reasons } = explained(translator, derivation, slots);
-    byText.set(text, { candidate: { text, score, tokens, ...reasons }, derivation });
+    const candidate = { text, score, tokens, ...reasons };
+    byText.set(text, { candidate, links: linksOf(translator, derivation, candidate, slots) });
   }
-  const ranked = [...byText.values()].sort((a, b) => b.candidate.score - a.candidate.score);
-  const { candidate, derivation } = ranked[0]!;
-  let written = 0;
-  const alignments = derivation.flatMap((step, at) => {
-    const targets = translator.wordsOf(step, slots).map(() => written++);
-    return candidate.tuples[at]!.positions.flatMap((i) => targets.map((j): [number, number] => [i, j]));
-  });
-  return { candidates: ranked.map(({ candidate }) => candidate), alignments };
+  return [...byText.values()].sort((a, b) => b.candidate.score - a.candidate.score);
 }
 
 /** The last typed word's place, if the path has it just after its `typed` words: the user has moved it forward. */
@@ -114,7 +119,7 @@ function complete(translator: Translator, graph: WordGraph, { slots, prefix = ''
     wordsOf: (step: Hypothesis) => translator.wordsOf(step, slots),
     scoreOf: (step: Hypothesis) => dot(translator.weights, translator.featuresOf([step])),
   };
-  const byText = new Map<string, Translation>();
+  const byText = new Map<string, Answer>();
   const wanted = { spaced: translator.spaced, count: top === 1 ? 1 : COMPLETIONS_PER_CANDIDATE * top };
   for (const { derivation, edits, score, words, characters } of completions(graph, prefix, wanted, reader)) {
     const { text: whole, tokens } = writeDerivation(translator, derivation, slots);
@@ -125,10 +130,19 @@ function complete(translator: Translator, graph: WordGraph, { slots, prefix = ''
       joint +
       (moved < 0 ? whole.slice(from) : whole.slice(from, tokens[moved - 1]!.end) + whole.slice(tokens[moved]!.end));
     const text = prefix + (/\s/.test(prefix.at(-1)!) ? rest.trimStart() : rest);
-    if (!byText.has(text)) byText.set(text, { text, ...explained(translator, derivation, slots), score, edits });
+    if (byText.has(text)) continue;
+    const own = wordsOf(text).map((word) => ({ ...word, text: text.slice(word.start, word.end) }));
+    const candidate = { text, tokens: own, ...explained(translator, derivation, slots), score, edits };
+    // Both texts end alike. A typed word has the links of an equal word of the path.
+    const links = linksOf(translator, derivation, candidate, slots);
+    const placeOf = ({ text: word, end }: Span) =>
+      end > prefix.length && moved < 0
+        ? tokens.findIndex((token) => token.end >= end + whole.length - text.length)
+        : tokens.findIndex((token) => token.text.toLowerCase() === word.toLowerCase());
+    byText.set(text, { candidate, links: own.map((word) => links[placeOf(word)] ?? []) });
     if (byText.size === top) break;
   }
-  return { candidates: [...byText.values()] };
+  return [...byText.values()];
 }
 
 function arcsOf(translator: Translator, graph: WordGraph, slots: readonly Slot[]): SmtResult['graph'] {
@@ -149,14 +163,47 @@ function arcsOf(translator: Translator, graph: WordGraph, slots: readonly Slot[]
   );
 }
 
-export function resultOf(
+export function answersOf(
   translator: Translator,
   graph: WordGraph,
   line: Line & { text: string },
   { top, wordGraph }: { top: number; wordGraph: boolean },
-): SmtResult {
+): Answer[] {
   const { text, slots, prefix } = line;
-  const { candidates, ...rest } = (prefix?.trim() ? complete : translate)(translator, graph, line, top);
   const tokens = slots.flatMap(({ words }) => words.map(({ span, tag }) => ({ ...span, ...(tag && { tag }) })));
-  return { text, candidates, tokens, ...rest, ...(wordGraph && { graph: arcsOf(translator, graph, slots) }) };
+  const result: SmtResult = { text, candidates: [], ...(wordGraph && { graph: arcsOf(translator, graph, slots) }) };
+  return (prefix?.trim() ? complete : translate)(translator, graph, line, top).map((own) => ({
+    ...own,
+    tokens,
+    result,
+  }));
+}
+
+/** Puts the explanations of a line's sentences together. */
+export function explainedResult(result: Result, parts: readonly Part[][], prefix: string | undefined): SmtResult {
+  /** A stand-in is shown as what it stood for. */
+  function inLine<Own extends TupleUse>(tuple: Own, { firstToken }: Part): Own {
+    const positions = tuple.positions.map((position) => firstToken + position);
+    const source = positions.map((position) => result.tokens![position]!.text).join(' ');
+    return { ...tuple, positions, source, target: tuple.features.copy ? source : tuple.target };
+  }
+  const candidates = result.candidates.map((candidate, rank): Translation => {
+    const features: FeatureScores = {};
+    let edits = 0;
+    const tuples = parts[rank]!.flatMap((part) => {
+      const own = part.candidate as Translation;
+      for (const [name, value] of Object.entries(own.features) as [Feature, number][])
+        features[name] = (features[name] ?? 0) + value;
+      edits += own.edits ?? 0;
+      return own.tuples.map((tuple) => inLine(tuple, part));
+    });
+    return { ...candidate, features, tuples, ...(prefix?.trim() && { edits }) };
+  });
+  let nodes = 0;
+  const graph = parts[0]!.flatMap((part) => {
+    const [first, arcs = []] = [nodes, (part.result as SmtResult).graph];
+    nodes += arcs.at(-1)?.to ?? 0;
+    return arcs.map((arc) => ({ ...inLine(arc, part), from: first + arc.from, to: first + arc.to }));
+  });
+  return { ...result, candidates, ...(graph.length > 0 && { graph }) };
 }

@@ -40,7 +40,7 @@ export class Translator {
   /** Those that the model has weights for. */
   readonly features: Feature[];
   readonly spaced: boolean;
-  readonly #languages: Parts['languages'];
+  readonly languages: Parts['languages'];
   readonly #choiceSources: ChoiceSources;
   readonly #jumps: JumpModel | undefined;
   readonly #scorer: Scorer;
@@ -82,7 +82,7 @@ export class Translator {
     this.settings = settings;
     this.features = FEATURES.filter((name) => name in settings.weights);
     this.spaced = writesSpaces(languages[1], settings.tokenised);
-    this.#languages = languages;
+    this.languages = languages;
     this.#patterns = new PatternIndex(tables.patterns ?? []);
     this.#read = read;
     this.#analyser = analyser;
@@ -104,6 +104,12 @@ export class Translator {
     this.#chooser = new Chooser(this.#choiceSources, toVector(weights), this.settings.translations);
   }
 
+  /** How many tuples translate the word alone, in any case. */
+  tupleCount(word: string): number {
+    const { index } = this.#chooser;
+    return index.entriesOf(index.idOf(lowerCase({ text: word }))).length;
+  }
+
   /** `name` gives what a message calls each text. */
   async read(texts: readonly string[], signal?: AbortSignal, name = (_index: number) => 'The line'): Promise<Slot[][]> {
     const lines = texts.map((text, index) => {
@@ -116,7 +122,7 @@ export class Translator {
       return sentences;
     });
     const { verbClasses, reduceSource } = this.settings;
-    const grouping = { keyOf: lowerCase, verbsOf: verbClasses === 'none' ? undefined : this.#languages[0] };
+    const grouping = { keyOf: lowerCase, verbsOf: verbClasses === 'none' ? undefined : this.languages[0] };
     const sentences = this.#analyser ? await analysed(this.#analyser, lines.flat(), signal) : lines.flat();
     const units = sentences
       .map((words) =>
@@ -202,7 +208,7 @@ export class Translator {
   /** Favours the typed words, so that pruning leaves them in the word graph. */
   #bonusFor(prefix: string): (entry: number) => number {
     const typed = lowerCase({ text: prefix.normalize('NFC') });
-    const words = new Set([...typed.split(/\s+/), ...treebankWords(typed, this.#languages[1]).map(({ text }) => text)]);
+    const words = new Set([...typed.split(/\s+/), ...treebankWords(typed, this.languages[1]).map(({ text }) => text)]);
     const begun = /\p{L}{2,}$/u.exec(typed.slice(-64))?.[0];
     const isTyped = (id: number) => {
       const word = lowerCase(this.#targetWords[id]!);

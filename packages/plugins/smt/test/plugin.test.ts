@@ -58,11 +58,11 @@ test.each([
 });
 
 test.each(['patterns', 'reordered'])(
-  '%s search moves no word past a tag, an emoji or an unknown mark',
+  '%s search moves a tag with its word, and no word past an emoji or an unknown mark',
   async (search) => {
     const texts = ['Veo el <b>vaso</b> rojo.', 'Veo el vaso 🎈 rojo.', 'Veo el vaso => rojo.'];
     expect(await translateAll(gpu, model, texts, { search })).toEqual([
-      'I see the <b>glass</b> red.',
+      'I see the red <b>glass</b>.',
       'I see the glass 🎈 red.',
       'I see the glass => red.',
     ]);
@@ -80,7 +80,7 @@ test.each([
 
 test('a long line is translated whole, or refused', async () => {
   const { candidates } = await answer({ text: 'Veo el gato. '.repeat(100) }, 3);
-  expect(candidates[0].text).toBe('I see the cat. '.repeat(100).trim());
+  expect(candidates[0].text).toBe('I see the cat. '.repeat(100));
   await expect(answer({ text: '雨が降り、'.repeat(4000) })).rejects.toThrow(InputError);
 });
 

@@ -2,8 +2,8 @@
 // stays the same while the user types it.
 
 import type { Subwords } from '@foreword/text';
-import { nextWordEnd, sum } from '../text/scored-text.ts';
-import { Memory } from './memory.ts';
+import { nextWordEnd } from '@foreword/translation';
+import { Memory, sum } from './memory.ts';
 import type { Scorer } from './scorer.ts';
 import { alignedTail, withoutLoop } from './tails.ts';
 import { type Opening, Typed } from './typed.ts';

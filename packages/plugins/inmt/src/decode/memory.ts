@@ -13,6 +13,8 @@ interface Branch {
 /** Far more than one completion needs. Past it the tree starts again, so that endless typing takes flat memory. */
 const MOST_BRANCHES = 4096;
 
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
 export class Memory {
   #root: Branch = { logProbability: 0, next: new Map() };
   #size = 0;

@@ -1,9 +1,20 @@
 // What completion asks of a network about one source, in terms of subwords alone.
 
 import type { Hypothesis, Prediction } from '@foreword/core';
-import { type PredictRequest, predict, type SearchRequest, type Source, search, type Task } from './workspace.ts';
+import {
+  attention,
+  type PredictRequest,
+  predict,
+  type SearchRequest,
+  type Source,
+  search,
+  type Task,
+} from './workspace.ts';
 
 export type Path = Pick<Hypothesis, 'tokens' | 'logProbabilities' | 'ended'>;
+
+/** A layer's attention over the source for each subword: at the step that predicts it, and at the next, which reads it. */
+export type Attention = Record<'predicts' | 'reads', Float32Array[]>;
 
 export interface Scorer {
   readonly source: Source;
@@ -12,6 +23,8 @@ export interface Scorer {
   continue(requests: SearchRequest[]): Task<Path[]>;
   /** By beam search, best first. */
   translations(maxTokens: number, width: number, count: number): Task<Path[]>;
+  /** For each of the workspace's attention layers. `tokens` are without the end. */
+  attention(tokens: readonly number[]): Task<Attention[]>;
   /** The tag of each subword but the end, if the model has tags. */
   tagsOf?(tokens: readonly number[]): Task<string[]>;
 }
@@ -25,6 +38,9 @@ export function plainScorer(source: Source): Scorer {
     },
     *translations(maxTokens, width, count) {
       return (yield* search(source, [{ prefix: [], maxTokens }], { width, count })).flat();
+    },
+    *attention(tokens) {
+      return (yield* attention(source, tokens)).map((rows) => ({ predicts: rows.slice(0, -1), reads: rows.slice(1) }));
     },
   };
 }

@@ -47,6 +47,12 @@ export function* search(source: Source, requests: SearchRequest[], options: Sear
   return (yield { source, requests, call, key: keyOf('search', options) }) as Hypothesis[][];
 }
 
+/** For each of the workspace's attention layers, a row for the start token and one for each of `tokens`. */
+export function* attention(source: Source, tokens: readonly number[]): Task<Float32Array[][]> {
+  const call = (decoder: Decoder, all: Seated<{ tokens: number[] }>[]) => decoder.attention(all);
+  return ((yield { source, requests: [{ tokens }], call, key: 'attention' }) as Float32Array[][][])[0]!;
+}
+
 interface Waiting {
   index: number;
   question: Question;
@@ -58,11 +64,13 @@ const BATCH_TOKENS = 2048;
 
 export class Workspace {
   readonly #network: InferenceTransformer;
+  readonly #attentionLayers: readonly number[];
   readonly #seats = new Map<Source, { decoder: Decoder; sentence: number }>();
   #disposed = false;
 
-  constructor(network: InferenceTransformer) {
+  constructor(network: InferenceTransformer, attentionLayers: readonly number[]) {
     this.#network = network;
+    this.#attentionLayers = attentionLayers;
   }
 
   /** Runs tasks in step, and gives their results in order. Calls must not overlap. */
@@ -122,7 +130,7 @@ export class Workspace {
       (source) => !this.#seats.has(source),
     );
     if (unseated.length > 0) {
-      const decoder = this.#network.encode(unseated);
+      const decoder = this.#network.encode(unseated, this.#attentionLayers);
       for (const [sentence, source] of unseated.entries()) this.#seats.set(source, { decoder, sentence });
     }
     const seatOf = ({ question }: Waiting) => this.#seats.get(question.source)!;

@@ -9,12 +9,12 @@ import {
   type Model,
 } from '@foreword/core';
 import type { Tagger } from '@foreword/tagger';
+import { Line, run, type Task, together } from '@foreword/translation';
 import { z } from 'zod';
-import { type Task, Workspace } from '../decode/workspace.ts';
-import { Line } from '../line.ts';
-import { translateSentences } from '../predictor.ts';
+import { layerOptions, openSession } from '../engine.ts';
 import { readSpecification } from '../settings.ts';
 import { tagFilesOption } from '../tags/labels.ts';
+import type { Reference } from '../tags/retaggers.ts';
 import {
   checkWay,
   loadOptions,
@@ -94,48 +94,58 @@ export async function outcomesOf(
     throw new ForewordError("This model has no tagger, so an oracle needs the reference's tags, with --tag-files.");
   }
   const translator = await openTranslator(gpu, model, options, tagger);
-  const workspace = new Workspace(translator.transformer);
+  const layer = layerOptions(translator);
   const outcomes: Outcome[] = [];
 
-  function* outcomeOf(line: Line, { references, number, labelled }: TestLine): Task<Outcome> {
+  function* outcomeOf({ source, references, labelled }: TestLine): Task<Outcome> {
+    const line = new Line(source, layer);
+    const [best] = yield* line.translate({ count: 1 });
+    const suggest = (typed: string) =>
+      options.tagging?.startsWith('oracle')
+        ? informed(line.nextWord(typed), { labelled: labelled!, untyped: labelled!.text.slice(typed.length) })
+        : line.nextWord(typed);
+    const effort = options.simulate
+      ? yield* simulateTranslator(references[0]!, suggest, {
+          labelled: translator.tags && labelled,
+          byKeystroke: options.keystrokes,
+        })
+      : undefined;
+    return { translation: best!.text.normalize('NFC'), language: translator.languages[1], references, effort };
+  }
+
+  /** A line past a limit is found by trying each alone. */
+  async function outcomesFor(lines: readonly TestLine[]): Promise<Outcome[]> {
+    const session = openSession(translator);
     try {
-      const [best] = yield* line.completions('', 1);
-      const effort = options.simulate
-        ? yield* simulateTranslator(references[0]!, (typed) => line.nextWord(typed), {
-            labelled: translator.tags && labelled,
-            byKeystroke: options.keystrokes,
-          })
-        : undefined;
-      return { translation: best!.text.normalize('NFC'), language: translator.languages[1], references, effort };
+      return await run(together(lines.map(outcomeOf)), session, signal);
     } catch (error) {
-      throw atLine(error, number);
+      if (!(error instanceof InputError)) throw error;
+      if (lines.length === 1) throw new InputError(`Line ${lines[0]!.number} of the test set: ${error.message}`);
+      for (const line of lines.toReversed()) await outcomesFor([line]);
+      throw error;
+    } finally {
+      session.dispose();
     }
   }
 
   try {
-    const lines = tests.map(({ source, number, labelled }) => {
-      try {
-        return new Line(translator, source, { reference: labelled });
-      } catch (error) {
-        throw atLine(error, number);
-      }
-    });
-    while (lines.length > 0) {
-      const done = outcomes.length;
-      context.progress({ stage, done, total: tests.length });
-      const batch = lines.splice(0, LINES_AT_ONCE);
-      await translateSentences(workspace, batch, signal);
-      const jobs = batch.map((line, i) => ({ size: line.size, task: outcomeOf(line, tests[done + i]!) }));
-      outcomes.push(...(await workspace.runInBatches(jobs, signal)));
-      workspace.keepOnly([]);
+    // The longest lines come last, and one that is too long should not wait for all the others.
+    const batches = Array.from({ length: Math.ceil(tests.length / LINES_AT_ONCE) }, (_, i) =>
+      tests.slice(i * LINES_AT_ONCE, (i + 1) * LINES_AT_ONCE),
+    );
+    for (const batch of batches.reverse()) {
+      context.progress({ stage, done: outcomes.length, total: tests.length });
+      outcomes.unshift(...(await outcomesFor(batch)));
     }
     return outcomes;
   } finally {
-    workspace.dispose();
     translator.transformer.dispose();
   }
 }
 
-function atLine(error: unknown, number: number): unknown {
-  return error instanceof InputError ? new InputError(`Line ${number} of the test set: ${error.message}`) : error;
+/** Sends the reference along with each of the task's questions. */
+function* informed<Value>(task: Task<Value>, reference: Reference): Task<Value> {
+  let step = task.next();
+  while (!step.done) step = task.next(yield step.value.map((question) => ({ ...question, reference })));
+  return step.value;
 }

@@ -11,7 +11,8 @@ import {
   type Statistics,
   sumStatistics,
 } from '@foreword/text';
-import { sum, WORD } from '../text/scored-text.ts';
+import { wordsOf } from '@foreword/translation';
+import { sum } from '../decode/memory.ts';
 import type { Effort } from './simulate.ts';
 
 export interface Outcome {
@@ -85,7 +86,7 @@ const WRONG_TAGS: Measure = {
 
 export function ofLength(outcomes: readonly Outcome[], [first, last]: Bin): Outcome[] {
   return outcomes.filter(({ references: [reference = ''] }) => {
-    const length = reference.match(WORD)?.length ?? 0;
+    const length = wordsOf(reference).length;
     return first <= length && length <= last;
   });
 }

@@ -1,11 +1,10 @@
 // The paper's simulated translator, who wants the reference and corrects the first thing that differs from it.
 
-import type { Task } from '../decode/workspace.ts';
+import { type Draft, type Task, wordsOf } from '@foreword/translation';
 import { type Labelled, tagAt } from '../tags/labels.ts';
-import { WORD } from '../text/scored-text.ts';
 
 /** Gives the typed text and at least the next word of its completion. */
-export type Suggest = (typed: string) => Task<{ text: string; tags?: string[] }>;
+export type Suggest = (typed: string) => Task<Pick<Draft, 'text'> & Partial<Draft>>;
 
 /** What one word of the reference cost. */
 export interface WordEffort {
@@ -37,23 +36,24 @@ export function* simulateTranslator(
   let typed = '';
 
   function* update(passed: number): Task<string> {
-    const { text, tags = [] } = yield* suggest(typed);
+    const { text, words: suggested = [] } = yield* suggest(typed);
     for (const { effort, start, end } of unjudged) {
-      if (labelled && end < passed) effort.wronglyTagged = tags[start] !== tagAt(labelled, start);
+      if (!labelled || end >= passed) continue;
+      effort.wronglyTagged = suggested.find((word) => word.end > start)?.tag !== tagAt(labelled, start);
     }
     unjudged = unjudged.filter(({ end }) => end >= passed);
     return text;
   }
 
-  for (const { 0: word, index: start } of reference.matchAll(WORD)) {
+  for (const { start, end } of wordsOf(reference)) {
     const effort = { predicted: false, keystrokes: 0, characters: 0 };
-    for (const character of reference.slice(typed.length, start + word.length)) {
+    for (const character of reference.slice(typed.length, end)) {
       const startsWord = typed.length === start;
       const isSpent = suggestion.length <= typed.length || !suggestion.startsWith(typed);
       if (startsWord || (byKeystroke && isSpent)) suggestion = yield* update(typed.length);
       if (startsWord) {
-        const first = suggestion.slice(start).matchAll(WORD).next().value;
-        effort.predicted = first?.index === 0 && first[0] === word;
+        const [first] = wordsOf(suggestion.slice(start, end + 2));
+        effort.predicted = first?.end === end - start && suggestion.startsWith(reference.slice(start, end), start);
       }
       typed += character;
       effort.characters++;

@@ -5,12 +5,19 @@ import type { Subwords } from '@foreword/text';
 import type { Completer } from '../decode/completer.ts';
 import type { Typed } from '../decode/typed.ts';
 import type { Task } from '../decode/workspace.ts';
-import { type Labelled, label, spellOut, tagAt, tagSubwords } from './labels.ts';
+import { readable } from '../text/vocabulary.ts';
+import { type Labelled, label, reworded, spellOut, tagAt, tagSubwords } from './labels.ts';
 import { type TagSet, wordEnd, wordRanges } from './tag-set.ts';
 import type { TaggedScorer } from './tagged-scorer.ts';
 
 /** Gives the completer that has the right tags for the typed text. */
-export type Retagger = (typed: Typed) => Task<Completer>;
+export type Retagger = (typed: Typed, reference?: Reference) => Task<Completer>;
+
+/** What an oracle knows: the translation that the user wants, and the part of it that is still to be typed. */
+export interface Reference {
+  labelled: Labelled;
+  untyped: string;
+}
 
 /** A sentence that has just been translated. */
 export interface Translated {
@@ -75,15 +82,17 @@ export function onTheFly({ completer, scorer, translation, subwords, tags }: Tra
 }
 
 /** With `ahead`, the model is also told the tag of the word that it has to predict. */
-export function oracle(
-  { completer, scorer, subwords, tags }: Translated,
-  reference: Labelled,
-  ahead: boolean,
-): Retagger {
-  const { tokens, tags: names } = tagSubwords(subwords, reference);
-  const informed = completer.scoredBy(scorer.pinnedTo({ tokens, tags: names.map((name) => tags.idOf(name)), ahead }));
-  // biome-ignore lint/correctness/useYield: it has nothing to ask the network.
-  return function* () {
-    return informed;
+export function oracle({ completer, scorer, subwords, tags }: Translated, language: string, ahead: boolean): Retagger {
+  const informed = new WeakMap<Labelled, { seen: string; completer: Completer }>();
+  return function* (typed, reference) {
+    if (!reference) return completer;
+    // The typed part may have stand-ins, and so other subwords than the reference.
+    const seen = typed.text + readable(reference.untyped, subwords);
+    if (informed.get(reference.labelled)?.seen !== seen) {
+      const { tokens, tags: names } = tagSubwords(subwords, reworded(reference.labelled, seen, language));
+      const pins = { tokens, tags: names.map((name) => tags.idOf(name)), ahead };
+      informed.set(reference.labelled, { seen, completer: completer.scoredBy(scorer.pinnedTo(pins)) });
+    }
+    return informed.get(reference.labelled)!.completer;
   };
 }

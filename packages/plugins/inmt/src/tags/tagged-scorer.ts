@@ -3,9 +3,16 @@
 
 import type { Prediction, ScoredToken } from '@foreword/core';
 import type { Subwords } from '@foreword/text';
-import type { Path, Scorer } from '../decode/scorer.ts';
-import { type PredictRequest, type SearchRequest, type Source, search, type Task } from '../decode/workspace.ts';
-import { sum } from '../text/scored-text.ts';
+import { sum } from '../decode/memory.ts';
+import type { Attention, Path, Scorer } from '../decode/scorer.ts';
+import {
+  attention,
+  type PredictRequest,
+  type SearchRequest,
+  type Source,
+  search,
+  type Task,
+} from '../decode/workspace.ts';
 import type { Asker, Lattice, Node } from './lattice.ts';
 import { type TagSet, wordRanges } from './tag-set.ts';
 
@@ -115,8 +122,18 @@ export class TaggedScorer implements Scorer {
   }
 
   *tagsOf(tokens: readonly number[]): Task<string[]> {
-    const interleaved = yield* this.#lattice.settle((ask) => this.#walk(ask, tokens).at(-1)!.node.tokens());
-    return interleaved.filter((_, i) => i % 2 === 0).map((id) => this.#options.tags.nameOf(id));
+    return (yield* this.#interleaved(tokens)).filter((_, i) => i % 2 === 0).map((id) => this.#options.tags.nameOf(id));
+  }
+
+  *attention(tokens: readonly number[]): Task<Attention[]> {
+    return (yield* attention(this.source, yield* this.#interleaved(tokens))).map((rows) => ({
+      predicts: rows.filter((_, i) => i % 2 === 1),
+      reads: rows.filter((_, i) => i % 2 === 0).slice(1),
+    }));
+  }
+
+  *#interleaved(tokens: readonly number[]): Task<number[]> {
+    return yield* this.#lattice.settle((ask) => this.#walk(ask, tokens).at(-1)!.node.tokens());
   }
 
   /** The place before each subword and after the last, as far as the tags are known or can be guessed. */

@@ -1,0 +1,208 @@
+// One plain sentence. Its translation is checked, and if it has faults the model is asked again in other ways.
+
+import type { Span } from '@foreword/text';
+import { type Fault, type FaultKind, findFaultsAndForms, isOfForm, missing } from '../checks/faults.ts';
+import { copied, type Draft, distinct, edited, nextWordEnd, type Request, type Stage } from '../draft.ts';
+import type { Task } from '../engine.ts';
+import { findQuantities } from '../numbers/quantities.ts';
+import { inOrder, Rewrite } from '../rewrite.ts';
+import type { Setting } from '../setting.ts';
+import { SLOT } from '../slots.ts';
+import { Disguise } from './disguise.ts';
+import { type Cover, spansToHide } from './hide.ts';
+import { hasWords } from './layout.ts';
+import { forcedEdits, sureEdits } from './mend.ts';
+
+interface Attempt {
+  stage: Stage;
+  draft: Draft;
+}
+
+/** How many of the beam's entries are looked through. */
+const ENTRIES = 4;
+/** Nothing else can repair a negation, so more are tried for one, down to this far below the best score. */
+const NEGATION_ENTRIES = 32;
+const SCORE_MARGIN = 6;
+const SEVERITY: Record<FaultKind, number> = {
+  negation: 4,
+  omission: 3,
+  repetition: 3,
+  untranslated: 3,
+  number: 2,
+  placeholder: 2,
+  tag: 2,
+};
+
+const NEXT_WORD = /^\s*[\p{L}\p{M}]+ ?/u;
+
+const severityOf = ({ faults }: Draft) => faults.reduce((sum, { kind }) => sum + SEVERITY[kind], 0);
+const isOfShape = ({ kind }: Fault) => kind === 'omission' || kind === 'repetition' || kind === 'untranslated';
+const isOfCopying = ({ kind }: Fault) => kind === 'number' || kind === 'placeholder';
+
+export class Sentence implements Stage {
+  readonly #text: string;
+  readonly #setting: Setting;
+  /** The sentence with only that hidden which the model could never translate. */
+  readonly #open: Stage | undefined;
+  /** What it cannot read, apart from the slots. */
+  readonly #unreadable: Span[];
+  readonly #unread: Fault[];
+  readonly #pieces: () => Stage | undefined;
+  /** The translation with nothing typed, by whether the sentence is complete. */
+  readonly #settled = new Map<boolean, Attempt>();
+
+  /** `pieces` gives the sentence in smaller parts, if it has any. */
+  constructor(text: string, setting: Setting, pieces: () => Stage | undefined) {
+    const hidden = setting.verbatim ? inOrder(spansToHide(text, [], 'digits', setting)) : [];
+    const shown = new Rewrite(
+      text,
+      hidden.map((span) => ({ ...span, text: ' ' })),
+    ).text;
+    this.#text = text;
+    this.#setting = setting;
+    const lettersOf = (own: string) => own.replace(/\P{L}/gu, '').length;
+    const isForeign = 3 * lettersOf(shown) < lettersOf(text.replace(/\p{sc=Latin}/gu, '')) + lettersOf(shown);
+    this.#open = hasWords(shown) && !isForeign ? new Disguise(text, hidden, setting) : undefined;
+    this.#unreadable = hidden.filter((span) => span.text.search(SLOT) < 0);
+    // A name in Latin letters is rightly copied.
+    this.#unread = hidden
+      .filter((span) => /(?!\p{sc=Latin})\p{L}/u.test(span.text))
+      .map((span) => ({
+        kind: 'untranslated',
+        message: `The model cannot read ${span.text.slice(0, 40)}, which was copied`,
+      }));
+    let inPieces: Stage | undefined;
+    this.#pieces = () => {
+      inPieces ??= pieces();
+      return inPieces;
+    };
+  }
+
+  *translate(request: Request): Task<Draft[]> {
+    const drafts = this.#open ? yield* this.#drafts(this.#open, request) : [this.#copy(request)];
+    // Whatever its pieces and edits were, it is one sentence.
+    const source = { start: 0, end: this.#text.length };
+    return drafts.map((draft) => ({
+      ...draft,
+      sentences: [{ source, target: { start: 0, end: draft.text.length } }],
+      faults: [...draft.faults, ...this.#unread],
+    }));
+  }
+
+  #copy({ typed = '', upTo }: Request): Draft {
+    return copied(this.#text, this.#text.startsWith(typed) && upTo !== 'prefix' ? this.#text : typed);
+  }
+
+  *#drafts(open: Stage, request: Request): Task<Draft[]> {
+    const { typed, count, upTo, complete } = request;
+    const isComplete = complete !== false;
+    // A source that is still growing is seldom asked about twice.
+    if (!this.#settled.has(isComplete) && (isComplete || !typed)) {
+      this.#settled.set(isComplete, yield* this.#repaired(open, { count: 1, complete }));
+    }
+    const settled = this.#settled.get(isComplete);
+    const follows = upTo === 'prefix' ? settled?.draft.text === typed : settled?.draft.text.startsWith(typed ?? '');
+    if (!follows && upTo === 'word') {
+      const [next] = yield* open.translate({ ...request, count: 1 });
+      if (next!.unfinished && !this.#mayBeRepaired(next!.text, typed!.length)) return [next!];
+    }
+    const best = follows
+      ? settled!
+      : yield* this.#repaired(open, { ...request, upTo: upTo === 'word' ? undefined : upTo });
+    if (count === 1) return [best.draft];
+
+    const others = yield* this.#checked(typed === undefined ? best.stage : open, request);
+    const sound = others.filter(
+      (draft) => severityOf(draft) <= severityOf(best.draft) && !draft.faults.some(isOfCopying),
+    );
+    const keyOf = ({ text }: Draft) => (typed === undefined ? text : text.slice(0, nextWordEnd(text, typed.length)));
+    return distinct([best.draft, ...sound], keyOf).slice(0, count);
+  }
+
+  /** Whether a number is right shows only in the whole translation. A repair changes no other next word. */
+  #mayBeRepaired(text: string, typed: number): boolean {
+    const end = nextWordEnd(text, typed) ?? text.length;
+    const quantities = findQuantities(text.slice(0, end), this.#setting.languages[1]);
+    const last = quantities.findLast(({ figures }) => figures.some(({ optional }) => !optional));
+    return (last !== undefined && last.end >= typed - 1) || /[\p{Sc}+−]$|\s-$/u.test(text.slice(0, end));
+  }
+
+  *#repaired(open: Stage, request: Request): Task<Attempt> {
+    const typed = request.typed?.length ?? 0;
+    const [first] = yield* this.#checked(open, { ...request, count: 1 });
+    let best: Attempt = { stage: open, draft: first! };
+    const toRepair = () => best.draft.faults.filter((fault) => isRepairable(fault, typed));
+    if (!this.#setting.verbatim || request.upTo === 'prefix' || toRepair().length === 0) return best;
+
+    const { text } = first!;
+    const nextWord =
+      typed > 0 && !this.#mayBeRepaired(text, typed) ? NEXT_WORD.exec(text.slice(typed))?.[0] : undefined;
+    const kept = nextWord ? request.typed + nextWord : request.typed;
+    for (const [stage, count] of this.#remedies(open, toRepair, typed > 0)) {
+      for (const draft of yield* this.#checked(stage, { ...request, typed: kept, count })) {
+        const isFarFetched = count === NEGATION_ENTRIES && draft.score < first!.score - SCORE_MARGIN;
+        if (severityOf(draft) < severityOf(best.draft) && !isFarFetched) best = { stage, draft };
+      }
+      if (toRepair().length === 0) return best;
+    }
+    const { edits, doubts } = forcedEdits(this.#text, best.draft, typed, this.#setting.languages);
+    if (edits.length === 0) return best;
+    const forced = edited(best.draft, edits);
+    return { ...best, draft: this.#mended({ ...forced, faults: [...forced.faults, ...doubts] }, request) };
+  }
+
+  /** Other ways to ask, each with the number of drafts to look through. `faults` are those of the best so far. */
+  *#remedies(open: Stage, faults: () => Fault[], isTyped: boolean): Generator<[Stage, number]> {
+    const pieces = function* (stage: Stage | undefined): Generator<[Stage, number]> {
+      if (stage) yield [stage, 1];
+    };
+    if (!isTyped) yield [open, ENTRIES];
+    const startedInShape = !faults().some(isOfShape);
+    if (!startedInShape) yield* pieces(this.#pieces());
+
+    if (!isTyped && faults().some(({ kind }) => kind === 'negation')) yield [open, NEGATION_ENTRIES];
+
+    // What was hidden once stays hidden, or it would go wrong again.
+    const hidden = new Map<number, Fault>();
+    for (const cover of ['digits', 'quantity', 'code'] satisfies Cover[]) {
+      const copying = faults().filter((fault) => isOfCopying(fault) && fault.source);
+      if (copying.length === 0) break;
+      for (const fault of copying) if (!hidden.has(fault.source!.start)) hidden.set(fault.source!.start, fault);
+      const areDigitsWrong = copying.some(({ mismatch }) => mismatch?.what === 'value');
+      if (cover === 'digits' && !areDigitsWrong) continue;
+      const spans = spansToHide(this.#text, [...hidden.values()], cover, this.#setting);
+      yield [new Disguise(this.#text, spans, this.#setting), isTyped ? 1 : ENTRIES];
+    }
+    // A number is often lost with its whole clause.
+    if (startedInShape && !isTyped && faults().some(isOfCopying)) yield* pieces(this.#pieces());
+  }
+
+  *#checked(stage: Stage, request: Request): Task<Draft[]> {
+    return (yield* stage.translate(request)).map((draft) => this.#mended(draft, request));
+  }
+
+  /** The draft with its faults, after the edits that are certain. */
+  #mended(given: Draft, { typed = '', complete }: Request): Draft {
+    const { languages, verbatim } = this.#setting;
+    // A number may be wrong in its form, its sign and its currency, which show one after the other.
+    for (let [draft, round] = [given, 0]; ; round++) {
+      const found = findFaultsAndForms(this.#text, draft.text, languages);
+      const edits = verbatim && round < 3 ? sureEdits({ ...draft, faults: found }, typed.length, languages) : [];
+      draft = edited(draft, edits);
+      if (edits.length > 0) continue;
+      const lost = this.#unreadable
+        .filter(({ text, start }) => !draft.text.includes(text) && !found.some(({ source }) => source?.start === start))
+        .map((source) => ({ ...missing('placeholder', 'text', source.text), source }));
+      const faults = [...found, ...lost].filter(
+        (fault) => !isOfForm(fault) && (complete !== false || isOfCopying(fault)),
+      );
+      return { ...draft, faults: [...faults, ...given.faults.filter(({ isDoubt }) => isDoubt)] };
+    }
+  }
+}
+
+/** The user answers for what they typed. After it the model has no beam to choose from, so negation is only checked. */
+function isRepairable(fault: Fault, typed: number): boolean {
+  if (typed === 0) return true;
+  return fault.kind !== 'negation' && (fault.mismatch?.target?.end ?? typed) >= typed;
+}
