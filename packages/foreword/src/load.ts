@@ -9,7 +9,15 @@ import {
   readManifest,
   type StoredModel,
 } from '@foreword/core';
-import { type HostOptions, loadPredictor, locate, type ModelSource, openSession, openWithPlugin, type Platform } from './host.ts';
+import {
+  type HostOptions,
+  loadPredictor,
+  locate,
+  type ModelSource,
+  openSession,
+  openWithPlugin,
+  type Platform,
+} from './host.ts';
 import { starterNames } from './starters.ts';
 
 export interface LoadedModel extends Predictor {

@@ -91,20 +91,22 @@ function streamSession(translator: Predictor): Session {
 }
 
 /** The translator's own fields describe one sentence as it saw it, so they stay only if that was the whole line. */
-const withOwnFields: Engine['extend'] = (result, parts) => {
-  const [only, other] = parts[0]!;
-  const own =
-    !other && only?.result?.text === result.text && only.candidate.text === result.candidates[0]!.text
-      ? only.result
-      : undefined;
-  const warnings = [...parts[0]!.flatMap((part) => part.result?.warnings ?? []), ...(result.warnings ?? [])];
+const withOwnFields: Engine['extend'] = ({ tokens, alignments, ...result }, parts) => {
+  const best = parts[0]!;
+  const [only, other] = best;
+  const isWhole = !other && only?.result?.text === result.text && only.candidate.text === result.candidates[0]!.text;
+  const warnings = [...best.flatMap((part) => part.result?.warnings ?? []), ...(result.warnings ?? [])];
+  const hasTokens = best.some((part) => part.tokens);
   return {
-    ...own,
+    ...(isWhole && only.result),
     ...result,
-    candidates: result.candidates.map((candidate, i) => ({
+    candidates: result.candidates.map(({ tokens, ...candidate }, i) => ({
       ...(parts[i]!.length === 1 && parts[i]![0]!.candidate),
       ...candidate,
+      ...(parts[i]!.some((part) => part.candidate.tokens) && { tokens }),
     })),
+    ...(hasTokens && { tokens }),
+    ...(hasTokens && alignments && { alignments }),
     ...(warnings.length > 0 && { warnings }),
   };
 };

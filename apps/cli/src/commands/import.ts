@@ -1,4 +1,4 @@
-// `foreword import`: stores a pretrained checkpoint as a model folder. It needs no GPU.
+// `foreword import`: stores a pretrained checkpoint as a model folder.
 
 import { WEIGHT_STORAGES } from '@foreword/core';
 import { describeLanguages, firstPair } from '@foreword/text';

@@ -1,7 +1,7 @@
 // The server's GPU and the models loaded on it. After a GPU fault, the next request gets a new one of each.
 
 import { type Gpu, GpuError, ModelError, openModel, type Plugin, type StoredModel } from '@foreword/core';
-import { type LoadedModel, load, locateModel, withLanguage } from 'foreword/node';
+import { type LoadedModel, load, loadPlugin, locateModel, withLanguage } from 'foreword/node';
 import type { OfferedModel } from '../catalogue.ts';
 import { showLogEntry } from '../progress.ts';
 
@@ -62,6 +62,10 @@ export class Device {
     const key = JSON.stringify([name, language]);
     if (!this.#choices.has(key)) this.#choices.set(key, { offered, language });
     return this.#choices.get(key)!;
+  }
+
+  pluginOf({ offered }: Choice): Promise<Plugin> {
+    return loadPlugin(offered.description.plugin, this.#options.plugins);
   }
 
   /** Loads the model when it is first asked for. */

@@ -30,6 +30,7 @@ interface Part extends Range {
 type Attribute = Range & { name: string; text: string };
 
 const escaped = (text: string, signs: RegExp) => text.replace(signs, (sign) => ESCAPES[sign]!);
+const isBlock = (name: string) => BLOCK_ELEMENTS.has(name) || name === 'script' || name === 'style';
 const collapsed = (text: string) => text.replace(/[ \t\r\n]+/g, ' ');
 
 /** Parts that cover the whole document, in order. */
@@ -41,10 +42,10 @@ function readParts(document: string): { parts: Part[]; attributes: Attribute[] }
   const add = (start: number, end: number, part: Omit<Part, keyof Range>) => {
     const from = parts.at(-1)?.end ?? 0;
     // Comments, and end tags that close nothing.
-    if (from < start) parts.push({ start: from, end: start, marker: `<${from}/>` });
+    const closed = /^<\/(\w+)/.exec(document.slice(from, start))?.[1]?.toLowerCase() ?? '';
+    if (from < start) parts.push({ start: from, end: start, marker: isBlock(closed) ? undefined : `<${from}/>` });
     if (Math.max(from, start) < end) parts.push({ start: Math.max(from, start), end, ...part });
   };
-  const isBlock = (name: string) => BLOCK_ELEMENTS.has(name) || name === 'script' || name === 'style';
   const parser = new Parser({
     onattribute(name, text) {
       if (READ_ATTRIBUTES.includes(name) && text.trim() !== '') {

@@ -80,7 +80,7 @@ export function libreTranslateRoutes(
   /** For each document, up to `top` distinct translations, best first, and the best one's warnings. */
   async function translate(model: Choice, documents: Passages[], top: number, signal: AbortSignal) {
     // With a prefix, even an empty one, a live model translates the whole text and applies no policy.
-    const whole = (await device.model(model)).plugin.stateful ? { prefix: '' } : {};
+    const whole = (await device.pluginOf(model)).stateful ? { prefix: '' } : {};
     const inputs = documents.flatMap(({ texts }) => texts.map((text) => ({ text, complete: true, ...whole })));
     const outcomes = await scheduler.predict(model, inputs, top, signal);
     const ranked = outcomes.map((outcome) => ('error' in outcome ? refuse(400, outcome.error) : outcome.result));
@@ -143,7 +143,9 @@ export function libreTranslateRoutes(
       const serving = servingPair(intoTarget, [from, target]);
       const model = (serving.find((own) => own.model.isGiven) ?? serving[0])?.model;
       if (!model && baseLanguage(from) !== baseLanguage(target)) refusePair(source, target);
-      const choice = model && scheduler.choose(model, model.description.pairs && closestPair(model.description, [from, target])!.join('-'));
+      const choice =
+        model &&
+        scheduler.choose(model, model.description.pairs && closestPair(model.description, [from, target])!.join('-'));
       const results = choice
         ? await translate(choice, documents, alternatives + 1, c.req.raw.signal)
         : [q].flat().map((text) => ({ translations: [text], warnings: [] }));

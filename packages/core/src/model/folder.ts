@@ -7,6 +7,7 @@ import {
   MANIFEST_FILE,
   MAX_MANIFEST_BYTES,
   type Manifest,
+  manifestBytes,
   parseManifest,
   sha256,
   shardName,
@@ -47,8 +48,7 @@ export async function* modelFiles(
     listing[name] = await describeFile(bytes);
     yield [name, bytes];
   }
-  const manifest = await createManifest(model.info, listing);
-  yield [MANIFEST_FILE, new TextEncoder().encode(`${JSON.stringify(manifest, null, 2)}\n`)];
+  yield [MANIFEST_FILE, manifestBytes(await createManifest(model.info, listing))];
 }
 
 async function describeFile(bytes: Uint8Array): Promise<Manifest['files'][string]> {

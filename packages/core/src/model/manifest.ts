@@ -71,6 +71,10 @@ export async function createManifest(info: ModelInfo, files: Manifest['files']):
   return { ...content, hash: await hashModel(content) };
 }
 
+export function manifestBytes(manifest: Manifest): Uint8Array {
+  return new TextEncoder().encode(`${JSON.stringify(manifest, null, 2)}\n`);
+}
+
 export async function parseManifest(bytes: Uint8Array): Promise<Manifest> {
   const json = parseModelJson(bytes, MANIFEST_FILE);
   const format = z.object({ format: z.int() }).safeParse(json).data?.format;

@@ -5,5 +5,5 @@ export { cacheFolder } from './adapter/places.ts';
 export { type AdapterSearch, searchAdapters } from './adapter/search.ts';
 export { diskFolder, modelFilePath, plainBytes, unlessMissing } from './disk-folder.ts';
 export { draftOf, isSystemError, removeDrafts, replaceFile, writeFailure } from './replace-file.ts';
-export { prepareModelFolder, saveModel } from './save-model.ts';
+export { prepareModelFolder, replaceSettings, saveModel } from './save-model.ts';
 export { waitQuietly } from './wait.ts';

@@ -6,9 +6,10 @@ import { access, constants, mkdir, readdir, realpath, rename, rm, rmdir, stat, w
 import { dirname, join, resolve } from 'node:path';
 import { ModelError, messageOf } from '../errors.ts';
 import { modelFiles, readManifest } from '../model/folder.ts';
-import { MANIFEST_FILE } from '../model/manifest.ts';
+import { createManifest, MANIFEST_FILE, manifestBytes } from '../model/manifest.ts';
 import type { Model } from '../model/model.ts';
 import { diskFolder, unlessMissing } from './disk-folder.ts';
+import { replaceFile } from './replace-file.ts';
 
 interface Destination {
   /** Absolute, with links followed. */
@@ -41,6 +42,14 @@ export function saveModel(path: string, model: Model): Promise<void> {
     } finally {
       await rm(staging, { recursive: true, force: true });
     }
+  });
+}
+
+/** Gives a saved model other settings, and leaves its other files as they are. */
+export function replaceSettings(path: string, settings: Model['info']['settings']): Promise<void> {
+  return namingPath(path, async () => {
+    const { format: _format, hash: _hash, files, ...info } = await readManifest(diskFolder(path));
+    await replaceFile(join(path, MANIFEST_FILE), manifestBytes(await createManifest({ ...info, settings }, files)));
   });
 }
 

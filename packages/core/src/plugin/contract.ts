@@ -181,6 +181,8 @@ export interface Plugin<
   /** Its `load` and `evaluate` take a model whose weights are still in `weightStream`, and so need less memory. */
   streamsWeights?: boolean;
   load(context: LoadContext<z.output<Load>>): Promise<Predictor>;
+  /** Runs a newly imported model once, to measure what its checkpoint does not say. Gives the settings to store. */
+  calibrate?(context: LoadContext<z.output<Load>>): Promise<Model['info']['settings']>;
   /** The host saves the model that this returns. */
   train?(context: TrainContext<z.output<Train>>): Promise<Model>;
   evaluate?(context: EvaluateContext<z.output<Evaluate>>): Promise<Metrics>;

@@ -1,15 +1,17 @@
 // Turns a pretrained checkpoint, on disk or on the hub, into a model folder.
 
 import { existsSync } from 'node:fs';
-import { ForewordError, ModelError, type ModelInfo, type WeightStorage } from '@foreword/core';
-import { prepareModelFolder, saveModel } from '@foreword/core/node';
+import { ForewordError, GpuError, ModelError, type ModelInfo, type WeightStorage } from '@foreword/core';
+import { diskFolder, prepareModelFolder, replaceSettings, saveModel } from '@foreword/core/node';
+import { firstPair } from '@foreword/text';
 import { importedModel } from '../convert.ts';
-import type { HostOptions } from '../host.ts';
+import { type HostOptions, openSession, openWithPlugin } from '../host.ts';
 import { parseHubId } from '../hub/id.ts';
+import { loadPlugin } from '../plugins.ts';
+import { nodePlatform } from './platform.ts';
 import { asPretrained, openFolder, type PretrainedSource } from './pretrained-source.ts';
 
-export interface ImportOptions
-  extends Omit<HostOptions, 'gpu' | 'backend' | 'threads' | 'requireHardware' | 'language'> {
+export interface ImportOptions extends Omit<HostOptions, 'language'> {
   /** The model folder to write. */
   out: string;
   /** `f32` if left out. */
@@ -28,11 +30,28 @@ export async function importModel(source: string, host: ImportOptions): Promise<
     const model = await importedModel(context, { ...opened, storage, plugins: host.plugins });
     log({ event: 'saving', message: `Storing the weights as ${storage}.` });
     await saveModel(out, model);
-    return model.info;
+    return { ...model.info, settings: await calibrate(out, model.info, host) };
   } catch (cause) {
     signal.throwIfAborted();
     if (!(cause instanceof ForewordError)) throw cause;
     throw new ModelError(`Cannot import ${source}: ${cause.message}`, { cause });
+  }
+}
+
+/** The saved model is whole without this step, so one that cannot run here keeps the importer's settings. */
+async function calibrate(out: string, info: ModelInfo, given: ImportOptions): Promise<ModelInfo['settings']> {
+  if (!(await loadPlugin(info.plugin, given.plugins)).calibrate) return info.settings;
+  const host = { ...given, options: {}, language: info.languages.length === 0 ? firstPair(info).join('-') : undefined };
+  try {
+    const { model, plugin } = await openWithPlugin(nodePlatform, diskFolder(out), host);
+    const { context, close } = await openSession(nodePlatform, host, plugin.options?.load, model);
+    const settings = await plugin.calibrate!({ ...context, model }).finally(close);
+    await replaceSettings(out, settings);
+    return settings;
+  } catch (error) {
+    if (!(error instanceof GpuError)) throw error;
+    given.log?.({ event: 'uncalibrated', message: `The model was saved, but could not be run here: ${error.message}` });
+    return info.settings;
   }
 }
 

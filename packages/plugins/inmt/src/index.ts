@@ -8,7 +8,7 @@ import { loadPredictor } from './predictor.ts';
 import { taggedFormat } from './tags/format.ts';
 import { trainOptions } from './train/options.ts';
 import { trainTranslator } from './train/train.ts';
-import { loadOptions } from './translator.ts';
+import { loadOptions, withAlignment } from './translator.ts';
 
 export default definePlugin({
   name: 'inmt',
@@ -18,6 +18,7 @@ export default definePlugin({
   compares: true,
   streamsWeights: true,
   load: loadPredictor,
+  calibrate: withAlignment,
   train: trainTranslator,
   evaluate: evaluateTranslator,
   formats: { tagged: taggedFormat },

@@ -5,6 +5,7 @@ import {
   ForewordError,
   type Gpu,
   InferenceTransformer,
+  type LoadContext,
   type Model,
   WEIGHT_STORAGES,
 } from '@foreword/core';
@@ -90,4 +91,16 @@ export function checkWay({ tags, tagger }: Specification, way: Way | undefined):
 /** The tagger that the model was trained with, if any. The caller disposes of it. */
 export async function taggerOf(context: Context, { tagger }: Specification): Promise<Tagger | undefined> {
   return tagger === undefined ? undefined : loadTagger(context, tagger);
+}
+
+/** The model's settings, with the layers to align words by chosen for its present weights. */
+export async function withAlignment({
+  gpu,
+  model,
+}: Pick<LoadContext, 'gpu' | 'model'>): Promise<Model['info']['settings']> {
+  const { alignment: _, ...settings } = model.info.settings;
+  const unaligned = { ...model, info: { ...model.info, settings } };
+  const { alignment, transformer } = await openTranslator(gpu, unaligned, loadOptions.parse({ precision: 'int8' }));
+  transformer.dispose();
+  return { ...settings, alignment };
 }

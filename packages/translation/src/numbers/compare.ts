@@ -22,6 +22,9 @@ interface Entry extends Figure {
 /** Below this, a language whose number words are not all known may have spelt the number out. */
 const SPELT_OUT_BELOW = 13;
 
+/** In characters. */
+const UNIT_REACH = 24;
+
 export function compareQuantities(source: string, target: string, languages: Languages): Mismatch[] {
   const [wanted, given] = [source, target].map((text, side) =>
     findQuantities(text, languages[side]!).flatMap((quantity) =>
@@ -154,23 +157,28 @@ function signsAgree(a: Quantity, b: Quantity): boolean {
   );
 }
 
-/** A unit that one side lacks may stand elsewhere in its text, as in `between 5 and 10 dollars`. */
+/** A unit that one side lacks may stand a little way off, as in `between 5 and 10 dollars`. */
 function unitDiffers(a: Quantity, b: Quantity, texts: readonly [string, string], languages: Languages): boolean {
   if (a.unit && b.unit) return !unitsAgree(a.unit, b.unit);
   const [unit, side] = a.unit ? [a.unit, 1 as const] : [b.unit, 0 as const];
   if (!unit || isOmissible(unit) || !isNamedIn(unit, languages[side])) return false;
   // `livres` are also books, and `feet` are seldom counted.
   if (!unit.isSymbol && /pound|foot|inch/.test(unit.meanings[0]!)) return false;
-  return (side === 1 || isCurrency(unit) || unit.isSymbol) && !mentions(texts[side], unit, languages[side]);
+  // A translation may make plain a unit that its source gave long before.
+  if (side === 0) return (isCurrency(unit) || unit.isSymbol) && !mentions(texts[0], unit, languages[0], true);
+  const around = texts[1].slice(Math.max(0, b.start - UNIT_REACH), b.end + UNIT_REACH);
+  return !mentions(around, unit, languages[1], false);
 }
 
-function mentions(text: string, unit: Unit, language: string): boolean {
+/** A symbol counts only beside a number, unless `anywhere`. */
+function mentions(text: string, unit: Unit, language: string, anywhere: boolean): boolean {
   const plain = folded(text);
   for (let at = 0; at < plain.length; at++) {
     const found = startsWord(plain, at) ? unitsOf(language).at(plain, at) : undefined;
-    const isStrayLetter =
-      found?.end === at + 1 && /[a-z]/.test(plain[at]!) && !/\d ?$/.test(plain.slice(Math.max(0, at - 2), at));
-    if (found && !isStrayLetter && unitsAgree(found.value, unit)) return true;
+    if (!found || !unitsAgree(found.value, unit)) continue;
+    const hasNumber =
+      /\d ?$/.test(plain.slice(Math.max(0, at - 2), at)) || /^-?\d/.test(plain.slice(found.end, found.end + 2));
+    if (hasNumber || !found.value.isSymbol || (anywhere && !/^[a-z]$/.test(plain.slice(at, found.end)))) return true;
   }
   return false;
 }

@@ -4,7 +4,7 @@ import { spanOf } from '@foreword/text';
 import type { Fault } from '../checks/faults.ts';
 import { lexiconOf } from '../languages/index.ts';
 import { anyWord } from '../languages/lexicon.ts';
-import type { Quantity } from '../numbers/quantities.ts';
+import { findQuantities, type Quantity } from '../numbers/quantities.ts';
 import { writeNumber, writeQuantity } from '../numbers/write.ts';
 import type { Setting } from '../setting.ts';
 import { isCount, SLOT } from '../slots.ts';
@@ -20,8 +20,17 @@ export type Cover = 'digits' | 'quantity' | 'code';
 const TENS = [3, 4, 5, 6, 2];
 const UNITS = [7, 8, 6, 9, 5];
 
+/** Something of the source that a translation lost or changed. */
+export type Suspect = Pick<Fault, 'source' | 'mismatch'>;
+
+export function allQuantities(text: string, language: string): Suspect[] {
+  return findQuantities(text, language).flatMap((source) =>
+    source.inWords ? [] : { source, mismatch: { source, what: 'value' } },
+  );
+}
+
 /** The slots and whatever the model cannot read, and with them the things that `faults` found lost or changed. */
-export function spansToHide(text: string, faults: readonly Fault[], cover: Cover, setting: Setting): Hidden[] {
+export function spansToHide(text: string, faults: readonly Suspect[], cover: Cover, setting: Setting): Hidden[] {
   const { languages, samples } = setting;
   const taken = new Set(text.match(/\d+/g));
   /** An ordinal keeps its last digit, and so its ending. */

@@ -28,9 +28,12 @@ export function sureEdits({ text, faults }: Draft, typed: number, languages: Lan
     if (!source || !target || target.inWords) return [];
     if (what === 'form') return { ...target.number, text: writeNumber(target, [languages[1], languages[1]]) };
     if (what === 'sign') {
-      const dash = source.sign ? /(?<=^|\s)[-–—] $/.exec(text.slice(0, target.start))?.[0] : undefined;
+      // The model may have taken the sign for a dash or a hyphen.
+      const dash = (source.sign && /[-–—] ?$/.exec(text.slice(Math.max(0, target.start - 2), target.start))?.[0]) || '';
+      const start = target.start - dash.length;
+      const space = source.sign && /[\p{LC}\p{N},]/u.test(text[start - 1] ?? '') ? ' ' : '';
       const rest = text.slice(target.start, target.number.start).replace(/[-−–+]/, '');
-      return { start: target.start - (dash?.length ?? 0), end: target.number.start, text: (source.sign ?? '') + rest };
+      return { start, end: target.number.start, text: space + (source.sign ?? '') + rest };
     }
     if (what === 'unit') {
       const areSigns = [source.unit, target.unit].every((unit) => unit?.isSymbol && isCurrency(unit));

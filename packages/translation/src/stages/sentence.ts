@@ -9,7 +9,7 @@ import { inOrder, Rewrite } from '../rewrite.ts';
 import type { Setting } from '../setting.ts';
 import { SLOT } from '../slots.ts';
 import { Disguise } from './disguise.ts';
-import { type Cover, spansToHide } from './hide.ts';
+import { allQuantities, type Cover, type Suspect, spansToHide } from './hide.ts';
 import { hasWords } from './layout.ts';
 import { forcedEdits, sureEdits } from './mend.ts';
 
@@ -36,6 +36,9 @@ const SEVERITY: Record<FaultKind, number> = {
 const NEXT_WORD = /^\s*[\p{L}\p{M}]+ ?/u;
 
 const severityOf = ({ faults }: Draft) => faults.reduce((sum, { kind }) => sum + SEVERITY[kind], 0);
+const STEPS = { value: 4, sign: 3, unit: 2, form: 1 };
+const stepsToMend = (faults: readonly Fault[]) =>
+  faults.reduce((sum, { mismatch }) => sum + (mismatch ? STEPS[mismatch.what] : 0), 0);
 const isOfShape = ({ kind }: Fault) => kind === 'omission' || kind === 'repetition' || kind === 'untranslated';
 const isOfCopying = ({ kind }: Fault) => kind === 'number' || kind === 'placeholder';
 
@@ -163,13 +166,18 @@ export class Sentence implements Stage {
     if (!isTyped && faults().some(({ kind }) => kind === 'negation')) yield [open, NEGATION_ENTRIES];
 
     // What was hidden once stays hidden, or it would go wrong again.
-    const hidden = new Map<number, Fault>();
+    const hidden = new Map<number, Suspect>();
+    const { languages } = this.#setting;
     for (const cover of ['digits', 'quantity', 'code'] satisfies Cover[]) {
-      const copying = faults().filter((fault) => isOfCopying(fault) && fault.source);
-      if (copying.length === 0) break;
-      for (const fault of copying) if (!hidden.has(fault.source!.start)) hidden.set(fault.source!.start, fault);
-      const areDigitsWrong = copying.some(({ mismatch }) => mismatch?.what === 'value');
-      if (cover === 'digits' && !areDigitsWrong) continue;
+      const copying = faults().filter(isOfCopying);
+      // An invented number mostly grows out of one of the source's, or out of its unit.
+      const suspects = copying.flatMap((fault) =>
+        fault.source ? fault : fault.mismatch ? allQuantities(this.#text, languages[0]) : [],
+      );
+      if (suspects.length === 0) break;
+      for (const fault of suspects) if (!hidden.has(fault.source!.start)) hidden.set(fault.source!.start, fault);
+      if (cover === 'digits' && !copying.some(({ mismatch }) => mismatch?.source && mismatch.what === 'value'))
+        continue;
       const spans = spansToHide(this.#text, [...hidden.values()], cover, this.#setting);
       yield [new Disguise(this.#text, spans, this.#setting), isTyped ? 1 : ENTRIES];
     }
@@ -184,20 +192,21 @@ export class Sentence implements Stage {
   /** The draft with its faults, after the edits that are certain. */
   #mended(given: Draft, { typed = '', complete }: Request): Draft {
     const { languages, verbatim } = this.#setting;
+    let [draft, found] = [given, findFaultsAndForms(this.#text, given.text, languages)];
     // A number may be wrong in its form, its sign and its currency, which show one after the other.
-    for (let [draft, round] = [given, 0]; ; round++) {
-      const found = findFaultsAndForms(this.#text, draft.text, languages);
-      const edits = verbatim && round < 3 ? sureEdits({ ...draft, faults: found }, typed.length, languages) : [];
-      draft = edited(draft, edits);
-      if (edits.length > 0) continue;
-      const lost = this.#unreadable
-        .filter(({ text, start }) => !draft.text.includes(text) && !found.some(({ source }) => source?.start === start))
-        .map((source) => ({ ...missing('placeholder', 'text', source.text), source }));
-      const faults = [...found, ...lost].filter(
-        (fault) => !isOfForm(fault) && (complete !== false || isOfCopying(fault)),
-      );
-      return { ...draft, faults: [...faults, ...given.faults.filter(({ isDoubt }) => isDoubt)] };
+    while (verbatim && found.length > 0) {
+      const next = edited(draft, sureEdits({ ...draft, faults: found }, typed.length, languages));
+      const left = next === draft ? found : findFaultsAndForms(this.#text, next.text, languages);
+      if (stepsToMend(left) >= stepsToMend(found)) break;
+      [draft, found] = [next, left];
     }
+    const lost = this.#unreadable
+      .filter(({ text, start }) => !draft.text.includes(text) && !found.some(({ source }) => source?.start === start))
+      .map((source) => ({ ...missing('placeholder', 'text', source.text), source }));
+    const faults = [...found, ...lost].filter(
+      (fault) => !isOfForm(fault) && (complete !== false || isOfCopying(fault)),
+    );
+    return { ...draft, faults: [...faults, ...given.faults.filter(({ isDoubt }) => isDoubt)] };
   }
 }
 

@@ -144,7 +144,10 @@ export class Style implements Stage {
     const { languages, targetFamiliarity } = this.#setting;
     return editsOf(text, FIRST_WORD, (word) => {
       const lower = word.toLowerCase();
-      return word === capitalised(lower) && !isName(word, languages[1], targetFamiliarity!) ? lower : word;
+      return word === capitalised(lower) &&
+        !isName(word, languages[1], targetFamiliarity!, this.#text.toLowerCase().startsWith(`${lower} `))
+        ? lower
+        : word;
     });
   }
 }

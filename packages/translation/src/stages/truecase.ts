@@ -23,9 +23,10 @@ export function usualSpelling(word: string, language: string, familiarity?: Fami
 /** Words that often start a sentence are familiar with a capital too, so a name has to be much more so. */
 const NAME_MARGIN = 4;
 
-export function isName(word: string, language: string, familiarity: Familiarity): boolean {
+/** One that the translation has copied from its source needs no margin. */
+export function isName(word: string, language: string, familiarity: Familiarity, isCopied: boolean): boolean {
   return (
     (word === 'I' && baseLanguage(language) === 'en') ||
-    familiarity(word) > familiarity(word.toLowerCase()) + NAME_MARGIN
+    familiarity(word) > familiarity(word.toLowerCase()) + (isCopied ? 0 : NAME_MARGIN)
   );
 }

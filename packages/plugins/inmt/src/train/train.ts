@@ -21,6 +21,7 @@ import { ARCHITECTURE, KNOWN_WORDS, readSpecification, SOURCE_SUBWORDS, type Spe
 import { spellOut } from '../tags/labels.ts';
 import { interleave } from '../tags/tag-set.ts';
 import { addKnownWords, KNOWN_WORDS_BYTES } from '../text/known-words.ts';
+import { withAlignment } from '../translator.ts';
 import { Variations } from './copying.ts';
 import { type Example, encodePair, examplesOf, fits, rowsOf } from './data.ts';
 import { learningRateOf, planNetwork, refuseShapeOptions, type TrainOptions } from './options.ts';
@@ -93,7 +94,7 @@ async function trainFrom(context: Context, start: Model, tagger?: Tagger): Promi
     });
     parameters.write(model.weights);
     const { metrics } = await validate(gpu, network, dev);
-    return { ...model, info: { ...model.info, scores: metrics } };
+    return { ...model, info: { ...model.info, settings: await withAlignment({ gpu, model }), scores: metrics } };
   } finally {
     parameters.dispose();
   }
