@@ -48,7 +48,11 @@ export function sureEdits({ text, faults }: Draft, typed: number, languages: Lan
 /** The last resort. `doubts` are the faults whose edits may have left the sentence broken. */
 export function forcedEdits(source: string, draft: Draft, typed: number, languages: Languages) {
   const { text, faults } = draft;
-  const doubts: Fault[] = [];
+  const doubts = new Map<Edit, Fault>();
+  const doubtful = (edit: Edit, kind: Fault['kind'], message: string) => {
+    doubts.set(edit, { kind, message, isDoubt: true });
+    return edit;
+  };
   const isOver =
     typed > 0 &&
     FINAL_STOPS.exec(text)!.index < typed &&
@@ -64,30 +68,18 @@ export function forcedEdits(source: string, draft: Draft, typed: number, languag
     }
     // Number words are read less surely than digits, so a number that they may account for is left alone.
     if (target && !target.inWords && !hasNumberWords(source, languages[0])) {
-      doubts.push({
-        isDoubt: true,
-        kind: 'number',
-        message: `The model added the number ${target.text}, which was taken out`,
-      });
-      return {
-        start: text[target.start - 1] === ' ' && target.start > typed ? target.start - 1 : target.start,
-        end: target.end,
-        text: '',
-      };
+      const start = text[target.start - 1] === ' ' && target.start > typed ? target.start - 1 : target.start;
+      return doubtful({ start, end: target.end, text: '' }, 'number', `The model added the number ${target.text}, which was taken out`);
     }
     if (fault.missing === undefined || !fault.source || own?.inWords || (own && isOver)) return [];
-    doubts.push({
-      isDoubt: true,
-      kind: fault.kind,
-      message: `The model left out ${fault.source.text}, which was put back by its neighbours`,
-    });
     const at = placeFor(draft, fault.source.start, typed);
     const gap = writesSpaces(languages[1]) ? ' ' : '';
     const [before, after] = [/\S/.test(text[at - 1] ?? '') ? gap : '', /[\p{L}\p{N}]/u.test(text[at] ?? '') ? gap : ''];
-    return { start: at, end: at, text: before + fault.missing + after };
+    const message = `The model left out ${fault.source.text}, which was put back and may be out of place`;
+    return doubtful({ start: at, end: at, text: before + fault.missing + after }, fault.kind, message);
   });
   const possible = afterTyped(edits, text, typed);
-  return { edits: possible, doubts: possible.length > 0 ? doubts : [] };
+  return { edits: possible, doubts: possible.flatMap((edit) => doubts.get(edit) ?? []) };
 }
 
 function hasNumberWords(text: string, language: string): boolean {

@@ -148,10 +148,13 @@ export class Sentence implements Stage {
       }
       if (toRepair().length === 0) return best;
     }
-    const { edits, doubts } = forcedEdits(this.#text, best.draft, typed, this.#setting.languages);
-    if (edits.length === 0) return best;
-    const forced = edited(best.draft, edits);
-    return { ...best, draft: this.#mended({ ...forced, faults: [...forced.faults, ...doubts] }, request) };
+    // Edits that overlap take a round each.
+    for (let round = 0; round < 2; round++) {
+      const { edits, doubts } = forcedEdits(this.#text, best.draft, typed, this.#setting.languages);
+      const forced = edited(best.draft, edits);
+      if (edits.length > 0) best = { ...best, draft: this.#mended({ ...forced, faults: [...forced.faults, ...doubts] }, request) };
+    }
+    return best;
   }
 
   /** Other ways to ask, each with the number of drafts to look through. `faults` are those of the best so far. */
