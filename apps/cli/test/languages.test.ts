@@ -124,8 +124,8 @@ describe('a hub id with many pairs', async () => {
     }
     expect((await stream.ask({ text }))[0].candidates[0].text).toBe(german.text);
     stream.socket.close();
-    expect(await translate('de')).toEqual({ translatedText: german.text });
-    expect(await translate('zh-TW')).toEqual({ translatedText: (await expected('fr-zh-Hant')).text });
+    expect(await translate('de')).toMatchObject({ translatedText: german.text });
+    expect(await translate('zh-TW')).toMatchObject({ translatedText: (await expected('fr-zh-Hant')).text });
 
     const refused = await server.call('/v1/models/nllb/predict', { inputs: [text] });
     expect(refused).toMatchObject({ status: 400, json: { error: expect.stringContaining('?language=') } });

@@ -53,6 +53,7 @@ export default {
       return model.info.languages.length === 2 ? translate(input, top) : analyse(input);
     }
     return {
+      takesRawText: true,
       predict: (inputs, options) => Promise.all(inputs.map((input) => update(input, options))),
       stream: () => ({ update, dispose() {} }),
       dispose() {},

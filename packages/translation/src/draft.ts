@@ -23,7 +23,7 @@ export interface Draft {
 }
 
 export interface Request {
-  /** Every draft starts with this. Several drafts then differ in the next word. */
+  /** Every draft starts with this. */
   typed?: string;
   count: number;
   /** `word` lets a draft stop after the next word, and `prefix` says that the typed text is the whole translation. */

@@ -171,7 +171,9 @@ function withSignAndUnit(bare: Quantity, text: string, plain: string, from: numb
   if (bare.inWords && bare.figures[0]!.optional && !unsure) return { ...bare, mayBeNegative };
 
   const isSignInside = /(?:[$€£¥]|eur|usd|gbp|chf)-$/.test(before(bare.start, 4));
-  const currency = bare.inWords ? undefined : currencyBefore(text, plain, from, bare.start - Number(isSignInside), language);
+  const currency = bare.inWords
+    ? undefined
+    : currencyBefore(text, plain, from, bare.start - Number(isSignInside), language);
   const first = currency?.start ?? bare.start;
   const signBefore = !isSignInside && !bare.inWords && first > from ? SIGN.exec(before(first, 3))?.[1] : undefined;
   const sign = signBefore === '+' ? '+' : signBefore || isSignInside ? '-' : undefined;

@@ -69,7 +69,11 @@ export function forcedEdits(source: string, draft: Draft, typed: number, languag
     // Number words are read less surely than digits, so a number that they may account for is left alone.
     if (target && !target.inWords && !hasNumberWords(source, languages[0])) {
       const start = text[target.start - 1] === ' ' && target.start > typed ? target.start - 1 : target.start;
-      return doubtful({ start, end: target.end, text: '' }, 'number', `The model added the number ${target.text}, which was taken out`);
+      return doubtful(
+        { start, end: target.end, text: '' },
+        'number',
+        `The model added the number ${target.text}, which was taken out`,
+      );
     }
     if (fault.missing === undefined || !fault.source || own?.inWords || (own && isOver)) return [];
     const at = placeFor(draft, fault.source.start, typed);

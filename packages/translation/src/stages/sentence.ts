@@ -118,8 +118,7 @@ export class Sentence implements Stage {
     const sound = others.filter(
       (draft) => severityOf(draft) <= severityOf(best.draft) && !draft.faults.some(isOfCopying),
     );
-    const keyOf = ({ text }: Draft) => (typed === undefined ? text : text.slice(0, nextWordEnd(text, typed.length)));
-    return distinct([best.draft, ...sound], keyOf).slice(0, count);
+    return distinct([best.draft, ...sound], ({ text }) => text).slice(0, count);
   }
 
   /** Whether a number is right shows only in the whole translation. A repair changes no other next word. */
@@ -152,7 +151,8 @@ export class Sentence implements Stage {
     for (let round = 0; round < 2; round++) {
       const { edits, doubts } = forcedEdits(this.#text, best.draft, typed, this.#setting.languages);
       const forced = edited(best.draft, edits);
-      if (edits.length > 0) best = { ...best, draft: this.#mended({ ...forced, faults: [...forced.faults, ...doubts] }, request) };
+      if (edits.length > 0)
+        best = { ...best, draft: this.#mended({ ...forced, faults: [...forced.faults, ...doubts] }, request) };
     }
     return best;
   }
