@@ -27,7 +27,7 @@ test('one specification gives a speech encoder for training and for inference', 
   const parameters = new Parameters(gpu, weights);
   const packed = new InferenceStack(gpu, settings, weights);
   for (const stack of [new TransformerStack(parameters, settings), packed]) {
-    expectClose(await gpu.scope(() => stack.run(frames(), [20], [0]).read()), expected.states, 1e-4);
+    expectClose(await gpu.scope(() => stack.run(frames(), [20]).read()), expected.states, 1e-4);
     expect(() => gpu.scope(() => stack.run(frames(), [19]))).toThrow('The embedded rows');
     expect(() => gpu.scope(() => stack.run(frames(), [21]))).toThrow('takes 1 to 20');
   }
@@ -44,7 +44,7 @@ test('a decoder attends to embedded rows, after a prefix of its own', async () =
     ...{ scaleEmbeddings: false, outputBias: false },
   });
   const model = new InferenceTransformer(gpu, settings, weights, { banned: [0] });
-  const decoder = gpu.scope(() => model.encodeRows(frames(), [20]));
+  const decoder = gpu.scope(() => model.encodeRows(frames(), [20], [0]));
   const [predictions] = await decoder.predict([{ sentence: 0, tokens: expected.tokens }]);
   const found = predictions.slice(0, -1).map(({ logProbability }) => logProbability);
   expectClose(found, expected.logProbabilities, 1e-4);
