@@ -4,6 +4,7 @@ packages:
   - examples/*
   - packages/*
   - packages/plugins/*
+  - studies
 
 # These ship prebuilt binaries, and work without their install scripts.
 ignoredBuiltDependencies:

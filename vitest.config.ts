@@ -1,6 +1,6 @@
 import { defaultExclude, defineConfig } from 'vitest/config';
 
-const TEST_FOLDERS = '{apps/*,bench,examples/*,packages/*,packages/plugins/*,scripts}/test';
+const TEST_FOLDERS = '{apps/*,bench,examples/*,packages/*,packages/plugins/*,scripts,studies}/test';
 /** A file named `*.<mode>.test.ts` needs other programs, and runs only under `npm run test:<mode>`. */
 const MODES = ['oracles', 'full'];
 

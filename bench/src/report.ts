@@ -1,4 +1,5 @@
 // A workload's result, as the fields of its JSON line and as a table.
+import { tableLines } from '@foreword/text/table';
 import type { Outcome } from './race.ts';
 
 export interface Result extends Outcome {
@@ -44,18 +45,21 @@ export function jsonLine(result: object): string {
 
 export function table(result: Result): string {
   const { ms, gflops, speedup, peerMatmul } = result;
-  const row = (name: string, text: string) => `  ${name.padEnd(29)}${text}`;
-  const timed = Object.entries({ foreword: ms, ...result.peers }).map(([name, time]) =>
-    row(name, `${time.toFixed(2).padStart(9)} ms ${((gflops * ms) / time).toFixed(1).padStart(9)} GFLOP/s`),
-  );
+  const timed = Object.entries({ foreword: ms, ...result.peers }).map(([name, time]) => [
+    name,
+    `${time.toFixed(2)} ms`,
+    `${((gflops * ms) / time).toFixed(1)} GFLOP/s`,
+  ]);
+  const untimed = [
+    ...Object.entries(result.skipped).map(([name, reason]) => [name, `could not run: ${reason}`]),
+    ...Object.entries(result.disagreed).map(([name, how]) => [name, `disagrees: ${how}`]),
+  ];
   const yardstick = peerMatmul
     ? `the matmul rate of ${peerMatmul.name} (${peerMatmul.gflops.toFixed(1)} GFLOP/s)`
     : 'the speed of the fastest WebGPU peer';
   return [
     `${result.workload} on ${result.adapter}`,
-    ...timed,
-    ...Object.entries(result.skipped).map(([name, reason]) => row(name, `could not run: ${reason}`)),
-    ...Object.entries(result.disagreed).map(([name, how]) => row(name, `disagrees: ${how}`)),
+    ...[...tableLines(timed, { rightFrom: 1 }), ...tableLines(untimed)].map((line) => `  ${line}`),
     ...(speedup ? [`  Foreword has ${speedup.toFixed(2)}x ${yardstick}.`] : []),
     '',
   ].join('\n');

@@ -16,7 +16,7 @@ export function packAll(folder) {
   mkdirSync(folder, { recursive: true });
   for (const stale of tarballs()) rmSync(stale);
   say(`packing into ${folder}`);
-  const filters = ['--filter', './apps/*', '--filter', './packages/**'];
+  const filters = ['--filter', './apps/*', '--filter', './packages/**', '--filter', './studies'];
   const pack = ['node_modules/pnpm/bin/pnpm.cjs', ...filters, 'pack', '--pack-destination', folder];
   if (!node(pack, { stdio: ['ignore', 'ignore', 2] })) giveUp('packing failed; `pnpm -r pack` shows why.');
   return tarballs();

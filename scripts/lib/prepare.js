@@ -19,6 +19,7 @@ export function giveUp(message) {
 export function packageFolders() {
   return ['apps', 'packages', 'packages/plugins']
     .flatMap((parent) => readdirSync(join(root, parent)).map((name) => `${parent}/${name}`))
+    .concat('studies')
     .filter((folder) => existsSync(join(root, folder, 'package.json')));
 }
 

@@ -60,7 +60,7 @@ async function commandsFor(invocation: Invocation): Promise<Command[]> {
   if (named) return [await named({ ...invocation, args })];
   const { pluginCommands } = await import('./commands/plugin-commands.ts');
   const builtIn = await Promise.all([...COMMANDS.values()].map((create) => create({ ...invocation, args: [] })));
-  return [...builtIn, ...(await pluginCommands(invocation.plugins))];
+  return [...builtIn, ...(await pluginCommands(invocation))];
 }
 
 /** Only a bug gets a stack. */

@@ -1,12 +1,12 @@
 // `foreword models`: lists the starter models, or describes model folders. It needs no GPU.
 
 import { describeLanguages } from '@foreword/text';
+import { tableLines } from '@foreword/text/table';
 import { Command } from 'commander';
 import { describeModel, listModels, type ModelDescription } from 'foreword';
 import type { Invocation } from '../invocation.ts';
 import { printLines } from '../output.ts';
 import { fetched } from '../plugin-flags.ts';
-import { tableLines } from '../table.ts';
 
 const HEADINGS = ['MODEL', 'PLUGIN', 'LANGUAGES', 'SIZE', 'LICENCE', 'DESCRIPTION'];
 

@@ -3,13 +3,18 @@
 import type { Plugin, Command as PluginCommand } from '@foreword/core';
 import type { Command } from 'commander';
 import { loadPlugin, pluginNames, runCommand } from 'foreword/node';
+import type { Invocation } from '../invocation.ts';
 import { printLines } from '../output.ts';
 import { addSchemaFlags } from '../plugin-flags.ts';
 import { filesOrStdin, openCorpora, type SessionFlags, sessionCommand, withHost } from '../session.ts';
 
-export async function pluginCommands(plugins: readonly Plugin[]): Promise<Command[]> {
+export async function pluginCommands({ args: [wanted = ''], plugins }: Invocation): Promise<Command[]> {
   const names = new Set([...pluginNames, ...plugins.map(({ name }) => name)]);
   const all = await Promise.all([...names].map((name) => loadPlugin(name, plugins)));
+  // The studies are loaded only for one of their own commands, or for a list of all commands.
+  if (!all.some(({ commands = {} }) => Object.hasOwn(commands, wanted))) {
+    all.push((await import('@foreword/studies')).default);
+  }
   return all
     .flatMap((plugin) => Object.entries(plugin.commands ?? {}))
     .map(([name, definition]) => pluginCommand(name, definition, plugins));

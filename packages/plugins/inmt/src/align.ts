@@ -1,12 +1,11 @@
 // Word alignment by the decoder's cross-attention, and the choice of the layers that give it best.
 
-import { Random } from '@foreword/core';
+import { type InferenceTransformer, Random } from '@foreword/core';
 import type { Link } from '@foreword/translation';
 import type { Attention } from './decode/scorer.ts';
+import type { Scoring } from './decode/scoring.ts';
 import { type Task, Workspace } from './decode/workspace.ts';
-import { scorerFor } from './scorers.ts';
-import { type ModelSettings, sourceIds } from './settings.ts';
-import type { Translator } from './translator.ts';
+import { type ModelSettings, type Specification, sourceIds } from './settings.ts';
 
 export type Alignment = NonNullable<ModelSettings['alignment']>;
 type Range = { start: number; end: number };
@@ -32,7 +31,7 @@ function wordsUnder(subwords: readonly Range[], words: readonly Range[]): number
 
 /** Each side has its subwords and its words. The task's prefix and the end token draw attention, but are no words. */
 export function linksOf(
-  { alignment, sourcePrefixIds }: Translator,
+  { alignment, sourcePrefixIds }: Specification & { alignment: Alignment },
   attention: readonly Attention[],
   source: Record<'subwords' | 'words', readonly Range[]>,
   target: Record<'subwords' | 'words', readonly Range[]>,
@@ -60,8 +59,12 @@ export function linksOf(
  * Needs no gold links and no text in the model's languages: every translator copies a list of names and numbers, so
  * the right links are known. A layer scores by the attention that follows them, and by how nearly one-to-one it is.
  */
-export async function chooseAlignment(translator: Omit<Translator, 'alignment'>): Promise<Alignment> {
-  const { source, target, sourcePrefixIds, network, transformer, targetPositions } = translator;
+export async function chooseAlignment(
+  specification: Specification,
+  transformer: InferenceTransformer,
+  scoring: Scoring,
+): Promise<Alignment> {
+  const { source, target, sourcePrefixIds, network, targetPositions } = specification;
   const layers = Array.from({ length: network.decoderLayers }, (_, layer) => layer);
   const choices = (['predicts', 'reads'] as const).flatMap((step) =>
     layers.map((layer) => ({ layer, step, score: 0 })),
@@ -75,9 +78,9 @@ export async function chooseAlignment(translator: Omit<Translator, 'alignment'>)
     const numbers = random.shuffle(Array.from({ length: 90 }, (_, i) => String(10 + i)));
     const text = `${Array.from({ length: PROBE_ITEMS }, (_, i) => (i % 2 === 1 && names.pop()) || numbers.pop()).join(', ')}.`;
     const [read, written] = [source.tokenise(text), target.tokenise(text)];
-    const ids = sourceIds(translator, text);
+    const ids = sourceIds(specification, text);
     if (ids.length > network.maxPositions || written.length >= targetPositions) return;
-    const attention = yield* scorerFor(translator, ids).attention(written.map(({ id }) => id));
+    const attention = yield* scoring.scorerFor(ids).attention(written.map(({ id }) => id));
     for (const choice of choices) {
       const rows = attention[choice.layer]![choice.step].map((row) => [...row.subarray(sourcePrefixIds.length, -1)]);
       const shares = rows.map((row) => row.map((weight) => weight / (row.reduce((a, b) => a + b, 0) || 1)));

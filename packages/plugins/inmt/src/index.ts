@@ -1,7 +1,6 @@
 // The inmt plugin: translates, and completes a translation as it is typed.
 
 import { API_VERSION, definePlugin } from '@foreword/core';
-import { compareSupertags } from './compare/command.ts';
 import { evaluateOptions, evaluateTranslator } from './evaluate/evaluate.ts';
 import { importers } from './import/index.ts';
 import { loadPredictor } from './predictor.ts';
@@ -22,6 +21,5 @@ export default definePlugin({
   train: trainTranslator,
   evaluate: evaluateTranslator,
   formats: { tagged: taggedFormat },
-  commands: { 'compare-supertags': compareSupertags },
   importers,
 });

@@ -3,29 +3,10 @@
 import type { LoadContext, Predictor } from '@foreword/core';
 import { layeredPredictor } from '@foreword/translation';
 import { layerOptions, openSession } from './engine.ts';
-import { readSpecification } from './settings.ts';
-import { checkWay, openTranslator, type Translator, type TranslatorOptions, taggerOf } from './translator.ts';
+import { openTranslator, type TranslatorOptions } from './translator.ts';
 
 export async function loadPredictor(context: LoadContext<TranslatorOptions>): Promise<Predictor> {
-  const { gpu, model, options } = context;
-  if (options.tagging) checkWay(readSpecification(model), options.tagging);
-  const tagger = options.tagging === 'tagger' ? await taggerOf(context, readSpecification(model)) : undefined;
-  try {
-    return translationPredictor(await openTranslator(gpu, model, options, tagger), () => tagger?.dispose());
-  } catch (error) {
-    tagger?.dispose();
-    throw error;
-  }
-}
-
-/** Takes over the translator's network. */
-export function translationPredictor(translator: Translator, onDispose = () => {}): Predictor {
-  const engine = {
-    open: () => openSession(translator),
-    dispose() {
-      translator.transformer.dispose();
-      onDispose();
-    },
-  };
+  const translator = await openTranslator(context, context.model, context.options);
+  const engine = { open: () => openSession(translator), dispose: translator.dispose };
   return layeredPredictor(engine, layerOptions(translator));
 }

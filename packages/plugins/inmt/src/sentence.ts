@@ -6,15 +6,14 @@ import { linksOf } from './align.ts';
 import { Completer } from './decode/completer.ts';
 import { sum } from './decode/memory.ts';
 import type { Attention } from './decode/scorer.ts';
+import type { Rescorer } from './decode/scoring.ts';
 import { Typed } from './decode/typed.ts';
 import type { Source, Task } from './decode/workspace.ts';
-import { retaggerFor, scorerFor } from './scorers.ts';
 import { sourceIds } from './settings.ts';
-import type { Reference, Retagger } from './tags/retaggers.ts';
 import { readable } from './text/vocabulary.ts';
 import { MOST_CANDIDATES, type Translator } from './translator.ts';
 
-/** Typed text, as it was given and as the model sees it, with the completer that has the right tags for it. */
+/** Typed text, as it was given and as the model sees it, with the completer whose scores hold for it. */
 interface Prefix {
   text: string;
   typed: Typed;
@@ -30,20 +29,20 @@ export class Sentence {
   readonly #tokens: (Token & { start: number; end: number })[];
   readonly #subwords: { start: number; end: number }[];
   readonly #completer: Completer;
-  #retagger: Retagger | undefined;
+  #rescorer: Rescorer | undefined;
   #translation: Answer | undefined;
   /** The last suggestion's, so that typing along it needs no GPU work. */
   #attended: { key: string; completer: Completer; attention: Attention[] } | undefined;
 
   constructor(translator: Translator, text: string) {
-    const { source, target, network, targetPositions, options } = translator;
+    const { source, target, network, targetPositions, options, scoring } = translator;
     const seen = options.verbatim ? readable(text, source) : text;
     this.#translator = translator;
     this.source = sourceIds(translator, seen);
     checkLength('A sentence', this.source, network.maxPositions);
     this.#subwords = source.tokenise(seen);
     this.#tokens = wordsOf(text).map((word) => ({ ...word, text: text.slice(word.start, word.end) }));
-    this.#completer = new Completer(scorerFor(translator, this.source), target, targetPositions - 1);
+    this.#completer = new Completer(scoring.scorerFor(this.source), target, targetPositions - 1);
   }
 
   get isTranslated(): boolean {
@@ -56,12 +55,13 @@ export class Sentence {
     const [tokens = []] = yield* this.#completer.translations(this.#translator.options.beam, 1);
     this.#completer.expect(tokens);
     const translation = yield* this.#render(this.#prefix(''), tokens);
-    this.#retagger = retaggerFor(this.#translator, this.#completer, tokens);
+    this.#rescorer = this.#translator.scoring.rescorerFor?.(this.#completer, tokens);
     this.#translation = translation;
     return translation;
   }
 
-  *answer({ prefix: text, top, upTo, reference }: Question & { reference?: Reference }): Task<Answer[]> {
+  *answer(question: Question): Task<Answer[]> {
+    const { prefix: text, top, upTo } = question;
     const translation = yield* this.translate();
     const count = Math.min(top, MOST_CANDIDATES);
     if (text === undefined) return [translation, ...(yield* this.#otherTranslations(count))].slice(0, count);
@@ -70,7 +70,7 @@ export class Sentence {
     if (follows && count === 1) return [translation];
 
     const plain = this.#prefix(text);
-    const prefix = this.#retagger ? { ...plain, completer: yield* this.#retagger(plain.typed, reference) } : plain;
+    const prefix = this.#rescorer ? { ...plain, completer: yield* this.#rescorer(plain.typed, question) } : plain;
     const { completer, typed } = prefix;
     completer.memory.forgetIfFull();
     if (upTo === 'prefix') {
@@ -120,7 +120,7 @@ export class Sentence {
     const { target } = this.#translator;
     const logProbabilities = completer.memory.logProbabilities(ids);
     const spelt = completer.ended(ids) ? ids.slice(0, -1) : ids;
-    const tags = completer.scorer.tagsOf ? yield* completer.scorer.tagsOf(ids) : [];
+    const annotations = completer.scorer.annotate ? yield* completer.scorer.annotate(ids) : [];
     const text = start + typed.suffix(ids);
     const subwords = spelt.map(() => ({ start: 0, end: 0 }));
     for (let i = spelt.length - 1, end = text.length; i >= 0; i--) {
@@ -132,14 +132,14 @@ export class Sentence {
     const words = wordsOf(text);
     let scored = 0;
     const tokens = words.map(({ start, end }): Token => {
-      const [from, tag] = [scored, tags[subwords.findIndex((subword) => subword.end > start)]];
+      const [from, annotation] = [scored, annotations[subwords.findIndex((subword) => subword.end > start)]];
       while (scored < subwords.length && subwords[scored]!.end <= end) scored++;
       return {
         text: text.slice(start, end),
         start,
         end,
         score: sum(logProbabilities.slice(from, scored)),
-        ...(tag && { tag }),
+        ...annotation,
       };
     });
     const answer = { candidate: { text, score: sum(logProbabilities), tokens }, tokens: this.#tokens, unfinished };

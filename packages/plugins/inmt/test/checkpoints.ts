@@ -49,7 +49,7 @@ export async function logitError(gpu, model, { sentences, logitStep }) {
 
 /** The best hypothesis for each sentence, with the tokens that a translator bans. */
 export async function searched(gpu, model, { sentences, maxTokens }, width) {
-  const { transformer } = await openTranslator(gpu, model, loadOptions.parse({}));
+  const { transformer } = await openTranslator({ gpu }, model, loadOptions.parse({}));
   const decoder = transformer.encode(sentences.map(({ ids }) => ids));
   const found = await decoder.search(
     sentences.map((_, sentence) => ({ sentence, maxTokens })),

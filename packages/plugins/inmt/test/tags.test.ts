@@ -3,43 +3,33 @@
 import { fileURLToPath } from 'node:url';
 import { logSoftmax, Parameters, parseOptions, Transformer } from '@foreword/core';
 import { conformanceChecks, differencesBetween } from '@foreword/core/conformance';
-import { treebankWords } from '@foreword/text';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
-import { toyContext } from '../../verb/test/toy-model.ts';
 import inmt from '../src/index.ts';
 import { readSpecification, sourceIds } from '../src/settings.ts';
 import { parseTags, reworded, spellOut, tagSubwords } from '../src/tags/labels.ts';
-import { encodePair } from '../src/train/data.ts';
+import { encodeTagged } from '../src/tags/training.ts';
 import { importFolder } from './checkpoints.ts';
+import {
+  ADV,
+  data,
+  files,
+  IV,
+  labelOf,
+  loadDependency,
+  NP,
+  pairs,
+  TV,
+  tagged,
+  tests,
+  text,
+  trainPlain,
+  trainTagged,
+} from './tagged-toy.ts';
 import { corpusOf, evaluate, filesOf, open, trainToy } from './toy.ts';
 
 const gpu = await testGpu();
-const [NP, TV, IV, ADV] = ['np', '(s\\np)/np', 's\\np', '(s\\np)/(s\\np)'];
-const DICTIONARY = { '.': '.', often: ADV, rarely: ADV, sees: TV, watches: TV, looks: IV, sleeps: IV };
-const labelOf = (text) => ({
-  text,
-  tokens: treebankWords(text, 'en').map((word) => ({ ...word, tag: DICTIONARY[word.text] ?? NP })),
-});
-const tagged = [];
-const loadDependency = async () => ({
-  traits: { tagSet: 'other', lemmas: true },
-  tags: [NP, TV, IV, ADV, '.'].sort(),
-  tagWords() {},
-  predict: async (inputs) => inputs.map(({ text }) => tagged.push(text) && labelOf(text)),
-  dispose() {},
-});
-
-const text = 'Elle les voit.';
-const translations = { 'She sees them.': 6, 'She often watches them.': 3, 'She looks.': 2, 'She rarely looks.': 1 };
-const pairs = [
-  ...Object.entries(translations).flatMap(([translation, times]) => Array(times).fill([text, translation])),
-  ['Tom dort.', 'Tom sleeps.'],
-];
-const files = filesOf(pairs);
-const data = { train: files, dev: files, loadDependency };
-const TRAINING = { subwords: 200, epochs: 100, validationsPerEpoch: 1, storage: 'f32' };
-const model = await trainToy(gpu, { ...TRAINING, tagger: 'dictionary' }, data);
+const model = await trainTagged(gpu);
 const specification = readSpecification(model);
 const { target, network, tags } = specification;
 
@@ -82,7 +72,7 @@ describe('labels', () => {
 
   test('a target of invisible marks alone, which has no word, still alternates with tags', () => {
     const pair = ['Tom dort.', '\u200e'];
-    const example = encodePair(specification, { pair, labelled: { text: pair[1], words: [] } });
+    const example = encodeTagged(specification, pair, { text: pair[1], words: [] });
     expect(example.target.length).toBeGreaterThan(1);
     expect(example.tags.map((id) => tags.ids.includes(id))).toEqual(example.target.slice(1).map(() => true));
   });
@@ -223,21 +213,8 @@ const brief = conformanceChecks.filter(({ name }) => /well formed|awkward|abort|
 test.each(brief)('conforms: $name', ({ run }) => run({ gpu, inputs, load: () => openAs('posterior', { beam: 1 }) }));
 
 describe('evaluation', async () => {
-  const plain = await trainToy(gpu, { ...TRAINING, epochs: 40 }, data);
-  const tests = filesOf([pairs[0], pairs[6], pairs[9]]);
+  const plain = await trainPlain(gpu);
   const wrongTags = async (tagging) => (await evaluate(gpu, model, tests, { tagging }, { loadDependency })).wrong_tags;
-
-  async function compare(given, more = []) {
-    const { options, run } = inmt.commands['compare-supertags'];
-    const chosen = parseOptions(options, { models: ['tagged'], baselines: ['plain'], timed: 1, ...given });
-    const readModel = async (name) => (name === 'plain' ? plain : model);
-    const corpora = [{ ...tests[0], name: '<b>.fr' }, tests[1], ...more];
-    const lines = [];
-    for await (const line of run(toyContext(gpu, { options: chosen, corpora, readModel, loadDependency }))) {
-      lines.push(line);
-    }
-    return lines.join('\n');
-  }
 
   test('counts the corrected words that get a wrong tag', async () => {
     // "often" and "looks" both replace a transitive verb.
@@ -248,35 +225,5 @@ describe('evaluation', async () => {
   test('oracles are for evaluation only, and a plain model has no way of tagging', async () => {
     expect(() => parseOptions(inmt.options.load, { tagging: 'oracle' })).toThrow('not valid');
     await expect(open(gpu, plain, { tagging: 'inherit' })).rejects.toThrow('has no tags');
-  });
-
-  test("one command gives the paper's tables and figures, with the figures of eval", async () => {
-    const { sections } = JSON.parse(await compare({ format: 'json' }));
-    const titles = sections.map(({ title }) => title.split(':')[0]);
-    expect(titles).toEqual(expect.arrayContaining(['Table III', 'Table IV', 'Table V', 'Figure 3', 'Figure 4']));
-    const rows = Object.fromEntries(sections[1].rows.map(({ name, values }) => [name, values]));
-    expect(Object.keys(rows)).toEqual(['baseline', 'inherit', 'tagger', 'posterior', 'oracle', 'oracle-next']);
-    const own = await evaluate(gpu, model, tests, { baseline: plain }, { loadDependency });
-    expect(rows.posterior.slice(0, 3)).toEqual([own.wpa, own.wpa - own.wpa_baseline, own.wpa_p_value]);
-    // Of the three sentences, two depart from the translation at their second word.
-    const figure = sections.find(({ title }) => title.startsWith('Figure 4'));
-    expect(figure.rows.find(({ name }) => name === 'posterior').values).toEqual([0, 200 / 3, 0, 0, 0]);
-  });
-
-  test('a fault in any test set is found before the first is translated', async () => {
-    const run = vi.spyOn(gpu, 'run');
-    await expect(compare({}, [tests[0], corpusOf(['One.'])])).rejects.toThrow('same number of lines');
-    await expect(compare({}, filesOf([pairs[0], [text, 'Tom '.repeat(300)]]))).rejects.toThrow('Line 2 of sample.txt');
-    const otherTags = corpusOf(['PRP VBZ PRP .', 'PRP RB VBZ PRP .', 'PRP VBZ .']);
-    await expect(compare({ tagFiles: true }, [otherTags])).rejects.toThrow('such as PRP, are not among');
-    expect(run).not.toHaveBeenCalled();
-  });
-
-  test('its page has plots and keeps names as text, and it refuses models that do not fit', async () => {
-    const page = await compare({ format: 'html', ways: ['inherit'], timed: 0 });
-    expect(page.match(/<svg/g)).toHaveLength(3);
-    expect(page).not.toContain('<b>');
-    await expect(compare({ models: ['plain'] })).rejects.toThrow('plain has no tags');
-    await expect(compare({ baselines: ['plain', 'plain'] })).rejects.toThrow('each of the 1 test sets');
   });
 });

@@ -1,7 +1,7 @@
 // Draws a sentence's arcs for a terminal: a chunk a row, each further right than the last, so that a line can drop
 // straight from a dependent's row onto its head.
 
-import { displayWidth } from '@foreword/text';
+import { displayWidth } from '@foreword/text/table';
 
 export interface Row {
   text: string;

@@ -1,7 +1,6 @@
 // The simul plugin: translates while the source is still being spoken, and anticipates its verb.
 
 import { API_VERSION, definePlugin } from '@foreword/core';
-import { comparePolicies } from './evaluate/compare.ts';
 import { evaluateInterpreter, evaluateOptions } from './evaluate/evaluate.ts';
 import { interpret } from './live/command.ts';
 import { loadOptions, openParts } from './parts.ts';
@@ -23,5 +22,5 @@ export default definePlugin({
   },
   train: trainInterpreter,
   evaluate: evaluateInterpreter,
-  commands: { interpret, 'compare-policies': comparePolicies },
+  commands: { interpret },
 });

@@ -1,20 +1,10 @@
-// `eval`, `compare-policies` and tuning. The logs in fixtures are what oracles/simuleval_scores.py gives to SimulEval.
+// `eval` and tuning. The logs in fixtures are what oracles/simuleval_scores.py gives to SimulEval.
 
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { gapClosed, lagAt } from '../src/evaluate/curves.ts';
 import simul from '../src/index.ts';
-import { corpusOf, fakeHost, modelOf, output, phrasebook, run } from './fakes.ts';
+import { fakeHost, filesOf, modelOf, output, PAIRS, phrasebook } from './fakes.ts';
 
-const PAIRS = [
-  ['Ich habe das Buch heute hier gelesen.', 'I have read the book here today.'],
-  ['Wir haben ein Brot gekauft.', 'We have bought a bread.'],
-  ['Er hat heute hier das Ding gegessen.', 'He has eaten the thing.'],
-  ['Es regnet. Er hat ein Buch.', 'It is raining  again in Köln, and he has a book.'],
-  ['', 'Nothing was said.'],
-  ['Ja.', 'Yes.'],
-];
-const filesOf = (pairs) => [0, 1].map((side) => corpusOf(pairs.map((pair) => pair[side])));
 const evaluate = (options, pairs = PAIRS, model = phrasebook) =>
   simul.evaluate(fakeHost().context(simul.options.evaluate, options, { model, corpora: filesOf(pairs) }));
 
@@ -63,28 +53,6 @@ test('the ceiling knows the verbs that the model does not', async () => {
   expect(ceiling).toMatchObject({ sentences: 3, bleu: own.bleu });
   expect(ceiling.laal).toBeLessThan(own.laal - 0.5);
   expect(spoken).toEqual(ceiling);
-});
-
-test('the gap is measured between curves at one quality', () => {
-  const curve = (series, ...points) => points.map(([laal, bleu]) => ({ series, laal, bleu }));
-  const points = [
-    ...curve('wait-k', [2, 10], [6, 30]),
-    ...curve('agreement', [3, 10], [4, 5], [5, 30]),
-    ...curve('ceiling', [1, 10], [3, 30]),
-  ];
-  expect([5, 20, 31].map((bleu) => lagAt(points.slice(2, 5), bleu))).toEqual([3, 4, undefined]);
-  expect(gapClosed({ laal: 3.5, bleu: 20 }, points, 0)).toBe(25);
-  expect(gapClosed({ laal: 4, bleu: 20 }, points, 10)).toBe(50);
-  expect(gapClosed({ laal: 4, bleu: 31 }, points, 0)).toBeUndefined();
-});
-
-test('compare-policies gives for each setting what eval gives, and plots all', async () => {
-  const plot = output();
-  const rows = (await run('compare-policies', filesOf(PAIRS), { json: true, plot })).map((line) => JSON.parse(line));
-  const { sentences: _, ...scores } = await evaluate({ policy: 'agreement', agree: 2, holdBack: 1, verbFinal: true });
-  expect(rows).toContainEqual({ policy: 'agreement', flags: '--agree 2 --hold-back 1', ...scores });
-  expect(plot.lines.join('').match(/<circle/g)).toHaveLength(rows.length);
-  expect(plot.lines.join('')).not.toContain('NaN');
 });
 
 test('training holds the translator, pins the verb starter, and keeps the quality asked for', async () => {

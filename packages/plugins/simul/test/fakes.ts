@@ -115,3 +115,14 @@ export function output() {
     },
   };
 }
+
+/** A test set for the phrasebook. */
+export const PAIRS = [
+  ['Ich habe das Buch heute hier gelesen.', 'I have read the book here today.'],
+  ['Wir haben ein Brot gekauft.', 'We have bought a bread.'],
+  ['Er hat heute hier das Ding gegessen.', 'He has eaten the thing.'],
+  ['Es regnet. Er hat ein Buch.', 'It is raining  again in Köln, and he has a book.'],
+  ['', 'Nothing was said.'],
+  ['Ja.', 'Yes.'],
+];
+export const filesOf = (pairs) => [0, 1].map((side) => corpusOf(pairs.map((pair) => pair[side])));

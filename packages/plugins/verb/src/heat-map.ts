@@ -1,7 +1,8 @@
 // Draws attention as a heat map, for a terminal or as SVG: a row for the result, or for each moment of its history.
 
 import type { Format, Token } from '@foreword/core';
-import { COLUMN_PIXELS, displayWidth, svgDocument, svgText } from '@foreword/text';
+import { COLUMN_PIXELS, svgDocument, svgText } from '@foreword/text';
+import { displayWidth } from '@foreword/text/table';
 import { type Moment, momentOf, type ResultWithHistory } from './history.ts';
 
 interface Row {

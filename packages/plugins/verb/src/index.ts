@@ -2,7 +2,6 @@
 
 import { API_VERSION, corpusOption, definePlugin } from '@foreword/core';
 import { z } from 'zod';
-import { compareVerbs } from './compare/command.ts';
 import { evaluateOptions } from './evaluate.ts';
 import { evaluateVerbModel } from './evaluate-model.ts';
 import { extractVerbs } from './extract-command.ts';
@@ -14,10 +13,14 @@ import { readSynonyms } from './synonyms.ts';
 import { trainVerbModel } from './train.ts';
 import { openVerbModel, storedDesign } from './verb-model.ts';
 
+export { hasCaseMarkers } from './case-markers.ts';
+export type { EvaluateOptions } from './evaluate.ts';
 export { readExamples, type VerbExample } from './examples.ts';
+export { formatExample } from './extracted.ts';
 export type { Moment, ResultWithHistory } from './history.ts';
 export { type NetworkShape, verbNetwork } from './network.ts';
-export { networkSettings } from './settings.ts';
+export { type GivenOptions, labelSchema, networkSettings, resolveOptions } from './settings.ts';
+export { SHARES_SEEN } from './shares.ts';
 
 const loadOptions = z.object({
   synonyms: corpusOption('Group synonyms by this list, and sum their probabilities'),
@@ -38,5 +41,5 @@ export default definePlugin({
   train: trainVerbModel,
   evaluate: evaluateVerbModel,
   formats: heatMapFormats,
-  commands: { 'extract-verbs': extractVerbs, 'compare-verbs': compareVerbs },
+  commands: { 'extract-verbs': extractVerbs },
 });

@@ -8,6 +8,16 @@ const SUBJECTS = ['母は', '友人が', '先生は昨日', '私は駅の近く�
 const ENDINGS = ['本を読んだ。', '水を飲んだ。', '手紙を書いた。', '英語を勉強した。', '元気である。'];
 export const toySentences = SUBJECTS.flatMap((subject) => ENDINGS.map((ending) => subject + ending));
 
+const OPENINGS = [
+  'Ich weiß, dass wir heute früh',
+  'Sie sagt, dass alle morgen gern',
+  'Wenn es regnet, wollen wir dort',
+];
+const CLAUSE_ENDS = ['ein Buch lesen.', 'die Post lesen.', 'einen Tee trinken.', 'das Lied singen.'];
+export const germanSentences = corpusOf(
+  OPENINGS.flatMap((opening) => CLAUSE_ENDS.map((ending) => `${opening} ${ending}`)),
+);
+
 export function toyContext(gpu, fields = {}) {
   const unused = () => Promise.reject(new Error('The verb plugin has no assets or dependencies'));
   const signal = new AbortController().signal;

@@ -1,23 +1,15 @@
-// The baselines, presets, heat maps and the comparison, on German sentences in which the object decides the verb.
+// The baselines, presets and heat maps, on German sentences in which the object decides the verb.
 
 import { parseOptions } from '@foreword/core';
 import { conformanceChecks, differencesBetween } from '@foreword/core/conformance';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
-import { htmlReport, textReport } from '../src/compare/report.ts';
 import verb from '../src/index.ts';
 import { resolveOptions } from '../src/settings.ts';
-import { collect, corpusOf } from './corpus.ts';
-import { toyContext, trainToy } from './toy-model.ts';
+import { corpusOf } from './corpus.ts';
+import { germanSentences as sentences, toyContext, trainToy } from './toy-model.ts';
 
 const gpu = await testGpu();
-const OPENINGS = [
-  'Ich weiß, dass wir heute früh',
-  'Sie sagt, dass alle morgen gern',
-  'Wenn es regnet, wollen wir dort',
-];
-const ENDINGS = ['ein Buch lesen.', 'die Post lesen.', 'einen Tee trinken.', 'das Lied singen.'];
-const sentences = corpusOf(OPENINGS.flatMap((opening) => ENDINGS.map((ending) => `${opening} ${ending}`)));
 const trainGerman = (options, fields = {}) =>
   trainToy(
     gpu,
@@ -126,23 +118,4 @@ test('a heat map shades each token by its share of the largest weight', () => {
   );
   expect(verb.formats.svg.format(result, 1).match(/(?<=opacity=")[\d.]+/g)).toEqual(['0.250', '1.000']);
   expect(verb.formats.heatmap.format({ text: '', candidates: [] }, 1)).toBe('');
-});
-
-test('one command trains and scores every variant', async () => {
-  const command = verb.commands['compare-verbs'];
-  const given = { language: 'de', test: sentences, dev: sentences, synonyms: corpusOf(['singen;lesen']) };
-  const options = parseOptions(command.options, { ...given, verbs: [3, 2], size: 8, epochs: 1, format: 'json' });
-  const [line] = await collect(command.run(toyContext(gpu, { options, corpora: [sentences] })));
-  const { figures } = JSON.parse(line);
-  expect(figures.map(({ series }) => series.length)).toEqual([4, 2, 2, 4, 4]);
-  const [floor, regression] = figures[0].series;
-  expect([floor.top1, regression.top1.at(-1), floor.count]).toEqual([[50, 50, 50, 50, 50], 100, 12]);
-});
-
-test('a figure is a table and a plot', () => {
-  const figure = { title: 'T', series: [{ name: '<x>', top1: [0, 5, undefined, 10, 20], count: 7 }] };
-  const text = textReport(figure);
-  expect(text[3].split(/ +/)).toEqual(['a', '<x>', '0.0', '5.0', '-', '10.0', '20.0', '7']);
-  expect(text[5]).toBe(`  20 |${'a'.padStart(35)}`);
-  expect(htmlReport([figure]).join('')).toMatch(/<td>&#60;x&#62;.*points="60,260 180,200 420,140 480,20"/);
 });

@@ -6,8 +6,10 @@ import { type LineSource, parallelLines } from './parallel.ts';
 import { isTmx, readTmx } from './tmx.ts';
 
 export interface TestLine {
+  /** From 1. */
+  number: number;
   source: string;
-  /** In NFC. */
+  /** In NFC, with no spaces around them. */
   references: string[];
 }
 
@@ -30,8 +32,8 @@ export async function readTestSet(
   }
   const lines: TestLine[] = [];
   for await (const [source = '', ...all] of isMemory ? readTmx(files[0]!, languages) : parallelLines(files)) {
-    const references = all.filter((text) => text.trim() !== '').map((text) => text.normalize('NFC'));
-    lines.push({ source, references: references.length > 0 ? references : [''] });
+    const references = all.map((text) => text.normalize('NFC').trim()).filter((text) => text !== '');
+    lines.push({ number: lines.length + 1, source, references: references.length > 0 ? references : [''] });
   }
   if (lines.length === 0) throw new UnreadableInputError('The test set is empty.');
   return lines;

@@ -49,8 +49,7 @@ export class Completer {
   /** Translations with nothing typed, best first. */
   *translations(width: number, count: number): Task<number[][]> {
     const found = yield* this.scorer.translations(this.#limit(), width, count);
-    // The best subword under the best tag need not be the best over all tags.
-    const isGreedy = width === 1 && !this.scorer.tagsOf;
+    const isGreedy = width === 1 && this.scorer.beamIsGreedy;
     for (const hypothesis of found) this.memory.addHypothesis([], hypothesis, isGreedy);
     return found.map(({ tokens, ended }) => (ended ? [...tokens] : withoutLoop([...tokens], 0)));
   }

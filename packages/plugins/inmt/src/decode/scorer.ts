@@ -1,6 +1,6 @@
 // What completion asks of a network about one source, in terms of subwords alone.
 
-import type { Hypothesis, Prediction } from '@foreword/core';
+import type { Hypothesis, Prediction, Token } from '@foreword/core';
 import {
   attention,
   type PredictRequest,
@@ -18,6 +18,8 @@ export type Attention = Record<'predicts' | 'reads', Float32Array[]>;
 
 export interface Scorer {
   readonly source: Source;
+  /** Whether a beam of width 1 takes the subword that `predict` ranks first, at every step. */
+  readonly beamIsGreedy: boolean;
   predict(requests: PredictRequest[], top: number): Task<Prediction[][]>;
   /** What follows each prefix greedily. */
   continue(requests: SearchRequest[]): Task<Path[]>;
@@ -25,13 +27,14 @@ export interface Scorer {
   translations(maxTokens: number, width: number, count: number): Task<Path[]>;
   /** For each of the workspace's attention layers. `tokens` are without the end. */
   attention(tokens: readonly number[]): Task<Attention[]>;
-  /** The tag of each subword but the end, if the model has tags. */
-  tagsOf?(tokens: readonly number[]): Task<string[]>;
+  /** For each subword but the end, more fields for the word that starts with it. */
+  annotate?(tokens: readonly number[]): Task<Partial<Token>[]>;
 }
 
 export function plainScorer(source: Source): Scorer {
   return {
     source,
+    beamIsGreedy: true,
     predict: (requests, top) => predict(source, requests, { top }),
     *continue(requests) {
       return (yield* search(source, requests, { width: 1, count: 1 })).flat();

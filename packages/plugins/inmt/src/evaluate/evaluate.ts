@@ -2,31 +2,23 @@
 
 import {
   type Context,
+  type Corpus,
   type EvaluateContext,
   ForewordError,
   InputError,
   type Metrics,
   type Model,
 } from '@foreword/core';
-import type { Tagger } from '@foreword/tagger';
+import { evenlySpaced, type TestLine } from '@foreword/text';
 import { Line, run, type Task, together } from '@foreword/translation';
 import { z } from 'zod';
 import { layerOptions, openSession } from '../engine.ts';
-import { readSpecification } from '../settings.ts';
-import { tagFilesOption } from '../tags/labels.ts';
-import type { Reference } from '../tags/retaggers.ts';
-import {
-  checkWay,
-  loadOptions,
-  openTranslator,
-  TAGGING_HELP,
-  type TranslatorOptions,
-  taggerOf,
-  WAYS,
-} from '../translator.ts';
+import { readSpecification, sourceIds } from '../settings.ts';
+import { readTaggedTestSet, withTaggedSimulations } from '../tags/evaluation.ts';
+import { isOracle, tagEvaluateOptions } from '../tags/options.ts';
+import { loadOptions, openTranslator } from '../translator.ts';
 import { compare, type Outcome, summarise } from './metrics.ts';
-import { simulateTranslator } from './simulate.ts';
-import { readTestSet, type TestLine, withReferenceTags } from './test-set.ts';
+import { type SimulatedLine, simulateTranslator } from './simulate.ts';
 
 export const evaluateOptions = loadOptions.extend({
   sample: z.int().min(1).optional().describe('Score only this many lines, evenly spaced'),
@@ -38,90 +30,82 @@ export const evaluateOptions = loadOptions.extend({
     .boolean()
     .default(true)
     .describe('Measure ksr; --no-keystrokes asks for one suggestion a word, which is faster'),
-  tagging: z.enum(WAYS).optional().describe(`${TAGGING_HELP}. The oracles imply --no-split`),
-  tagFiles: tagFilesOption.describe("The last file has the first reference's tags"),
+  ...tagEvaluateOptions.shape,
 });
+export type EvaluateOptions = z.output<typeof evaluateOptions>;
 
-/** One model at work on a test set. */
+/** One model, and the test set that it is to work on. */
 export interface Trial {
   model: Model;
-  options: TranslatorOptions & { simulate: boolean; keystrokes: boolean };
-  tagger?: Tagger;
-  stage: string;
+  options: EvaluateOptions;
+  /** In order of length. */
+  lines: TestLine[];
 }
 
 /** Few enough for their caches to stay on the GPU from translation to simulation. */
 const LINES_AT_ONCE = 64;
 
-export async function evaluateTranslator(context: EvaluateContext<z.output<typeof evaluateOptions>>): Promise<Metrics> {
-  const { model, baseline, corpora, signal } = context;
-  const specification = readSpecification(model);
-  const { tagging, simulate, split } = context.options;
-  const options = { ...context.options, split: split && !tagging?.startsWith('oracle') };
-  checkWay(specification, tagging);
-  if (baseline) checkComparable(model, baseline);
-  const untagged = await readTestSet(corpora, { ...options, ...specification });
-  const needsTagger = tagging === 'tagger' || (!options.tagFiles && (simulate || tagging?.startsWith('oracle')));
-  const tagger = needsTagger ? await taggerOf(context, specification) : undefined;
-  try {
-    const lines = await withReferenceTags(untagged, tagger, signal);
-    const outcomes = await outcomesOf(context, lines, { model, options, tagger, stage: 'Translating' });
-    if (!baseline) return summarise(outcomes);
-    const stage = 'Translating with the baseline';
-    const others = await outcomesOf(context, lines, {
-      model: baseline,
-      options: { ...options, tagging: undefined },
-      stage,
-    });
-    return { ...summarise(outcomes), ...compare(outcomes, others) };
-  } finally {
-    tagger?.dispose();
-  }
+export async function evaluateTranslator(context: EvaluateContext<EvaluateOptions>): Promise<Metrics> {
+  const trial = await planTrial(context.model, context.corpora, context.options);
+  const baseline = context.baseline && baselineTrial(trial, context.baseline);
+  const outcomes = await runTrial(context, trial, 'Translating');
+  if (!baseline) return summarise(outcomes);
+  const others = await runTrial(context, baseline, 'Translating with the baseline');
+  return { ...summarise(outcomes), ...compare(outcomes, others) };
 }
 
-export function checkComparable(model: Model, baseline: Model): void {
+/** Reads the test set and checks the options, with no GPU work. */
+export async function planTrial(model: Model, corpora: readonly Corpus[], options: EvaluateOptions): Promise<Trial> {
+  const all = await readTaggedTestSet(corpora, readSpecification(model), options);
+  const lines = evenlySpaced(all, options.sample).sort((a, b) => a.source.length - b.source.length);
+  return { model, lines, options: { ...options, split: options.split && !isOracle(options) } };
+}
+
+/** The same work for another model. */
+export function baselineTrial({ model, lines, options }: Trial, baseline: Model): Trial {
   const [own, other] = [model, baseline].map(({ info }) => info.languages.join('-'));
   if (own !== other) throw new ForewordError(`A model for ${own} cannot be compared with one for ${other}.`);
+  return { model: baseline, lines, options: { ...options, tagging: undefined } };
 }
 
-export async function outcomesOf(
-  context: Context,
-  tests: readonly TestLine[],
-  { model, options, tagger, stage }: Trial,
-): Promise<Outcome[]> {
-  const { gpu, signal } = context;
-  if (options.tagging?.startsWith('oracle') && !tests[0]?.labelled) {
-    throw new ForewordError("This model has no tagger, so an oracle needs the reference's tags, with --tag-files.");
-  }
-  const translator = await openTranslator(gpu, model, options, tagger);
+/** A line whose source, taken as one sentence, or whose first reference has more subwords than the model takes. */
+export function overlongLine({ model, lines }: Trial): TestLine | undefined {
+  const specification = readSpecification(model);
+  const { network, target, targetPositions } = specification;
+  return lines.find(
+    ({ source, references }) =>
+      sourceIds(specification, source).length > network.maxPositions ||
+      target.encode(references[0]!).length > targetPositions - 2,
+  );
+}
+
+/** An outcome for each line. `stage` names the work in reports of progress. */
+export async function runTrial(context: Context, { model, options, lines }: Trial, stage: string): Promise<Outcome[]> {
+  const tests = options.simulate
+    ? await withTaggedSimulations(context, readSpecification(model), lines, options)
+    : lines;
+  const translator = await openTranslator(context, model, options);
   const layer = layerOptions(translator);
   const outcomes: Outcome[] = [];
 
-  function* outcomeOf({ source, references, labelled }: TestLine): Task<Outcome> {
+  function* outcomeOf({ source, references, simulate = simulateTranslator }: SimulatedLine): Task<Outcome> {
     const line = new Line(source, layer);
     const [best] = yield* line.translate({ count: 1 });
-    const suggest = (typed: string) =>
-      options.tagging?.startsWith('oracle')
-        ? informed(line.nextWord(typed), { labelled: labelled!, untyped: labelled!.text.slice(typed.length) })
-        : line.nextWord(typed);
     const effort = options.simulate
-      ? yield* simulateTranslator(references[0]!, suggest, {
-          labelled: translator.tags && labelled,
-          byKeystroke: options.keystrokes,
-        })
+      ? yield* simulate(references[0]!, (typed) => line.nextWord(typed), options.keystrokes)
       : undefined;
     return { translation: best!.text.normalize('NFC'), language: translator.languages[1], references, effort };
   }
 
   /** A line past a limit is found by trying each alone. */
-  async function outcomesFor(lines: readonly TestLine[]): Promise<Outcome[]> {
+  async function outcomesFor(batch: readonly SimulatedLine[]): Promise<Outcome[]> {
     const session = openSession(translator);
     try {
-      return await run(together(lines.map(outcomeOf)), session, signal);
+      return await run(together(batch.map(outcomeOf)), session, context.signal);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      if (lines.length === 1) throw new InputError(`Line ${lines[0]!.number} of the test set: ${error.message}`);
-      for (const line of lines.toReversed()) await outcomesFor([line]);
+      if (batch.length === 1) throw new InputError(`Line ${batch[0]!.number} of the test set: ${error.message}`);
+      for (const line of batch.toReversed()) await outcomesFor([line]);
       throw error;
     } finally {
       session.dispose();
@@ -139,13 +123,6 @@ export async function outcomesOf(
     }
     return outcomes;
   } finally {
-    translator.transformer.dispose();
+    translator.dispose();
   }
-}
-
-/** Sends the reference along with each of the task's questions. */
-function* informed<Value>(task: Task<Value>, reference: Reference): Task<Value> {
-  let step = task.next();
-  while (!step.done) step = task.next(yield step.value.map((question) => ({ ...question, reference })));
-  return step.value;
 }

@@ -74,15 +74,14 @@ const EFFORT: Measure[] = Object.entries(EFFORT_COUNTS).map(([name, count]) => (
   score: percentage,
 }));
 
-/** The paper's Table V: of the words that the translator had to correct, those that then had a wrong tag. */
-const WRONG_TAGS: Measure = {
-  name: 'wrong_tags',
-  statistics({ effort }) {
-    const corrected = effort!.words.filter(({ predicted }) => !predicted);
-    return [corrected.filter(({ wronglyTagged }) => wronglyTagged).length, corrected.length];
-  },
-  score: percentage,
-};
+function shareMeasures(outcomes: readonly Outcome[]): Measure[] {
+  const names = new Set(outcomes.flatMap(({ effort }) => Object.keys(effort?.shares ?? {})));
+  return Array.from(names, (name) => ({
+    name,
+    statistics: ({ effort }) => effort?.shares?.[name] ?? [0, 0],
+    score: percentage,
+  }));
+}
 
 export function ofLength(outcomes: readonly Outcome[], [first, last]: Bin): Outcome[] {
   return outcomes.filter(({ references: [reference = ''] }) => {
@@ -112,8 +111,7 @@ export function binName([first, last]: Bin): string {
 
 /** Groups with no sentence or word are left out. */
 export function summarise(outcomes: readonly Outcome[]): Metrics {
-  const isTagged = outcomes.some(({ effort }) => effort?.words[0]?.wronglyTagged !== undefined);
-  const measures = [...measuresFor(outcomes), ...(isTagged ? [WRONG_TAGS] : [])];
+  const measures = [...measuresFor(outcomes), ...shareMeasures(outcomes)];
   const byLength = LENGTHS.map(([first, last]) => {
     const group = ofLength(outcomes, [first, last]);
     const suffix = `_length_${binName([first, last])}`;

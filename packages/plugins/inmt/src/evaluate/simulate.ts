@@ -1,7 +1,7 @@
 // The paper's simulated translator, who wants the reference and corrects the first thing that differs from it.
 
+import type { Statistics, TestLine } from '@foreword/text';
 import { type Draft, type Task, wordsOf } from '@foreword/translation';
-import { type Labelled, tagAt } from '../tags/labels.ts';
 
 /** Gives the typed text and at least the next word of its completion. */
 export type Suggest = (typed: string) => Task<Pick<Draft, 'text'> & Partial<Draft>>;
@@ -13,8 +13,6 @@ export interface WordEffort {
   /** Characters typed, and in all, counting the spaces before it. */
   keystrokes: number;
   characters: number;
-  /** Given the reference's tags: whether the word had another once the typing had gone past it. */
-  wronglyTagged?: boolean;
 }
 
 export interface Effort {
@@ -23,34 +21,25 @@ export interface Effort {
   overran: boolean;
   /** Whether each keystroke got a new suggestion. If only each word did, `keystrokes` mean nothing. */
   byKeystroke: boolean;
+  /** More percentages to report, by name. Each is a part and its whole. */
+  shares?: Record<string, Statistics>;
 }
 
-export function* simulateTranslator(
-  reference: string,
-  suggest: Suggest,
-  { labelled, byKeystroke = true }: { labelled?: Labelled; byKeystroke?: boolean } = {},
-): Task<Effort> {
+export interface SimulatedLine extends TestLine {
+  /** Takes the place of `simulateTranslator` for this line. */
+  simulate?: typeof simulateTranslator;
+}
+
+export function* simulateTranslator(reference: string, suggest: Suggest, byKeystroke = true): Task<Effort> {
   const words: WordEffort[] = [];
-  let unjudged: { effort: WordEffort; start: number; end: number }[] = [];
   let suggestion = '';
   let typed = '';
-
-  function* update(passed: number): Task<string> {
-    const { text, words: suggested = [] } = yield* suggest(typed);
-    for (const { effort, start, end } of unjudged) {
-      if (!labelled || end >= passed) continue;
-      effort.wronglyTagged = suggested.find((word) => word.end > start)?.tag !== tagAt(labelled, start);
-    }
-    unjudged = unjudged.filter(({ end }) => end >= passed);
-    return text;
-  }
-
   for (const { start, end } of wordsOf(reference)) {
     const effort = { predicted: false, keystrokes: 0, characters: 0 };
     for (const character of reference.slice(typed.length, end)) {
       const startsWord = typed.length === start;
       const isSpent = suggestion.length <= typed.length || !suggestion.startsWith(typed);
-      if (startsWord || (byKeystroke && isSpent)) suggestion = yield* update(typed.length);
+      if (startsWord || (byKeystroke && isSpent)) suggestion = (yield* suggest(typed)).text;
       if (startsWord) {
         const [first] = wordsOf(suggestion.slice(start, end + 2));
         effort.predicted = first?.end === end - start && suggestion.startsWith(reference.slice(start, end), start);
@@ -60,7 +49,6 @@ export function* simulateTranslator(
       if (!suggestion.startsWith(typed)) effort.keystrokes++;
     }
     words.push(effort);
-    unjudged.push({ effort, start, end: typed.length });
   }
-  return { words, byKeystroke, overran: (yield* update(Number.POSITIVE_INFINITY)).trimEnd().length > typed.length };
+  return { words, byKeystroke, overran: (yield* suggest(typed)).text.trimEnd().length > typed.length };
 }

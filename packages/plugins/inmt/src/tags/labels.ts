@@ -16,11 +16,6 @@ export interface Labelled {
   words: TaggedSpan[];
 }
 
-export const tagFilesOption = z
-  .boolean()
-  .default(false)
-  .describe('Each target file is followed by a file of its tags, with a line for each of its lines');
-
 /** The caller disposes of it. */
 export async function loadTagger(context: Context, name: string): Promise<Tagger> {
   const dependency = await context.loadDependency(name);

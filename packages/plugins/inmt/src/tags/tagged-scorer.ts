@@ -1,8 +1,9 @@
 // Makes a tagged network look like a plain one. The tags of a prefix follow from its subwords alone, so completion
 // needs to know nothing of them, and a stream gives what a fresh start would.
 
-import type { Prediction, ScoredToken } from '@foreword/core';
+import type { Prediction, ScoredToken, Token } from '@foreword/core';
 import type { Subwords } from '@foreword/text';
+import type { Completer } from '../decode/completer.ts';
 import { sum } from '../decode/memory.ts';
 import type { Attention, Path, Scorer } from '../decode/scorer.ts';
 import {
@@ -33,6 +34,15 @@ export interface TaggedScorerOptions {
   width: number;
 }
 
+/** A sentence that has just been translated. */
+export interface Translated {
+  completer: Completer;
+  scorer: TaggedScorer;
+  translation: number[];
+  subwords: Subwords;
+  tags: TagSet;
+}
+
 /** A tag with less than this share of the likeliest one's probability is not worth a row of the output layer. */
 const SMALLEST_SHARE = 0.05;
 
@@ -43,6 +53,8 @@ interface Place {
 }
 
 export class TaggedScorer implements Scorer {
+  /** The best subword under the best tag need not be the best over all tags. */
+  readonly beamIsGreedy = false;
   readonly #lattice: Lattice;
   readonly #options: TaggedScorerOptions;
   #pins: Pins | undefined;
@@ -121,8 +133,9 @@ export class TaggedScorer implements Scorer {
     }));
   }
 
-  *tagsOf(tokens: readonly number[]): Task<string[]> {
-    return (yield* this.#interleaved(tokens)).filter((_, i) => i % 2 === 0).map((id) => this.#options.tags.nameOf(id));
+  *annotate(tokens: readonly number[]): Task<Partial<Token>[]> {
+    const ids = (yield* this.#interleaved(tokens)).filter((_, i) => i % 2 === 0);
+    return ids.map((id) => ({ tag: this.#options.tags.nameOf(id) }));
   }
 
   *attention(tokens: readonly number[]): Task<Attention[]> {

@@ -9,7 +9,7 @@ import {
 } from '@foreword/core';
 import type { Subwords } from '@foreword/text';
 import { z } from 'zod';
-import { tagFilesOption } from '../tags/labels.ts';
+import { tagTrainOptions } from '../tags/options.ts';
 
 /** `subwords` counts characters and control ids too, so the paper's 32,000 merges need a few hundred more. */
 export const SIZES = {
@@ -78,8 +78,7 @@ export const trainOptions = trainingSettings.extend({
   labelSmoothing: rate.default(0.1).describe("Share of a target's probability that is spread over all subwords"),
   copyRate: rate.default(0.3).describe('Share of names and numbers swapped for made-up ones, to teach copying'),
   maxTokens: z.int().min(2).default(256).describe('Pairs with more subwords on one side are left out'),
-  tagger: z.string().optional().describe("Learn this starter tagger's tags too, such as supertagger-en's"),
-  tagFiles: tagFilesOption,
+  ...tagTrainOptions.shape,
   storage: z.enum(WEIGHT_STORAGES).optional().describe('How the weights are stored (default: int8, or as in --init)'),
 });
 export type TrainOptions = z.output<typeof trainOptions>;

@@ -15,17 +15,15 @@ import {
   train,
   type Validation,
 } from '@foreword/core';
-import type { Tagger } from '@foreword/tagger';
 import { closestPair, languagePair, learnSubwords, type SentencePair } from '@foreword/text';
 import { ARCHITECTURE, KNOWN_WORDS, readSpecification, SOURCE_SUBWORDS, type Specification } from '../settings.ts';
-import { spellOut } from '../tags/labels.ts';
-import { interleave } from '../tags/tag-set.ts';
+import { openTaggedObjective } from '../tags/training.ts';
 import { addKnownWords, KNOWN_WORDS_BYTES } from '../text/known-words.ts';
 import { withAlignment } from '../translator.ts';
 import { Variations } from './copying.ts';
-import { type Example, encodePair, examplesOf, fits, rowsOf } from './data.ts';
+import { examplesOf, fits, rowsOf } from './data.ts';
+import { type Encoded, type Example, type Objective, plainObjective } from './objective.ts';
 import { learningRateOf, planNetwork, refuseShapeOptions, type TrainOptions } from './options.ts';
-import { openTagSource, withTags } from './tagging.ts';
 
 type Context = TrainContext<TrainOptions>;
 
@@ -35,22 +33,21 @@ const ROUGH_SHARE = 0.15;
 const VALIDATION_PAIRS = 64;
 
 export async function trainTranslator(context: Context): Promise<Model> {
-  const { init, seed } = context;
-  const tags = await openTagSource(context);
-  const tagger = tags?.model?.tagger;
+  const { init } = context;
+  const objective = (await openTaggedObjective(context)) ?? plainObjective;
   try {
-    const start = init ? checkedForFineTuning(context, init) : await newModel(context);
-    return await trainFrom(context, tags ? withTags(start, tags, seed) : start, tagger);
+    const start = init ? checkedForFineTuning(context, init) : await newModel(context, objective);
+    return await trainFrom(context, objective, objective.extend(start));
   } finally {
-    tagger?.dispose();
+    objective.dispose?.();
   }
 }
 
-async function trainFrom(context: Context, start: Model, tagger?: Tagger): Promise<Model> {
+async function trainFrom(context: Context, objective: Objective, start: Model): Promise<Model> {
   const { gpu, options, init, seed } = context;
   const specification = readSpecification(start);
   const dev: Example[] = [];
-  for await (const example of examplesOf(context, specification, 'dev', tagger)) dev.push(example);
+  for await (const example of examplesOf(context, objective, specification, 'dev')) dev.push(example);
   if (dev.length === 0)
     throw new ForewordError(
       'There is no usable pair to validate on. Give some with --dev, or at least 50 pairs to train on.',
@@ -59,7 +56,8 @@ async function trainFrom(context: Context, start: Model, tagger?: Tagger): Promi
   const files = new Map(start.files);
   if (specification.knownWords) {
     const knownWords = Uint8Array.from(specification.knownWords);
-    for await (const { pair } of rowsOf(context, 'train', 'Listing words')) addKnownWords(knownWords, pair[0]);
+    for await (const { pair } of rowsOf(context, objective, 'train', 'Listing words'))
+      addKnownWords(knownWords, pair[0]);
     files.set(KNOWN_WORDS, knownWords);
   }
 
@@ -67,20 +65,20 @@ async function trainFrom(context: Context, start: Model, tagger?: Tagger): Promi
   try {
     const network = new Transformer(parameters, specification.network);
     const { dropout, labelSmoothing: smoothing, copyRate, optimiser = init ? 'adamw' : 'muon' } = options;
-    const vary = varier(specification, copyRate);
+    const vary = varier(objective, specification, copyRate);
     const { weights } = await train(
       {
         parameters,
         byMuon: (name) => optimiser === 'muon' && /^(en|de)coder\.\d/.test(name),
-        examples: () => examplesOf(context, specification, 'train', tagger),
-        // Tags are not counted, so a tagged model gets the same batches as a plain one.
+        examples: () => examplesOf(context, objective, specification, 'train'),
+        // Only subwords count, so the batches are the same whatever the objective.
         length: ({ source, target }) => source.length + target.length,
         loss: (batch, random) =>
           network.loss(
-            batch.map((example) => asPair(vary(example, random))),
+            batch.map((example) => asPair(objective, vary(example, random))),
             { dropout, smoothing, random },
           ),
-        validate: () => validate(gpu, network, dev),
+        validate: () => validate(gpu, network, objective, dev),
         identity: { settings: start.info.settings, dev, dropout, smoothing, copyRate, optimiser },
       },
       { ...options, learningRate: learningRateOf(options, init !== undefined) },
@@ -93,8 +91,8 @@ async function trainFrom(context: Context, start: Model, tagger?: Tagger): Promi
       files,
     });
     parameters.write(model.weights);
-    const { metrics } = await validate(gpu, network, dev);
-    return { ...model, info: { ...model.info, settings: await withAlignment({ gpu, model }), scores: metrics } };
+    const { metrics } = await validate(gpu, network, objective, dev);
+    return { ...model, info: { ...model.info, settings: await withAlignment({ ...context, model }), scores: metrics } };
   } finally {
     parameters.dispose();
   }
@@ -109,11 +107,11 @@ function checkedForFineTuning({ options, language }: Context, init: Model): Mode
 }
 
 /** A model with learnt subwords and no weights yet. */
-async function newModel(context: Context): Promise<Model> {
+async function newModel(context: Context, objective: Objective): Promise<Model> {
   const languages = [...languagePair(context.language)];
   const plan = planNetwork(context.options);
   async function* bothSides() {
-    for await (const { pair } of rowsOf(context, 'train', 'Learning subwords')) yield* pair;
+    for await (const { pair } of rowsOf(context, objective, 'train', 'Learning subwords')) yield* pair;
   }
   const subwords = await learnSubwords(bothSides(), {
     size: plan.subwords,
@@ -132,8 +130,8 @@ async function newModel(context: Context): Promise<Model> {
 }
 
 /** Varies examples anew at every step, so that made-up names cannot be learnt by heart. */
-function varier(specification: Specification, copyRate: number) {
-  const { source, target, sourcePrefixIds, tags } = specification;
+function varier(objective: Objective, specification: Specification, copyRate: number) {
+  const { source, target, sourcePrefixIds } = specification;
   const variations = new Variations(specification);
   return (example: Example, random: Random) => {
     if (random.float() >= copyRate * (example.copies ? 1 : ROUGH_SHARE)) return example;
@@ -141,46 +139,43 @@ function varier(specification: Specification, copyRate: number) {
       source.decode(example.source.slice(sourcePrefixIds.length)),
       target.decode(example.target),
     ];
-    const names = example.tags?.map((id) => tags!.nameOf(id));
-    const varied = encodePair(specification, {
-      pair: variations[example.copies ? 'swapShared' : 'roughen'](pair, random),
-      labelled: names && spellOut(target, example.target.slice(0, -1), names),
-    });
+    const changed = variations[example.copies ? 'swapShared' : 'roughen'](pair, random);
+    const varied = objective.reworded(specification, changed, example);
     return fits(specification, varied) ? varied : example;
   };
 }
 
-function asPair({ source, target, tags }: Omit<Example, 'copies'>): TokenPair & { target: number[] } {
-  return { source, target: tags ? interleave(target, tags) : target };
+function asPair(objective: Objective, example: Encoded): TokenPair & { target: number[] } {
+  return { source: example.source, target: objective.sequence(example) };
 }
 
-/** The loss and the accuracy for each target subword and tag, given all before it. */
-async function validate(gpu: Gpu, network: Transformer, dev: readonly Example[]): Promise<Validation> {
-  const [subwords, tags] = [
-    { right: 0, count: 0 },
-    { right: 0, count: 0 },
-  ];
-  let loss = 0;
+/** The loss, and the accuracy for each kind of token, given all before it. */
+async function validate(
+  gpu: Gpu,
+  network: Transformer,
+  objective: Objective,
+  dev: readonly Example[],
+): Promise<Validation> {
+  const tallies = new Map([['subword', { right: 0, count: 0 }]]);
+  let [loss, count] = [0, 0];
   for (let start = 0; start < dev.length; start += VALIDATION_PAIRS) {
     const examples = dev.slice(start, start + VALIDATION_PAIRS);
-    const batch = examples.map(asPair);
+    const batch = examples.map((example) => asPair(objective, example));
     const targets = Uint32Array.from(batch.flatMap(({ target }) => target));
-    const tallies = examples.flatMap((example) => [
-      ...example.target.slice(1).flatMap(() => (example.tags ? [tags, subwords] : subwords)),
-      subwords,
-    ]);
     const [losses, best] = await gpu.scope(() => {
       const logits = network.logits(batch);
       return Promise.all([crossEntropy(logits, targets).read(), topK(logits, 1).indices.read()]);
     });
-    for (const [i, tally] of tallies.entries()) {
+    for (const [i, kind] of examples.flatMap((example) => objective.kinds(example)).entries()) {
+      const tally = tallies.get(kind) ?? { right: 0, count: 0 };
+      tallies.set(kind, { right: tally.right + Number(best[i] === targets[i]), count: tally.count + 1 });
       loss += losses[i]!;
-      tally.count++;
-      if (best[i] === targets[i]) tally.right++;
+      count++;
     }
   }
-  const mean = loss / (subwords.count + tags.count);
-  const metrics = { dev_loss: mean, dev_subword_accuracy: (100 * subwords.right) / subwords.count };
-  const tagMetrics = tags.count > 0 && { dev_tag_accuracy: (100 * tags.right) / tags.count };
-  return { score: -mean, metrics: { ...metrics, ...tagMetrics } };
+  const accuracies = Array.from(tallies, ([kind, tally]) => [
+    `dev_${kind}_accuracy`,
+    (100 * tally.right) / tally.count,
+  ]);
+  return { score: -loss / count, metrics: { dev_loss: loss / count, ...Object.fromEntries(accuracies) } };
 }

@@ -49,14 +49,14 @@ export async function readSentences(
     throw new ForewordError(`Final verbs can be found only in German and Japanese, not in ${parts.languages[0]}.`);
   }
   const kept: TestSentence[] = [];
-  for (const [at, { source, references }] of (await readTestSet(corpora, parts.languages)).entries()) {
+  for (const { number, source, references } of await readTestSet(corpora, parts.languages)) {
     if (source.length > MAX_OPEN_CHARACTERS) {
       throw new ForewordError(
-        `Line ${at + 1} has ${source.length} characters, and the limit is ${MAX_OPEN_CHARACTERS}.`,
+        `Line ${number} has ${source.length} characters, and the limit is ${MAX_OPEN_CHARACTERS}.`,
       );
     }
     const verb = verbFinal ? await finalVerb(parts, source, spoken) : undefined;
-    if (verb || !verbFinal) kept.push({ source: spoken ? asSpoken(source) : source, references, verb });
+    if (verb || !verbFinal) kept.push({ number, source: spoken ? asSpoken(source) : source, references, verb });
   }
   if (kept.length === 0) throw new ForewordError('No sentence of the test set ends in a verb.');
   return evenlySpaced(kept, sample);

@@ -17,6 +17,8 @@ import { fingerprintOf, type Staged, Stages } from './stages.ts';
 import { type Aligned, filterRows, trainTables } from './tables.ts';
 import { type Tuned, tune } from './tune.ts';
 
+type DevLine = Omit<TestLine, 'number'>;
+
 type Context = TrainContext<TrainOptions>;
 
 interface Run {
@@ -67,7 +69,7 @@ async function alignedCorpus({ context, plan, stages, analysers }: Run): Promise
 async function holdOut({ context, plan }: Run, { value: aligned, key }: Staged<Aligned>) {
   const every = Math.max(HELD_OUT_EVERY, Math.floor(rowCount(aligned.links) / plan.tuningPairs));
   const keeps = (row: number) => row % every !== every - 1 || rowLength(aligned.links, row) === 0;
-  const dev: TestLine[] = [];
+  const dev: DevLine[] = [];
   let row = 0;
   for await (const [source, target] of sentencePairs(context.train, plan.languages)) {
     if (!keeps(row++)) dev.push({ source, references: [target.normalize('NFC')] });
@@ -80,7 +82,7 @@ async function holdOut({ context, plan }: Run, { value: aligned, key }: Staged<A
   return { dev, rest: { value: rest, key: `${key} without every ${every}` } };
 }
 
-async function tuneOn({ context, plan, analysers, deadline }: Run, parts: Parts, dev: TestLine[]): Promise<Tuned> {
+async function tuneOn({ context, plan, analysers, deadline }: Run, parts: Parts, dev: DevLine[]): Promise<Tuned> {
   const { signal } = context;
   const count = Math.min(plan.tuningPairs, dev.length);
   const lines = Array.from({ length: count }, (_, at) => Math.floor((at * dev.length) / count));
@@ -106,7 +108,7 @@ async function tuneOn({ context, plan, analysers, deadline }: Run, parts: Parts,
   }
 }
 
-async function train(run: Run, given: TestLine[] | undefined): Promise<Model> {
+async function train(run: Run, given: DevLine[] | undefined): Promise<Model> {
   const { context, plan, stages, analysers } = run;
   const { languages, tokenised, verbClasses, reduce, reduceSource } = plan;
   const aligned = await alignedCorpus(run);
@@ -167,7 +169,7 @@ export async function trainTranslator(context: Context): Promise<Model> {
 }
 
 /** As for every plugin, the files are pairs of a source and a target. A source that comes again gains a reference. */
-async function readDevSet({ dev }: Context, languages: Plan['languages']): Promise<TestLine[]> {
+async function readDevSet({ dev }: Context, languages: Plan['languages']): Promise<DevLine[]> {
   const bySource = new Map<string, string[]>();
   for await (const [source, target] of sentencePairs(dev, languages)) {
     if (source.trim() !== '' && target.trim() !== '')

@@ -10,16 +10,19 @@ import {
   type Model,
 } from '@foreword/core';
 import { baseLanguage, lineSource, Vocabulary } from '@foreword/text';
+import verbPlugin, {
+  type EvaluateOptions,
+  formatExample,
+  type GivenOptions,
+  hasCaseMarkers,
+  labelSchema,
+  readExamples,
+  resolveOptions,
+  SHARES_SEEN,
+  type VerbExample,
+} from '@foreword/verb';
 import { z } from 'zod';
-import { hasCaseMarkers } from '../case-markers.ts';
-import type { EvaluateOptions } from '../evaluate.ts';
-import { evaluateVerbModel } from '../evaluate-model.ts';
-import { readExamples, type VerbExample } from '../examples.ts';
-import { formatExample } from '../extracted.ts';
-import { increment } from '../lexicon.ts';
-import { type GivenOptions, labelSchema, resolveOptions } from '../settings.ts';
-import { SHARES_SEEN } from '../shares.ts';
-import { trainVerbModel } from '../train.ts';
+import { formatOption, reportLines } from '../report/format.ts';
 import { type Figure, htmlReport, type Series, textReport } from './report.ts';
 
 const compareOptions = z.object({
@@ -34,7 +37,7 @@ const compareOptions = z.object({
   size: z.int().positive().max(4096).multipleOf(4).default(32).describe('Embedding width and GRU units'),
   epochs: z.int().positive().default(3).describe('Of each network'),
   seed: z.uint32().default(1).describe('For all that is random'),
-  format: z.enum(['text', 'html', 'json']).default('text').describe('html has SVG plots; the text then goes to stderr'),
+  format: formatOption,
 });
 type Context = CommandContext<z.output<typeof compareOptions>>;
 
@@ -71,7 +74,7 @@ async function laboratory(context: Context) {
   const dev = options.dev ? [extracted(options.dev.name, await verbFinal(context, [options.dev]))] : [];
   const examples = await verbFinal(context, corpora, options.sentences);
   const counts = new Map<string, number>();
-  for (const { verb = '' } of examples) increment(counts, verb);
+  for (const { verb = '' } of examples) counts.set(verb, (counts.get(verb) ?? 0) + 1);
   const ranking = Vocabulary.fromCounts(counts);
   if (counts.size < Math.max(...options.verbs)) {
     throw new ForewordError(`--verbs asks for ${Math.max(...options.verbs)}, but training has only ${counts.size}.`);
@@ -84,7 +87,7 @@ async function laboratory(context: Context) {
       encoder === 'gru' || encoder === 'bigru'
         ? { preset: 'tiny', embeddingSize: size, hiddenSize: size, epochs }
         : { preset: 'paper-regression' };
-    const chosen = resolveOptions(
+    const chosen: GivenOptions = resolveOptions(
       { ...defaults, label: options.label, calibrate: false, ...variant, verbs, encoder },
       language,
     );
@@ -100,10 +103,15 @@ async function laboratory(context: Context) {
       const checkpoints = { read: async () => undefined, write: async () => {} };
       models.set(
         key,
-        await trainVerbModel({ ...context, options: chosen, language, train, dev, seed, checkpoints, log() {} }),
+        await verbPlugin.train!({ ...context, options: chosen, language, train, dev, seed, checkpoints, log() {} }),
       );
     }
-    return evaluateVerbModel({ ...context, model: models.get(key)!, corpora: [test], options: { ...scoring, verbs } });
+    return verbPlugin.evaluate!({
+      ...context,
+      model: models.get(key)!,
+      corpora: [test],
+      options: { ...scoring, verbs },
+    });
   };
 }
 
@@ -173,15 +181,11 @@ async function* figures(context: Context): AsyncGenerator<Figure> {
 export const compareVerbs = defineCommand({
   description: 'Train small verb models on the files, and compare them by share of the sentence seen',
   options: compareOptions,
-  async *run(context) {
-    const { format } = context.options;
-    const all: Figure[] = [];
-    for await (const figure of figures(context)) {
-      all.push(figure);
-      if (format === 'text') yield* textReport(figure);
-      else context.log({ event: 'figure', message: textReport(figure).join('\n') });
-    }
-    if (format === 'html') yield* htmlReport(all);
-    if (format === 'json') yield JSON.stringify({ shares: SHARES_SEEN, figures: all });
-  },
+  run: (context) =>
+    reportLines(context, figures(context), {
+      event: 'figure',
+      text: textReport,
+      html: htmlReport,
+      json: (all) => ({ shares: SHARES_SEEN, figures: all }),
+    }),
 });

@@ -1,46 +1,16 @@
-// Where training gets its tags, and how a model's vocabulary grows by them.
+// Grows a model's target vocabulary by the tags that it is to learn.
 
-import { ForewordError, type Model, Random, type TrainContext, transformerShapes, type Weight } from '@foreword/core';
+import { ForewordError, type Model, Random, transformerShapes, type Weight } from '@foreword/core';
 import type { Tagger } from '@foreword/tagger';
 import { MOST_TAGS, readSpecification } from '../settings.ts';
-import { loadTagger } from '../tags/labels.ts';
-import { rowsOf } from './data.ts';
-import type { TrainOptions } from './options.ts';
 
 export interface TagSource {
   names: readonly string[];
-  /** Left out if the tags come from files. The caller disposes of the tagger. */
+  /** Left out if the tags come from files. */
   model?: { name: string; tagger: Tagger };
 }
 
-/** A tagged model that is fine-tuned keeps its tagger, unless it is given other tags. */
-export async function openTagSource(context: TrainContext<TrainOptions>): Promise<TagSource | undefined> {
-  const { options, init } = context;
-  if (options.tagFiles && options.tagger) throw new ForewordError('Give either --tagger or --tag-files, not both.');
-  if (options.tagFiles) return { names: await tagsInFiles(context) };
-  const earlier = init && readSpecification(init);
-  const name = options.tagger ?? earlier?.tagger;
-  if (name !== undefined) {
-    const tagger = await loadTagger(context, name);
-    return { names: tagger.tags, model: { name, tagger } };
-  }
-  if (earlier?.tags) throw new ForewordError('The model to fine-tune has tags, so give --tag-files or --tagger.');
-  return undefined;
-}
-
-async function tagsInFiles(context: TrainContext<TrainOptions>): Promise<string[]> {
-  const names = new Set<string>();
-  for (const part of ['train', 'dev'] as const) {
-    for await (const { labelled } of rowsOf(context, part, 'Listing tags')) {
-      for (const { tag } of labelled?.words ?? []) names.add(tag);
-      if (names.size > MOST_TAGS) throw tooManyTags();
-    }
-  }
-  if (names.size === 0) throw new ForewordError('The tag files have no tags.');
-  return [...names].sort();
-}
-
-function tooManyTags(): ForewordError {
+export function tooManyTags(): ForewordError {
   return new ForewordError(`There are more than ${MOST_TAGS} different tags. The files go source, target, tags.`);
 }
 

@@ -1,6 +1,9 @@
 // The comparison's sections as plain text, or as HTML with SVG plots.
 
-import { escapeMarkup, htmlPage, htmlTable, percentagePlot } from '@foreword/text';
+import { escapeMarkup } from '@foreword/text';
+import { tableLines } from '@foreword/text/table';
+import { htmlPage, htmlTable } from '../report/page.ts';
+import { percentagePlot } from '../report/plot.ts';
 
 export interface Section {
   testSet: string;
@@ -23,18 +26,18 @@ function cellsOf({ columns, rows, axis }: Section): string[][] {
 }
 
 export function textReport(sections: readonly Section[]): string[] {
-  return sections.flatMap((section) => {
-    const cells = cellsOf(section);
-    const widths = cells[0]!.map((_, column) => Math.max(...cells.map((row) => row[column]!.length)));
-    const pad = (cell: string, column: number) => cell[column === 0 ? 'padEnd' : 'padStart'](widths[column]!);
-    return [`${section.testSet}. ${section.title}`, '', ...cells.map((row) => row.map(pad).join('  ')), ''];
-  });
+  return sections.flatMap((section) => [
+    `${section.testSet}. ${section.title}`,
+    '',
+    ...tableLines(cellsOf(section), { rightFrom: 1 }),
+    '',
+  ]);
 }
 
-function plot({ columns, rows }: Section, caption: string): string {
+function plot({ columns, rows }: Section, title: string): string {
   const step = Math.ceil(columns.length / MOST_TICKS);
-  const ticks = columns.map((label, x) => ({ x, label: x % step === 0 ? label : '' }));
-  return percentagePlot({ ticks, caption, series: rows });
+  const ticks = columns.map((label, value) => ({ value, label: value % step === 0 ? label : '' }));
+  return percentagePlot({ title, ticks }, rows);
 }
 
 export function htmlReport(sections: readonly Section[]): string[] {

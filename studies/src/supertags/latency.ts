@@ -1,7 +1,7 @@
 // Times what a translator waits for: the whole new completion after a corrected word.
 
 import type { Predictor } from '@foreword/core';
-import type { TestLine } from '../evaluate/test-set.ts';
+import type { TestLine } from '@foreword/text';
 
 /** The mean in milliseconds, or `undefined` if nothing had to be corrected. The first line only warms up. */
 export async function timeCorrections(

@@ -1,6 +1,6 @@
 // The paper's Tables III to V and Figures 3 and 4, from what each system did on one test set.
 
-import { type Bin, binName, compare, LENGTHS, type Outcome, ofLength, summarise } from '../evaluate/metrics.ts';
+import { type Bin, binName, compare, LENGTHS, type Outcome, ofLength, summarise } from '@foreword/inmt/evaluate';
 import type { Section } from './report.ts';
 
 export interface System {

@@ -1,18 +1,36 @@
 // `foreword compare-policies`: quality against lag for the three policies and the ceiling.
 
 import { defineCommand, outputOption } from '@foreword/core';
+import {
+  frontier,
+  loadOptions,
+  modelOption,
+  openParts,
+  type Point,
+  readSentences,
+  SERIES,
+  scoreRuns,
+  selectionOptions,
+  settingsOf,
+  wholeSentence,
+} from '@foreword/simul/evaluate';
+import { tableLines } from '@foreword/text/table';
 import { z } from 'zod';
-import { loadOptions, modelOption, openParts } from '../parts.ts';
-import { gapClosed, SERIES, settingsOf, wholeSentence } from './curves.ts';
-import { plot } from './plot.ts';
-import { scoreRuns } from './simulate.ts';
-import { readSentences, selectionOptions } from './test-set.ts';
+import { axisOver, linePlot } from '../report/plot.ts';
+import { gapClosed } from './gap.ts';
 
 const TOLERANCE = 0.5;
 const COLUMNS = ['bleu', 'al', 'laal', 'dal', 'ap', 'flicker', 'closed', 'closed_0.5'] as const;
 
-const tableRow = (series: string, flags: string, cells: readonly string[]) =>
-  (series.padEnd(16) + flags.padEnd(24) + cells.map((cell) => cell.padStart(11)).join('')).trimEnd();
+function plot(points: readonly Point[]): string {
+  const dotOf = ({ laal, bleu, flags }: Point) => ({ x: laal, y: bleu, title: flags });
+  const curves = ['whole sentence', ...SERIES].map((name) => {
+    const own = points.filter(({ series }) => series === name);
+    return { name, dots: own.map(dotOf), line: frontier(own).map(dotOf) };
+  });
+  const [lags, scores] = [points.map(({ laal }) => laal), points.map(({ bleu }) => bleu)];
+  return linePlot(axisOver('Lag in source words (LAAL)', lags), axisOver('BLEU', scores), curves);
+}
 
 export const comparePolicies = defineCommand({
   description: 'Score each simul policy, and a ceiling that knows the verb, on the verb-final sentences of a test set',
@@ -34,15 +52,15 @@ export const comparePolicies = defineCommand({
       const settings = [...SERIES.flatMap((series) => settingsOf(series, parts.policy)), wholeSentence(parts.policy)];
       const points = await scoreRuns(context, parts, sentences, settings);
       context.log({ event: 'compared', message: `${sentences.length} verb-final sentences.` });
-      if (!options.json) yield tableRow('policy', 'flags', COLUMNS);
-      for (const { policy: _policy, ceiling: _ceiling, series, flags, ...scores } of points) {
+      const rows = points.map(({ policy: _policy, ceiling: _ceiling, series, flags, ...scores }) => {
         const closed = (tolerance: number) =>
           series === 'anticipate' ? gapClosed(scores, points, tolerance) : undefined;
-        const row = { ...scores, closed: closed(0), 'closed_0.5': closed(TOLERANCE) };
-        const cells = COLUMNS.map((name) => row[name]?.toFixed(2) ?? '');
-        yield options.json ? JSON.stringify({ policy: series, flags, ...row }) : tableRow(series, flags, cells);
-      }
-      await options.plot?.write(plot(points));
+        return { policy: series, flags, ...scores, closed: closed(0), 'closed_0.5': closed(TOLERANCE) };
+      });
+      const cells = rows.map((row) => [row.policy, row.flags, ...COLUMNS.map((name) => row[name]?.toFixed(2) ?? '')]);
+      if (options.json) yield* rows.map((row) => JSON.stringify(row));
+      else yield* tableLines([['policy', 'flags', ...COLUMNS], ...cells], { rightFrom: 2 });
+      await options.plot?.write([plot(points)]);
     } finally {
       parts.dispose();
     }
