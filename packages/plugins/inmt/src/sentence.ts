@@ -4,7 +4,7 @@ import { InputError, type Token } from '@foreword/core';
 import { type Answer, distinct, nextWordEnd, type Question, wordsOf } from '@foreword/translation';
 import { linksOf } from './align.ts';
 import { Completer } from './decode/completer.ts';
-import { sum } from './decode/memory.ts';
+import { sum } from './decode/prefix-cache.ts';
 import type { Attention } from './decode/scorer.ts';
 import type { Rescorer } from './decode/scoring.ts';
 import { Typed } from './decode/typed.ts';
@@ -72,7 +72,7 @@ export class Sentence {
     const plain = this.#prefix(text);
     const prefix = this.#rescorer ? { ...plain, completer: yield* this.#rescorer(plain.typed, question) } : plain;
     const { completer, typed } = prefix;
-    completer.memory.forgetIfFull();
+    completer.cache.forgetIfFull();
     if (upTo === 'prefix') {
       const tokens = [...typed.whole, this.#translator.network.endId];
       yield* completer.learn([tokens], Number.POSITIVE_INFINITY);
@@ -118,7 +118,7 @@ export class Sentence {
     isBest = true,
   ): Task<Answer> {
     const { target } = this.#translator;
-    const logProbabilities = completer.memory.logProbabilities(ids);
+    const logProbabilities = completer.cache.logProbabilities(ids);
     const spelt = completer.ended(ids) ? ids.slice(0, -1) : ids;
     const annotations = completer.scorer.annotate ? yield* completer.scorer.annotate(ids) : [];
     const text = start + typed.suffix(ids);

@@ -3,7 +3,7 @@
 import { InputError, ModelError } from '@foreword/core';
 import { expect, test } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
-import { Memory } from '../src/decode/memory.ts';
+import { PrefixCache } from '../src/decode/prefix-cache.ts';
 import { best, learn, open } from './toy.ts';
 
 const gpu = await testGpu();
@@ -119,11 +119,11 @@ test('GPU memory stays flat over 1,000 updates', async () => {
 });
 
 test("a stream's memory of the network's answers is bounded", () => {
-  const memory = new Memory();
+  const cache = new PrefixCache();
   const remembers = Array.from({ length: 10_000 }, (_, token) => {
-    memory.forgetIfFull();
-    memory.addHypothesis([], { tokens: [token], logProbabilities: [-1] }, false);
-    return memory.logProbabilities([0]).length > 0;
+    cache.forgetIfFull();
+    cache.addHypothesis([], { tokens: [token], logProbabilities: [-1] }, false);
+    return cache.logProbabilities([0]).length > 0;
   });
   expect([remembers[1000], remembers.at(-1)]).toEqual([true, false]);
 });

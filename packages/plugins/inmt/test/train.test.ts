@@ -5,7 +5,7 @@ import { bleu, chrf, corpusScore } from '@foreword/text';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
 import { readSpecification } from '../src/settings.ts';
-import { sharedWords, Variations, withStandIns } from '../src/train/copying.ts';
+import { Augmentations, sharedWords, withStandIns } from '../src/train/copying.ts';
 import { planNetwork, trainOptions } from '../src/train/options.ts';
 import { importFolder } from './checkpoints.ts';
 import { best, corpusOf, evaluate, filesOf, open, toyPairs, trainToy } from './toy.ts';
@@ -99,9 +99,9 @@ describe('teaching to copy', () => {
   test('swaps shared names and numbers alike on both sides, and nothing else', () => {
     const pair = ['Tom doit 20 euros à Marie.', 'Tom owes Mary 20 euros.'];
     expect(sharedWords(pair)).toEqual(['Tom', '20']);
-    const variations = new Variations(readSpecification(model));
+    const augmentations = new Augmentations(readSpecification(model));
     for (let seed = 0; seed < 20; seed++) {
-      const [source, target] = variations.swapShared(pair, new Random(seed));
+      const [source, target] = augmentations.swapShared(pair, new Random(seed));
       const [, name, number] = /^(\S+) doit (\S+) euros à Marie\.$/.exec(source);
       expect(target).toBe(`${name} owes Mary ${number} euros.`);
       expect(name).not.toBe('Tom');

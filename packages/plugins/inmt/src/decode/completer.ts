@@ -3,7 +3,7 @@
 
 import type { Subwords } from '@foreword/text';
 import { nextWordEnd } from '@foreword/translation';
-import { Memory, sum } from './memory.ts';
+import { PrefixCache, sum } from './prefix-cache.ts';
 import type { Scorer } from './scorer.ts';
 import { alignedTail, withoutLoop } from './tails.ts';
 import { type Opening, Typed } from './typed.ts';
@@ -23,7 +23,7 @@ interface Option {
 
 export class Completer {
   readonly scorer: Scorer;
-  readonly memory = new Memory();
+  readonly cache = new PrefixCache();
   readonly #subwords: Subwords;
   readonly #mostTokens: number;
   /** A completion may not end before this many subwords. */
@@ -50,7 +50,7 @@ export class Completer {
   *translations(width: number, count: number): Task<number[][]> {
     const found = yield* this.scorer.translations(this.#limit(), width, count);
     const isGreedy = width === 1 && this.scorer.beamIsGreedy;
-    for (const hypothesis of found) this.memory.addHypothesis([], hypothesis, isGreedy);
+    for (const hypothesis of found) this.cache.addHypothesis([], hypothesis, isGreedy);
     return found.map(({ tokens, ended }) => (ended ? [...tokens] : withoutLoop([...tokens], 0)));
   }
 
@@ -109,13 +109,13 @@ export class Completer {
     const isWithin = (path: number[], other: number[]) => other.length > path.length && startsWith(other, path);
     const open = paths.flatMap((tokens) => {
       const lacksChoice = tokens.length >= ranked && this.#choice(tokens) === undefined;
-      const from = this.memory.firstUnknown(tokens, ranked) ?? (lacksChoice ? tokens.length : undefined);
+      const from = this.cache.firstUnknown(tokens, ranked) ?? (lacksChoice ? tokens.length : undefined);
       return from === undefined || paths.some((other) => isWithin(tokens, other)) ? [] : { tokens, from };
     });
     const requests = [...open, ...restricted];
     const answers = yield* this.scorer.predict(requests, Math.min(top, this.#subwords.size));
     for (const [i, { tokens, from }] of requests.entries()) {
-      this.memory.addPredictions(tokens, from, answers[i]!, i >= open.length);
+      this.cache.addPredictions(tokens, from, answers[i]!, i >= open.length);
     }
     return answers.slice(open.length).map(([first]) => first!.best.map(({ token }) => token));
   }
@@ -142,7 +142,7 @@ export class Completer {
     return [...chosen.tokens];
   }
 
-  /** Follows the best subwords from `start` through the last word. `agrees` is left out where memory ends. */
+  /** Follows the best subwords from `start` through the last word. `agrees` is left out where the cache ends. */
   #greedyCover(typed: Typed, start = typed.stem): { tokens: number[]; agrees?: boolean } {
     const tokens = [...start];
     for (let spelt = typed.spelt(tokens); !spelt.startsWith(typed.word); spelt = typed.spelt(tokens)) {
@@ -161,7 +161,7 @@ export class Completer {
     const { typed: before, chosen, runnerUp } = this.#correction;
     if (before.stem.join() !== typed.stem.join() || !typed.word.startsWith(before.word)) return undefined;
     const { tokens, agrees } = this.#greedyCover(typed, chosen.tokens);
-    if (!agrees || this.memory.logProbabilities(tokens).length < tokens.length) return undefined;
+    if (!agrees || this.cache.logProbabilities(tokens).length < tokens.length) return undefined;
     const score = this.#score(typed, tokens);
     const lead = tokens.slice(0, -1).join();
     const isUsual = typed.openings().some((opening) => opening.tokens.join() === lead);
@@ -199,18 +199,18 @@ export class Completer {
       const open = paths.filter((tokens) => !this.#isOver(tokens, typed));
       if (open.length === 0)
         return paths.map((tokens) => (this.ended(tokens) ? tokens : withoutLoop(tokens, typed.whole.length + 1)));
-      const endingEarly = open.find((tokens) => this.memory.best(tokens));
+      const endingEarly = open.find((tokens) => this.cache.best(tokens));
       if (endingEarly) {
         yield* this.learn([endingEarly], endingEarly.length);
         continue;
       }
       const requests = open.map((prefix) => ({ prefix, maxTokens: this.#limit(typed) - prefix.length }));
       const found = yield* this.scorer.continue(requests);
-      for (const [i, prefix] of open.entries()) this.memory.addHypothesis(prefix, found[i]!, true);
+      for (const [i, prefix] of open.entries()) this.cache.addHypothesis(prefix, found[i]!, true);
     }
   }
 
-  /** Adds the best subwords for as long as memory knows them. */
+  /** Adds the best subwords for as long as the cache knows them. */
   #follow(start: readonly number[], typed: Typed): number[] {
     const tokens = [...start];
     for (
@@ -224,7 +224,7 @@ export class Completer {
   }
 
   #choice(tokens: readonly number[]): number | undefined {
-    return this.memory.best(tokens)?.find((token) => this.#allows(tokens, token));
+    return this.cache.best(tokens)?.find((token) => this.#allows(tokens, token));
   }
 
   #allows(tokens: readonly number[], next: number): boolean {
@@ -232,7 +232,7 @@ export class Completer {
   }
 
   #score(typed: Typed, tokens: readonly number[]): number {
-    return sum(this.memory.logProbabilities(tokens).slice(typed.stem.length));
+    return sum(this.cache.logProbabilities(tokens).slice(typed.stem.length));
   }
 
   #isOver(tokens: readonly number[], typed: Typed): boolean {

@@ -27,7 +27,7 @@ export interface Question {
 
 export type Task<Result> = Generator<Question, Result, unknown[]>;
 
-type Seated<Request> = Request & { sentence: number };
+type InBatch<Request> = Request & { sentence: number };
 
 /** A model has one list for each option that takes a list, so calls are told apart without reading them. */
 function keyOf(call: string, options: object): string {
@@ -36,20 +36,20 @@ function keyOf(call: string, options: object): string {
 
 export function* predict(source: Source, requests: PredictRequest[], options: RankingOptions): Task<Prediction[][]> {
   if (requests.length === 0) return [];
-  const call = (decoder: Decoder, all: Seated<PredictRequest>[]) => decoder.predict(all, options);
+  const call = (decoder: Decoder, all: InBatch<PredictRequest>[]) => decoder.predict(all, options);
   return (yield { source, requests, call, key: keyOf('predict', options) }) as Prediction[][];
 }
 
 export function* search(source: Source, requests: SearchRequest[], options: SearchOptions): Task<Hypothesis[][]> {
   if (requests.length === 0) return [];
-  const call = (decoder: Decoder, all: Seated<SearchRequest>[], signal?: AbortSignal) =>
+  const call = (decoder: Decoder, all: InBatch<SearchRequest>[], signal?: AbortSignal) =>
     decoder.search(all, { ...options, signal });
   return (yield { source, requests, call, key: keyOf('search', options) }) as Hypothesis[][];
 }
 
 /** For each of the workspace's attention layers, a row for the start token and one for each of `tokens`. */
 export function* attention(source: Source, tokens: readonly number[]): Task<Float32Array[][]> {
-  const call = (decoder: Decoder, all: Seated<{ tokens: number[] }>[]) => decoder.attention(all);
+  const call = (decoder: Decoder, all: InBatch<{ tokens: number[] }>[]) => decoder.attention(all);
   return ((yield { source, requests: [{ tokens }], call, key: 'attention' }) as Float32Array[][][])[0]!;
 }
 
@@ -65,7 +65,7 @@ const BATCH_TOKENS = 2048;
 export class Workspace {
   readonly #network: InferenceTransformer;
   readonly #attentionLayers: readonly number[];
-  readonly #seats = new Map<Source, { decoder: Decoder; sentence: number }>();
+  readonly #encodings = new Map<Source, { decoder: Decoder; sentence: number }>();
   #disposed = false;
 
   constructor(network: InferenceTransformer, attentionLayers: readonly number[]) {
@@ -113,10 +113,10 @@ export class Workspace {
 
   /** Frees what other sources hold. One that is needed again is encoded again. */
   keepOnly(sources: readonly Source[]): void {
-    const needed = new Set(sources.map((source) => this.#seats.get(source)?.decoder));
-    const unneeded = [...this.#seats].filter(([, { decoder }]) => !needed.has(decoder));
-    for (const [source] of unneeded) this.#seats.delete(source);
-    for (const decoder of new Set(unneeded.map(([, seat]) => seat.decoder))) decoder.dispose();
+    const needed = new Set(sources.map((source) => this.#encodings.get(source)?.decoder));
+    const unneeded = [...this.#encodings].filter(([, { decoder }]) => !needed.has(decoder));
+    for (const [source] of unneeded) this.#encodings.delete(source);
+    for (const decoder of new Set(unneeded.map(([, encoding]) => encoding.decoder))) decoder.dispose();
   }
 
   dispose(): void {
@@ -126,23 +126,23 @@ export class Workspace {
 
   async #answer(waiting: readonly Waiting[], signal?: AbortSignal): Promise<Map<number, unknown[]>> {
     if (this.#disposed) throw new Error('The translator or its stream was used after it was disposed of');
-    const unseated = [...new Set(waiting.map(({ question }) => question.source))].filter(
-      (source) => !this.#seats.has(source),
+    const unencoded = [...new Set(waiting.map(({ question }) => question.source))].filter(
+      (source) => !this.#encodings.has(source),
     );
-    if (unseated.length > 0) {
-      const decoder = this.#network.encode(unseated, this.#attentionLayers);
-      for (const [sentence, source] of unseated.entries()) this.#seats.set(source, { decoder, sentence });
+    if (unencoded.length > 0) {
+      const decoder = this.#network.encode(unencoded, this.#attentionLayers);
+      for (const [sentence, source] of unencoded.entries()) this.#encodings.set(source, { decoder, sentence });
     }
-    const seatOf = ({ question }: Waiting) => this.#seats.get(question.source)!;
+    const encodingOf = ({ question }: Waiting) => this.#encodings.get(question.source)!;
     const answers = new Map<number, unknown[]>();
     for (const first of waiting) {
       if (answers.has(first.index)) continue;
-      const { decoder } = seatOf(first);
+      const { decoder } = encodingOf(first);
       const group = waiting.filter(
-        (other) => other.question.key === first.question.key && seatOf(other).decoder === decoder,
+        (other) => other.question.key === first.question.key && encodingOf(other).decoder === decoder,
       );
       const requests = group.flatMap((member) =>
-        member.question.requests.map((request) => ({ ...request, sentence: seatOf(member).sentence })),
+        member.question.requests.map((request) => ({ ...request, sentence: encodingOf(member).sentence })),
       );
       const all = await first.question.call(decoder, requests as never[], signal);
       for (const { index, question } of group) answers.set(index, all.splice(0, question.requests.length));

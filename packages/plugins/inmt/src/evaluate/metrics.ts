@@ -12,7 +12,7 @@ import {
   sumStatistics,
 } from '@foreword/text';
 import { wordsOf } from '@foreword/translation';
-import { sum } from '../decode/memory.ts';
+import { sum } from '../decode/prefix-cache.ts';
 import type { Effort } from './simulate.ts';
 
 export interface Outcome {

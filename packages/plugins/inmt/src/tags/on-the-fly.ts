@@ -39,7 +39,7 @@ export function onTheFly({ completer, scorer, translation, subwords, tags }: Tra
     );
     return {
       corrected,
-      completer: completer.scoredBy(scorer.pinnedTo({ tokens: corrected, tags: ids, ahead: false })),
+      completer: completer.scoredBy(scorer.forcing({ tokens: corrected, tags: ids, ahead: false })),
     };
   }
 

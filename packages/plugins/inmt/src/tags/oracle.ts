@@ -30,8 +30,8 @@ export function oracle({ completer, scorer, subwords, tags }: Translated, langua
     const seen = typed.text + readable(reference.untyped, subwords);
     if (informed.get(reference.labelled)?.seen !== seen) {
       const { tokens, tags: names } = tagSubwords(subwords, reworded(reference.labelled, seen, language));
-      const pins = { tokens, tags: names.map((name) => tags.idOf(name)), ahead };
-      informed.set(reference.labelled, { seen, completer: completer.scoredBy(scorer.pinnedTo(pins)) });
+      const forced = { tokens, tags: names.map((name) => tags.idOf(name)), ahead };
+      informed.set(reference.labelled, { seen, completer: completer.scoredBy(scorer.forcing(forced)) });
     }
     return informed.get(reference.labelled)!.completer;
   };

@@ -4,7 +4,7 @@
 import type { Prediction, ScoredToken, Token } from '@foreword/core';
 import type { Subwords } from '@foreword/text';
 import type { Completer } from '../decode/completer.ts';
-import { sum } from '../decode/memory.ts';
+import { sum } from '../decode/prefix-cache.ts';
 import type { Attention, Path, Scorer } from '../decode/scorer.ts';
 import {
   attention,
@@ -18,7 +18,7 @@ import type { Asker, Lattice, Node } from './lattice.ts';
 import { type TagSet, wordRanges } from './tag-set.ts';
 
 /** Subwords whose tags are given, for as long as a prefix follows them. */
-export interface Pins {
+export interface ForcedTags {
   tokens: readonly number[];
   tags: readonly (number | undefined)[];
   /** Whether they also give the tag of the next word, whichever word that turns out to be. */
@@ -57,7 +57,7 @@ export class TaggedScorer implements Scorer {
   readonly beamIsGreedy = false;
   readonly #lattice: Lattice;
   readonly #options: TaggedScorerOptions;
-  #pins: Pins | undefined;
+  #forced: ForcedTags | undefined;
   /** The last tag of each word, by its first subword. Guessing it lets an old suggestion's tail run in parallel. */
   #guesses = new Map<number, number>();
   /** The posterior's choices, by the prefix before a word and then the word. Every walk passes them again. */
@@ -72,10 +72,10 @@ export class TaggedScorer implements Scorer {
     return this.#lattice.source;
   }
 
-  /** A scorer with other pins, which shares this one's work. */
-  pinnedTo(pins: Pins): TaggedScorer {
+  /** A scorer with other forced tags, which shares this one's work. */
+  forcing(forced: ForcedTags): TaggedScorer {
     const scorer = new TaggedScorer(this.#lattice, this.#options);
-    scorer.#pins = pins;
+    scorer.#forced = forced;
     scorer.#guesses = this.#guesses;
     return scorer;
   }
@@ -121,7 +121,7 @@ export class TaggedScorer implements Scorer {
       tags: tokens.filter((token, i) => i % 2 === 0 && token !== endId),
       ended,
     }));
-    this.#pins ??= { ...paths[0]!, ahead: !this.#options.posterior };
+    this.#forced ??= { ...paths[0]!, ahead: !this.#options.posterior };
     const scored = yield* this.predict(
       paths.map(({ tokens }) => ({ tokens, from: 0 })),
       1,
@@ -152,12 +152,12 @@ export class TaggedScorer implements Scorer {
   /** The place before each subword and after the last, as far as the tags are known or can be guessed. */
   #walk(ask: Asker, tokens: readonly number[]): Place[] {
     const { subwords } = this.#options;
-    const pins = this.#pins;
-    const departure = tokens.findIndex((token, i) => token !== pins?.tokens[i]);
+    const forced = this.#forced;
+    const departure = tokens.findIndex((token, i) => token !== forced?.tokens[i]);
     const followed = departure < 0 ? tokens.length : departure;
     const placeOf = (node: Node, at: number) => ({
       node,
-      given: pins?.ahead && at <= followed ? pins.tags[at] : undefined,
+      given: forced?.ahead && at <= followed ? forced.tags[at] : undefined,
     });
     const places = [placeOf(ask.root, 0)];
     for (const [start, end] of wordRanges(subwords, tokens)) {
@@ -166,8 +166,8 @@ export class TaggedScorer implements Scorer {
       // A word's tag may change with each of its subwords.
       for (let length = start + 1; length <= end; length++) {
         const word = tokens.slice(start, length);
-        const pinned = length <= followed ? pins?.tags[start] : undefined;
-        const tag = pinned ?? before.given ?? this.#choose(ask, before.node, word) ?? this.#guesses.get(first);
+        const forcedTag = length <= followed ? forced?.tags[start] : undefined;
+        const tag = forcedTag ?? before.given ?? this.#choose(ask, before.node, word) ?? this.#guesses.get(first);
         if (tag === undefined) return places;
         this.#guesses.set(first, tag);
         places.push(placeOf(spell(before.node.child(tag), word).at(-1)!, length));
@@ -186,11 +186,11 @@ export class TaggedScorer implements Scorer {
     if (chosen.has(spelling)) return chosen.get(spelling);
     const options = tags.map((tag) => {
       const nodes = spell(tag, word);
-      const ceilings = nodes.map((node) => node.logProbability ?? node.parent!.best?.at(-1)?.logProbability ?? 0);
+      const bounds = nodes.map((node) => node.logProbability ?? node.parent!.best?.at(-1)?.logProbability ?? 0);
       const isExact = nodes.every((node) => node.logProbability !== undefined);
-      return { tag, nodes, isExact, ceiling: tag.logProbability! + sum(ceilings) };
+      return { tag, nodes, isExact, upperBound: tag.logProbability! + sum(bounds) };
     });
-    options.sort((a, b) => b.ceiling - a.ceiling);
+    options.sort((a, b) => b.upperBound - a.upperBound);
     const leader = options.findIndex(({ isExact }) => isExact);
     if (leader === 0) return chosen.set(spelling, options[0]!.tag.token).get(spelling);
     // With no leader, either nothing has been asked here yet, or the word is a surprise under the usual tags.

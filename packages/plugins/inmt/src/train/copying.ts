@@ -1,4 +1,4 @@
-// Varies training pairs so that a model learns to copy names, numbers and stand-ins that it has never seen.
+// Augments training pairs so that a model learns to copy names, numbers and stand-ins that it has never seen.
 
 import type { Random } from '@foreword/core';
 import { findVerbatim, type SentencePair } from '@foreword/text';
@@ -32,7 +32,7 @@ export function withStandIns(pair: SentencePair, standIns: readonly string[]): S
   return [hide(pair[0], inSource), hide(pair[1], inTarget)];
 }
 
-export class Variations {
+export class Augmentations {
   readonly #standIns: readonly string[];
   readonly #capitals: string[];
   readonly #syllables: string[];
@@ -59,7 +59,7 @@ export class Variations {
   }
 
   /** Adds what corpora of clean sentences lack: a missing final stop, or stand-ins between or around words. */
-  roughen(pair: SentencePair, random: Random): SentencePair {
+  addNoise(pair: SentencePair, random: Random): SentencePair {
     if (random.float() < 0.5) return both(pair, (side) => side.replace(FINAL_STOP, '') || side);
     const [first = '', second = ''] = random.shuffle([...this.#standIns]);
     const [place, wraps] = [random.float(), random.float() < 0.5];

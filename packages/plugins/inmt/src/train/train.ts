@@ -20,7 +20,7 @@ import { ARCHITECTURE, KNOWN_WORDS, readSpecification, SOURCE_SUBWORDS, type Spe
 import { openTaggedObjective } from '../tags/training.ts';
 import { addKnownWords, KNOWN_WORDS_BYTES } from '../text/known-words.ts';
 import { withAlignment } from '../translator.ts';
-import { Variations } from './copying.ts';
+import { Augmentations } from './copying.ts';
 import { examplesOf, fits, rowsOf } from './data.ts';
 import { type Encoded, type Example, type Objective, plainObjective } from './objective.ts';
 import { learningRateOf, planNetwork, refuseShapeOptions, type TrainOptions } from './options.ts';
@@ -28,8 +28,8 @@ import { learningRateOf, planNetwork, refuseShapeOptions, type TrainOptions } fr
 type Context = TrainContext<TrainOptions>;
 
 const STAND_INS = [...'①②③④⑤⑥'];
-/** The share of other pairs that are roughened, as a part of the copy rate. */
-const ROUGH_SHARE = 0.15;
+/** The share of other pairs that get noise, as a part of the copy rate. */
+const NOISE_SHARE = 0.15;
 const VALIDATION_PAIRS = 64;
 
 export async function trainTranslator(context: Context): Promise<Model> {
@@ -65,7 +65,7 @@ async function trainFrom(context: Context, objective: Objective, start: Model): 
   try {
     const network = new Transformer(parameters, specification.network);
     const { dropout, labelSmoothing: smoothing, copyRate, optimiser = init ? 'adamw' : 'muon' } = options;
-    const vary = varier(objective, specification, copyRate);
+    const augment = augmenter(objective, specification, copyRate);
     const { weights } = await train(
       {
         parameters,
@@ -75,7 +75,7 @@ async function trainFrom(context: Context, objective: Objective, start: Model): 
         length: ({ source, target }) => source.length + target.length,
         loss: (batch, random) =>
           network.loss(
-            batch.map((example) => asPair(objective, vary(example, random))),
+            batch.map((example) => asPair(objective, augment(example, random))),
             { dropout, smoothing, random },
           ),
         validate: () => validate(gpu, network, objective, dev),
@@ -129,19 +129,19 @@ async function newModel(context: Context, objective: Objective): Promise<Model> 
   };
 }
 
-/** Varies examples anew at every step, so that made-up names cannot be learnt by heart. */
-function varier(objective: Objective, specification: Specification, copyRate: number) {
+/** Augments examples anew at every step, so that made-up names cannot be learnt by heart. */
+function augmenter(objective: Objective, specification: Specification, copyRate: number) {
   const { source, target, sourcePrefixIds } = specification;
-  const variations = new Variations(specification);
+  const augmentations = new Augmentations(specification);
   return (example: Example, random: Random) => {
-    if (random.float() >= copyRate * (example.copies ? 1 : ROUGH_SHARE)) return example;
+    if (random.float() >= copyRate * (example.copies ? 1 : NOISE_SHARE)) return example;
     const pair: SentencePair = [
       source.decode(example.source.slice(sourcePrefixIds.length)),
       target.decode(example.target),
     ];
-    const changed = variations[example.copies ? 'swapShared' : 'roughen'](pair, random);
-    const varied = objective.reworded(specification, changed, example);
-    return fits(specification, varied) ? varied : example;
+    const changed = augmentations[example.copies ? 'swapShared' : 'addNoise'](pair, random);
+    const augmented = objective.reworded(specification, changed, example);
+    return fits(specification, augmented) ? augmented : example;
   };
 }
 

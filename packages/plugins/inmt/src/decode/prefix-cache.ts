@@ -1,26 +1,26 @@
-// What the network has said about one sentence, as a tree of target prefixes. Completion asks the GPU only for what
+// What the network has said about one sentence, as a trie of target prefixes. Completion asks the GPU only for what
 // is missing here, so a stream gives exactly what a fresh start would, and typing a suggestion costs no GPU work.
 
 import type { Hypothesis, Prediction } from '@foreword/core';
 
-interface Branch {
+interface TrieNode {
   logProbability: number;
-  next: Map<number, Branch>;
+  next: Map<number, TrieNode>;
   /** The likeliest next subwords, best first. */
   best?: number[];
 }
 
-/** Far more than one completion needs. Past it the tree starts again, so that endless typing takes flat memory. */
-const MOST_BRANCHES = 4096;
+/** Far more than one completion needs. Past it the trie starts again, so that endless typing takes flat memory. */
+const MOST_NODES = 4096;
 
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-export class Memory {
-  #root: Branch = { logProbability: 0, next: new Map() };
+export class PrefixCache {
+  #root: TrieNode = { logProbability: 0, next: new Map() };
   #size = 0;
 
   forgetIfFull(): void {
-    if (this.#size < MOST_BRANCHES) return;
+    if (this.#size < MOST_NODES) return;
     this.#root = { logProbability: 0, next: new Map() };
     this.#size = 0;
   }
@@ -52,11 +52,11 @@ export class Memory {
     predictions: readonly Prediction[],
     restricted: boolean,
   ): void {
-    let branch = this.#path(tokens)[from]!;
+    let node = this.#path(tokens)[from]!;
     for (const [i, { best, logProbability }] of predictions.entries()) {
-      for (const choice of best) this.#grow(branch, choice.token, choice.logProbability);
-      if (!restricted || i > 0) branch.best = best.map(({ token }) => token);
-      if (logProbability !== undefined) branch = this.#grow(branch, tokens[from + i]!, logProbability);
+      for (const choice of best) this.#grow(node, choice.token, choice.logProbability);
+      if (!restricted || i > 0) node.best = best.map(({ token }) => token);
+      if (logProbability !== undefined) node = this.#grow(node, tokens[from + i]!, logProbability);
     }
   }
 
@@ -65,31 +65,31 @@ export class Memory {
     { tokens, logProbabilities }: Pick<Hypothesis, 'tokens' | 'logProbabilities'>,
     greedy: boolean,
   ): void {
-    let branch = this.#path(prefix)[prefix.length]!;
+    let node = this.#path(prefix)[prefix.length]!;
     for (const [i, token] of tokens.entries()) {
-      if (greedy) branch.best ??= [token];
-      branch = this.#grow(branch, token, logProbabilities[i]!);
+      if (greedy) node.best ??= [token];
+      node = this.#grow(node, token, logProbabilities[i]!);
     }
   }
 
-  /** The root, then a branch for each subword that is known. */
-  #path(tokens: readonly number[]): Branch[] {
+  /** The root, then a node for each subword that is known. */
+  #path(tokens: readonly number[]): TrieNode[] {
     const path = [this.#root];
     for (const token of tokens) {
-      const branch = path.at(-1)!.next.get(token);
-      if (!branch) break;
-      path.push(branch);
+      const node = path.at(-1)!.next.get(token);
+      if (!node) break;
+      path.push(node);
     }
     return path;
   }
 
-  #grow(parent: Branch, token: number, logProbability: number): Branch {
-    let branch = parent.next.get(token);
-    if (!branch) {
-      branch = { logProbability, next: new Map() };
-      parent.next.set(token, branch);
+  #grow(parent: TrieNode, token: number, logProbability: number): TrieNode {
+    let node = parent.next.get(token);
+    if (!node) {
+      node = { logProbability, next: new Map() };
+      parent.next.set(token, node);
       this.#size++;
     }
-    return branch;
+    return node;
   }
 }
