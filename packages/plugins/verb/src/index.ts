@@ -2,25 +2,25 @@
 
 import { API_VERSION, corpusOption, definePlugin } from '@foreword/core';
 import { z } from 'zod';
-import { evaluateOptions } from './evaluate.ts';
-import { evaluateVerbModel } from './evaluate-model.ts';
-import { extractVerbs } from './extract-command.ts';
-import { heatMapFormats } from './heat-map.ts';
-import { withHistory } from './history.ts';
+import { heatMapFormats } from './attention/heat-map.ts';
+import { withHistory } from './attention/history.ts';
+import { evaluateOptions } from './evaluate/evaluate.ts';
+import { evaluateVerbModel } from './evaluate/stored.ts';
+import { extractVerbs } from './examples/command.ts';
+import { openVerbModel, storedDesign } from './model/open.ts';
 import { verbPredictor } from './predictor.ts';
 import { trainOptions } from './settings.ts';
-import { readSynonyms } from './synonyms.ts';
-import { trainVerbModel } from './train.ts';
-import { openVerbModel, storedDesign } from './verb-model.ts';
+import { readSynonyms } from './text/synonyms.ts';
+import { trainVerbModel } from './train/train.ts';
 
-export { hasCaseMarkers } from './case-markers.ts';
-export type { EvaluateOptions } from './evaluate.ts';
-export { readExamples, type VerbExample } from './examples.ts';
-export { formatExample } from './extracted.ts';
-export type { Moment, ResultWithHistory } from './history.ts';
-export { type NetworkShape, verbNetwork } from './network.ts';
+export type { Moment, ResultWithHistory } from './attention/history.ts';
+export type { EvaluateOptions } from './evaluate/evaluate.ts';
+export { formatExample } from './examples/extracted.ts';
+export { readExamples, type VerbExample } from './examples/read.ts';
+export { type NetworkShape, verbNetwork } from './model/network.ts';
 export { type GivenOptions, labelSchema, networkSettings, resolveOptions } from './settings.ts';
 export { SHARES_SEEN } from './shares.ts';
+export { hasCaseMarkers } from './text/case-markers.ts';
 
 const loadOptions = z.object({
   synonyms: corpusOption('Group synonyms by this list, and sum their probabilities'),

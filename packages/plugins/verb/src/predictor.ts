@@ -10,12 +10,12 @@ import {
   type Stream,
 } from '@foreword/core';
 import type { Token } from '@foreword/text';
-import { streamOf } from './history.ts';
-import type { IncrementalScorer } from './incremental.ts';
-import { bestIndices, type Scored } from './scoring.ts';
-import { groupSynonyms, type SynonymSets } from './synonyms.ts';
-import { lastSentenceStart } from './tokens.ts';
-import type { VerbModel } from './verb-model.ts';
+import { streamOf } from './attention/history.ts';
+import type { IncrementalScorer } from './model/incremental.ts';
+import type { VerbModel } from './model/open.ts';
+import { bestIndices, type Scored } from './model/scoring.ts';
+import { groupSynonyms, type SynonymSets } from './text/synonyms.ts';
+import { lastSentenceStart } from './text/tokens.ts';
 
 /** Far above any real sentence. */
 export const MAX_SENTENCE_TOKENS = 2000;

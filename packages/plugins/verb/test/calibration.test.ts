@@ -1,7 +1,7 @@
 import { Random } from '@foreword/core';
 import { expect, test } from 'vitest';
-import { calibrated, fitCalibration } from '../src/calibration.ts';
-import { Regression } from '../src/regression.ts';
+import { Regression } from '../src/model/regression.ts';
+import { calibrated, fitCalibration } from '../src/train/calibration.ts';
 
 function logSoftmax(logits: number[]): number[] {
   const total = logits.reduce((sum, logit) => sum + Math.exp(logit), 0);

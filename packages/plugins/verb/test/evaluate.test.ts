@@ -1,7 +1,7 @@
 // Evaluation, with scorers whose right figures can be worked out on paper.
 
 import { expect, test } from 'vitest';
-import { evaluateVerbs, type VerbScorer } from '../src/evaluate.ts';
+import { evaluateVerbs, type VerbScorer } from '../src/evaluate/evaluate.ts';
 import { corpusOf } from './corpus.ts';
 
 const VERBS = ['a', 'b', 'c', 'd', 'e', 'f', 'g'];

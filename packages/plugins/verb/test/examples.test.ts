@@ -2,9 +2,9 @@
 
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readExamples } from '../src/examples.ts';
-import { extractVerbs } from '../src/extract-command.ts';
-import { formatExample } from '../src/extracted.ts';
+import { extractVerbs } from '../src/examples/command.ts';
+import { formatExample } from '../src/examples/extracted.ts';
+import { readExamples } from '../src/examples/read.ts';
 import { collect, corpusOf } from './corpus.ts';
 
 const examplesOf = (lines: string[], language = 'ja') => collect(readExamples([corpusOf(lines)], { language }));

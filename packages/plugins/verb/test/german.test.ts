@@ -3,12 +3,12 @@
 import { characters, Vocabulary } from '@foreword/text';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readExamples } from '../src/examples.ts';
-import { extractVerbs } from '../src/extract-command.ts';
+import { extractVerbs } from '../src/examples/command.ts';
+import { readExamples } from '../src/examples/read.ts';
 import { earlierGermanVerbs, finalGermanVerb } from '../src/german/examples.ts';
 import { infinitiveOf } from '../src/german/forms.ts';
-import { chooseTokens, Lexicon } from '../src/lexicon.ts';
-import { spacedWords } from '../src/tokens.ts';
+import { chooseTokens, Lexicon } from '../src/text/lexicon.ts';
+import { spacedWords } from '../src/text/tokens.ts';
 import { collect, corpusOf } from './corpus.ts';
 
 const spoken = (text: string) => text.toLowerCase().replace(/[,.?“„]/g, '');

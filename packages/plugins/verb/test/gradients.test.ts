@@ -2,8 +2,8 @@
 import { differentiate, Parameters, Random } from '@foreword/core';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { TARGETS } from '../../../core/test/gpu.ts';
-import { everyPrefixLoss, wholeSequenceLoss } from '../src/losses.ts';
-import { verbNetwork } from '../src/network.ts';
+import { verbNetwork } from '../src/model/network.ts';
+import { everyPrefixLoss, wholeSequenceLoss } from '../src/train/losses.ts';
 import oracle from './fixtures/gradients.json';
 
 const batch = oracle.batch.map((sentence) => ({ ...sentence, ids: Uint32Array.from(sentence.ids) }));

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
 import verb from '../src/index.ts';
-import { bestIndices } from '../src/scoring.ts';
+import { bestIndices } from '../src/model/scoring.ts';
 import { corpusOf } from './corpus.ts';
 import { toyContext, toySentences, trainToy } from './toy-model.ts';
 

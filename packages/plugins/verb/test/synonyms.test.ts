@@ -3,8 +3,8 @@
 import { differentiate } from '@foreword/core';
 import { expect, test } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
-import { verbLoss } from '../src/losses.ts';
-import { groupSynonyms, readSynonyms } from '../src/synonyms.ts';
+import { groupSynonyms, readSynonyms } from '../src/text/synonyms.ts';
+import { verbLoss } from '../src/train/losses.ts';
 import { corpusOf } from './corpus.ts';
 
 const read = async (lines: string[], verbs: string[], language = 'xx') =>

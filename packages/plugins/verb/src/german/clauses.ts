@@ -2,7 +2,7 @@
 // Capitals tell nouns from verbs. In text without any, such as a speech recogniser's, the words before must do.
 
 import type { Token } from '@foreword/text';
-import { isPunctuation } from '../tokens.ts';
+import { isPunctuation } from '../text/tokens.ts';
 import { formOf, isAuxiliary, wordSet } from './forms.ts';
 
 /** After these, a word that is spelt like a verb is a noun. */

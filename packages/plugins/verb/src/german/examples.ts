@@ -1,9 +1,9 @@
 // Labels raw German sentences with their verbs.
 
 import type { Token } from '@foreword/text';
-import type { FinalVerb } from '../extracted.ts';
+import type { FinalVerb } from '../examples/extracted.ts';
 import type { Label } from '../settings.ts';
-import { spacedWords } from '../tokens.ts';
+import { spacedWords } from '../text/tokens.ts';
 import { GermanSentence } from './clauses.ts';
 import { infinitiveOf } from './forms.ts';
 

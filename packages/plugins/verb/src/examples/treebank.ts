@@ -2,9 +2,9 @@
 
 import type { Corpus } from '@foreword/core';
 import { type AnnotatedSentence, loadJapaneseTokenizer, readAnnotated } from '@foreword/text';
+import type { Label } from '../settings.ts';
 import { exampleOf, type VerbExample } from './extracted.ts';
 import { findFinalVerb } from './japanese.ts';
-import type { Label } from './settings.ts';
 
 const COLUMNS = 10;
 /** What may follow the content verb: auxiliaries, and particles such as zu, て and か. */

@@ -1,12 +1,12 @@
 // Scores a model in training on the five prefixes of each dev sentence.
 
 import type { Validation } from '@foreword/core';
+import type { Score } from '../model/open.ts';
+import { bestIndices } from '../model/scoring.ts';
+import { SHARES_SEEN } from '../shares.ts';
+import type { SynonymSets } from '../text/synonyms.ts';
 import type { Observation } from './calibration.ts';
 import type { EncodedSentence } from './losses.ts';
-import { bestIndices } from './scoring.ts';
-import { SHARES_SEEN } from './shares.ts';
-import type { SynonymSets } from './synonyms.ts';
-import type { Score } from './verb-model.ts';
 
 export async function observe(score: Score, prefixes: readonly EncodedSentence[]): Promise<Observation[]> {
   const scored = await score(prefixes.map(({ ids }) => ids));

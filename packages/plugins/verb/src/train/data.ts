@@ -2,20 +2,30 @@
 
 import { type Corpus, ForewordError, Random, type TrainContext } from '@foreword/core';
 import { type Token, Vocabulary } from '@foreword/text';
-import { readExamples, type VerbExample } from './examples.ts';
-import { earlierGermanVerbs } from './german/examples.ts';
-import { chooseTokens, increment, Lexicon } from './lexicon.ts';
+import { readExamples, type VerbExample } from '../examples/read.ts';
+import { earlierGermanVerbs } from '../german/examples.ts';
+import { type Design, encodeTokens } from '../model/open.ts';
+import { featuresOf } from '../model/regression.ts';
+import { isNetwork, type TrainOptions } from '../settings.ts';
+import { lengthsSeen } from '../shares.ts';
+import { chooseTokens, increment, Lexicon } from '../text/lexicon.ts';
+import type { SynonymSets } from '../text/synonyms.ts';
+import { isPunctuation, type Tokenizer } from '../text/tokens.ts';
 import { type EncodedSentence, paperPrefixes } from './losses.ts';
-import { featuresOf } from './regression.ts';
-import { isNetwork, type TrainOptions } from './settings.ts';
-import { lengthsSeen } from './shares.ts';
-import { isPunctuation, type Tokenizer } from './tokens.ts';
-import { type Design, encodeTokens } from './verb-model.ts';
 
 interface Sentence extends VerbExample {
   /** The tokens before the verb, and the others. */
   preverb: Token[];
   rest: Token[];
+}
+
+/** All that a trainer works from. */
+export interface Job {
+  design: Design;
+  data: TrainingData;
+  /** Five prefixes a sentence. */
+  dev: EncodedSentence[];
+  synonymSets: SynonymSets | undefined;
 }
 
 type Split = 'train' | 'dev';

@@ -1,12 +1,12 @@
 // Fits the regression or the most-frequent-verb floor. It is quick and writes no checkpoints.
 
 import { ForewordError, Random, type TrainContext, type Weights } from '@foreword/core';
+import { regressionScore } from '../model/open.ts';
+import { Regression } from '../model/regression.ts';
+import type { TrainOptions } from '../settings.ts';
+import type { Job } from './data.ts';
 import type { EncodedSentence } from './losses.ts';
-import { Regression } from './regression.ts';
-import type { TrainOptions } from './settings.ts';
-import type { Job } from './train.ts';
 import { observe, validationOf } from './validation.ts';
-import { regressionScore } from './verb-model.ts';
 
 /** Three tables of this many weights fit in memory with ease. */
 const MAX_WEIGHTS = 2 ** 27;

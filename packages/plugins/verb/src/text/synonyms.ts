@@ -1,7 +1,7 @@
 // Reads a list of synonyms, and finds which of a model's verbs stand for each other.
 
 import { type Corpus, ForewordError } from '@foreword/core';
-import { infinitiveOf } from './german/forms.ts';
+import { infinitiveOf } from '../german/forms.ts';
 
 /** For each verb, its own index and those of its synonyms. Sharing a synonym does not make two verbs synonyms. */
 export type SynonymSets = readonly (readonly number[])[];

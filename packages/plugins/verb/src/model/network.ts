@@ -16,7 +16,7 @@ import {
   type Random,
   type Tensor,
 } from '@foreword/core';
-import type { NetworkSettings } from './settings.ts';
+import type { NetworkSettings } from '../settings.ts';
 
 export interface NetworkShape extends NetworkSettings {
   /** Rows of the embedding table. */

@@ -1,7 +1,7 @@
 // Adds up a model's guesses, word by word and sentence by sentence, into the figures that evaluation reports.
 
 import { type Metrics, ModelError } from '@foreword/core';
-import { lengthsSeen, SHARES_SEEN } from './shares.ts';
+import { lengthsSeen, SHARES_SEEN } from '../shares.ts';
 
 /** What a model said after one word. */
 export interface Guess {

@@ -3,13 +3,13 @@
 import { type Gpu, type Model, ModelError, Parameters, type Weights } from '@foreword/core';
 import { baseLanguage, type Token } from '@foreword/text';
 import { z } from 'zod';
+import { architectureOf, isNetwork, type ModelSettings, modelSettings } from '../settings.ts';
+import { Lexicon } from '../text/lexicon.ts';
+import { loadTokenizer, type Tokenizer } from '../text/tokens.ts';
 import { IncrementalScorer } from './incremental.ts';
-import { Lexicon } from './lexicon.ts';
 import { type VerbNetwork, verbNetwork } from './network.ts';
 import { featuresOf, Regression } from './regression.ts';
 import { type Scored, scoreSequences } from './scoring.ts';
-import { architectureOf, isNetwork, type ModelSettings, modelSettings } from './settings.ts';
-import { loadTokenizer, type Tokenizer } from './tokens.ts';
 
 /** All of a model but its weights. */
 export interface Design {

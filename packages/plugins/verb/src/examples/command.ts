@@ -4,10 +4,10 @@
 import { defineCommand, ForewordError, type Predictor } from '@foreword/core';
 import { baseLanguage } from '@foreword/text';
 import { z } from 'zod';
-import { readExamples, type VerbExample } from './examples.ts';
+import { finalGermanVerb } from '../german/examples.ts';
+import { type Label, labelSchema, resolveOptions } from '../settings.ts';
 import { exampleOf, formatExample } from './extracted.ts';
-import { finalGermanVerb } from './german/examples.ts';
-import { type Label, labelSchema, resolveOptions } from './settings.ts';
+import { readExamples, type VerbExample } from './read.ts';
 
 const GERMAN_TAGGER = 'tagger-de';
 const SENTENCES_PER_BATCH = 256;

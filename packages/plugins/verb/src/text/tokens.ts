@@ -1,7 +1,7 @@
 // Cuts text into the tokens that a verb model reads.
 
 import { characters, loadJapaneseTokenizer, splitSentences, type Token } from '@foreword/text';
-import type { ReadingSettings } from './settings.ts';
+import type { ReadingSettings } from '../settings.ts';
 
 export type Tokenizer = (text: string) => Token[];
 

@@ -4,13 +4,13 @@
 import { corpusOption, type EvaluateContext, ForewordError, type Metrics } from '@foreword/core';
 import type { Token } from '@foreword/text';
 import { z } from 'zod';
-import { caseMarkersIn, hasCaseMarkers } from './case-markers.ts';
-import { readExamples } from './examples.ts';
-import type { Label } from './settings.ts';
-import { lengthsSeen } from './shares.ts';
-import { readSynonyms } from './synonyms.ts';
+import { readExamples } from '../examples/read.ts';
+import type { Label } from '../settings.ts';
+import { lengthsSeen } from '../shares.ts';
+import { caseMarkersIn, hasCaseMarkers } from '../text/case-markers.ts';
+import { readSynonyms } from '../text/synonyms.ts';
+import { isPunctuation, loadWords } from '../text/tokens.ts';
 import { type Guess, guessOf, Tally } from './tally.ts';
-import { isPunctuation, loadWords } from './tokens.ts';
 
 export interface VerbScorer {
   /** Most frequent in training first. */

@@ -3,6 +3,8 @@
 
 import { type Corpus, ForewordError } from '@foreword/core';
 import { loadJapaneseTokenizer, splitJapaneseSentences, splitSentences } from '@foreword/text';
+import { finalGermanVerb } from '../german/examples.ts';
+import type { Label } from '../settings.ts';
 import {
   EXTRACTED_FORMAT,
   exampleOf,
@@ -14,9 +16,7 @@ import {
   parseExample,
   type VerbExample,
 } from './extracted.ts';
-import { finalGermanVerb } from './german/examples.ts';
 import { findFinalVerb } from './japanese.ts';
-import type { Label } from './settings.ts';
 import { isTreebankRow, treebankExamples } from './treebank.ts';
 
 export type { VerbExample };

@@ -1,8 +1,8 @@
 // Evaluates a stored model.
 
 import type { EvaluateContext, Metrics } from '@foreword/core';
+import { openVerbModel, storedDesign } from '../model/open.ts';
 import { type EvaluateOptions, evaluateVerbs } from './evaluate.ts';
-import { openVerbModel, storedDesign } from './verb-model.ts';
 
 export async function evaluateVerbModel(context: EvaluateContext<EvaluateOptions>): Promise<Metrics> {
   const { gpu, model } = context;

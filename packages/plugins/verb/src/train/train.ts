@@ -11,9 +11,8 @@ import {
   type Weights,
 } from '@foreword/core';
 import { baseLanguage } from '@foreword/text';
-import { calibrated, fitCalibration } from './calibration.ts';
-import { type EncodedSentence, everyPrefixLoss, NEXT_TOKEN_LAYER, wholeSequenceLoss } from './losses.ts';
-import { verbNetwork } from './network.ts';
+import { verbNetwork } from '../model/network.ts';
+import { type Design, networkScore, openClassifier, storedDesign } from '../model/open.ts';
 import {
   architectureOf,
   type GivenOptions,
@@ -21,22 +20,15 @@ import {
   modelSettings,
   resolveOptions,
   type TrainOptions,
-} from './settings.ts';
-import { SHARES_SEEN } from './shares.ts';
-import { readSynonyms, type SynonymSets } from './synonyms.ts';
-import { loadTokenizer } from './tokens.ts';
-import { trainBaseline } from './train-baseline.ts';
-import { TrainingData } from './training-data.ts';
+} from '../settings.ts';
+import { SHARES_SEEN } from '../shares.ts';
+import { readSynonyms } from '../text/synonyms.ts';
+import { loadTokenizer } from '../text/tokens.ts';
+import { trainBaseline } from './baseline.ts';
+import { calibrated, fitCalibration } from './calibration.ts';
+import { type Job, TrainingData } from './data.ts';
+import { type EncodedSentence, everyPrefixLoss, NEXT_TOKEN_LAYER, wholeSequenceLoss } from './losses.ts';
 import { observe, validationOf } from './validation.ts';
-import { type Design, networkScore, openClassifier, storedDesign } from './verb-model.ts';
-
-export interface Job {
-  design: Design;
-  data: TrainingData;
-  /** Five prefixes a sentence. */
-  dev: EncodedSentence[];
-  synonymSets: SynonymSets | undefined;
-}
 
 /** Every class's probability for every dev prefix is held at once, so a larger dev set is thinned evenly. */
 const MAX_DEV_SENTENCES = 5000;

@@ -13,11 +13,11 @@ import {
   topK,
 } from '@foreword/core';
 import { Vocabulary } from '@foreword/text';
-import type { VerbNetwork } from './network.ts';
-import { packIds } from './scoring.ts';
-import type { TrainOptions } from './settings.ts';
-import { lengthsSeen } from './shares.ts';
-import type { SynonymSets } from './synonyms.ts';
+import type { VerbNetwork } from '../model/network.ts';
+import { packIds } from '../model/scoring.ts';
+import type { TrainOptions } from '../settings.ts';
+import { lengthsSeen } from '../shares.ts';
+import type { SynonymSets } from '../text/synonyms.ts';
 
 export interface EncodedSentence {
   ids: Uint32Array;

@@ -3,7 +3,7 @@
 
 import { ModelError, type Weights } from '@foreword/core';
 import { type Token, Vocabulary } from '@foreword/text';
-import { caseMarkersIn } from './case-markers.ts';
+import { caseMarkersIn } from '../text/case-markers.ts';
 
 /** Token unigrams and bigrams, case marker bigrams and the last case marker; also the last one and two tokens. */
 export function featuresOf(tokens: readonly Token[], language: string): string[] {
