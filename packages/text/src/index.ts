@@ -17,12 +17,13 @@ export { type JapaneseTokenizer, type JapaneseWord, loadJapaneseTokenizer } from
 export {
   baseLanguage,
   closestLanguage,
+  languageFit,
   languagesNamed,
   languageTag,
   withoutUsualScript,
   writesSpaces,
 } from './language.ts';
-export { groupsWith } from './languages/groups.ts';
+export { opusIds } from './languages/opus.ts';
 export {
   closestPair,
   describeLanguages,
@@ -31,17 +32,20 @@ export {
   pairsOf,
   servingPair,
 } from './languages/pairs.ts';
+export { pairChooser } from './languages/varieties.ts';
 export {
   canonicalEncoding,
   type DecodedLine,
   decodeLineGroups,
+  decodeText,
   MAX_LINE_BYTES,
   UnreadableInputError,
 } from './lines/decode.ts';
+export { declaredEncoding, markedEncoding } from './lines/encoding.ts';
 export { type LineSource, parallelLines } from './lines/parallel.ts';
-export { groupsOf, jsonLine, lineSource } from './lines/streams.ts';
+export { blobSource, groupsOf, jsonLine, lineSource, piecesOf } from './lines/streams.ts';
 export { evenlySpaced, languagePair, readTestSet, type TestLine } from './lines/test-set.ts';
-export { isTmx, readTmx, type SentencePair, sentencePairs } from './lines/tmx.ts';
+export { isTmx, readTmx, readTmxUnits, type SentencePair, sentencePairs, type TaggedUnit } from './lines/tmx.ts';
 export { type TmxUnit, writeTmx } from './lines/write-tmx.ts';
 export * from './markup.ts';
 export { bleu, bleuFor, characterBleu, chineseBleu, tokenise13a } from './metrics/bleu.ts';
@@ -65,13 +69,17 @@ export { type BertCasing, bertWords, WordPiece } from './subwords/wordpiece.ts';
 export { treebankWords } from './treebank-words.ts';
 export { findVerbatim, type Verbatim, type VerbatimKind } from './verbatim.ts';
 export { Vocabulary, type VocabularyLimits } from './vocabulary.ts';
-export { type InlineTag, splitAtTags, tagFault, tagKind, withoutTags } from './xliff/tags.ts';
+export { SELECTOR as ICU_SELECTOR } from './xliff/inline.ts';
 export {
-  createXliff,
-  readXliff,
-  type Translation,
-  UnwritableSegmentError,
-  writeXliff,
-  type Xliff,
-  type XliffSegment,
-} from './xliff/xliff.ts';
+  type Code,
+  type InlineTag,
+  splitAtTags,
+  tagFault,
+  tagKind,
+  tagOf,
+  withMarkers,
+  withoutTags,
+} from './xliff/tags.ts';
+export { type Translation, UnwritableSegmentError } from './xliff/targets.ts';
+export type { Suggestion } from './xliff/units.ts';
+export { createXliff, openXliff, readXliff, writeXliff, type Xliff, type XliffSegment } from './xliff/xliff.ts';

@@ -86,7 +86,7 @@ describe('from a file', () => {
     expect(pairs).toEqual(Array(2200).fill([words, 'one']));
   });
 
-  test('another encoding is read when it is named, and otherwise refused with its line', async () => {
+  test('another encoding is read when it is named or declared, and otherwise refused with its line', async () => {
     const wide = Buffer.from(`\ufeff${memory}`, 'utf16le');
     for (const [bytes, encoding] of [
       [`\ufeff${memory}`],
@@ -95,10 +95,14 @@ describe('from a file', () => {
     ]) {
       expect(await read(bytes, encoding)).toEqual([['œuf 上', 'egg']]);
     }
-    await expect(read(wide.subarray(2))).rejects.toThrow(/a\.tmx, line 1: not utf-8.*--encoding/);
+    for (const bytes of [wide, wide.subarray(2)]) expect(await read(bytes)).toEqual([['œuf 上', 'egg']]);
     await expect(read(wide, 'utf-16be')).rejects.toThrow(/line 1: not utf-16be/);
     const western = Buffer.from(memory.replace('œuf 上', '\x9cuf'), 'latin1');
     await expect(read(western)).rejects.toThrow(/line 3: not utf-8/);
+    const declaring = (encoding, bytes) =>
+      Buffer.concat([Buffer.from(`<?xml version="1.0" encoding="${encoding}"?>`), bytes]);
+    expect(await read(declaring('windows-1252', western))).toEqual([['œuf', 'egg']]);
+    expect(await read(declaring('UTF-16', Buffer.from(memory)))).toEqual([['œuf 上', 'egg']]);
     expect(await read(western, 'latin1')).toEqual([['œuf', 'egg']]);
   });
 });

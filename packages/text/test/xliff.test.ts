@@ -15,7 +15,7 @@ const sourcesOf = (xml) => readXliff(xml).segments.map(({ source }) => source);
 describe('reading', () => {
   test.each([
     ['<g id="1">Sel</g> &amp; <x id="2"/>poivre', '<1>Sel</1> & <2/>poivre'],
-    ['<bpt id="1">&lt;b></bpt>Sel<ept id="1">&lt;/b></ept><ph id="2">{<sub>x</sub>}</ph>', '<1>Sel</1><2/>'],
+    ['<bpt id="1">&lt;b></bpt>Sel<ept id="1">&lt;/b></ept><ph id="2">{x}</ph>', '<1>Sel</1><2/>'],
     ['<bx id="1" rid="a"/>Sel<ex id="2" rid="a"/><bx id="3"/>', '<1>Sel</1><2/>'],
     ['<![CDATA[<1>Sel]]><!-- no --><x id="1"/>', '<1>Sel<2/>'],
     ['<x id="1"/>Sel<x id="1"/>', '<1/>Sel<2/>'],
@@ -154,4 +154,159 @@ test('TMX gets the tags as codes, and reads back', async () => {
     },
   };
   expect((await readTmx(file, ['fr', 'en']).next()).value).toEqual(['Sel & eau', 'Salt </seg>']);
+});
+
+describe('what is not for translation', () => {
+  test('a protected stretch is one tag, which cannot be left out', () => {
+    for (const xml of [
+      version1(unit1('Lancez <mrk mtype="protected">Vite <x id="1"/>Fait</mrk>.')),
+      version2(unit2('Lancez <mrk id="m" translate="no">Vite Fait</mrk>.')),
+    ]) {
+      expect(readXliff(xml).segments).toMatchObject([{ source: 'Lancez <1/>.', tags: [{ text: 'Vite Fait' }] }]);
+      expect(() => writeXliff(xml, [done('Run it.')], 'en')).toThrow('<1/> cannot be left out');
+    }
+  });
+
+  test('an annotation holds across segments, and can allow a stretch of a unit that is not', () => {
+    const segments = ['Un <sm id="a" translate="no"/>deux', 'trois', 'quatre<em startRef="a"/> cinq'];
+    const xml = version2(
+      `<unit id="1">${segments.map((source) => `<segment><source>${source}</source></segment>`).join('')}</unit>` +
+        unit2('six <mrk id="m" translate="yes">sept</mrk>').replace('id="u"', 'id="u" translate="no"'),
+    );
+    expect(readXliff(xml).segments).toMatchObject([
+      { source: 'Un <1/><2/>' },
+      { source: '<1/>', locked: true },
+      { source: '<1/><2/> cinq' },
+      { source: '<1/> <2>sept</2>', embedded: true },
+    ]);
+  });
+
+  test('text inside a code is a segment', () => {
+    const image = (alt) => `<ph id="1">&lt;img alt="<sub>${alt}</sub>"></ph>`;
+    const xml = (target) => version1(unit1(`Voir ${image('un chat')}`, target));
+    expect(sourcesOf(xml(''))).toEqual(['Voir <1/>', 'un chat']);
+    const written = writeXliff(xml(''), [done('See <1/>'), done('a cat')], 'en');
+    expect(written).toBe(xml(`<target state="translated">See ${image('a cat')}</target>`));
+    expect(readXliff(written).segments).toMatchObject([done('See <1/>'), done('a cat')]);
+  });
+
+  test('a segment that is only a tag is copied', () => {
+    const marks = (text) => `<mrk mtype="seg" mid="1">${text}</mrk><mrk mtype="seg" mid="2"><x id="1"/></mrk>`;
+    const xml = (target) => version1(unit1('Un.<x id="1"/>', `<seg-source>${marks('Un.')}</seg-source>${target}`));
+    expect(writeXliff(xml(''), [done('One.')], 'en')).toBe(xml(`<target state="translated">${marks('One.')}</target>`));
+  });
+});
+
+describe('a valid 2.x file stays valid', () => {
+  test.each(['ignorable', 'segment'])('the other half of a code, in an untranslated %s, gets a target', (part) => {
+    const xml = (first, state, second) =>
+      version2(
+        `<unit id="u"><${part}><source><sc id="1"/>Un</source>${first}</${part}><segment${state}><source>Deux<ec startRef="1"/></source>${second}</segment></unit>`,
+      );
+    const translations = (target) => [...(part === 'segment' ? [undefined] : []), done(target)];
+    expect(writeXliff(xml('', '', ''), translations('Two<1/>'), 'en')).toBe(
+      xml('<target><sc id="1"/>Un</target>', ' state="translated"', '<target>Two<ec startRef="1"/></target>'),
+    );
+    expect(() => writeXliff(xml('', '', ''), translations('Two'), 'en')).toThrow('cannot be left out');
+  });
+
+  test.each([
+    ['a<2/>', '<2/> must be the next tag after <1/>'],
+    ['<1/><3/><2/>', '<2/> must be the next tag after <1/>'],
+    ['a<1/>', '<2/> cannot be left out'],
+  ])('codes that may not go or move: %s', (target, reason) => {
+    const fixed = (id, order) => `<ph id="${id}" canDelete="no" canCopy="no" canReorder="${order}"/>`;
+    const xml = version2(unit2(`a${fixed(1, 'firstNo')}${fixed(2, 'no')}<ph id="3"/>`));
+    expect(() => writeXliff(xml, [done(target)], 'en')).toThrow(reason);
+  });
+
+  test("a code in one more of a plural's branches gets an id of its own", () => {
+    const xml = version2(unit2('{n, plural, other {<ph id="1"/> jours}}'));
+    expect(writeXliff(xml, [done('{n, plural, few {<1/> dny} other {<1/> dní}}')], 'cs')).toContain(
+      'few {<ph id="1"/> dny} other {<ph id="1-2" copyOf="1"/> dní}',
+    );
+  });
+});
+
+describe('dialects', () => {
+  const machine = (target) => ({ target, confirmed: false, machine: true });
+
+  test('machine translation is marked for review', () => {
+    expect(writeXliff(version1(unit1('Sel')), [machine('Salt')], 'en')).toContain(
+      '<target state="needs-review-translation" state-qualifier="leveraged-mt">',
+    );
+    expect(writeXliff(version2(unit2('Sel')), [machine('Salt')], 'en')).toContain(
+      '<segment state="initial" subState="foreword:machine-translation">',
+    );
+  });
+
+  test('Trados has a status and a lock for each segment, comments and tracked changes', () => {
+    const marks = (...texts) => texts.map((text, i) => `<mrk mtype="seg" mid="${i}">${text}</mrk>`).join(' ');
+    const sources = marks('<mrk mtype="x-sdl-comment" sdl:cid="c">Un.</mrk>', 'Deux.', 'Trois.');
+    const tracked = '<mrk mtype="x-sdl-deleted">Tree</mrk><mrk mtype="x-sdl-added">Three</mrk>.';
+    const xml = (first, ...statuses) =>
+      version1(
+        unit1(
+          '',
+          `<seg-source>${sources}</seg-source><target>${marks(first, 'Two.', tracked)}</target><sdl:seg-defs>${statuses.map((status, i) => `<sdl:seg id='${i}'${status}/>`).join('')}</sdl:seg-defs>`,
+        ),
+      ).replace(
+        '<file',
+        '<doc-info><cmt-defs><cmt-def id="c"><Comments><Comment>Short!</Comment></Comments></cmt-def></cmt-defs></doc-info><file',
+      );
+    const locked = ' locked="true" conf="ApprovedSignOff"';
+    const before = xml('', '', locked, ' conf="Draft" origin="tm" percent="80"');
+    expect(readXliff(before).segments).toMatchObject([
+      { source: 'Un.', notes: ['Short!'], confirmed: false },
+      { locked: true, confirmed: true },
+      { target: 'Three.', needs: 'review' },
+    ]);
+    expect(writeXliff(before, [machine('One.'), done('Too.'), done('Three.')], 'en')).toBe(
+      xml(
+        'One.',
+        ' conf="Draft" origin="mt" origin-system="Foreword"',
+        locked,
+        ' conf="Translated" origin="interactive"',
+      ),
+    );
+  });
+
+  test('memoQ has a status, a lock and comments for each unit', () => {
+    const comments =
+      '<mq:comments><mq:comment deleted="true">Old</mq:comment><mq:comment>New</mq:comment></mq:comments>';
+    const xml = (status, target) =>
+      version1(
+        `<trans-unit mq:status="${status}"><source>Un</source><target>${target}</target>${comments}</trans-unit>` +
+          '<trans-unit mq:status="Proofread" mq:locked="locked"><source>Deux</source><target>Two</target></trans-unit>',
+      );
+    const before = xml('NotStarted', '');
+    expect(readXliff(before).segments).toMatchObject([{ notes: ['New'] }, { locked: true, confirmed: true }]);
+    expect(writeXliff(before, [machine('One'), done('Too')], 'en')).toBe(xml('MachineTranslated', 'One'));
+    expect(writeXliff(before, [done('One')], 'en')).toBe(xml('ManuallyConfirmed', 'One'));
+  });
+
+  test("Angular's lone codes are variables and pairs", () => {
+    const code = (id, text) => `<x id="${id}" equiv-text="${text}"/>`;
+    const source = `${code('A', '&lt;b>')}Salut${code('B', '&lt;/b>')} ${code('C', '{{ nom }}')}${code('D', '&lt;br/>')}`;
+    expect(readXliff(version1(unit1(source))).segments).toMatchObject([
+      { source: '<1>Salut</1> <2/><3/>', tags: [{}, {}, { text: '{{ nom }}' }, { breaks: true }] },
+    ]);
+  });
+
+  test('notes, limits and matches reach the translator', () => {
+    const match = '<alt-trans match-quality="80%" origin="TM"><source>Sels</source><target>Salts</target></alt-trans>';
+    const xml = version1(
+      `<group maxwidth="9" size-unit="char"><note>Buttons</note>${unit1('Sel', `<note>Food</note>${match}`)}</group>`,
+    );
+    expect(readXliff(xml.replace('<body>', '<header><note>Be brief</note></header><body>'))).toMatchObject({
+      notes: ['Be brief'],
+      segments: [
+        {
+          notes: ['Buttons', 'Food'],
+          maxLength: 9,
+          suggestions: [{ source: 'Sels', target: 'Salts', percent: 80, origin: 'TM' }],
+        },
+      ],
+    });
+  });
 });

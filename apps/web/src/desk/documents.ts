@@ -39,7 +39,16 @@ function sentencesOf(text: string, language: string): Segment[] {
   for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
     if (segments.length > MAX_SEGMENTS) break;
     for (const { text: source, start } of splitSentences(line, language)) {
-      segments.push({ id: '', source, start: index + start, target: '', confirmed: false, tags: [], notes: [] });
+      segments.push({
+        id: '',
+        source,
+        start: index + start,
+        target: '',
+        confirmed: false,
+        locked: false,
+        tags: [],
+        notes: [],
+      });
     }
   }
   return segments;
@@ -62,10 +71,21 @@ export function exportDocument(
   if (format === 'xliff') {
     const sources = units.map(({ source }) => source);
     const xml = content.format === 'xliff' ? content.text : createXliff(name, sources, languages[0]);
-    return writeXliff(xml, translations, languages[1]);
+    return writeXliff(xml, content.format === 'xliff' ? asReadNow(content, translations) : translations, languages[1]);
   }
   if (content.format === 'text') return inPlaceOfSources(content.text, units, languages);
   return units.map(({ source, target, tags }) => `${withoutTags(target || source, tags)}\n`).join('');
+}
+
+/** The first release found no embedded segments and knew no locks, and it numbered some tags in another way. */
+function asReadNow({ text, segments }: DocumentContent, translations: readonly Translation[]) {
+  const changes = segments.map(({ target, confirmed, tags }, i) => {
+    const own = translations[i];
+    return own && (own.target !== target || own.confirmed !== confirmed) ? { ...own, tags } : undefined;
+  });
+  if (segments[0]?.locked !== undefined) return changes;
+  const next = changes.values();
+  return readXliff(text).segments.map(({ embedded }) => (embedded ? undefined : next.next().value));
 }
 
 /** Keeps the text's lines and spacing, but for the space between sentences, which only some languages have. */

@@ -1,6 +1,6 @@
 // The worker that reads and writes files and searches translation memories.
 
-import { baseLanguage, lineSource, readTmx, type SentencePair, type Translation } from '@foreword/text';
+import { lineSource, readTmx, type SentencePair, type Translation } from '@foreword/text';
 import { type DocumentCard, type DocumentContent, database, editsOf, newId } from '../database.ts';
 import { type Job, serve } from '../jobs.ts';
 import { type LanguagePair, pairKey } from '../languages.ts';
@@ -73,7 +73,7 @@ const tasks = {
     const text = await readText(file, MAX_MEMORY_MEGABYTES, encoding);
     const lines = lineSource(file.name, [text]);
     const units: SentencePair[] = [];
-    for await (const unit of readTmx(lines, [baseLanguage(languages[0]), baseLanguage(languages[1])])) {
+    for await (const unit of readTmx(lines, languages)) {
       if (unit[0] && unit[1]) units.push(unit);
     }
     const card = { id: newId(), name: file.name, languages, unitCount: units.length };

@@ -34,7 +34,7 @@ function Departure({ match, source }: { match: Match; source: string }) {
 }
 
 export function ActiveSegment({ work, index, model }: { work: Work; index: number; model: ModelUse | undefined }) {
-  const { source, tags, notes } = work.content.segments[index]!;
+  const { source, tags, notes, locked } = work.content.segments[index]!;
   const { target, doubts } = work.edits[index]!.value;
   const [sourceLanguage, targetLanguage] = work.card.languages;
   const { field, suggester, options, shown, take, insert, replaceAll, onKeyDown } = useAssistance(work, index, model);
@@ -62,6 +62,7 @@ export function ActiveSegment({ work, index, model }: { work: Work; index: numbe
         </div>
         <textarea
           rows={1}
+          readOnly={locked}
           aria-label={`Translation of segment ${index + 1}`}
           aria-describedby={`source-${index} field-help`}
           autocomplete="off"

@@ -1,6 +1,6 @@
 // The choice of model for a language pair, with that pair's OPUS-MT model one click away.
 
-import { servingPair } from '@foreword/text';
+import { opusIds, servingPair } from '@foreword/text';
 import { useSignal } from '@preact/signals';
 import { starterNames } from 'foreword/embed';
 import { useEffect } from 'preact/hooks';
@@ -11,7 +11,6 @@ import { ActionStatus, useAction } from '../ui/action.tsx';
 import { formatBytes } from '../ui/format.ts';
 import { stored } from '../ui/stored.ts';
 import { engine } from '../workers.ts';
-import { opusIds } from './opus.ts';
 
 const NO_MODEL = 'none';
 const choices = stored<Record<string, string>>('translate.models', {});

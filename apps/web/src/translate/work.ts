@@ -54,6 +54,7 @@ export class Work {
   }
 
   set(index: number, edit: Edit): void {
+    if (this.content.segments[index]!.locked) return;
     this.#apply(index, edit);
     this.#otherTabs.postMessage([index, edit]);
     void this.#save(index);
@@ -83,7 +84,9 @@ export class Work {
     const index = this.active.peek();
     const edit = this.edits[index]!.peek();
     if (edit.target.trim() !== '') this.set(index, { ...edit, confirmed: true, doubts: [] });
-    const toDo = this.listed.peek().filter((i) => !this.edits[i]!.peek().confirmed);
+    const toDo = this.listed
+      .peek()
+      .filter((i) => !this.edits[i]!.peek().confirmed && !this.content.segments[i]!.locked);
     this.go(toDo.find((i) => i > index) ?? toDo[0]);
   }
 

@@ -1,6 +1,8 @@
 // Turns a stream of bytes into lines of text, in constant memory. Only LF and CRLF end a line, so
 // that parallel files stay aligned. Characters are kept as written: normalising is a tokeniser's job.
 
+import { declaredEncoding, markedEncoding } from './encoding.ts';
+
 /** Input that cannot be read as lines of text. The message names the source and the cure. */
 export class UnreadableInputError extends Error {
   override name = 'UnreadableInputError';
@@ -44,37 +46,40 @@ export async function* decodeLineGroups(
 }
 
 /**
- * Yields the text as it arrives, line ends included, for a format whose lines may have any length.
- * The first byte that cannot be decoded is an error.
+ * Yields the text as it arrives, line ends included, for a format whose lines may have any length. With no `encoding`,
+ * it is read as its start declares. The first byte that cannot be decoded is an error.
  */
 export async function* decodeText(
-  chunks: AsyncIterable<Uint8Array>,
-  { name, encoding = 'utf-8' }: DecodeOptions,
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  { name, encoding }: DecodeOptions,
 ): AsyncGenerator<string> {
-  const canonical = canonicalEncoding(encoding);
-  const decoder = new TextDecoder(canonical, { fatal: true });
-  const toLineEnd = canonical === 'utf-16le' ? 2 : 1;
+  let decoder: TextDecoder | undefined;
   let number = 1;
-  const decode = (bytes?: Uint8Array) => {
+  function decode(bytes?: Uint8Array): string {
+    const head = bytes ?? new Uint8Array();
+    const label = decoder ? '' : (encoding ?? markedEncoding(head) ?? declaredEncoding(head, name) ?? 'utf-8');
+    decoder ??= new TextDecoder(canonicalEncoding(label), { fatal: true });
     let text: string | undefined;
     try {
       text = decoder.decode(bytes, { stream: bytes !== undefined });
     } catch {}
-    if (text === undefined || isMisread(text)) throw notText(name, number, canonical, text);
-    if (text.includes('\n')) number++;
-    return text;
-  };
-  for await (const chunk of chunks) {
-    let text = '';
-    // A line at a time, so that an error can name its line.
-    for (let start = 0, end = 0; start < chunk.length; start = end) {
-      const found = chunk.indexOf(LINE_FEED, start);
-      end = found < 0 ? chunk.length : found + toLineEnd;
-      text += decode(chunk.subarray(start, end));
+    if (text !== undefined && !isMisread(text)) {
+      number += lineFeedsIn(text);
+      return text;
     }
-    yield text;
+    // The chunk may start with the rest of a character, which is no fault.
+    const loose = (text ?? new TextDecoder(decoder.encoding).decode(bytes)).replace(/^\ufffd+/, '');
+    const sound = loose.slice(0, Math.max(0, loose.search(/[\0\ufffd\ufffe]/)));
+    throw notText(name, number + lineFeedsIn(sound), decoder.encoding, text);
   }
+  for await (const chunk of chunks) yield decode(chunk);
   yield decode();
+}
+
+function lineFeedsIn(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
 }
 
 /** The standard name for an encoding's label. Throws if there is no such encoding. */

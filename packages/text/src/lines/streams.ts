@@ -1,6 +1,9 @@
 // Small pieces for streams of lines.
 
+import { decodeLineGroups, decodeText } from './decode.ts';
 import type { LineSource } from './parallel.ts';
+
+const CHUNK_BYTES = 2 ** 20;
 
 /** Lines in memory, as a corpus. */
 export function lineSource(name: string, lines: readonly string[]): LineSource {
@@ -10,6 +13,33 @@ export function lineSource(name: string, lines: readonly string[]): LineSource {
       yield* lines;
     },
   };
+}
+
+/** A file that a page was given, as a corpus. */
+export function blobSource(name: string, blob: Blob, encoding?: string): LineSource {
+  async function* chunks() {
+    for (let start = 0; start < blob.size; start += CHUNK_BYTES) {
+      yield new Uint8Array(await blob.slice(start, start + CHUNK_BYTES).arrayBuffer());
+    }
+  }
+  return {
+    name,
+    pieces: () => decodeText(chunks(), { name, encoding }),
+    async *[Symbol.asyncIterator]() {
+      for await (const group of decodeLineGroups(chunks(), { name, encoding })) {
+        for (const line of group) {
+          if (typeof line !== 'string') throw line;
+          yield line;
+        }
+      }
+    },
+  };
+}
+
+/** The text with its line ends, in pieces of any length. */
+export async function* piecesOf(source: LineSource): AsyncGenerator<string> {
+  if (source.pieces) yield* source.pieces();
+  else for await (const line of source) yield `${line}\n`;
 }
 
 /** The last group may be smaller, and none is empty. */

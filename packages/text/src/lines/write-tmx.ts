@@ -1,7 +1,7 @@
 // Writes a TMX 1.4 translation memory.
 
 import { type InlineTag, splitAtTags, tagFault, tagKind, withoutTags } from '../xliff/tags.ts';
-import { escapeText, NOT_XML, openingTag } from '../xliff/xml.ts';
+import { escapeText, NOT_XML, openingTag } from '../xml.ts';
 
 export interface TmxUnit {
   source: string;
@@ -34,7 +34,8 @@ export function writeTmx(units: Iterable<TmxUnit>, languages: readonly [source: 
 }
 
 function toSeg(text: string, tags: readonly InlineTag[]): string {
-  if (tagFault(text, tags)) return escapeText(withoutTags(text, tags));
+  const bare = tags.map(({ marker, xml, nests }) => ({ marker, xml, nests }));
+  if (tagFault(text, bare)) return escapeText(withoutTags(text, tags));
   return splitAtTags(text, tags)
     .map((part) => {
       if (typeof part === 'string') return escapeText(part);

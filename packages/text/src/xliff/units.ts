@@ -1,125 +1,100 @@
-// Finds what there is to translate in XLIFF 1.x and 2.x, and knows where each version keeps a translation.
+// What the units of XLIFF 1.x and 2.x have in common, and how they are found.
 
-import {
-  applySplices,
-  childElements,
-  openingTag,
-  type Splice,
-  setAttributes,
-  setContent,
-  textOf,
-  type XmlElement,
-} from './xml.ts';
+import { childElement, childElements, openingTag, type Splice, textOf, type XmlElement } from '../xml.ts';
+import { wordsOf } from './inline.ts';
+
+export interface Status {
+  confirmed: boolean;
+  /** It may be read, but not changed. */
+  locked: boolean;
+  /** What the file says that the translation still needs, if it says so. */
+  needs?: 'translation' | 'review';
+}
+
+/** A translation that the file offers, such as a match from a memory. */
+export interface Suggestion {
+  source: string;
+  target: string;
+  percent?: number;
+  origin?: string;
+}
 
 /** The elements whose content is one segment and its translation. */
 export interface Slot {
   source: XmlElement;
   target: XmlElement | undefined;
+  status: Status;
+  notes: string[];
+  suggestions: Suggestion[];
+  /** It lies between segments. */
+  isIgnorable?: boolean;
 }
 
-/** Slots that share one `<target>` and one state. */
+export type Progress = 'confirmed' | 'draft' | 'machine' | 'empty';
+
+/** `content` is XML, and is left out where only the status changes. A copy of the source has no `progress`. */
+export interface Change {
+  content?: string;
+  progress?: Progress;
+}
+
 export interface Unit {
   id: string;
-  notes: string[];
-  confirmed: boolean;
+  translate: boolean;
+  maxLength: number | undefined;
+  /** The original codes, by id. */
+  data?: ReadonlyMap<string, string>;
   slots: Slot[];
-  /** `contents` has XML for each slot that has changed. */
-  write(contents: readonly (string | undefined)[], confirmed: boolean): Splice[];
+  /** There is a change for each slot that has one. `isConfirmed` says that all its segments now are. */
+  write(changes: readonly (Change | undefined)[], isConfirmed: boolean): Splice[];
+}
+
+/** What a unit has from the elements around it and from its own. */
+export interface Inherited {
+  translate: boolean;
+  notes: string[];
+  /** Of its groups and its own, the innermost winning. */
+  limit: XmlElement['attributes'];
 }
 
 const CONTAINERS = new Set(['file', 'body', 'group', 'bin-unit']);
-const CONFIRMED_STATES = new Set(['translated', 'reviewed', 'final', 'signed-off']);
 
-/** Leaves out what is marked `translate="no"`, on itself or by inheritance. */
-export function findUnits(xml: string, parent: XmlElement, translate = true): Unit[] {
+export function findUnits(parent: XmlElement, around: Inherited): [XmlElement, Inherited][] {
   return childElements(parent).flatMap((element) => {
-    const wanted = element.attributes.translate ? element.attributes.translate !== 'no' : translate;
-    if (CONTAINERS.has(element.localName)) return findUnits(xml, element, wanted);
-    if (wanted && element.localName === 'trans-unit') return transUnit(xml, element);
-    if (wanted && element.localName === 'unit') return segmentsOfUnit(xml, element);
-    return [];
-  });
-}
-
-function segmentsOfUnit(xml: string, unit: XmlElement): Unit[] {
-  const notes = childElements(unit, 'notes').flatMap(notesOf);
-  return childElements(unit, 'segment').flatMap((segment): Unit | [] => {
-    const [source] = childElements(segment, 'source');
-    const [target] = childElements(segment, 'target');
-    if (!source) return [];
-    return {
-      id: unit.attributes.id ?? '',
-      notes,
-      confirmed: CONFIRMED_STATES.has(segment.attributes.state ?? ''),
-      slots: [{ source, target }],
-      write: ([content = ''], confirmed) => [
-        ...setAttributes(segment, { state: confirmed ? 'translated' : 'initial', subState: undefined }),
-        target ? setContent(target, content) : addTarget(xml, source, content),
-      ],
+    const { localName, attributes } = element;
+    const isUnit = localName === 'trans-unit' || localName === 'unit';
+    if (!isUnit && !CONTAINERS.has(localName)) return [];
+    const own = {
+      translate: attributes.translate ? attributes.translate !== 'no' : around.translate,
+      notes: localName === 'file' ? [] : [...around.notes, ...notesOf(element)],
+      limit: attributes.maxwidth || attributes['size-unit'] ? { ...around.limit, ...attributes } : around.limit,
     };
+    return isUnit ? [[element, own]] : findUnits(element, own);
   });
 }
 
-function transUnit(xml: string, unit: XmlElement): Unit | [] {
-  const [source] = childElements(unit, 'source');
-  const [segmented] = childElements(unit, 'seg-source');
-  const [target] = childElements(unit, 'target');
-  if (!source) return [];
-  const sourceMarks = segmentMarks(segmented);
-  const targetMarks = segmentMarks(target);
-  // A translation that ignores the segments can only be edited whole.
-  const isWhole = sourceMarks.length === 0 || (target && targetMarks.length === 0 && textOf(target).trim() !== '');
-  const slots: Slot[] = isWhole
-    ? [{ source, target }]
-    : sourceMarks.map((mark) => ({
-        source: mark,
-        target: targetMarks.find(({ attributes }) => attributes.mid === mark.attributes.mid),
-      }));
-  const inner = (element?: XmlElement) => (element ? xml.slice(element.contentStart, element.contentEnd) : '');
-
-  function targetContent(contents: readonly (string | undefined)[]): string {
-    if (isWhole) return contents[0]!;
-    // What lies between segments comes from the target if that has them all, and else from the source.
-    const hasAll =
-      slots.every((slot) => slot.target) && new Set(slots.map((slot) => slot.target)).size === slots.length;
-    const frame = hasAll ? target! : segmented!;
-    const splices = slots.flatMap((slot, i) => {
-      if (!hasAll) return setContent(slot.source, contents[i] ?? inner(slot.target));
-      return contents[i] === undefined ? [] : setContent(slot.target!, contents[i]);
-    });
-    return applySplices(xml, splices, frame.contentStart, frame.contentEnd);
-  }
-
-  const isApproved = unit.attributes.approved === 'yes';
-  return {
-    id: unit.attributes.resname ?? unit.attributes.id ?? '',
-    notes: notesOf(unit),
-    confirmed: isApproved || CONFIRMED_STATES.has(target?.attributes.state ?? ''),
-    slots,
-    write(contents, confirmed) {
-      const content = targetContent(contents);
-      const unconfirmed = content === '' ? 'needs-translation' : 'needs-review-translation';
-      const state = { state: confirmed ? 'translated' : unconfirmed, 'state-qualifier': undefined };
-      return [
-        ...(isApproved ? setAttributes(unit, { approved: 'no' }) : []),
-        target ? setContent(target, content, state) : addTarget(xml, segmented ?? source, content, state),
-      ];
-    },
-  };
+export function notesOf(element: XmlElement): string[] {
+  const holder = childElement(element, 'notes') ?? childElement(element, 'header') ?? element;
+  return childElements(holder, 'note').map((note) => textOf(note).trim());
 }
 
-function notesOf(element: XmlElement): string[] {
-  return childElements(element, 'note').map((note) => textOf(note).trim());
-}
-
-function segmentMarks(element: XmlElement | undefined): XmlElement[] {
-  return (element ? childElements(element) : []).flatMap((child) =>
-    child.localName === 'mrk' && child.attributes.mtype === 'seg' ? child : segmentMarks(child),
-  );
+/** An `<alt-trans>`, or a match of XLIFF 2. */
+export function suggestionOf(element: XmlElement, ownSource: XmlElement): Suggestion | [] {
+  const target = childElement(element, 'target');
+  if (!target || wordsOf(target).trim() === '') return [];
+  const { origin, similarity, matchQuality, 'match-quality': quality } = element.attributes;
+  const percent = Number.parseFloat(quality ?? similarity ?? matchQuality ?? '');
+  const source = wordsOf(childElement(element, 'source') ?? ownSource);
+  return { source, target: wordsOf(target), ...(percent >= 0 && { percent }), ...(origin && { origin }) };
 }
 
 /** Puts a `<target>` after `source`, with the same indentation, prefix and treatment of space. */
-function addTarget(xml: string, source: XmlElement, content: string, own: XmlElement['attributes'] = {}): Splice {
+export function addTarget(
+  xml: string,
+  source: XmlElement,
+  content: string,
+  own: XmlElement['attributes'] = {},
+): Splice {
   const name = source.name.replace(/[^:]*$/, 'target');
   const inherited = Object.entries(source.attributes).filter(([key]) => /^(xml:space$|xmlns)/.test(key));
   const indentation = /(\r?\n[ \t]*)?$/.exec(xml.slice(Math.max(0, source.start - 200), source.start))![0];

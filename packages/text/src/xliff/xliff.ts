@@ -2,117 +2,148 @@
 
 import { baseLanguage } from '../language.ts';
 import { UnreadableInputError } from '../lines/decode.ts';
-import { readInline } from './inline.ts';
-import { type InlineTag, splitAtTags, tagFault, withoutTags } from './tags.ts';
-import { findUnits } from './units.ts';
-import { applySplices, childElements, escapeText, NOT_XML, openingTag, parseXml, setAttributes } from './xml.ts';
+import {
+  applySplices,
+  childElements,
+  declaringUtf8,
+  escapeText,
+  NOT_XML,
+  openingTag,
+  parseXml,
+  setAttributes,
+} from '../xml.ts';
+import { readInline, type Scope } from './inline.ts';
+import type { InlineTag } from './tags.ts';
+import { changeOf, copyOf, type Flow, type Translation } from './targets.ts';
+import { findUnits, notesOf, type Slot, type Status, type Suggestion, type Unit } from './units.ts';
+import { commentsIn, tradosComments } from './vendors.ts';
+import { transUnit } from './version1.ts';
+import { unitOfVersion2 } from './version2.ts';
 
-export interface Translation {
-  /** With markers for the segment's tags. */
-  target: string;
-  confirmed: boolean;
-}
-
-export interface XliffSegment extends Translation {
+export interface XliffSegment extends Status {
   /** Its unit's name, which a unit's segments share. */
   id: string;
   source: string;
+  target: string;
   tags: InlineTag[];
+  /** Those of its groups, its own, and reviewers' comments. */
   notes: string[];
+  /** The most characters that its unit's translation may have. */
+  maxLength?: number;
+  suggestions?: Suggestion[];
+  /** It lies inside a code, or inside a unit that is otherwise not for translation. */
+  embedded?: boolean;
 }
 
 export interface Xliff {
   version: string;
   sourceLanguage: string | undefined;
   targetLanguage: string | undefined;
-  /** Those that have text to translate, in the file's order. */
+  /** Those about a whole file. */
+  notes: string[];
+  /** Those that have text, in the file's order. */
   segments: XliffSegment[];
 }
 
-/** A translation that the format cannot hold. */
-export class UnwritableSegmentError extends Error {
-  override name = 'UnwritableSegmentError';
-  readonly index: number;
+function readUnit(unit: Unit, file: Pick<Scope, 'xml' | 'isVersion2'>, segments: XliffSegment[]): Flow[] {
+  const { id, translate, maxLength, data } = unit;
+  const scope: Scope = { ...file, translate, data, annotations: [[], []] };
 
-  constructor(index: number, reason: string) {
-    super(`Segment ${index + 1} cannot be written: ${reason}.`);
-    this.index = index;
+  function read(slot: Slot, isInCode: boolean): Flow {
+    const inline = readInline(scope, slot.source, slot.target);
+    const { source, tags, text } = inline;
+    const embedded = isInCode || !translate;
+    // A code that was only copied holds no translation yet.
+    const target = isInCode && inline.target === source && !slot.status.confirmed ? '' : inline.target;
+    const isSegment = !slot.isIgnorable && (text === 'free' || (text === 'kept' && !embedded));
+    const index = isSegment ? segments.length : undefined;
+    if (isSegment) {
+      const { confirmed, locked, needs } = slot.status;
+      const segment: XliffSegment = {
+        id,
+        source,
+        target,
+        tags,
+        notes: slot.notes,
+        confirmed,
+        locked: locked || text === 'kept',
+      };
+      if (needs) segment.needs = needs;
+      if (maxLength && !isInCode) segment.maxLength = maxLength;
+      if (slot.suggestions.length > 0) segment.suggestions = slot.suggestions;
+      if (embedded) segment.embedded = true;
+      segments.push(segment);
+    }
+    const inner = inline.subflows.map((sub) => ({ ...sub, flow: read({ ...slot, ...sub, suggestions: [] }, true) }));
+    return { slot, inline: target === inline.target ? inline : { ...inline, target }, index, inner };
   }
+  return unit.slots.map((slot) => read(slot, false));
 }
 
-function open(xml: string, name: string) {
+/** Reads the file once, for any number of writes. These leave the encoding that it declares as it is. */
+export function openXliff(xml: string, name: string) {
   const root = parseXml(xml, name);
   const version = root.attributes.version ?? '1.2';
   if (root.localName !== 'xliff')
     throw new UnreadableInputError(`${name} is not XLIFF: it starts with <${root.name}>.`);
   if (!/^[12]\./.test(version)) throw new UnreadableInputError(`${name} is XLIFF ${version}; 1.x and 2.x can be read.`);
-  const isVersion2 = version.startsWith('2');
-  const holders = isVersion2 ? [root] : childElements(root, 'file');
-  const keys = isVersion2 ? ['srcLang', 'trgLang'] : ['source-language', 'target-language'];
+  const file = { xml, isVersion2: version.startsWith('2') };
+  const holders = file.isVersion2 ? [root] : childElements(root, 'file');
+  const keys = file.isVersion2 ? ['srcLang', 'trgLang'] : ['source-language', 'target-language'];
   const [sourceLanguage, targetLanguage] = keys.map((key) => {
     const stated = holders.flatMap(({ attributes }) => attributes[key] || []);
     if (new Set(stated.map(baseLanguage)).size <= 1) return stated[0];
     throw new UnreadableInputError(`${name} has more than one ${key}: ${[...new Set(stated)].join(', ')}. Split it.`);
   });
 
-  let count = 0;
-  const units = findUnits(xml, root).map((unit) => {
-    const slots = unit.slots.map(({ source, target }) => {
-      const inline = readInline(xml, source, target);
-      if (withoutTags(inline.source, inline.tags).trim() === '') return undefined;
-      const confirmed = unit.confirmed && inline.target !== '';
-      return { index: count++, segment: { id: unit.id, notes: unit.notes, confirmed, ...inline } };
+  const comments = tradosComments(root);
+  const notes = childElements(root, 'file').flatMap((own) => [
+    ...notesOf(own),
+    ...commentsIn(childElements(own, 'header')[0], comments),
+  ]);
+  const segments: XliffSegment[] = [];
+  const units = findUnits(root, { translate: true, notes: [], limit: {} })
+    .flatMap(([unit, inherited]) =>
+      unit.localName === 'unit' ? unitOfVersion2(xml, unit, inherited) : transUnit(xml, unit, inherited, comments),
+    )
+    .map((unit) => ({ unit, flows: readUnit(unit, file, segments) }));
+
+  function write(translations: readonly (Translation | undefined)[], language: string | undefined): string {
+    const changes = units.map(({ flows }) => flows.map((flow) => changeOf(file, flow, translations)));
+    if (!changes.some((own) => own.some(Boolean))) return xml;
+    const isConfirmed = ({ index = -1, inline, inner }: Flow): boolean =>
+      (inline.text !== 'free' || ((translations[index] ?? segments[index])?.confirmed ?? true)) &&
+      inner.every(({ flow }) => isConfirmed(flow));
+    const splices = units.flatMap(({ unit, flows }, i) => {
+      const isChanged = changes[i]!.some(Boolean);
+      // Tools take a missing target to mean the source, but an empty one to mean nothing.
+      const needsCopy = ({ target, isIgnorable }: Slot) => !isIgnorable && (isChanged || (unit.translate && target));
+      const own = flows.map(
+        (flow, j) => changes[i]![j] ?? (needsCopy(unit.slots[j]!) ? copyOf(file, flow) : undefined),
+      );
+      return own.some(Boolean) ? unit.write(own, flows.every(isConfirmed)) : [];
     });
-    return { write: unit.write, slots };
-  });
-  return { version, isVersion2, holders, targetKey: keys[1]!, sourceLanguage, targetLanguage, units };
+    const unnamed = holders.filter(({ attributes }) => !attributes[keys[1]!]);
+    const languages = unnamed.flatMap((holder) =>
+      setAttributes(xml, holder, { [keys[1]!]: targetLanguage ?? language }),
+    );
+    return applySplices(xml, [...splices, ...languages]);
+  }
+  return { version, sourceLanguage, targetLanguage, notes, segments, write };
 }
 
 /** `name` is the file's, for messages. */
 export function readXliff(xml: string, name = 'The file'): Xliff {
-  const { version, sourceLanguage, targetLanguage, units } = open(xml, name);
-  const segments = units.flatMap(({ slots }) => slots.flatMap((slot) => slot?.segment ?? []));
-  return { version, sourceLanguage, targetLanguage, segments };
+  const { write: _, ...xliff } = openXliff(xml, name);
+  return xliff;
 }
 
 /**
- * `translations` go by the indices of `readXliff(xml).segments`, and may have holes. `targetLanguage` is written where
- * the file names none. The result declares UTF-8, and has to be saved so.
+ * `translations` go by the indices of `readXliff(xml).segments`, and may have holes. A locked segment never changes.
+ * `targetLanguage` is written where the file names none. The result declares UTF-8, and has to be saved so.
  */
 export function writeXliff(xml: string, translations: readonly (Translation | undefined)[], targetLanguage: string) {
-  const { isVersion2, holders, targetKey, units } = open(xml, 'The file');
-  const splices = units.flatMap(({ write, slots }) => {
-    const contents = slots.map((slot) => {
-      const given = slot && translations[slot.index];
-      if (!given || (given.target === slot.segment.target && given.confirmed === slot.segment.confirmed))
-        return undefined;
-      return contentOf(given.target, slot.segment.tags, slot.index, isVersion2);
-    });
-    if (contents.every((content) => content === undefined)) return [];
-    return write(
-      contents,
-      slots.every((slot) => !slot || (translations[slot.index] ?? slot.segment).confirmed),
-    );
-  });
-  const unnamed = splices.length > 0 ? holders.filter(({ attributes }) => !attributes[targetKey]) : [];
-  const languages = unnamed.flatMap((holder) => setAttributes(holder, { [targetKey]: targetLanguage }));
-  return applySplices(xml, [...splices, ...languages]).replace(
-    /^(\ufeff?<\?xml\s[^>]*?encoding\s*=\s*["'])(?!utf-8["'])[^"']*/i,
-    '$1UTF-8',
-  );
-}
-
-function contentOf(target: string, tags: readonly InlineTag[], index: number, isVersion2: boolean): string {
-  const fault = tagFault(target, tags);
-  if (fault) throw new UnwritableSegmentError(index, fault);
-  function asCodePoint(character: string): string {
-    const hex = character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-    if (isVersion2) return `<cp hex="${hex}"/>`;
-    throw new UnwritableSegmentError(index, `XLIFF 1.2 cannot hold the character U+${hex}`);
-  }
-  return splitAtTags(target, tags)
-    .map((part) => (typeof part === 'string' ? escapeText(part).replace(NOT_XML, asCodePoint) : part.xml))
-    .join('');
+  return declaringUtf8(openXliff(xml, 'The file').write(translations, targetLanguage));
 }
 
 /** XLIFF 1.2 with a unit for each of `sources`, none of them blank. Characters that XML forbids become U+FFFD. */

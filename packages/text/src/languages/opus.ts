@@ -1,7 +1,8 @@
 // Where on the hub a language pair's OPUS-MT model may be.
 
-import { baseLanguage, groupsWith, languageTag } from '@foreword/text';
-import type { LanguagePair } from '../languages.ts';
+import { baseLanguage, languageTag } from '../language.ts';
+import { groupsWith } from './groups.ts';
+import type { LanguagePair } from './pairs.ts';
 
 /** The wider a group, the worse its model is at each language. */
 const GROUPS_TRIED = 3;

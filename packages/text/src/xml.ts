@@ -1,7 +1,7 @@
 // XML as a tree that knows where each element lies, so that a writer can change a few places and keep all else.
 
 import { SaxesParser } from 'saxes';
-import { UnreadableInputError } from '../lines/decode.ts';
+import { UnreadableInputError } from './lines/decode.ts';
 
 export interface XmlElement {
   /** With its prefix, if it has one. */
@@ -23,6 +23,7 @@ export interface Splice {
   text: string;
 }
 
+const ATTRIBUTE = /\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')/g;
 export const MAX_DEPTH = 200;
 /** What XML 1.0 cannot hold, even as a character reference. */
 export const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
@@ -47,7 +48,7 @@ export function parseXml(xml: string, name: string): XmlElement {
     if (open.length === MAX_DEPTH) parser.fail(`elements lie more than ${MAX_DEPTH} deep.`);
     const { position } = parser;
     const offsets = { start: tagStart(), contentStart: position, contentEnd: position, end: position };
-    const element = { name, localName: name.replace(/^.*:/, ''), attributes, children: [], ...offsets };
+    const element = { name, localName: name.slice(name.indexOf(':') + 1), attributes, children: [], ...offsets };
     open.at(-1)?.children.push(element);
     open.push(element);
     root ??= element;
@@ -70,6 +71,17 @@ export function childElements({ children }: XmlElement, localName?: string): Xml
   );
 }
 
+export function childElement({ children }: XmlElement, localName: string): XmlElement | undefined {
+  return children.find((child): child is XmlElement => typeof child !== 'string' && child.localName === localName);
+}
+
+/** In the file's order. Those inside another that has one of the names are left out. */
+export function descendants(parent: XmlElement | undefined, ...localNames: string[]): XmlElement[] {
+  return (parent ? childElements(parent) : []).flatMap((child) =>
+    localNames.includes(child.localName) ? child : descendants(child, ...localNames),
+  );
+}
+
 export function textOf(node: XmlElement | string): string {
   return typeof node === 'string' ? node : node.children.map(textOf).join('');
 }
@@ -84,16 +96,41 @@ export function openingTag(name: string, attributes: XmlElement['attributes'], e
   return `<${name}${pairs.join('')}${ending}`;
 }
 
-export function setAttributes(element: XmlElement, changes: XmlElement['attributes']): Splice[] {
-  const { name, attributes, start, contentStart } = element;
-  if (Object.entries(changes).every(([key, value]) => attributes[key] === value)) return [];
-  const text = openingTag(name, { ...attributes, ...changes }, isSelfClosing(element) ? '/>' : '>');
-  return [{ start, end: contentStart, text }];
+/** An opening tag in which all but the changed attributes keep their spelling. `undefined` takes one out. */
+export function withAttributes(tag: string, changes: XmlElement['attributes']): string {
+  const left = new Map(Object.entries(changes));
+  const spelt = (key: string, value?: string) => (value === undefined ? '' : ` ${key}="${escapeAttribute(value)}"`);
+  let end = tag.search(/\s|\/?>/);
+  const kept = tag.slice(0, end);
+  const attributes = Array.from(tag.matchAll(ATTRIBUTE), ({ 0: whole, 1: key = '', index }) => {
+    end = index + whole.length;
+    return left.delete(key) ? spelt(key, changes[key]).replace(' ', /^\s+/.exec(whole)![0]) : whole;
+  });
+  return [kept, ...attributes, ...Array.from(left, (pair) => spelt(...pair)), tag.slice(end)].join('');
 }
 
-export function setContent(element: XmlElement, content: string, changes: XmlElement['attributes'] = {}): Splice {
-  const { name, attributes, start, end } = element;
-  return { start, end, text: `${openingTag(name, { ...attributes, ...changes })}${content}</${name}>` };
+export function setAttributes(xml: string, element: XmlElement, changes: XmlElement['attributes']): Splice[] {
+  const { attributes, start, contentStart: end } = element;
+  const differing = Object.entries(changes).filter(([key, value]) => attributes[key] !== value);
+  if (differing.length === 0) return [];
+  return [{ start, end, text: withAttributes(xml.slice(start, end), Object.fromEntries(differing)) }];
+}
+
+export function setContent(
+  xml: string,
+  { name, start, contentStart, end }: XmlElement,
+  content: string,
+  changes: XmlElement['attributes'] = {},
+): Splice {
+  const tag = withAttributes(xml.slice(start, contentStart), changes).replace(/\s*\/>$/, '>');
+  return { start, end, text: `${tag}${content}</${name}>` };
+}
+
+export const innerXml = (xml: string, { contentStart, contentEnd }: XmlElement) => xml.slice(contentStart, contentEnd);
+
+/** For XML that is about to be saved as UTF-8. */
+export function declaringUtf8(xml: string): string {
+  return xml.replace(/^(\ufeff?<\?xml\s[^>]*?encoding\s*=\s*["'])(?!utf-8["'])[^"']*/i, '$1UTF-8');
 }
 
 /** The stretch from `start` to `end`, with splices that lie within it and do not overlap. */
