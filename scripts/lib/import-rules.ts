@@ -17,6 +17,7 @@ const LAYERS = [
   'packages/kernels',
   'packages/core',
   'packages/translation',
+  'packages/documents',
   'packages/plugins/',
   'packages/foreword',
   'apps/web',

@@ -1,0 +1,131 @@
+// Reads a glossary: a table, or TBX.
+
+import { type LineSource, pairChooser, UnreadableInputError } from '@foreword/text';
+import { childElements, descendants, parseXml, textOf, type XmlElement } from '@foreword/text/xml';
+import { extensionOf, wholeText } from './whole-text.ts';
+
+type Languages = readonly [source: string, target: string];
+
+export interface GlossaryEntry {
+  source: string;
+  /** Its allowed forms, the preferred one first. A term that is not to be translated has only itself. */
+  targets: string[];
+}
+
+type Pair = [source: string, target: string];
+
+const KEEP =
+  /^[[(<]?(?:dnt|do[ _-]not[ _-]translate|don['’]t translate|non[ _-]?translatable|untranslatable|no[ _-]?translate)[\])>?]?$/i;
+const TRANSLATABLE = /^(?:translate|translatable)\??$/;
+const FORBIDDEN = /^(?:forbidden|deprecated|superseded|rejected|obsolete|not ?recommended|do not use)/i;
+const YES = /^(?:y|yes|true|x|1|oui|vrai|ja|wahr|s[ií]|verdadero|✓)$/i;
+const NO = /^(?:n|no|false|0|non|faux|nein|falsch|falso)$/i;
+
+/** One entry for each source term, in the file's order. */
+export async function readGlossary(file: LineSource, languages: Languages): Promise<GlossaryEntry[]> {
+  const extension = extensionOf(file.name);
+  if (!/^(?:tbx|xml|tsv|tab|csv|txt|)$/.test(extension)) {
+    throw new UnreadableInputError(`${file.name} is not a glossary. Save it as CSV, TSV or TBX.`);
+  }
+  const read = /^(?:tbx|xml)$/.test(extension) ? pairsOfTbx : pairsOfTable;
+  const entries = new Map<string, Set<string>>();
+  for (const pair of await read(await wholeText(file), file.name, languages)) {
+    // A no-break space inside a French term is meant.
+    const [source, target] = pair.map((term) =>
+      term
+        .normalize()
+        .replace(/[ \t\r\n]+/g, ' ')
+        .trim(),
+    ) as Pair;
+    if (source && target) entries.set(source, (entries.get(source) ?? new Set<string>()).add(target));
+  }
+  return Array.from(entries, ([source, targets]) => ({ source, targets: [...targets] }));
+}
+
+async function pairsOfTable(text: string, name: string, languages: Languages): Promise<Pair[]> {
+  const { readTable } = await import('./table.ts');
+  const { headings, rows, source, target, languageCount } = readTable(text, name, languages);
+  const hasFlag = headings.some((heading) => KEEP.test(heading) || TRANSLATABLE.test(heading));
+  return rows.flatMap((row): Pair[] => {
+    const [term = '', translation = ''] = [row[source], row[target]];
+    const says = (test: (cell: string, heading: string) => boolean) =>
+      row.some((cell, column) => column !== source && column !== target && test(cell, headings[column] ?? ''));
+    if (term.startsWith('# ') && translation === '') return [];
+    if (
+      says((cell, heading) =>
+        FORBIDDEN.test(heading) ? YES.test(cell) : /^(?:|.*status|usage)$/.test(heading) && FORBIDDEN.test(cell),
+      )
+    )
+      return [];
+    const isKept =
+      KEEP.test(translation) ||
+      says(
+        (cell, heading) =>
+          KEEP.test(cell) || (KEEP.test(heading) && YES.test(cell)) || (TRANSLATABLE.test(heading) && NO.test(cell)),
+      ) ||
+      // Where a column says which terms are kept, or among many languages, an empty cell is only a gap.
+      (translation === '' && !hasFlag && languageCount === 2);
+    return [[term, isKept ? term : translation]];
+  });
+}
+
+/** What an element's own notes say, as `type=value`. */
+function notesOf(element: XmlElement): string[] {
+  return childElements(element).flatMap((child) => {
+    if (/Grp$/.test(child.localName)) return notesOf(child);
+    const isNote = childElements(child).length === 0 && child.localName !== 'term';
+    return isNote ? `${child.attributes.type ?? child.localName}=${textOf(child).trim()}` : [];
+  });
+}
+
+const isKept = (element: XmlElement) =>
+  element.attributes.translate === 'no' ||
+  /\bread-only\b/.test(element.attributes['weblate-flags'] ?? '') ||
+  notesOf(element).some(
+    (note) =>
+      /^(?:x-)?(?:translat(?:e|able)=(?:no|false)|(?:dnt|doNotTranslate)=(?:yes|true))$/i.test(note) ||
+      KEEP.test(note.replace(/^.*?=/, '')),
+  );
+
+/** TBX 2 and 3 name their elements differently. */
+function pairsOfTbx(text: string, name: string, languages: Languages): Pair[] {
+  const root = parseXml(text, name);
+  if (!/^(?:martif|tbx)$/i.test(root.localName))
+    throw new UnreadableInputError(`${name} is not TBX: it starts with <${root.name}>.`);
+  const choose = pairChooser(languages);
+  const seen = new Set<string>();
+  const termsOf = (section: XmlElement | undefined) =>
+    descendants(section, 'tig', 'ntig', 'termSec').map((group) => {
+      const statuses = notesOf(group).flatMap(
+        (note) => /^(?:\w*status|normativeAuthorization)=(.*)/i.exec(note)?.[1] ?? [],
+      );
+      return {
+        group,
+        text: descendants(group, 'term').map(textOf)[0] ?? '',
+        isForbidden: statuses.some((status) => FORBIDDEN.test(status)),
+        isPreferred: statuses.some((status) => /^preferred/i.test(status)),
+      };
+    });
+
+  const pairs = descendants(root, 'termEntry', 'conceptEntry').flatMap((entry) => {
+    const sections = descendants(entry, 'langSet', 'langSec');
+    const tags = sections.map(({ attributes }) => attributes['xml:lang'] ?? attributes.lang ?? '');
+    for (const tag of tags) seen.add(tag);
+    // An entry that is not to be translated may have no target.
+    const [from, into] = choose(tags) ?? choose([...tags, languages[1]]) ?? [];
+    if (from === undefined || into === undefined) return [];
+    const inLanguage = (own: number) => sections.filter((_, i) => tags[i] === tags[own]).flatMap(termsOf);
+    const targets = inLanguage(into)
+      .filter(({ isForbidden }) => !isForbidden)
+      .sort((a, b) => Number(b.isPreferred) - Number(a.isPreferred));
+    return inLanguage(from).flatMap(({ group, text }): Pair[] =>
+      [entry, sections[from]!, group].some(isKept) ? [[text, text]] : targets.map((target) => [text, target.text]),
+    );
+  });
+  if (pairs.length === 0 && seen.size > 0) {
+    throw new UnreadableInputError(
+      `${name} has no term in both ${languages.join(' and ')}. Its languages are ${[...seen].join(', ')}.`,
+    );
+  }
+  return pairs;
+}

@@ -1,0 +1,112 @@
+// Reads a translation memory: TMX, a bilingual document, or a table.
+
+import {
+  type LineSource,
+  languageTag,
+  pairChooser,
+  readTmxUnits,
+  type TaggedUnit,
+  UnreadableInputError,
+} from '@foreword/text';
+import type { TextFormat } from './format.ts';
+import { extensionOf, wholeText } from './whole-text.ts';
+
+type Languages = readonly [source: string, target: string];
+
+/** Markers are numbered as a document's are, so a segment with the same text and tags has the same `source`. */
+export type MemoryUnit = Omit<TaggedUnit, 'languages'>;
+
+/**
+ * Yields the pairs that have both sides, in the file's order. Those in another region's variety of the target come
+ * last, and only for a source that the memory lacks in the variety that was asked for.
+ */
+export async function* readMemory(file: LineSource, languages: Languages): AsyncGenerator<MemoryUnit> {
+  const regions = new Map<string, string | undefined>();
+  const regionOf = (tag: string) => {
+    if (!regions.has(tag)) regions.set(tag, /-([A-Z]{2}|\d{3})$/.exec(languageTag(tag))?.[1]);
+    return regions.get(tag);
+  };
+  const wanted = regionOf(languages[1]);
+  const served = new Set<string>();
+  const foreign: MemoryUnit[] = [];
+  for await (const units of unitsOf(file, languages)) {
+    for (const { source, target, tags, languages: own } of units) {
+      if (source.trim() === '' || target.trim() === '') continue;
+      const unit = { source, target, tags };
+      if (wanted && (regionOf(own[1]) ?? wanted) !== wanted) foreign.push(unit);
+      else {
+        if (wanted) served.add(source);
+        yield unit;
+      }
+    }
+  }
+  yield* foreign.filter(({ source }) => !served.has(source));
+}
+
+async function* unitsOf(file: LineSource, languages: Languages): AsyncGenerator<TaggedUnit[]> {
+  const extension = extensionOf(file.name);
+  if (extension === 'tmx') yield* readTmxUnits(file, languages);
+  else if (/xliff$|^xlf$/.test(extension))
+    yield await unitsOfDocument(file, languages, await import('./formats/xliff.ts'));
+  else if (extension === 'po') yield await unitsOfDocument(file, languages, await import('./formats/po.ts'));
+  else if (/^(?:tsv|tab|csv|txt|)$/.test(extension)) yield await unitsOfTable(file, languages);
+  else throw new UnreadableInputError(`${file.name} is not a memory. Those are TMX, XLIFF, PO, TSV and CSV files.`);
+}
+
+/** What the file marks as a draft or as machine translation is left out, and so is a mere copy of the source. */
+async function unitsOfDocument(
+  file: LineSource,
+  wanted: Languages,
+  { format }: { format: TextFormat },
+): Promise<TaggedUnit[]> {
+  const { segments, sourceLanguage, targetLanguage } = format.read(await wholeText(file), { name: file.name });
+  const choose = pairChooser(wanted);
+  // A side that the file does not name is whichever of the two the other side is not.
+  const named = [wanted, wanted.toReversed()]
+    .map((pair) => [sourceLanguage ?? pair[0]!, targetLanguage ?? pair[1]!])
+    .find(choose);
+  if (!named) {
+    const own = `${sourceLanguage ? `from ${sourceLanguage} ` : ''}into ${targetLanguage}`;
+    throw new UnreadableInputError(`${file.name} translates ${own}, not between ${wanted.join(' and ')}.`);
+  }
+  const [from, into] = choose(named)!;
+  const languages = [named[from]!, named[into]!] as const;
+  return segments
+    .filter(({ source, target, confirmed, needs, count }, i) => {
+      // Several forms of a plural have one source, and the last is the general one.
+      const next = segments[i + 1];
+      const isGeneral = count === undefined || next?.id !== segments[i]!.id || next.source !== source;
+      return isGeneral && (confirmed || (!needs && target !== source));
+    })
+    .map(({ source, target, tags }) =>
+      from === 0 ? { source, target, tags, languages } : { ...renumbered(target, source, tags), languages },
+    );
+}
+
+/** In the order of the side that is now the source. */
+function renumbered(source: string, target: string, tags: TaggedUnit['tags']): MemoryUnit {
+  const numberOf = (marker: string) => marker.replace(/\D/g, '');
+  const own = new Set(tags.map(({ marker }) => marker));
+  const numbers = [...new Set([...own].map(numberOf))];
+  const order = [
+    ...new Set([...(source.match(/<\/?\d+\/?>/g) ?? []).filter((marker) => own.has(marker)).map(numberOf), ...numbers]),
+  ];
+  const rename = (text: string) =>
+    text.replace(/<\/?\d+\/?>/g, (marker) =>
+      own.has(marker) ? marker.replace(/\d+/, (number) => numbers[order.indexOf(number)]!) : marker,
+    );
+  return {
+    source: rename(source),
+    target: rename(target),
+    tags: tags.map((tag) => ({ ...tag, marker: rename(tag.marker) })),
+  };
+}
+
+async function unitsOfTable(file: LineSource, languages: Languages): Promise<TaggedUnit[]> {
+  const { readTable } = await import('./table.ts');
+  const { rows, source, target } = readTable(await wholeText(file), file.name, languages);
+  if (rows.length > 0 && !rows.some((row) => row[target])) {
+    throw new UnreadableInputError(`${file.name} has no translations. A row is a source, a tab and its translation.`);
+  }
+  return rows.map((row) => ({ source: row[source] ?? '', target: row[target] ?? '', tags: [], languages }));
+}
