@@ -29,7 +29,8 @@ const ENGLISH_NAMES = new Intl.DisplayNames('en', { type: 'language', fallback: 
 
 /** The one that gives most rows a second column, and among those the same number of columns. */
 function delimiterOf(text: string, name: string): string {
-  if (/^(?:tsv|tab)$/.test(extensionOf(name))) return '\t';
+  const isTabbed = /^(?:tsv|tab)$/.test(extensionOf(name));
+  if (isTabbed && text.includes('\t')) return '\t';
   const scores = DELIMITERS.map((delimiter) => {
     const { data } = Papa.parse<string[]>(text.slice(0, 2 ** 16), {
       delimiter,
@@ -39,7 +40,8 @@ function delimiterOf(text: string, name: string): string {
     const widths = data.map((row) => row.length).filter((width) => width > 1);
     const regular = Math.max(0, ...widths.map((width) => widths.filter((other) => other === width).length));
     // A comma in a few rows of a list of terms is no delimiter.
-    return delimiter === '\t' || widths.length * 2 > data.length ? widths.length + regular : 0;
+    const isMeant = isTabbed ? regular === data.length : widths.length * 2 > data.length;
+    return delimiter === '\t' || isMeant ? widths.length + regular : 0;
   });
   const best = Math.max(...scores);
   return best === 0 && extensionOf(name) === 'csv' ? ',' : DELIMITERS[scores.indexOf(best)]!;
@@ -61,7 +63,9 @@ function rowsOf(whole: string, name: string): string[][] {
     delimiter === '\t' &&
     (errors.length > 0 || data.some((row) => row.some((cell) => /\t/.test(cell) && /\n/.test(cell))));
   const rows = isLiteral ? text.split('\n').map((line) => line.split('\t')) : data;
-  return rows.map((row) => row.map((cell) => cell.trim())).filter((row) => row.some(Boolean));
+  return rows
+    .map((row) => row.map((cell) => cell.trim()))
+    .filter((row) => row.some(Boolean) && !row[0]!.startsWith('```'));
 }
 
 /** Reads `fr`, `fr_CA`, `French`, `Français`, `French (Canada)` and `Term [fr]` as tags. */
