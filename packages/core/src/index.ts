@@ -37,7 +37,7 @@ export * from './plugin/contract.ts';
 export { refuseLongInput } from './plugin/limits.ts';
 export { corpusOption, outputOption, parseOptions } from './plugin/options.ts';
 export * from './plugin/result.ts';
-export { takingTurns } from './plugin/turns.ts';
+export { type CallSignal, inPieces, type Turns, takingTurns } from './plugin/turns.ts';
 export { type Pretrained, readPretrainedJson, type SeekableFile } from './pretrained/pretrained.ts';
 export { type Stacking, sameTensors, stackTensors, streamTensors } from './pretrained/stack.ts';
 export type { CheckpointTensor, PretrainedTensor } from './pretrained/tensor.ts';

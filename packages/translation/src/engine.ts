@@ -1,6 +1,6 @@
 // What the layer asks of a translator, and how the questions of many sentences reach it together.
 
-import type { Candidate, Result, Token } from '@foreword/core';
+import { type Candidate, inPieces, type Result, type Token } from '@foreword/core';
 import type { Span } from '@foreword/text';
 
 /** About one plain sentence. */
@@ -34,6 +34,8 @@ export interface Session {
   answer(questions: readonly Question[], signal?: AbortSignal): Promise<Answer[][]>;
   /** The stream's source has changed: forget the sentences that were not asked about since the change before. */
   forgetOld?(): void;
+  /** Other calls may run before the next questions come: free the GPU memory that can be made again. */
+  rest?(): void;
   dispose(): void;
 }
 
@@ -86,14 +88,20 @@ export function* together<Value>(tasks: readonly Task<Value>[]): Task<Value[]> {
   return values;
 }
 
-/** A question that comes several times in a round is asked once. */
+const charactersOf = ({ text, prefix = '' }: Question) => text.length + prefix.length;
+
+/** A question that comes several times in a round is asked once. A host may have a round asked in pieces. */
 export async function run<Value>(task: Task<Value>, session: Session, signal?: AbortSignal): Promise<Value> {
   signal?.throwIfAborted();
   let step = task.next();
   while (!step.done) {
     const keys = step.value.map((question) => JSON.stringify(question));
     const distinct = new Map(step.value.map((question, i) => [keys[i]!, question]));
-    const answers = await session.answer([...distinct.values()], signal);
+    const answers = await inPieces(signal, [...distinct.values()], charactersOf, async (piece) => {
+      const own = await session.answer(piece, signal);
+      if (piece.length < distinct.size) session.rest?.();
+      return own;
+    });
     signal?.throwIfAborted();
     const byKey = new Map([...distinct.keys()].map((key, i) => [key, answers[i]!]));
     step = task.next(keys.map((key) => byKey.get(key)!));

@@ -6,6 +6,7 @@ import type { Model, Traits } from '../model/model.ts';
 import type { Pretrained } from '../pretrained/pretrained.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { Input, Result } from './result.ts';
+import type { CallSignal } from './turns.ts';
 
 export const API_VERSION = 1;
 
@@ -99,7 +100,7 @@ export interface PredictOptions {
   /** The most candidates to return; the predictor's `defaultTop` if left out. */
   top?: number;
   /** Once aborted, the call rejects with the signal's reason, and later calls still work. */
-  signal?: AbortSignal;
+  signal?: CallSignal;
   /** A stream may call this with the start of its best candidate, such as the next word, before it works out the rest. */
   onPartial?(result: Result): void;
 }

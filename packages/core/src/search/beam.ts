@@ -2,6 +2,7 @@
 
 import { BEAM_ENTRY, beamRowsKernel, beamSelectKernel, MAX_BEAM_WIDTH } from '@foreword/kernels';
 import { runSpread } from '../ops/spread.ts';
+import type { CallSignal } from '../plugin/turns.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { Ranker, type RankerOptions } from './ranker.ts';
@@ -28,7 +29,7 @@ export interface SearchOptions {
   stopEarly?: boolean;
   /** In place of `banned`: lists that take turns, step by step, for output in which kinds of token alternate. */
   bannedInTurn?: readonly ArrayLike<number>[];
-  signal?: AbortSignal;
+  signal?: CallSignal;
   /**
    * Called after each step of each request. The leader's first `settled` tokens can no longer change.
    * Returning true ends that request with its leaders as they are.
@@ -157,6 +158,7 @@ export async function beamSearch(
   const unread = [];
   try {
     for (let index = 0; running.size > 0; index++) {
+      if (signal?.turns) await signal.turns.giveWay();
       signal?.throwIfAborted();
       const searches = [...running].filter((search) => index < requests[search]!.maxTokens);
       if (searches.length > 0) unread.push(gpu.scope(() => beams.advance(index, searches, scorer)));

@@ -45,6 +45,7 @@ export function openSession(translator: Translator): Session {
       [sentences, older] = [new Map(), sentences];
       workspace.keepOnly([...older.values()].map(({ source }) => source));
     },
+    rest: () => workspace.keepOnly([]),
     dispose: () => workspace.dispose(),
   };
 }

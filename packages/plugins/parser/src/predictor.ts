@@ -6,6 +6,7 @@ import {
   DEFAULT_TOP,
   type Input,
   InputError,
+  inPieces,
   type PredictOptions,
   type Predictor,
   type Result,
@@ -74,12 +75,13 @@ export function parserPredictor(parser: Parser, confidence: number, dispose: () 
     const texts = inputs.map(({ text, complete }) => sentencesOf(text, complete));
     const distinct = new Map(texts.flat().map((sentence) => [keyOf(sentence), sentence]));
     const parsed = new Map([...known].filter(([key]) => distinct.has(key)));
-    const fresh = [...distinct.values()]
-      .filter((sentence) => !parsed.has(keyOf(sentence)))
-      .map((sentence) => ({ ...sentence, phrases: parser.chunk(sentence.text) }));
-    for (const [index, parse] of (await parser.parse(fresh, options.signal)).entries()) {
-      parsed.set(keyOf(fresh[index]!), { ...fresh[index]!, ...parse });
-    }
+    const fresh = [...distinct.values()].filter((sentence) => !parsed.has(keyOf(sentence)));
+    const parse = async (sentences: readonly Sentence[]) => {
+      const chunked = sentences.map((sentence) => ({ ...sentence, phrases: parser.chunk(sentence.text) }));
+      return (await parser.parse(chunked, options.signal)).map((own, index) => ({ ...chunked[index]!, ...own }));
+    };
+    for (const own of await inPieces(options.signal, fresh, ({ text }) => text.length, parse))
+      parsed.set(keyOf(own), own);
     const results = inputs.map(({ text }, index) => {
       const sentences = texts[index]!.map((sentence) => parsed.get(keyOf(sentence))!);
       return toResult(text, sentences, options.top ?? DEFAULT_TOP);

@@ -1,6 +1,6 @@
 // Runs the network over sentences of words, and reads its outputs as tags, lemmas and features.
 
-import { InputError, logSoftmax, type Tensor, topK } from '@foreword/core';
+import { InputError, inPieces, logSoftmax, type Tensor, topK } from '@foreword/core';
 import { MAX_SENTENCE_WORDS } from '@foreword/text';
 import { editOf, type LemmaEdit } from './lemma-rules.ts';
 import { exceptionKey, type Output } from './lexicon.ts';
@@ -105,9 +105,7 @@ export function analyser({ parameters: { gpu }, lexicon, encode, outputs }: Tagg
     );
   }
 
-  return async (sentences, { top = 1, signal } = {}) => {
-    signal?.throwIfAborted();
-    for (const sentence of sentences) checkSentence(sentence);
+  async function analyseAll(sentences: readonly (readonly string[])[], top: number, signal?: AbortSignal) {
     const analyses = sentences.map((): Analysis[] => []);
     for (const batch of batchesOf(sentences)) {
       const members = batch.map((index) => sentences[index]!);
@@ -115,5 +113,12 @@ export function analyser({ parameters: { gpu }, lexicon, encode, outputs }: Tagg
       signal?.throwIfAborted();
     }
     return analyses;
+  }
+
+  return async (sentences, { top = 1, signal } = {}) => {
+    signal?.throwIfAborted();
+    for (const sentence of sentences) checkSentence(sentence);
+    const charactersOf = (words: readonly string[]) => words.join(' ').length;
+    return inPieces(signal, sentences, charactersOf, (piece) => analyseAll(piece, top, signal));
   };
 }
