@@ -2,6 +2,7 @@
 
 import { once } from 'node:events';
 import { cpSync } from 'node:fs';
+import { request } from 'node:http';
 import { join } from 'node:path';
 import { differencesBetween } from '@foreword/core/conformance';
 import { load } from 'foreword';
@@ -69,6 +70,51 @@ describe('predicting', () => {
     tagger.dispose();
   });
 
+  test.each([
+    ['inmt-fr-en', (i) => `Tom a ${i} <b>chats</b>. Il ne pleut pas${', je crois'.repeat(i % 3)}.`],
+    ['smt-es-en', (i) => `Tom tiene ${i} gatos. No llueve${' mucho'.repeat(i % 3)}.`],
+    ['tagger-de', (i) => `Wir haben ${i} Anträge${' sehr'.repeat(i % 7)} genau geprüft.`],
+    [
+      'parser-ja',
+      (i) => `駅で${i}人の友人を待ってから、${'とても'.repeat(i % 3)}古い本を静かな図書館でゆっくりと最後まで読んだ。`,
+    ],
+  ])('a long input to %s is done in pieces, and gives what the library gives', async (name, sentenceOf) => {
+    const text = Array.from({ length: 80 }, (_, i) => sentenceOf(i + 2)).join(' ');
+    const model = await load(name);
+    const [expected] = JSON.parse(JSON.stringify(await model.predict([{ text }])));
+    model.dispose();
+    const [result] = (await server.call(`/v1/models/${name}/predict`, { inputs: [text] })).json.results;
+    expect(differencesBetween(result, expected)).toEqual([]);
+    expect(result.candidates[0]?.text).toBe(expected.candidates[0]?.text);
+    expect(result.warnings).toEqual(expected.warnings);
+  });
+
+  test.each([{}, { 'Transfer-Encoding': 'chunked' }])(
+    'the largest requests keep nobody out, and stop when their clients leave (%j)',
+    async (headers) => {
+      const path = '/v1/models/inmt-fr-en/predict';
+      const many = Array.from({ length: 2048 }, (_, i) => `Tom a vu ${i} chats${' et des chiens'.repeat(20)}.`);
+      const held = async () => /foreword_device_memory_bytes (\d+)/.exec((await server.call('/metrics')).text)[1];
+      await server.call(path, { inputs: ['Merci.'] });
+      const before = await held();
+      const large = [[many.join(' ').slice(0, 100_000)], many].map((inputs) =>
+        request(server.url + path, { method: 'POST', headers })
+          .on('error', () => {})
+          .end(JSON.stringify({ inputs })),
+      );
+      await eventually(async () => (await server.call('/health')).json.queued).toBe(2049);
+      expect((await server.call(path, { inputs: ['Merci.'] })).json.results[0].candidates).toHaveLength(1);
+      expect((await server.call(PREDICT, { inputs: ['the'] })).status).toBe(200);
+      expect((await server.call('/health')).json.queued).toBe(2049);
+      const done = async () =>
+        /inputs_total\{model="inmt-fr-en",outcome="done"\} \d+/.exec((await server.call('/metrics')).text)[0];
+      const doneBefore = await done();
+      for (const sent of large) sent.destroy();
+      await eventually(async () => (await server.call('/health')).json.queued).toBe(0);
+      expect([await held(), await done()]).toEqual([before, doneBefore]);
+    },
+  );
+
   test('a stream answers every update in order, bad ones too, and is freed when it closes', async () => {
     const { ask, socket } = await server.connect(STREAM);
     expect(await ask({ id: 'a', text: 'the', top: 1 }, '{', { id: 2, text: 3 }, { text: 'x'.repeat(101) })).toEqual([
@@ -115,6 +161,9 @@ describe("LibreTranslate's API", () => {
     expect((await server.call('/translate', { q, ...pair, api_key: null })).json).toEqual(translated);
     expect((await server.call('/translate', encoded, FORM)).json).toEqual(translated);
     expect((await server.call(`/translate?${encoded}`, '')).json).toEqual(translated);
+    expect((await server.call('/translate', encoded, { ...FORM, 'Transfer-Encoding': 'chunked' })).json).toEqual(
+      translated,
+    );
     const response = await fetch(`${server.url}/translate`, { method: 'POST', body: multipart });
     expect(await response.json()).toEqual({ translatedText: '  cat\r\n\r\nsat ' });
   });
@@ -142,6 +191,30 @@ describe("LibreTranslate's API", () => {
       status: 400,
       json: { error: expect.stringContaining('fr-en') },
     });
+  });
+
+  test('/detect takes a list, and gives one list of its languages, the one with most text first', async () => {
+    const q = [
+      'Wir gehen im Regen.',
+      'Nous marchons sous la pluie.',
+      '',
+      'Nous avons pris le train pour aller chez eux.',
+    ];
+    const languagesOf = async (q) => (await server.call('/detect', { q })).json.map(({ language }) => language);
+    expect(await languagesOf(q)).toEqual(['fr', 'de']);
+    expect((await server.call('/detect', { q: [] })).json).toEqual([{ language: expect.any(String), confidence: 0 }]);
+  });
+
+  test('source may be AUTO or the target, and codes may be in capitals', async () => {
+    const translated = async (source, target) =>
+      (await server.call('/translate', { q: 'avec un cat', source, target })).json;
+    expect(await translated('AUTO', 'en')).toMatchObject({
+      translatedText: 'sat',
+      detectedLanguage: { language: 'fr' },
+    });
+    expect(await translated('FR', 'EN')).toEqual({ translatedText: 'sat' });
+    for (const same of ['fr', 'en', 'hi'])
+      expect(await translated(same, same)).toEqual({ translatedText: 'avec un cat' });
   });
 
   test('text that is not UTF-8 is refused, never garbled, and JSON sent as a form is named', async () => {
@@ -204,7 +277,9 @@ describe('a server with a token and low limits', () => {
   const KEY = '?api_key=sesame';
   let small;
   beforeAll(async () => {
-    small = await serve('pets --no-starters --token sesame --max-queue 3 --max-streams 1 --max-body 200');
+    small = await serve(
+      'pets --no-starters --token sesame --max-queue 3 --max-streams 1 --max-body 200 --client-header X-Forwarded-For',
+    );
   });
 
   test('takes the token as a bearer, a password or an api_key', async () => {
@@ -224,15 +299,41 @@ describe('a server with a token and low limits', () => {
     expect((await small.call(PREDICT + KEY, { inputs: ['a', 'b', 'c', 'd'] })).status).toBe(413);
     const { socket, closed } = await small.connect(STREAM + KEY);
     await expect(small.connect(STREAM + KEY)).rejects.toThrow('429');
+    const other = await small.connect(STREAM + KEY, { headers: { 'X-Forwarded-For': '127.0.0.1, 192.0.2.1' } });
+    other.socket.close();
     socket.send('x'.repeat(201));
     expect(await closed).toBe(1009);
     await eventually(async () => (await small.call('/health')).json.streams).toBe(0);
+  });
+
+  test('counts and times its work for Prometheus, by route and never by what a client wrote', async () => {
+    expect((await small.call('/metrics')).status).toBe(401);
+    await small.call(PREDICT + KEY, { inputs: ['the', 'x'.repeat(101)] });
+    await small.call(`/v1/models/private/predict${KEY}`, { inputs: [] });
+    await small.call(`/private${KEY}`);
+    const { text, headers } = await small.call(`/metrics${KEY}`);
+    expect(headers['content-type']).toContain('text/plain; version=0.0.4');
+    expect(text).not.toMatch(/private|sesame/);
+    expect(text.split('\n')).toEqual(
+      expect.arrayContaining([
+        'foreword_http_request_duration_seconds_count{method="POST",route="/v1/models/:model/predict",status="404"} 1',
+        'foreword_http_request_duration_seconds_count{method="GET",route="/metrics",status="401"} 1',
+        'foreword_queue_wait_seconds_count{model="pets",lane="short"} 2',
+        'foreword_inputs_total{model="pets",outcome="done"} 2',
+        'foreword_inputs_total{model="pets",outcome="failed"} 1',
+        'foreword_queued_inputs 0',
+        '# TYPE foreword_device_faults_total counter',
+        '# TYPE process_resident_memory_bytes gauge',
+      ]),
+    );
   });
 
   test('answers overload while the model is still busy, and on SIGTERM finishes what it accepted', async () => {
     const { closed } = await small.connect(STREAM + KEY);
     const held = small.call(PREDICT + KEY, { inputs: ['wait for go', 'the', 'the'], top: 1 });
     await small.until('stderr', 'waiting for go');
+    const others = [1, 2].map(() => small.call(PREDICT + KEY, { inputs: ['the'] }));
+    await eventually(async () => (await small.call('/health')).json.queued).toBe(5);
     expect(await small.call(PREDICT + KEY, { inputs: ['the'] })).toMatchObject({
       status: 429,
       headers: { 'retry-after': '1' },
@@ -241,6 +342,7 @@ describe('a server with a token and low limits', () => {
     expect(await closed).toBe(1001);
     save('go', '');
     expect((await held).json.results[2].candidates).toEqual([CAT]);
+    expect(await Promise.all(others)).toMatchObject([{ status: 200 }, { status: 200 }]);
     expect((await small.finished).code).toBe(0);
   });
 });

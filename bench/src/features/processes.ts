@@ -46,7 +46,7 @@ export async function openCli(model: string): Promise<Client> {
   };
 }
 
-async function addressOf(log: NodeJS.ReadableStream): Promise<string> {
+export async function addressOf(log: NodeJS.ReadableStream): Promise<string> {
   for await (const line of createInterface({ input: log })) {
     const address = /http:\/\/[\w.]+:\d+/.exec(line);
     if (address) return address[0];

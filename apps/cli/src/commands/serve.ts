@@ -29,6 +29,7 @@ export function serveCommand(invocation: Invocation): Command {
     .addOption(new Option('--token <secret>', 'that clients must send').env('FOREWORD_TOKEN'))
     .option('--allow-host <name>', 'another Host name to answer to; may be repeated', listFlag(parseHostName))
     .option('--allow-origin <url>', 'another site whose pages may call; may be repeated', listFlag(parseOrigin))
+    .option('--client-header <name>', 'in which a proxy names the client, such as X-Forwarded-For', parseHeaderName)
     .option('--no-starters', 'offer only the models named')
     .option('--max-body <bytes>', 'in a request or a message', count, 2 ** 20)
     .option('--max-queue <inputs>', 'that wait or run; more get status 429', count, 2048)
@@ -78,6 +79,11 @@ async function configuredOptions(catalogue: Catalogue, { config, plugins }: Invo
     byModel.set(name, openCorpusOptions(plugin.options?.load, options, config.folder));
   }
   return byModel;
+}
+
+function parseHeaderName(text: string): string {
+  if (!/^[\w-]+$/.test(text)) throw new InvalidArgumentError('Expected a name such as X-Forwarded-For.');
+  return text;
 }
 
 function parseHostName(text: string): string {

@@ -35,9 +35,19 @@ export class Device {
   readonly #opened = new Map<OfferedModel, Promise<StoredModel>>();
   #opening: Promise<Gpu> | undefined;
   #gpu: Gpu | undefined;
+  #faults = 0;
 
   constructor(options: DeviceOptions) {
     this.#options = options;
+  }
+
+  get liveBytes(): number {
+    return this.#gpu?.liveBytes ?? 0;
+  }
+
+  /** How many times the GPU has been let go. */
+  get faults(): number {
+    return this.#faults;
   }
 
   gpu(): Promise<Gpu> {
@@ -84,7 +94,10 @@ export class Device {
     try {
       return await work();
     } catch (error) {
-      if (error instanceof GpuError && gpu === this.#gpu) this.close();
+      if (error instanceof GpuError && gpu === this.#gpu) {
+        this.#faults++;
+        this.close();
+      }
       throw error;
     }
   }

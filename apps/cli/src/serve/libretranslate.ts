@@ -4,6 +4,8 @@ import { baseLanguage, closestLanguage, closestPair, describeLanguages, pairsOf,
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
 import type { Catalogue } from '../catalogue.ts';
+import type { Caller } from './caller.ts';
+import { detect, detectAmong } from './detect.ts';
 import type { Choice, Device } from './device.ts';
 import { htmlPassages } from './html.ts';
 import { type Passages, textPassages } from './passages.ts';
@@ -12,9 +14,6 @@ import type { Scheduler } from './scheduler.ts';
 import { detectRequest, translateRequest } from './schemas.ts';
 
 export const LIBRETRANSLATE_POSTS = ['/translate', '/detect'];
-
-/** Enough to tell a language by. */
-const DETECTED_CHARACTERS = 500;
 
 /** From JSON, or else from a form and the query together. */
 export async function libreFields(c: Context): Promise<Record<string, unknown>> {
@@ -40,22 +39,6 @@ function languageName(code: string): string {
   );
 }
 
-/** The likeliest of `languages`. Its confidence is 0 if the text gives no sign of any. */
-async function detect(text: string, languages: string[]): Promise<{ language: string; confidence: number }> {
-  const { detectAll } = await import('tinyld');
-  const [best] = detectAll(
-    text
-      .replace(/<[^<>]*>/g, '')
-      .slice(0, DETECTED_CHARACTERS)
-      .toLowerCase(),
-    { only: languages.map(baseLanguage) },
-  );
-  const language = languages.find((code) => baseLanguage(code) === best?.lang);
-  return language && best
-    ? { language, confidence: Math.round(100 * best.accuracy) }
-    : { language: languages[0]!, confidence: 0 };
-}
-
 export function libreTranslateRoutes(
   catalogue: Catalogue,
   device: Device,
@@ -78,11 +61,11 @@ export function libreTranslateRoutes(
   }
 
   /** For each document, up to `top` distinct translations, best first, and the best one's warnings. */
-  async function translate(model: Choice, documents: Passages[], top: number, signal: AbortSignal) {
+  async function translate(model: Choice, documents: Passages[], top: number, caller: Caller) {
     // With a prefix, even an empty one, a live model translates the whole text and applies no policy.
     const whole = (await device.pluginOf(model)).stateful ? { prefix: '' } : {};
     const inputs = documents.flatMap(({ texts }) => texts.map((text) => ({ text, complete: true, ...whole })));
-    const outcomes = await scheduler.predict(model, inputs, top, signal);
+    const outcomes = await scheduler.predict(model, inputs, top, caller);
     const ranked = outcomes.map((outcome) => ('error' in outcome ? refuse(400, outcome.error) : outcome.result));
     return documents.map(({ texts, join }) => {
       const own = ranked.splice(0, texts.length);
@@ -124,8 +107,10 @@ export function libreTranslateRoutes(
       }),
     )
     .post('/detect', async (c) => {
-      const { q } = checked(detectRequest, await libreFields(c));
-      return c.json(languages.length > 0 ? [await detect(q, languages)] : []);
+      const fields = await libreFields(c);
+      scheduler.refuseTooMany(fields.q);
+      const { q } = checked(detectRequest, fields);
+      return c.json(languages.length > 0 ? await detectAmong([q].flat(), languages, c.get('caller').signal) : []);
     })
     .post('/translate', async (c) => {
       const fields = await libreFields(c);
@@ -147,7 +132,7 @@ export function libreTranslateRoutes(
         model &&
         scheduler.choose(model, model.description.pairs && closestPair(model.description, [from, target])!.join('-'));
       const results = choice
-        ? await translate(choice, documents, alternatives + 1, c.req.raw.signal)
+        ? await translate(choice, documents, alternatives + 1, c.get('caller'))
         : [q].flat().map((text) => ({ translations: [text], warnings: [] }));
 
       const likeQ = <T>(values: T[]) => (Array.isArray(q) ? values : values[0]);

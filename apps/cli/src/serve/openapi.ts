@@ -88,8 +88,15 @@ export function describeApi(modelNames: string[], needsToken: boolean) {
       '/translate': {
         post: post('translate', 'Translate, as LibreTranslate does', translateRequest, translateResponse, JSON_OR_FORM),
       },
-      '/detect': { post: post('detect', 'Guess the language of a text', detectRequest, detectResponse, JSON_OR_FORM) },
+      '/detect': { post: post('detect', 'Guess the languages of texts', detectRequest, detectResponse, JSON_OR_FORM) },
       '/languages': { get: { ...get('listLanguages', 'List the languages', schemas.languagesResponse), security: [] } },
+      '/metrics': {
+        get: {
+          operationId: 'metrics',
+          summary: "Counts and timings, in Prometheus's format",
+          responses: { 200: { description: 'Done', content: content(z.string(), ['text/plain']) }, ...refusals() },
+        },
+      },
       '/health': { get: { ...get('health', 'See that the server is up', schemas.healthResponse), security: [] } },
     },
   };

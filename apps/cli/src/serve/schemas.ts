@@ -14,9 +14,8 @@ export const updateId = z.union([z.number(), z.string().max(100)]).optional();
 export const streamUpdate = inputSchema.extend({ id: updateId.describe('Sent back with the answer'), top }).strict();
 
 const texts = z.union([z.string(), z.array(z.string())], 'Expected a text or a list of texts');
-export const detectRequest = z.object({ q: z.string(), api_key: z.string().nullish() });
+export const detectRequest = z.object({ q: texts, api_key: z.string().nullish() });
 export const translateRequest = detectRequest.extend({
-  q: texts,
   source: z.string().describe('A language code, or auto'),
   target: z.string(),
   format: z.enum(['text', 'html', '']).nullish(),

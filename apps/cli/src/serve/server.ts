@@ -5,17 +5,19 @@ import { IncomingMessage, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { ForewordError } from '@foreword/core';
 import { serve, upgradeWebSocket } from '@hono/node-server';
-import { type Context, Hono } from 'hono';
+import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { z } from 'zod';
 import type { Catalogue } from '../catalogue.ts';
 import { toInput } from '../input-schema.ts';
+import { identifyCaller } from './caller.ts';
 import type { Device } from './device.ts';
 import { fileRoutes } from './files.ts';
 import { hostGuard, originGuard, tokenGuard } from './guards.ts';
 import { libreTranslateRoutes } from './libretranslate.ts';
+import { CLIENT_LEFT, Metrics } from './metrics.ts';
 import { describeApi } from './openapi.ts';
 import { checked, explain, parseJson, refuse } from './refuse.ts';
 import { Scheduler } from './scheduler.ts';
@@ -28,6 +30,7 @@ export interface ServerSettings {
   token?: string;
   allowHost?: string[];
   allowOrigin?: string[];
+  clientHeader?: string;
   maxBody: number;
   maxQueue: number;
   maxStreams: number;
@@ -62,14 +65,28 @@ class UpgradedOnlyToWebSocket extends IncomingMessage {
   }
 }
 
+/** `bodyLimit` copies a request that comes in chunks, and Node's `Request` cannot copy the adapter's own kind. */
+const withNativeRequest: MiddlewareHandler = (c, next) => {
+  if (c.req.header('Transfer-Encoding')) {
+    const { url, method, headers, body } = c.req.raw;
+    c.req.raw = new Request(url, { method, headers, body, duplex: 'half' } as RequestInit);
+  }
+  return next();
+};
+
 export async function startServer(
   catalogue: Catalogue,
   device: Device,
   settings: ServerSettings,
 ): Promise<RunningServer> {
   const { host, port, token, allowHost = [], allowOrigin = [], maxBody } = settings;
-  const scheduler = new Scheduler(device, settings.maxQueue);
-  const streams = new Streams(device, scheduler, settings.maxStreams);
+  const metrics = new Metrics();
+  const scheduler = new Scheduler(device, metrics, settings.maxQueue);
+  const streams = new Streams(device, scheduler, metrics, settings.maxStreams);
+  metrics.watch('queued_inputs', 'Inputs that wait or run', () => scheduler.queued);
+  metrics.watch('open_streams', 'WebSockets that are open', () => streams.count);
+  metrics.watch('device_memory_bytes', 'Held by weights and work on the device', () => device.liveBytes);
+  metrics.watch('device_faults_total', 'Faults after which the device was opened again', () => device.faults);
   function modelOf(c: Context) {
     const offered = catalogue.get(c.req.param('model') ?? '');
     return scheduler.choose(
@@ -80,6 +97,7 @@ export async function startServer(
   let isStopping = false;
 
   const app = new Hono()
+    .use(metrics.timeRequests, identifyCaller(settings.clientHeader))
     // With the default opener policy, the embedder policy isolates the app's pages, which lets them use threads.
     .use(secureHeaders({ strictTransportSecurity: false, crossOriginEmbedderPolicy: true }))
     .use(hostGuard(host, allowHost), originGuard(allowOrigin))
@@ -88,9 +106,15 @@ export async function startServer(
       await next();
       if (isStopping) c.header('Connection', 'close');
     })
-    .use(bodyLimit({ maxSize: maxBody, onError: () => refuse(413, `A request may have ${maxBody} bytes.`) }))
+    .use(
+      withNativeRequest,
+      bodyLimit({ maxSize: maxBody, onError: () => refuse(413, `A request may have ${maxBody} bytes.`) }),
+    )
     .use(token === undefined ? (_, next) => next() : tokenGuard(token))
     .get('/health', (c) => c.json({ status: 'ok', queued: scheduler.queued, streams: streams.count }))
+    .get('/metrics', async (c) =>
+      c.body(await metrics.registry.metrics(), 200, { 'Content-Type': metrics.registry.contentType }),
+    )
     .get('/openapi.json', (c) => c.json(describeApi([...catalogue.keys()], token !== undefined)))
     .get('/v1/models', (c) => c.json([...catalogue.values()].map(({ description }) => description)))
     .post('/v1/models/:model/predict', async (c) => {
@@ -103,7 +127,7 @@ export async function startServer(
       if (characters * (request.top ?? 1) > ANSWER_GROWTH * maxBody) {
         refuse(413, `top times the characters of the inputs may be ${ANSWER_GROWTH * maxBody}. Send fewer at once.`);
       }
-      const outcomes = await scheduler.predict(model, inputs, request.top, c.req.raw.signal);
+      const outcomes = await scheduler.predict(model, inputs, request.top, c.get('caller'));
       return c.json({ results: outcomes.map((outcome) => ('error' in outcome ? outcome : outcome.result)) });
     })
     .get(
@@ -111,16 +135,17 @@ export async function startServer(
       upgradeWebSocket(async (c) => {
         const choice = modelOf(c);
         if (c.req.header('Upgrade')?.toLowerCase() !== 'websocket') refuse(400, 'Connect to this path by WebSocket.');
-        streams.refuseIfFull();
+        const { client } = c.get('caller');
+        streams.refuseIfFull(client);
         const loan = await device.lend(choice);
-        return { onOpen: (_, { raw }) => streams.attach(raw as WebSocket, loan) };
+        return { onOpen: (_, { raw }) => streams.attach(raw as WebSocket, choice, loan, client) };
       }),
     )
     .route('/', libreTranslateRoutes(catalogue, device, scheduler, token !== undefined))
     .route('/', fileRoutes(catalogue, settings.site))
     .notFound((c) => c.json({ error: 'There is nothing here. /openapi.json describes the API.' }, 404))
     .onError((thrown, c) => {
-      if (c.req.raw.signal.aborted) return c.body(null, 400);
+      if (c.get('caller').signal.aborted) return new Response(null, { status: CLIENT_LEFT });
       const { status, error } = explain(thrown);
       if (status === 429 || status === 503) c.header('Retry-After', '1');
       if (isStopping) c.header('Connection', 'close');

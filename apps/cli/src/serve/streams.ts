@@ -1,12 +1,14 @@
 // Streams over WebSocket: one plugin stream a connection, whose updates are answered in order.
 
 import { GpuError, type Stream } from '@foreword/core';
-import type { LoadedModel } from 'foreword';
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
 import { toInput } from '../input-schema.ts';
 import { refusal } from '../outcomes.ts';
-import type { Device, Loan } from './device.ts';
+import type { Caller } from './caller.ts';
+import type { Choice, Device, Loan } from './device.ts';
+import { CLIENT_LEFT, type Metrics } from './metrics.ts';
+import { Places } from './places.ts';
 import { checked, explain, parseJson, refuse } from './refuse.ts';
 import type { Scheduler } from './scheduler.ts';
 import { streamUpdate, updateId } from './schemas.ts';
@@ -17,40 +19,50 @@ const MAX_UNANSWERED = 16;
 const PING_MS = 30_000;
 const CLOSE = { goingAway: 1001, serverError: 1011, tryLater: 1013 };
 
+interface Connection extends Pick<Loan, 'model'> {
+  choice: Choice;
+  stream: Stream;
+  caller: Caller;
+}
+
 export class Streams {
   readonly #device: Device;
   readonly #scheduler: Scheduler;
-  readonly #max: number;
+  readonly #metrics: Metrics;
+  readonly #places: Places;
   /** For each open stream, what closes it once its updates are answered. */
   readonly #closers = new Set<() => void>();
 
-  constructor(device: Device, scheduler: Scheduler, max: number) {
+  constructor(device: Device, scheduler: Scheduler, metrics: Metrics, max: number) {
     this.#device = device;
     this.#scheduler = scheduler;
-    this.#max = max;
+    this.#metrics = metrics;
+    this.#places = new Places(max);
   }
 
   get count(): number {
     return this.#closers.size;
   }
 
-  refuseIfFull(): void {
-    if (this.count >= this.#max) refuse(429, `${this.#max} streams are open already. Try again shortly.`);
+  refuseIfFull(client: string): void {
+    if (!this.#places.hasRoom(client)) refuse(429, `${this.count} streams are open already. Try again shortly.`);
   }
 
   closeAll(): void {
     for (const close of this.#closers) close();
   }
 
-  attach(socket: WebSocket, { model, giveBack }: Loan): void {
+  attach(socket: WebSocket, choice: Choice, { model, giveBack }: Loan, client: string): void {
     // Handshakes that were under way together may all have found room.
-    if (this.count >= this.#max) {
+    if (!this.#places.hasRoom(client)) {
       socket.close(CLOSE.tryLater, 'Too many streams are open.');
       giveBack();
       return;
     }
     const stream = model.stream();
+    const free = this.#places.take(client);
     const left = new AbortController();
+    const connection = { choice, model, stream, caller: { client, signal: left.signal } };
     let answered: Promise<unknown> = Promise.resolve();
     let unanswered = 0;
     let isAlive = true;
@@ -68,8 +80,10 @@ export class Streams {
     });
     socket.on('message', (data) => {
       if (++unanswered >= MAX_UNANSWERED) socket.pause();
+      const arrivedAt = performance.now();
       answered = answered.then(async () => {
-        const { reply, isFatal } = await this.#answer(model, stream, data as Buffer, left.signal);
+        const { reply, status, isFatal } = await this.#answer(connection, data as Buffer);
+        this.#metrics.updated(choice.offered, status, arrivedAt);
         await new Promise((sent) => socket.send(JSON.stringify(reply), sent));
         isAlive = true;
         if (isFatal) socket.close(CLOSE.serverError, 'The GPU failed. Connect again.');
@@ -80,6 +94,7 @@ export class Streams {
       left.abort();
       clearInterval(pinger);
       this.#closers.delete(close);
+      free();
       answered
         .then(() => stream.dispose())
         .catch(explain)
@@ -87,23 +102,26 @@ export class Streams {
     });
   }
 
-  async #answer(model: LoadedModel, stream: Stream, message: Uint8Array, signal: AbortSignal) {
+  async #answer({ choice, model, stream, caller }: Connection, message: Uint8Array) {
+    const { signal } = caller;
     let id: z.output<typeof updateId>;
     try {
       signal.throwIfAborted();
       const json = parseJson(message);
       id = z.object({ id: updateId }).safeParse(json).data?.id;
       const { top, ...input } = checked(streamUpdate, json);
-      const update = () => stream.update(toInput(input), { top, signal });
-      const result = await this.#scheduler.admit(1, () =>
-        this.#device.watch(model.gpu, update).catch((error) => {
+      const result = await this.#scheduler
+        .update(choice, caller, (signal) =>
+          this.#device.watch(model.gpu, () => stream.update(toInput(input), { top, signal })),
+        )
+        .catch((error) => {
           signal.throwIfAborted();
           return refuse(400, refusal(error).error);
-        }),
-      );
-      return { reply: { ...result, id } };
+        });
+      return { reply: { ...result, id }, status: 200 };
     } catch (error) {
-      return { reply: { id, ...(!signal.aborted && explain(error)) }, isFatal: error instanceof GpuError };
+      const failure = signal.aborted ? { status: CLIENT_LEFT } : explain(error);
+      return { reply: { id, ...failure }, status: failure.status, isFatal: error instanceof GpuError };
     }
   }
 }
