@@ -1,7 +1,16 @@
 // Weights in several files, and in their stored type.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { asStored, decodeWeights, encodeWeights, modelFiles, openModel, packModel, readModel } from '../src/index.ts';
+import {
+  asStored,
+  decodeWeights,
+  eachWeight,
+  encodeWeights,
+  modelFiles,
+  openModel,
+  packModel,
+  readModel,
+} from '../src/index.ts';
 import { heldForm } from '../src/model/weights.ts';
 
 const wave = (...shape) => ({
@@ -50,6 +59,10 @@ test('any weights, whole or in blocks of rows, come back from shards of any size
         const streamed = await folderOf({ ...model, weights: new Map(), weightStream }, shardBytes);
         expect(streamed.files).toEqual(whole.files);
         expect((await readModel(whole)).weights).toEqual(asStored(model).weights);
+        const expected = { shapes: new Map(all.map((shape, i) => [`w${i}`, shape])), storage };
+        for await (const [name, weight] of eachWeight(await openModel(whole), expected)) {
+          expect(weight).toEqual(asStored(model).weights.get(name));
+        }
       },
     ),
     { seed: 1, numRuns: 150 },

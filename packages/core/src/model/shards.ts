@@ -2,7 +2,8 @@
 // A weight that is too large for one goes on in the next, under the same name.
 
 import { ModelError } from '../errors.ts';
-import type { Model, Weight, WeightStream, Weights } from './model.ts';
+import type { Model, Weight, WeightStorage, WeightStream, Weights } from './model.ts';
+import { countValues } from './safetensors.ts';
 import {
   asWeight,
   decodeWeights,
@@ -26,13 +27,17 @@ function sliceRows({ shape, values, scales }: PackedWeight, start: number, end: 
   return { shape: [end - start, ...rest], values: part(values), scales: scales && part(scales) };
 }
 
+const misfit = (name: string) => new ModelError(`The parts of the weight "${name}" do not fit together.`);
+
+function sameType<Values extends PackedWeight['values']>(like: Values, length: number): Values {
+  return new (like.constructor as new (length: number) => Values)(length);
+}
+
 function joinRows(name: string, parts: readonly PackedWeight[]): PackedWeight {
   const first = parts[0]!;
   if (parts.length === 1) return first;
   const kindOf = (part: PackedWeight) => [storageOf(part), part.shape.length, ...part.shape.slice(1)].join();
-  if (first.shape.length === 0 || parts.some((part) => kindOf(part) !== kindOf(first))) {
-    throw new ModelError(`The parts of the weight "${name}" do not fit together.`);
-  }
+  if (first.shape.length === 0 || parts.some((part) => kindOf(part) !== kindOf(first))) throw misfit(name);
   const rows = parts.reduce((sum, { shape }) => sum + shape[0]!, 0);
   return {
     shape: [rows, ...first.shape.slice(1)],
@@ -42,8 +47,10 @@ function joinRows(name: string, parts: readonly PackedWeight[]): PackedWeight {
 }
 
 function concatenate<Values extends PackedWeight['values']>(parts: Values[]): Values {
-  const ArrayType = parts[0]!.constructor as new (length: number) => Values;
-  const joined = new ArrayType(parts.reduce((sum, { length }) => sum + length, 0));
+  const joined = sameType(
+    parts[0]!,
+    parts.reduce((sum, { length }) => sum + length, 0),
+  );
   let offset = 0;
   for (const part of parts) {
     joined.set(part, offset);
@@ -57,17 +64,70 @@ async function* allRows({ weights, weightStream }: Holder): ReturnType<WeightStr
   if (weightStream) yield* weightStream();
 }
 
-/** Each of a model's weights, whole and in its stored type, whether it is in memory or in the model's stream. */
-export async function* eachWeight(model: Holder): AsyncGenerator<[name: string, weight: Weight]> {
-  let name = '';
-  const parts: Weight[] = [];
-  const whole = (own: Weight[]) => (own.length === 1 ? own[0]! : asWeight(joinRows(name, own.map(heldForm))));
-  for await (const [next, rows] of allRows(model)) {
-    if (next !== name && parts.length > 0) yield [name, whole(parts.splice(0))];
-    name = next;
-    parts.push(rows);
+/** What a reader expects. A weight in several parts then needs little more memory than it takes in this storage. */
+export interface Expected {
+  shapes: ReadonlyMap<string, readonly number[]>;
+  storage: WeightStorage;
+}
+
+/** Gathers the parts of one weight. */
+class Gathering {
+  readonly name: string;
+  readonly #expected: Expected | undefined;
+  #only: Weight | undefined;
+  readonly #parts: PackedWeight[] = [];
+  /** Has the expected shape. Parts are copied into it as they come, so that their files can be freed. */
+  #whole: PackedWeight | undefined;
+  #rows = 0;
+
+  constructor(name: string, first: Weight, expected?: Expected) {
+    this.name = name;
+    this.#only = first;
+    this.#expected = expected;
   }
-  if (parts.length > 0) yield [name, whole(parts.splice(0))];
+
+  add(next: Weight): void {
+    for (const part of this.#only ? [this.#only, next] : [next]) {
+      const shape = this.#expected?.shapes.get(this.name);
+      if (shape) this.#copy(packWeight(this.name, part, this.#expected!.storage), shape);
+      else this.#parts.push(heldForm(part));
+    }
+    this.#only = undefined;
+  }
+
+  take(): Weight {
+    return (
+      this.#only ?? asWeight(this.#whole ? sliceRows(this.#whole, 0, this.#rows) : joinRows(this.name, this.#parts))
+    );
+  }
+
+  #copy(part: PackedWeight, shape: readonly number[]): void {
+    const [rows = 0, ...rest] = shape;
+    const end = this.#rows + part.shape[0]!;
+    if (!(end <= rows) || `${part.shape.slice(1)}` !== `${rest}`) throw misfit(this.name);
+    this.#whole ??= {
+      shape,
+      values: sameType(part.values, countValues(shape)),
+      scales: part.scales && new Float32Array(countValues(shape.slice(0, -1))),
+    };
+    const { values, scales } = sliceRows(this.#whole, this.#rows, end);
+    values.set(part.values);
+    scales?.set(part.scales!);
+    this.#rows = end;
+  }
+}
+
+/** Each of a model's weights, whole and still packed, whether it is in memory or in the model's stream. */
+export async function* eachWeight(model: Holder, expected?: Expected): AsyncGenerator<[name: string, weight: Weight]> {
+  let current: Gathering | undefined;
+  for await (const [name, rows] of allRows(model)) {
+    if (current?.name === name) current.add(rows);
+    else {
+      if (current) yield [current.name, current.take()];
+      current = new Gathering(name, rows, expected);
+    }
+  }
+  if (current) yield [current.name, current.take()];
 }
 
 /** The model with all its weights in `weights`. */

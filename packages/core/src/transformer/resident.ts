@@ -59,7 +59,7 @@ export class ResidentWeights implements Operations {
     const resident = new ResidentWeights(gpu, residence);
     try {
       let waiting = 0;
-      for await (const [name, weight] of eachWeight(model)) {
+      for await (const [name, weight] of eachWeight(model, residence)) {
         resident.#add(name, weight);
         waiting += countValues(weight.shape);
         if (waiting < VALUES_BETWEEN_WAITS) continue;
