@@ -92,6 +92,23 @@ test('a folder has format 2 only if it has shards, which are read and checked on
   );
 });
 
+test.each([true, false])(
+  'a reader that uploads as it goes frees the files (they are its own: %s)',
+  async (readsAnew) => {
+    const model = modelOf(Object.entries({ a: wave(40, 16), b: wave(8, 16), c: wave(3) }), 'f32');
+    const folder = await folderOf(model, 1000);
+    const shapes = new Map(Array.from(model.weights, ([name, { shape }]) => [name, shape]));
+    for await (const [name, weight] of eachWeight(await openModel({ ...folder, readsAnew }), {
+      shapes,
+      storage: 'f32',
+    })) {
+      expect([...heldForm(weight).values]).toEqual([...model.weights.get(name).data]);
+    }
+    const shards = [...folder.files].filter(([name]) => name !== 'model.json');
+    expect(shards.map(([, bytes]) => bytes.length === 0)).toEqual(shards.map(() => readsAnew));
+  },
+);
+
 test('a weight stays as it was stored until its values are used, and changes to them are saved', () => {
   const weights = decodeWeights(encodeWeights(new Map([['w', wave(2, 16)]]), 'int8'));
   expect(heldForm(weights.get('w')).values).toBeInstanceOf(Int8Array);

@@ -15,10 +15,13 @@ import {
 } from './manifest.ts';
 import type { Model } from './model.ts';
 import { decodeShards, encodeShards, inMemory } from './shards.ts';
+import { markUnshared } from './spent.ts';
 
 export interface ModelFolder {
   /** For messages. */
   readonly name: string;
+  /** It keeps none of the bytes that it gives, so they may be freed once they are used. */
+  readonly readsAnew?: boolean;
   /** Rejects if the file is missing or longer than `maxBytes`. */
   read(file: string, maxBytes: number, signal?: AbortSignal): Promise<Uint8Array>;
 }
@@ -86,7 +89,11 @@ export async function openModel(folder: ModelFolder, signal?: AbortSignal): Prom
     return bytes;
   }
   async function* readShards() {
-    for (const name of shards) yield await read(name);
+    for (const name of shards) {
+      const bytes = await read(name);
+      if (folder.readsAnew) markUnshared(bytes);
+      yield bytes;
+    }
   }
   async function* weightStream() {
     try {

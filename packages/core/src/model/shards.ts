@@ -4,6 +4,7 @@
 import { ModelError } from '../errors.ts';
 import type { Model, Weight, WeightStorage, WeightStream, Weights } from './model.ts';
 import { countValues } from './safetensors.ts';
+import { freeIfUnshared, markUnshared } from './spent.ts';
 import {
   asWeight,
   decodeWeights,
@@ -95,7 +96,12 @@ class Gathering {
     this.#only = undefined;
   }
 
+  get isCopy(): boolean {
+    return this.#whole !== undefined;
+  }
+
   take(): Weight {
+    if (this.#whole) markUnshared(this.#whole.values);
     return (
       this.#only ?? asWeight(this.#whole ? sliceRows(this.#whole, 0, this.#rows) : joinRows(this.name, this.#parts))
     );
@@ -117,17 +123,36 @@ class Gathering {
   }
 }
 
-/** Each of a model's weights, whole and still packed, whether it is in memory or in the model's stream. */
+/**
+ * Each of a model's weights, whole and still packed, whether it is in memory or in the model's stream.
+ * With `expected`, a weight from the stream lasts only until the next is asked for.
+ */
 export async function* eachWeight(model: Holder, expected?: Expected): AsyncGenerator<[name: string, weight: Weight]> {
   let current: Gathering | undefined;
+  const buffers = new Set<ArrayBufferLike>();
+  const bufferOf = (weight: Weight) => heldForm(weight).values.buffer;
+  function freeAllBut(rows?: Weight): void {
+    const needed = rows && bufferOf(rows);
+    for (const buffer of buffers) if (buffer !== needed && buffers.delete(buffer)) freeIfUnshared(buffer);
+  }
+  function* finish(gathered: Gathering): Generator<[string, Weight]> {
+    const weight = gathered.take();
+    if (gathered.isCopy) buffers.add(bufferOf(weight));
+    yield [gathered.name, weight];
+  }
+
   for await (const [name, rows] of allRows(model)) {
     if (current?.name === name) current.add(rows);
     else {
-      if (current) yield [current.name, current.take()];
+      if (current) yield* finish(current);
       current = new Gathering(name, rows, expected);
     }
+    if (!expected?.shapes.has(name) || model.weights.get(name) === rows) continue;
+    freeAllBut(rows);
+    buffers.add(bufferOf(rows));
   }
-  if (current) yield [current.name, current.take()];
+  if (current) yield* finish(current);
+  freeAllBut();
 }
 
 /** The model with all its weights in `weights`. */

@@ -8,6 +8,7 @@ import { fileTooLong, type ModelFolder } from '../model/folder.ts';
 export function diskFolder(path: string): ModelFolder {
   return {
     name: path,
+    readsAnew: true,
     async read(file, maxBytes, signal) {
       return plainBytes(await readFile(await modelFilePath(path, file, maxBytes), { signal }));
     },

@@ -23,7 +23,7 @@ export async function openFolder(path: string): Promise<PretrainedSource> {
 
 /** From the YAML at the top of a model card. */
 function licenceOf(card: string): string | undefined {
-  const header = /^\ufeff?---\r?\n(.*?)^---/ms.exec(card);
+  const header = /^\ufeff?---\s(.*?)^---/ms.exec(card);
   return header?.index === 0 ? /^license:\s*(?:- )?["']?([\w.+-]+)["']?\s*$/m.exec(header[1]!)?.[1] : undefined;
 }
 
