@@ -1,7 +1,7 @@
-// Holds the sources of every package and app to the import rules.
+// Holds the sources of every package and app to the import rules. Only the rule against circles applies to bench.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { importProblems, type Package } from './lib/import-rules.ts';
+import { importCircles, importProblems, type Package } from './lib/import-rules.ts';
 import { packageFolders } from './lib/prepare.js';
 import { root } from './lib/steps.js';
 
@@ -12,12 +12,21 @@ const workspace: Package[] = packageFolders().map((folder) => {
   return { name, folder, entries: Object.keys(exports) };
 });
 
-const sources = workspace.flatMap(({ folder }) =>
-  readdirSync(join(root, folder, 'src'), { recursive: true, encoding: 'utf8' })
+const sourcesIn = (folder: string) =>
+  readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' })
     .filter((path) => /\.[cm]?[jt]sx?$/.test(path))
-    .map((path) => `${folder}/src/${path.replaceAll('\\', '/')}`),
-);
+    .map((path) => `${folder}/${path.replaceAll('\\', '/')}`);
 
-const problems = sources.flatMap((file) => importProblems(file, read(file), workspace));
-console.log([...problems, `Checked the imports of ${sources.length} files.`].join('\n'));
+const product = workspace.flatMap(({ folder }) => sourcesIn(`${folder}/src`));
+// Not recursive, since the peers are installed there.
+const peers = readdirSync(join(root, 'bench/peers')).flatMap((name) =>
+  name.endsWith('.ts') ? `bench/peers/${name}` : [],
+);
+const sources = new Map([...product, ...sourcesIn('bench/src'), ...peers].map((file) => [file, read(file)]));
+
+const problems = [
+  ...product.flatMap((file) => importProblems(file, sources.get(file)!, workspace)),
+  ...importCircles(sources),
+];
+console.log([...problems, `Checked the imports of ${sources.size} files.`].join('\n'));
 if (problems.length > 0) process.exitCode = 1;

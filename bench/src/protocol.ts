@@ -85,6 +85,11 @@ export interface Translation {
 
 export type Problem = Matmul | Bigru | Train | Stream | Translation;
 
+export interface Workload {
+  problem: Problem;
+  flop: number;
+}
+
 /** `warmUp` sets the problem up and runs it `runs` times. `time` then repeats it for `ms`, and at least once. */
 export type Request = { do: 'warmUp'; problem: Problem; runs: number } | { do: 'time'; ms: number };
 

@@ -11,8 +11,7 @@ import {
   transformerShapes,
   type Weights,
 } from '@foreword/core';
-import type { Translation } from './protocol.ts';
-import type { Workload } from './workloads.ts';
+import type { Translation, Workload } from './protocol.ts';
 
 export const OPUS_MT = transformerSettings.parse({
   ...{ sourceVocabulary: 59_514, targetVocabulary: 59_514, startId: 59_513, endId: 0 },

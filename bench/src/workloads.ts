@@ -1,13 +1,8 @@
 // The problems, drawn from fixed seeds, and the floating-point operations that each counts as.
 import { type Gpu, Parameters, Random, trainingSettings } from '@foreword/core';
 import { type NetworkShape, verbNetwork } from '@foreword/verb';
-import { type GruLayer, type Packed, type Problem, pack, type Train, unpack } from './protocol.ts';
+import { type GruLayer, type Packed, pack, type Train, unpack, type Workload } from './protocol.ts';
 import { OPUS_MT, translationWorkload } from './translation.ts';
-
-export interface Workload {
-  problem: Problem;
-  flop: number;
-}
 
 const countValues = (shape: readonly number[]) => shape.reduce((product, size) => product * size, 1);
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);

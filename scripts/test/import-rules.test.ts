@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { importProblems } from '../lib/import-rules.ts';
+import { importCircles, importProblems } from '../lib/import-rules.ts';
 
 const workspace = [
   { name: '@foreword/text', folder: 'packages/text', entries: ['.', './node'] },
@@ -66,5 +66,24 @@ describe('forms of import', () => {
 
   test('comments and strings are not imports', () => {
     expect(check(`// import 'node:fs';\nexport const s = "import 'node:fs'";`)).toEqual([]);
+  });
+});
+
+describe('circles', () => {
+  const circles = (files) => importCircles(new Map(Object.entries(files)));
+
+  test('one is named once, even if it runs through types and folders', () => {
+    const files = {
+      'index.ts': "import './a.ts'; import './x/b.ts';",
+      'a.ts': "import { b } from './x/b.ts';",
+      'x/b.ts': "export * from './c.ts';",
+      'x/c.ts': "import type { A } from '../a.ts'; import { a } from '../a.ts';",
+    };
+    expect(circles(files)).toEqual(['These files import each other: a.ts → x/b.ts → x/c.ts → a.ts']);
+  });
+
+  test('two ways to one file are none', () => {
+    const files = { 'a.ts': "import './b.ts'; import './c.ts';", 'b.ts': "import './c.ts';", 'c.ts': "import 'a.ts';" };
+    expect(circles(files)).toEqual([]);
   });
 });

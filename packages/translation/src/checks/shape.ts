@@ -1,8 +1,10 @@
 // Tells a translation that stops short, loops or copies its source.
 
+import type { Warning } from '@foreword/core';
 import { baseLanguage, writesSpaces } from '@foreword/text';
 import type { Languages } from '../languages/index.ts';
-import type { Fault } from './faults.ts';
+
+type ShapeFault = Warning & { kind: 'omission' | 'repetition' | 'untranslated' };
 
 /** The letters that a language takes for one letter of English. */
 const WORDINESS: Record<string, number> = { de: 1.18, es: 1.08, fr: 1.14, ro: 1.06 };
@@ -56,7 +58,7 @@ function isCopy(source: string, target: string): boolean {
   return kept.join('').length >= 10 && kept.length >= 0.8 * ordinary.length && (kept.length > 2 || source === target);
 }
 
-export function shapeFault(source: string, target: string, [from, to]: Languages): Fault[] {
+export function shapeFault(source: string, target: string, [from, to]: Languages): ShapeFault[] {
   const [expected, length] = [lengthOf(source, from), lengthOf(target, to)];
   if (loops(source, target, length > 1.2 * expected))
     return [{ kind: 'repetition', message: 'The translation repeats itself' }];

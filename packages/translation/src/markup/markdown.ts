@@ -2,7 +2,7 @@
 // `2*3*4` and `a*b*c` have no emphasis.
 
 import { spanOf } from '@foreword/text';
-import type { Piece } from './pieces.ts';
+import type { Piece } from './piece.ts';
 
 /** After a link's text: its address and title, or its label. */
 const DESTINATION =

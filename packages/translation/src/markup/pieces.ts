@@ -1,22 +1,12 @@
 // Finds all in a line that is not text to translate: tags, code, addresses, placeholders and escapes.
 
-import { baseLanguage, findVerbatim, type Span, spanOf } from '@foreword/text';
+import { baseLanguage, findVerbatim, spanOf } from '@foreword/text';
 import { decodeHTMLStrict } from 'entities/decode';
 import { inOrder, Rewrite } from '../rewrite.ts';
-import { SLOT, type SlotKind } from '../slots.ts';
+import { SLOT } from '../slots.ts';
 import { findCodeSpans, findEmphasis, findLinks } from './markdown.ts';
+import type { Piece } from './piece.ts';
 import { findTags, findTerminalCodes } from './tags.ts';
-
-/** A slot holds the place of its piece. A mark is taken out and put back by alignment. An escape is read as `means`. */
-export interface Piece extends Span {
-  role: SlotKind | 'open' | 'close' | 'alone' | 'escape';
-  partner?: Piece;
-  /** Markdown's emphasis cannot be empty, or have a space inside its edge. */
-  isEmphasis?: boolean;
-  /** A lone mark that stands as a word does, with a space before it. */
-  isSpaced?: boolean;
-  means?: string;
-}
 
 export const isMark = ({ role }: Piece): boolean => role === 'open' || role === 'close' || role === 'alone';
 

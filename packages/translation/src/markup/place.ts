@@ -4,7 +4,7 @@ import type { Draft } from '../draft.ts';
 import { type Edit, firstWhere, type Range } from '../rewrite.ts';
 import { SLOT } from '../slots.ts';
 import { FINAL_STOPS } from '../stages/mend.ts';
-import type { Piece } from './pieces.ts';
+import type { Piece } from './piece.ts';
 
 /** A word joins a pair's run if more than this share of its links lies inside the pair. */
 const THRESHOLD = 0.4;

@@ -1,7 +1,7 @@
 // Finds the HTML and XML tags of a line, XLIFF's markers and terminal colour codes, and pairs them up.
 
 import { spanOf } from '@foreword/text';
-import type { Piece } from './pieces.ts';
+import type { Piece } from './piece.ts';
 
 const TAG =
   /<!--.{0,2000}?-->|<\/?(?:\d+|[A-Za-z][\w:.-]*)(?:\s+[^\s"'<>/=]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+?))?)*\s*\/?>/gs;

@@ -3,7 +3,8 @@
 // subject or the mark that ends a question.
 
 import { forEachRow, type Host } from '../data/pace.ts';
-import { type Rows, rowCount, type Sentences, typesOf } from '../data/rows.ts';
+import { rowCount, type Sentences, typesOf } from '../data/rows.ts';
+import type { Occurrences } from '../tuples/entries.ts';
 import type { SourceIndex } from '../tuples/source-index.ts';
 import { SCORE_STEP } from '../tuples/table.ts';
 import { type Clue, clueAt, combine, newWeights, scattered, softmax, stepOf, type Weights } from './clues.ts';
@@ -93,12 +94,6 @@ export class ChoiceModel {
     }
     this.#features = count;
   }
-}
-
-/** For each pair of the corpus, its entries in the table (-1 if pruned), and the source words that each lies between. */
-export interface Occurrences extends Rows {
-  firsts: Int32Array;
-  lasts: Int32Array;
 }
 
 export async function trainChoiceModel(

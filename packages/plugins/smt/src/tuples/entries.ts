@@ -1,7 +1,6 @@
 // Collects the tuples of a corpus. An entry is one way of writing a tuple: with verb classes a tuple has several.
 
 import { sourceOf, targetOf } from '../align/links.ts';
-import type { Occurrences } from '../context/choice.ts';
 import { forEachRow, type Host } from '../data/pace.ts';
 import { PairTable } from '../data/pair-table.ts';
 import { keyed, type Rows, RowsBuilder, rowCount, rowLength, rowOf, type Sentences, typesOf } from '../data/rows.ts';
@@ -9,6 +8,12 @@ import type { Criterion } from './attach.ts';
 import type { Lexicon } from './lexicon.ts';
 import { type Reach, reachOf, segment } from './segment.ts';
 import { keyOfUnit, type Unit } from './units.ts';
+
+/** For each pair of the corpus, its entries in the table (-1 if pruned), and the source words that each lies between. */
+export interface Occurrences extends Rows {
+  firsts: Int32Array;
+  lasts: Int32Array;
+}
 
 export interface Tuple {
   name: string;
