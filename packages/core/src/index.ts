@@ -1,5 +1,8 @@
 // The public entry of core. It runs in Node and in browsers.
 export * from './errors.ts';
+export { LinearModel, type LinearWeights } from './host/linear-model.ts';
+export { logSumExp, softmaxInPlace } from './host/softmax.ts';
+export { solvePositiveDefinite } from './host/solve.ts';
 export * from './layers/layers.ts';
 export { type Initialiser, initialisers, Parameters } from './layers/parameters.ts';
 export { Random } from './layers/random.ts';

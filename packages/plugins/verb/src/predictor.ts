@@ -8,6 +8,7 @@ import {
   type Result,
   refuseLongInput,
   type Stream,
+  softmaxInPlace,
 } from '@foreword/core';
 import type { Token } from '@foreword/text';
 import { streamOf } from './attention/history.ts';
@@ -40,11 +41,8 @@ function sentenceTokens({ tokenize, language }: VerbModel, text: string): Token[
 function attentionWeights(scores: Float32Array, views: number): number[] {
   const weights = new Array<number>(scores.length / views).fill(0);
   for (let view = 0; view < views; view++) {
-    const column = weights.map((_, step) => scores[step * views + view]!);
-    const peak = Math.max(...column);
-    const masses = column.map((score) => Math.exp(score - peak));
-    const total = masses.reduce((sum, mass) => sum + mass);
-    for (const [step, mass] of masses.entries()) weights[step]! += mass / total / views;
+    const shares = softmaxInPlace(weights.map((_, step) => scores[step * views + view]!));
+    for (const [step, share] of shares.entries()) weights[step]! += share / views;
   }
   return weights;
 }

@@ -1,7 +1,7 @@
 // Finds where bunsetsu start: a linear classifier over hashed features of the words round each gap.
 // It costs a few dozen look-ups a word, less than a trip to the GPU would.
 
-import type { Random } from '@foreword/core';
+import { LinearModel, type Random } from '@foreword/core';
 import { scriptsOf, type Word } from './words.ts';
 
 export const CHUNKER_SHAPE = [512, 256] as const;
@@ -49,8 +49,7 @@ function describe(words: readonly Word[]): Int32Array {
 const features = new Int32Array(TEMPLATES.length);
 
 /** Leaves the gap's features in `features`. Only the first `count` words have been heard. */
-function scoreGap(weights: Float32Array, hashes: Int32Array, gap: number, count: number): number {
-  let score = 0;
+function scoreGap(model: LinearModel, hashes: Int32Array, gap: number, count: number): number {
   for (let template = 0; template < TEMPLATES.length; template++) {
     let hash = template;
     for (const { attribute, distance } of TEMPLATES[template]!) {
@@ -58,20 +57,20 @@ function scoreGap(weights: Float32Array, hashes: Int32Array, gap: number, count:
       const value = index >= 0 && index < count ? hashes[index * ATTRIBUTES.length + attribute]! : 0;
       hash = Math.imul(hash ^ value ^ (hash >>> 15), 0x85ebca6b) + 1;
     }
-    features[template] = (hash ^ (hash >>> 16)) & (SIZE - 1);
-    score += weights[features[template]!]!;
+    features[template] = hash ^ (hash >>> 16);
   }
-  return score;
+  return model.score(features);
 }
 
 /** Groups a sentence's words into chunks. An aside stays with the word before it. */
 export function findChunks(weights: Float32Array, words: readonly Word[]): Word[][] {
   const main = words.filter(({ isAside }) => !isAside);
   const hashes = describe(main);
+  const model = new LinearModel(weights);
   const chunks: Word[][] = [];
   let gap = 0;
   for (const word of words) {
-    const starts = !word.isAside && scoreGap(weights, hashes, gap++, main.length) > 0;
+    const starts = !word.isAside && scoreGap(model, hashes, gap++, main.length) > 0;
     if (starts || chunks.length === 0) chunks.push([]);
     chunks.at(-1)!.push(word);
   }
@@ -94,18 +93,17 @@ export function chunkerExample(words: readonly Word[], starts: readonly number[]
 
 /** Averaged passive-aggressive learning. Each sentence is also shown broken off at a random word. */
 export function trainChunker(examples: ChunkerExample[], random: Random, initial?: Float32Array): Float32Array {
-  const weights = initial?.slice() ?? new Float32Array(SIZE);
-  const lateness = new Float64Array(SIZE);
+  const model = new LinearModel(initial?.slice() ?? new Float32Array(SIZE));
+  // Each update times its time. The mean of the weights over all times follows from this.
+  const timed = new LinearModel(new Float64Array(SIZE));
   let time = 1;
   function learn({ hashes, labels }: ChunkerExample, first: number, count: number): void {
     for (let gap = Math.max(1, first); gap < count; gap++, time++) {
-      const shortfall = 1 - labels[gap]! * scoreGap(weights, hashes, gap, count);
-      if (shortfall <= 0) continue;
-      const step = labels[gap]! * Math.min(MAX_STEP, shortfall / features.length);
-      for (const feature of features) {
-        weights[feature]! += step;
-        lateness[feature]! += step * time;
-      }
+      const hingeLoss = 1 - labels[gap]! * scoreGap(model, hashes, gap, count);
+      if (hingeLoss <= 0) continue;
+      const step = labels[gap]! * Math.min(MAX_STEP, hingeLoss / features.length);
+      model.update(features, step);
+      timed.update(features, step * time);
     }
   }
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
@@ -115,5 +113,5 @@ export function trainChunker(examples: ChunkerExample[], random: Random, initial
       learn(example, heard - 2, heard);
     }
   }
-  return weights.map((weight, feature) => weight - lateness[feature]! / time);
+  return model.weights.map((weight, feature) => weight - timed.weights[feature]! / time);
 }

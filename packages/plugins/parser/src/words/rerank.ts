@@ -1,6 +1,6 @@
 // The re-ranker: a log-linear model over a shortlist and "any other word", whose weights are fitted on dev data.
 
-import type { Candidate } from '@foreword/core';
+import { type Candidate, logSumExp, solvePositiveDefinite } from '@foreword/core';
 import { EVIDENCE, type Evidence, type Shortlist, UNTUNED } from './shortlist.ts';
 
 const SIZE = EVIDENCE.length;
@@ -12,12 +12,10 @@ const asVector = (weights: Evidence) => EVIDENCE.map((name) => weights[name]);
 
 function logProbabilities({ words, evidence }: Shortlist, weights: readonly number[]): Float64Array {
   const scores = new Float64Array(words.length + 1);
-  let most = Number.NEGATIVE_INFINITY;
   for (let row = 0; row < scores.length; row++) {
     for (let column = 0; column < SIZE; column++) scores[row]! += weights[column]! * evidence[row * SIZE + column]!;
-    most = Math.max(most, scores[row]!);
   }
-  const normaliser = most + Math.log(scores.reduce((sum, score) => sum + Math.exp(score - most), 0));
+  const normaliser = logSumExp(scores);
   return scores.map((score) => score - normaliser);
 }
 
@@ -31,17 +29,6 @@ export interface TuningExample {
   list: Shortlist;
   /** The right word's row, which is the last if it is not listed. */
   row: number;
-}
-
-/** Gauss-Jordan elimination of a positive definite system, whose rows end in the right-hand side. */
-function solve(rows: Float64Array[]): number[] {
-  for (const [pivot, pivotRow] of rows.entries()) {
-    for (const row of rows) {
-      const factor = row === pivotRow ? 0 : row[pivot]! / pivotRow[pivot]!;
-      for (let column = 0; column <= SIZE; column++) row[column]! -= factor * pivotRow[column]!;
-    }
-  }
-  return rows.map((row, pivot) => row[SIZE]! / row[pivot]!);
 }
 
 function newtonStep(examples: readonly TuningExample[], weights: readonly number[]): number[] {
@@ -66,7 +53,7 @@ function newtonStep(examples: readonly TuningExample[], weights: readonly number
       equation[SIZE]! += list.evidence[right * SIZE + a]! - mean[a]!;
     }
   }
-  return solve(system);
+  return solvePositiveDefinite(system);
 }
 
 /** Maximises the likelihood of the right words by Newton's method, halving a step that overshoots. */

@@ -2,33 +2,34 @@
 // The bilingual model sees only what is already translated. This one also looks ahead, to the verb that holds the
 // subject or the mark that ends a question.
 
+import { type LinearModel, type LinearWeights, softmaxInPlace } from '@foreword/core';
 import { forEachRow, type Host } from '../data/pace.ts';
 import { rowCount, type Sentences, typesOf } from '../data/rows.ts';
 import type { Occurrences } from '../tuples/entries.ts';
 import type { SourceIndex } from '../tuples/source-index.ts';
 import { SCORE_STEP } from '../tuples/table.ts';
-import { type Clue, clueAt, combine, newWeights, scattered, softmax, stepOf, type Weights } from './clues.ts';
+import { type Clue, clueAt, combine, descend, modelOf, newWeights, scattered } from './clues.ts';
 
 const EPOCHS = 2;
 const LEARNING_RATE = 0.12;
 const WEIGHTS_PER_TUPLE = 4;
 /** Words this near count wherever they stand. */
 const WINDOW = 6;
-/** Smaller errors teach too little for their time. */
-const LEAST_ERROR = 0.005;
+const MOST_FEATURES = 16 + 2 * WINDOW;
 
+/** A label is an entry's place among its rivals. */
 export class ChoiceModel {
-  readonly weights: Weights;
-  readonly #step: number;
+  readonly #model: LinearModel;
   readonly #index: SourceIndex;
-  /** Of the last call: where each feature's run of weights starts, one weight for each rival entry. */
-  readonly #runs = new Int32Array(16 + 2 * WINDOW);
-  #features = 0;
+  readonly #buffer = new Int32Array(MOST_FEATURES);
+  /** The buffer's start, by length, so that a call allocates nothing. */
+  readonly #views = Array.from({ length: MOST_FEATURES + 1 }, (_, length) => this.#buffer.subarray(0, length));
+  /** Of the last call. */
+  #features = this.#buffer;
   #probabilities = new Float64Array(64);
 
-  constructor(weights: Weights, index: SourceIndex) {
-    this.weights = weights;
-    this.#step = stepOf(weights);
+  constructor(weights: LinearWeights, index: SourceIndex) {
+    this.#model = modelOf(weights);
     this.#index = index;
   }
 
@@ -36,18 +37,14 @@ export class ChoiceModel {
   probabilities(rivals: Int32Array, sentence: readonly Clue[], first: number, last: number): Float64Array {
     const { length } = rivals;
     if (this.#probabilities.length < length) this.#probabilities = new Float64Array(length);
-    const [scores, weights, mask] = [this.#probabilities, this.weights, this.weights.length - 1];
+    const scores = this.#probabilities;
     const { direct, instance } = this.#index.table.scores;
     this.#findFeatures(rivals[0]!, sentence, first, last);
-    const [runs, features] = [this.#runs, this.#features];
-    // With the features innermost, their cache misses overlap.
     for (let at = 0; at < length; at++) {
-      let sum = 0;
-      for (let feature = 0; feature < features; feature++) sum += weights[(runs[feature]! + at) & mask]!;
-      scores[at] = this.#step * sum - SCORE_STEP * (direct[rivals[at]!]! + instance[rivals[at]!]!);
+      const prior = -SCORE_STEP * (direct[rivals[at]!]! + instance[rivals[at]!]!);
+      scores[at] = this.#model.score(this.#features, at) + prior;
     }
-    softmax(scores, length);
-    return scores;
+    return softmaxInPlace(scores, 0, length);
   }
 
   /** One step of gradient descent towards the entry that the corpus has at this place. */
@@ -55,12 +52,8 @@ export class ChoiceModel {
     const rivals = this.#index.rivalsOf(entry);
     if (rivals.length < 2) return;
     const probabilities = this.probabilities(rivals, sentence, first, last);
-    const [weights, mask] = [this.weights, this.weights.length - 1];
     for (let at = 0; at < rivals.length; at++) {
-      const error = (rivals[at] === entry ? 1 : 0) - probabilities[at]!;
-      if (Math.abs(error) < LEAST_ERROR) continue;
-      for (let feature = 0; feature < this.#features; feature++)
-        weights[(this.#runs[feature]! + at) & mask]! += rate * error;
+      descend(this.#model, this.#features, Number(rivals[at] === entry) - probabilities[at]!, rate, at);
     }
   }
 
@@ -85,14 +78,14 @@ export class ChoiceModel {
       combine(after.word, later.ending),
       combine(clueAt(sentence, 0).word, clueAt(sentence, sentence.length - 1).word),
     ];
-    const [runs, kinds] = [this.#runs, values.length];
+    const [features, kinds] = [this.#buffer, values.length];
     let count = 0;
-    for (; count < kinds; count++) runs[count] = combine(combine(side, count << 24), values[count]!) >>> 2;
+    for (; count < kinds; count++) features[count] = combine(combine(side, count << 24), values[count]!) >>> 2;
     for (let at = Math.max(0, first - WINDOW); at < Math.min(sentence.length, last + 1 + WINDOW); at++) {
       if (at < first || at > last)
-        runs[count++] = combine(combine(side, (kinds + (at < first ? 0 : 1)) << 24), sentence[at]!.word) >>> 2;
+        features[count++] = combine(combine(side, (kinds + (at < first ? 0 : 1)) << 24), sentence[at]!.word) >>> 2;
     }
-    this.#features = count;
+    this.#features = this.#views[count]!;
   }
 }
 

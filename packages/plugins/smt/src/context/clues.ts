@@ -1,5 +1,7 @@
 // What the two context models see of a source word, and the hashed weights that both are made of.
 
+import { LinearModel, type LinearWeights } from '@foreword/core';
+
 /** Hashes of a word, and of its last two and three letters, which stand in for its morphology. */
 export interface Clue {
   word: number;
@@ -10,6 +12,8 @@ export interface Clue {
 const OUTSIDE: Clue = { word: 0, ending: 0, longEnding: 0 };
 /** Stored weights are whole numbers of this step. Most round to 0, and compress to almost nothing. */
 const WEIGHT_STEP = 1 / 8;
+/** Smaller errors teach too little for their time. */
+const LEAST_ERROR = 0.005;
 
 export function combine(hash: number, value: number): number {
   const mixed = Math.imul(hash ^ value, 0x85ebca6b) + 0x9e3779b9;
@@ -33,9 +37,13 @@ export function newWeights(wanted: number): Float32Array {
 }
 
 /** Floats while a model learns, and whole numbers of `WEIGHT_STEP` once it is stored. */
-export type Weights = Float32Array | Int8Array | Int32Array;
+export const modelOf = (weights: LinearWeights): LinearModel =>
+  new LinearModel(weights, weights instanceof Float32Array ? 1 : WEIGHT_STEP);
 
-export const stepOf = (weights: Weights): number => (weights instanceof Float32Array ? 1 : WEIGHT_STEP);
+/** One step of gradient descent on the log loss, for one candidate. `error` is its truth less its probability. */
+export function descend(model: LinearModel, features: Int32Array, error: number, rate: number, label = 0): void {
+  if (Math.abs(error) >= LEAST_ERROR) model.update(features, rate * error, label);
+}
 
 export function storeWeights(weights: Float32Array): Int8Array {
   const stored = new Int8Array(weights.length);
@@ -43,17 +51,6 @@ export function storeWeights(weights: Float32Array): Int8Array {
     stored[at] = Math.max(-127, Math.min(127, Math.round(weights[at]! / WEIGHT_STEP)));
   }
   return stored;
-}
-
-/** Turns the first `count` scores into probabilities. */
-export function softmax(scores: Float64Array, count: number): void {
-  let [best, total] = [Number.NEGATIVE_INFINITY, 0];
-  for (let at = 0; at < count; at++) best = Math.max(best, scores[at]!);
-  for (let at = 0; at < count; at++) {
-    scores[at] = Math.exp(scores[at]! - best);
-    total += scores[at]!;
-  }
-  for (let at = 0; at < count; at++) scores[at]! /= total;
 }
 
 /** Visits the rows in a scattered order that is the same on every run, since a corpus is often sorted by topic. */

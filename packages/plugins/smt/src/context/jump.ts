@@ -1,27 +1,25 @@
 // A logistic regression for which source word is read next, from the words at both ends of the jump.
 // Every order leaves each word once, so the normalisers add up to a constant, and the decoder needs only odds.
 
+import { type LinearModel, type LinearWeights, softmaxInPlace } from '@foreword/core';
 import { forEachRow, type Host } from '../data/pace.ts';
 import { type Rows, rowCount, rowOf, type Sentences, typesOf } from '../data/rows.ts';
 import { reachOf, unfoldedOrder } from '../tuples/segment.ts';
-import { type Clue, clueAt, combine, newWeights, scattered, softmax, stepOf, type Weights } from './clues.ts';
+import { type Clue, clueAt, combine, descend, modelOf, newWeights, scattered } from './clues.ts';
 
 const LEARNING_RATE = 0.15;
 /** Training compares the words this near. Longer jumps count as the longest of those. */
 const REACH = 5;
 const FEATURES = 12;
-const LEAST_ERROR = 0.005;
 
 export class JumpModel {
-  readonly weights: Weights;
-  readonly #step: number;
-  /** [rivals, FEATURES] */
-  readonly #places = new Int32Array((2 * REACH + 1) * FEATURES);
+  readonly #model: LinearModel;
+  /** For each rival of the last call. */
+  readonly #features = Array.from({ length: 2 * REACH + 1 }, () => new Int32Array(FEATURES));
   readonly #probabilities = new Float64Array(2 * REACH + 1);
 
-  constructor(weights: Weights) {
-    this.weights = weights;
-    this.#step = stepOf(weights);
+  constructor(weights: LinearWeights) {
+    this.#model = modelOf(weights);
   }
 
   /** The log odds of going from word `from` to word `to`, against going straight on. The start is -1. */
@@ -33,17 +31,14 @@ export class JumpModel {
     if (Math.abs(to - from) > REACH) return;
     const lowest = Math.max(0, from - REACH);
     const count = Math.min(sentence.length, from + REACH) - lowest + 1;
-    const [probabilities, places, weights] = [this.#probabilities, this.#places, this.weights];
+    const probabilities = this.#probabilities;
     for (let at = 0; at < count; at++) {
       probabilities[at] =
         lowest + at === from ? Number.NEGATIVE_INFINITY : this.#score(sentence, from, lowest + at, at);
     }
-    softmax(probabilities, count);
+    softmaxInPlace(probabilities, 0, count);
     for (let at = 0; at < count; at++) {
-      const error = (lowest + at === to ? 1 : 0) - probabilities[at]!;
-      if (Math.abs(error) < LEAST_ERROR) continue;
-      for (let feature = at * FEATURES; feature < (at + 1) * FEATURES; feature++)
-        weights[places[feature]!]! += rate * error;
+      descend(this.#model, this.#features[at]!, Number(lowest + at === to) - probabilities[at]!, rate);
     }
   }
 
@@ -55,27 +50,21 @@ export class JumpModel {
     const after = clueAt(sentence, to + 1);
     const distance = Math.max(-REACH, Math.min(REACH, to - from));
     const direction = Math.max(-1, Math.min(2, distance));
-    const places = this.#places;
-    const first = rival * FEATURES;
-    places[first] = distance;
-    places[first + 1] = combine(left.word, distance);
-    places[first + 2] = combine(reached.word, distance);
-    places[first + 3] = combine(skipped.word, distance);
-    places[first + 4] = combine(before.word, direction);
-    places[first + 5] = combine(after.word, direction);
-    places[first + 6] = combine(combine(left.word, direction), reached.word);
-    places[first + 7] = combine(combine(left.ending, distance), reached.ending);
-    places[first + 8] = combine(combine(before.word, direction), reached.word);
-    places[first + 9] = combine(combine(left.word, direction), skipped.word);
-    places[first + 10] = combine(combine(skipped.word, distance), reached.ending);
-    places[first + 11] = combine(combine(reached.word, direction), after.ending);
-    const { weights } = this;
-    for (let feature = 0; feature < FEATURES; feature++) {
-      places[first + feature] = combine(places[first + feature]!, feature << 24) & (weights.length - 1);
-    }
-    let score = 0;
-    for (let feature = 0; feature < FEATURES; feature++) score += weights[places[first + feature]!]!;
-    return this.#step * score;
+    const features = this.#features[rival]!;
+    features[0] = distance;
+    features[1] = combine(left.word, distance);
+    features[2] = combine(reached.word, distance);
+    features[3] = combine(skipped.word, distance);
+    features[4] = combine(before.word, direction);
+    features[5] = combine(after.word, direction);
+    features[6] = combine(combine(left.word, direction), reached.word);
+    features[7] = combine(combine(left.ending, distance), reached.ending);
+    features[8] = combine(combine(before.word, direction), reached.word);
+    features[9] = combine(combine(left.word, direction), skipped.word);
+    features[10] = combine(combine(skipped.word, distance), reached.ending);
+    features[11] = combine(combine(reached.word, direction), after.ending);
+    for (let kind = 0; kind < FEATURES; kind++) features[kind] = combine(features[kind]!, kind << 24);
+    return this.#model.score(features);
   }
 }
 

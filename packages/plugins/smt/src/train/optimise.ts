@@ -1,6 +1,7 @@
 // Fits the weights to n-best lists by maximising the metric of their expected statistics (Smith and Eisner 2006).
 // Unlike the best candidate's own score this is smooth, so gradient ascent works, and overfits a small dev set less.
 
+import { softmaxInPlace } from '@foreword/core';
 import type { Score } from '@foreword/text';
 import { FEATURES, type Feature, PLACE, STARTING_WEIGHTS, toVector } from '../features.ts';
 
@@ -59,19 +60,9 @@ class Lists {
     const [probabilities, totals] = [this.#probabilities, new Float64Array(this.#width)];
     let start = 0;
     for (const end of this.#ends) {
-      let [best, sum] = [Number.NEGATIVE_INFINITY, 0];
-      for (let at = start; at < end; at++) {
-        probabilities[at] = sharpness * rowDot(this.#features, at, weights);
-        best = Math.max(best, probabilities[at]!);
-      }
-      for (let at = start; at < end; at++) {
-        probabilities[at] = Math.exp(probabilities[at]! - best);
-        sum += probabilities[at]!;
-      }
-      for (let at = start; at < end; at++) {
-        probabilities[at]! /= sum;
-        addRow(totals, this.#statistics, at, probabilities[at]!);
-      }
+      for (let at = start; at < end; at++) probabilities[at] = sharpness * rowDot(this.#features, at, weights);
+      softmaxInPlace(probabilities, start, end);
+      for (let at = start; at < end; at++) addRow(totals, this.#statistics, at, probabilities[at]!);
       start = end;
     }
     return [...totals];

@@ -19,10 +19,10 @@ const PADDING_PIXELS = 5;
 function rowsOf(result: ResultWithHistory): Row[] {
   const { tokens = [], history } = result;
   const row = ({ best, attention }: Moment, seen: number): Row => {
-    const peak = Math.max(...attention);
+    const largest = Math.max(...attention);
     const cells = tokens.slice(0, seen).map((token, index) => {
       const weight = attention[index] ?? 0;
-      return { token, weight, heat: weight > 0 ? weight / peak : 0 };
+      return { token, weight, heat: weight > 0 ? weight / largest : 0 };
     });
     return { cells, guess: best ? `${best.text} ${(100 * Math.exp(best.score)).toFixed(1)}%` : '' };
   };

@@ -1,6 +1,6 @@
 // Adds up a model's guesses, word by word and sentence by sentence, into the figures that evaluation reports.
 
-import { type Metrics, ModelError } from '@foreword/core';
+import { type Metrics, ModelError, softmaxInPlace } from '@foreword/core';
 import { lengthsSeen, SHARES_SEEN } from '../shares.ts';
 
 /** What a model said after one word. */
@@ -35,17 +35,17 @@ export function guessOf(
     if (answer === undefined || row[column]! > row[answer]!) answer = column;
   }
   const target = answer === undefined ? Number.NaN : row[answer]!;
-  let [peak, ahead, mass] = [Number.NEGATIVE_INFINITY, 0, 0];
+  let [best, ahead] = [Number.NEGATIVE_INFINITY, 0];
   for (let column = 0; column < ranked; column++) {
     const score = row[column]!;
-    peak = Math.max(peak, score);
+    best = Math.max(best, score);
     if (score > target || (score === target && column < answer!)) ahead++;
   }
-  if (Number.isNaN(peak)) throw new ModelError('The model gave a score that is not a number.');
-  for (let column = 0; givenRanked && column < ranked; column++) mass += Math.exp(row[column]! - peak);
+  if (Number.isNaN(best)) throw new ModelError('The model gave a score that is not a number.');
+  const shares = givenRanked && softmaxInPlace(new Float64Array(row.subarray(0, ranked)));
   return {
     rank: answer === undefined ? Number.POSITIVE_INFINITY : ahead,
-    confidence: givenRanked ? 1 / mass : Math.exp(peak),
+    confidence: shares ? shares[row.indexOf(best)]! : Math.exp(best),
     none: Math.exp(row.at(-1)!),
   };
 }

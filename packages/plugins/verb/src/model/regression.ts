@@ -1,7 +1,7 @@
 // The paper's baselines: the logistic regression of Grissom II et al. (2016), and the most frequent verb, which is
 // a regression with no features. A prefix has a few dozen of the features, so both run on the CPU, row by row.
 
-import { ModelError, type Weights } from '@foreword/core';
+import { LinearModel, logSumExp, ModelError, type Weights } from '@foreword/core';
 import { type Token, Vocabulary } from '@foreword/text';
 import { caseMarkersIn } from '../text/case-markers.ts';
 
@@ -23,7 +23,7 @@ export function featuresOf(tokens: readonly Token[], language: string): string[]
 
 export class Regression {
   /** [features, classes]. The row of the unknown feature stays zero. */
-  readonly table: Float32Array;
+  readonly #model: LinearModel<Float32Array>;
   readonly bias: Float32Array;
   /** AdaGrad's sum of squared gradients, for each weight of the table. Made by the first update. */
   #squares: Float32Array | undefined;
@@ -34,35 +34,29 @@ export class Regression {
       if (data?.length !== size) throw new ModelError(`The model's weight "${name}" does not fit its vocabularies.`);
       return data;
     };
-    this.table = stored('output.weight', tokens * classes);
+    this.#model = new LinearModel(stored('output.weight', tokens * classes));
     this.bias = stored('output.bias', classes);
   }
 
   /** A copy. */
   get weights(): Weights {
-    const classes = this.bias.length;
+    const [table, classes] = [this.#model.weights, this.bias.length];
     return new Map([
-      ['output.weight', { shape: [this.table.length / classes, classes], data: this.table.slice() }],
+      ['output.weight', { shape: [table.length / classes, classes], data: table.slice() }],
       ['output.bias', { shape: [classes], data: this.bias.slice() }],
     ]);
   }
 
   logProbabilities(features: ArrayLike<number>): Float32Array {
-    const { table } = this;
-    const logits = this.bias.slice();
-    const classes = logits.length;
-    for (let at = 0; at < features.length; at++) {
-      const row = features[at]! * classes;
-      for (let column = 0; column < classes; column++) logits[column]! += table[row + column]!;
-    }
-    const peak = logits.reduce((most, logit) => Math.max(most, logit));
-    const normaliser = peak + Math.log(logits.reduce((sum, logit) => sum + Math.exp(logit - peak), 0));
+    const rows = Int32Array.from(features, (feature) => feature * this.bias.length);
+    const logits = this.bias.map((bias, label) => bias + this.#model.score(rows, label));
+    const normaliser = logSumExp(logits);
     return logits.map((logit) => logit - normaliser);
   }
 
   /** One AdaGrad step on the table. The bias stays at the classes' log frequencies. */
   update(features: ArrayLike<number>, label: number, learningRate: number): void {
-    const { table } = this;
+    const table = this.#model.weights;
     // Starting from 1, not 0, keeps a feature's first few sightings from moving the weights of all classes alike.
     this.#squares ??= new Float32Array(table.length).fill(1);
     const squares = this.#squares;

@@ -1,6 +1,6 @@
 // Reads a list of synonyms, and finds which of a model's verbs stand for each other.
 
-import { type Corpus, ForewordError } from '@foreword/core';
+import { type Corpus, ForewordError, logSumExp } from '@foreword/core';
 import { infinitiveOf } from '../german/forms.ts';
 
 /** For each verb, its own index and those of its synonyms. Sharing a synonym does not make two verbs synonyms. */
@@ -81,9 +81,7 @@ export function groupSynonyms(logProbabilities: Float32Array, sets: SynonymSets)
     if (taken.has(leader)) continue;
     const members = sets[leader]!.filter((verb) => !taken.has(verb)).sort(likelier);
     for (const verb of members) taken.add(verb);
-    const peak = logProbabilities[leader]!;
-    const mass = members.reduce((sum, verb) => sum + Math.exp(logProbabilities[verb]! - peak), 0);
-    groups.push({ members, score: Math.min(0, peak + Math.log(mass)) });
+    groups.push({ members, score: Math.min(0, logSumExp(members.map((verb) => logProbabilities[verb]!))) });
   }
   return groups.sort((a, b) => b.score - a.score);
 }

@@ -1,7 +1,7 @@
 // Makes a model's probabilities match how often it is right, without changing the order of its verbs:
 // one temperature (Guo et al., 2017), and one shift each for "another verb" and "no final verb".
 
-import type { Weights } from '@foreword/core';
+import { solvePositiveDefinite, type Weights } from '@foreword/core';
 
 export interface Calibration {
   /** Multiplies the logits: one over the temperature. */
@@ -22,17 +22,6 @@ const MAX_ROUNDS = 30;
 const MAX_STEP = 0.5;
 const MIN_SCALE = 0.05;
 const TOLERANCE = 1e-3;
-
-/** Solves a positive definite system, given as rows of coefficients that end in the right-hand side. */
-function solve(rows: number[][]): number[] {
-  for (const [pivot, pivotRow] of rows.entries()) {
-    for (const row of rows) {
-      const factor = row === pivotRow ? 0 : row[pivot]! / pivotRow[pivot]!;
-      for (const column of row.keys()) row[column]! -= factor * pivotRow[column]!;
-    }
-  }
-  return rows.map((row, pivot) => row.at(-1)! / row[pivot]!);
-}
 
 /** Maximises the likelihood of the labels, which is concave in all three values, by Newton's method. */
 export function fitCalibration(observations: readonly Observation[]): Calibration {
@@ -63,7 +52,7 @@ export function fitCalibration(observations: readonly Observation[]): Calibratio
       ];
       for (const [i, row] of terms.entries()) for (const [j, term] of row.entries()) system[i]![j]! += term;
     }
-    const step = solve(system);
+    const step = solvePositiveDefinite(system);
     const length = Math.hypot(...step);
     fit = fit.map((value, i) => value + step[i]! * Math.min(1, MAX_STEP / length));
     fit[0] = Math.max(MIN_SCALE, fit[0]!);
