@@ -36,6 +36,7 @@ export { type PackedLinearOptions, PackedMatrix } from './ops/packed.ts';
 export * from './ops/slice.ts';
 export * from './ops/softmax.ts';
 export { topK } from './ops/top-k.ts';
+export { batchesByLength, streamOf } from './plugin/batches.ts';
 export * from './plugin/contract.ts';
 export { refuseLongInput } from './plugin/limits.ts';
 export { corpusOption, outputOption, parseOptions } from './plugin/options.ts';

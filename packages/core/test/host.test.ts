@@ -2,7 +2,7 @@
 
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LinearModel, logSumExp, softmaxInPlace, solvePositiveDefinite } from '../src/index.ts';
+import { batchesByLength, LinearModel, logSumExp, softmaxInPlace, solvePositiveDefinite } from '../src/index.ts';
 
 const number = fc.double({ min: -20, max: 20, noNaN: true });
 const near = (values) => values.map((value) => expect.closeTo(value, 8));
@@ -42,4 +42,9 @@ test('a positive definite system gives back the vector that it was made from', (
     expect(solvePositiveDefinite(matrix.map((row) => [...row, dot(row, solution)]))).toEqual(near(solution));
   });
   fc.assert(property, { seed: 1 });
+});
+
+test('batches hold every item once, in order of length, and are as full as the budget lets them be', () => {
+  expect(batchesByLength([3, 9, 1, 2, 2, 3], (length) => length, 5)).toEqual([[1, 2, 2], [3], [3], [9]]);
+  expect(batchesByLength([], (length) => length, 5)).toEqual([]);
 });

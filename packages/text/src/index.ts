@@ -12,6 +12,7 @@ export type { AnalysedBunsetsu, Bunsetsu, Morpheme } from './bunsetsu/tree.ts';
 export { formatBunsetsuConllu } from './bunsetsu/write-conllu.ts';
 export { formatCabocha, formatKnp } from './bunsetsu/write-lattice.ts';
 export { characters, type Token } from './characters.ts';
+export { Counter } from './counter.ts';
 export { pairBrackets, splitJapaneseSentences } from './japanese/sentences.ts';
 export { type JapaneseTokenizer, type JapaneseWord, loadJapaneseTokenizer } from './japanese/words.ts';
 export {
@@ -61,7 +62,7 @@ export {
   pairedBootstrap,
 } from './metrics/significance.ts';
 export { splitSentences } from './sentences.ts';
-export { type Span, spanOf } from './span.ts';
+export { matchSpans, type Span, spanOf } from './span.ts';
 export { type LearnOptions, learnSubwords } from './subwords/learn.ts';
 export { readSentencePiece, type SentencePieceOptions } from './subwords/sentencepiece.ts';
 export { type EncodeOptions, type Subword, Subwords } from './subwords/subwords.ts';

@@ -10,3 +10,12 @@ export interface Span {
 export function spanOf(input: string, start: number, end: number): Span {
   return { text: input.slice(start, end), start, end };
 }
+
+/** Each match of a global pattern. */
+export function matchSpans(input: string, pattern: RegExp): Span[] {
+  return Array.from(input.matchAll(pattern), ({ 0: text, index }) => ({
+    text,
+    start: index,
+    end: index + text.length,
+  }));
+}

@@ -9,7 +9,7 @@ import {
   type Metrics,
   type Model,
 } from '@foreword/core';
-import { baseLanguage, lineSource, Vocabulary } from '@foreword/text';
+import { baseLanguage, Counter, lineSource, Vocabulary } from '@foreword/text';
 import verbPlugin, {
   type EvaluateOptions,
   formatExample,
@@ -73,8 +73,8 @@ async function laboratory(context: Context) {
   const test = extracted(options.test.name, await verbFinal(context, [options.test]));
   const dev = options.dev ? [extracted(options.dev.name, await verbFinal(context, [options.dev]))] : [];
   const examples = await verbFinal(context, corpora, options.sentences);
-  const counts = new Map<string, number>();
-  for (const { verb = '' } of examples) counts.set(verb, (counts.get(verb) ?? 0) + 1);
+  const counts = new Counter();
+  for (const { verb = '' } of examples) counts.add(verb);
   const ranking = Vocabulary.fromCounts(counts);
   if (counts.size < Math.max(...options.verbs)) {
     throw new ForewordError(`--verbs asks for ${Math.max(...options.verbs)}, but training has only ${counts.size}.`);

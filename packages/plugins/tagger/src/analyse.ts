@@ -1,6 +1,6 @@
 // Runs the network over sentences of words, and reads its outputs as tags, lemmas and features.
 
-import { InputError, inPieces, logSoftmax, type Tensor, topK } from '@foreword/core';
+import { batchesByLength, InputError, inPieces, logSoftmax, type Tensor, topK } from '@foreword/core';
 import { MAX_SENTENCE_WORDS } from '@foreword/text';
 import { editOf, type LemmaEdit } from './lemma-rules.ts';
 import { exceptionKey, type Output } from './lexicon.ts';
@@ -40,19 +40,8 @@ export type Analyser = (sentences: readonly (readonly string[])[], options?: Ana
 
 /** The indices of the sentences that have words, in batches of similar lengths, which take the fewest GRU steps. */
 function batchesOf(sentences: readonly (readonly string[])[]): number[][] {
-  const batches: number[][] = [];
-  let words = BATCH_WORDS;
-  for (const index of [...sentences.keys()].sort((a, b) => sentences[a]!.length - sentences[b]!.length)) {
-    const { length } = sentences[index]!;
-    if (length === 0) continue;
-    if (words + length > BATCH_WORDS) {
-      batches.push([]);
-      words = 0;
-    }
-    batches.at(-1)!.push(index);
-    words += length;
-  }
-  return batches;
+  const indices = [...sentences.keys()].filter((index) => sentences[index]!.length > 0);
+  return batchesByLength(indices, (index) => sentences[index]!.length, BATCH_WORDS);
 }
 
 export function checkSentence(words: readonly string[]): void {

@@ -8,8 +8,16 @@ import {
   type Result,
   refuseLongInput,
   type Stream,
+  streamOf,
 } from '@foreword/core';
-import { baseLanguage, loadJapaneseTokenizer, type Span, splitSentences, treebankWords } from '@foreword/text';
+import {
+  baseLanguage,
+  loadJapaneseTokenizer,
+  matchSpans,
+  type Span,
+  splitSentences,
+  treebankWords,
+} from '@foreword/text';
 import { type Analyser, type Analysis, analyser, checkSentence, type TaggedWord } from './analyse.ts';
 import type { TaggerNetwork } from './network.ts';
 import { bestSequences } from './sequences.ts';
@@ -46,13 +54,7 @@ export type Segmenter = (text: string) => Span[][];
 
 export async function loadSegmenter(language: string, tokenised: boolean): Promise<Segmenter> {
   if (tokenised) {
-    return (text) => [
-      Array.from(text.matchAll(/[^\s\p{Cc}]+/gu), ({ 0: word, index }) => ({
-        text: word,
-        start: index,
-        end: index + word.length,
-      })),
-    ];
+    return (text) => [matchSpans(text, /[^\s\p{Cc}]+/gu)];
   }
   const wordsOf =
     baseLanguage(language) === 'ja' ? await loadJapaneseTokenizer() : (text: string) => treebankWords(text, language);
@@ -123,7 +125,7 @@ export function taggerPredictor(network: TaggerNetwork, segment: Segmenter): Tag
     },
     stream(): Stream {
       const analyse = rememberingLast(analyseAnew);
-      return { update: async (input, options) => (await predict(analyse, [input], options))[0]!, dispose() {} };
+      return streamOf((inputs, options) => predict(analyse, inputs, options));
     },
     prefixes(text) {
       refuseLongInput(text);

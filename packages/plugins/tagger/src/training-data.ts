@@ -1,7 +1,14 @@
 // Reads the training files as examples, and counts what a tagger should know by name.
 
 import { ForewordError, type TrainContext } from '@foreword/core';
-import { type AnnotatedSentence, type Annotation, readAnnotated, treebankWords, Vocabulary } from '@foreword/text';
+import {
+  type AnnotatedSentence,
+  type Annotation,
+  Counter,
+  readAnnotated,
+  treebankWords,
+  Vocabulary,
+} from '@foreword/text';
 import { hasFeatures, readAll } from './evaluate.ts';
 import { ruleFor } from './lemma-rules.ts';
 import { exceptionKey, type Lexicon, OUTPUTS, type Output, recordOf, VOCABULARIES } from './lexicon.ts';
@@ -26,15 +33,9 @@ export interface Example {
   convention: number;
 }
 
-class Counts extends Map<string, number> {
-  add(key: string, times = 1): void {
-    this.set(key, (this.get(key) ?? 0) + times);
-  }
-}
-
 export class TrainingData {
   /** How often each word's key occurs, once `countLexicon` has run. */
-  readonly wordCounts = new Counts();
+  readonly wordCounts = new Counter();
   readonly #context: TrainContext<TrainOptions>;
   readonly #column: string | undefined;
   /** By word and lemma, since finding a rule is slow and words repeat. */
@@ -105,8 +106,8 @@ export class TrainingData {
   /** The keys of `known` keep their ids, and the limits apply to what is added. */
   async countLexicon(known?: Lexicon): Promise<Lexicon> {
     const { options } = this.#context;
-    const counts = recordOf(VOCABULARIES, () => new Counts());
-    const [forms, lemmas] = [new Counts(), new Counts()];
+    const counts = recordOf(VOCABULARIES, () => new Counter());
+    const [forms, lemmas] = [new Counter(), new Counter()];
     for await (const { words, written = words } of this.examples()) {
       for (const word of new Set([...words, ...written])) {
         forms.add(word.form);
@@ -174,7 +175,7 @@ export class TrainingData {
 }
 
 /** The words, commonest first, whose usual lemma needs a rule that is too rare to be learnt. */
-function exceptionsAmong(lemmas: Counts, rules: Vocabulary): [key: string, lemma: string][] {
+function exceptionsAmong(lemmas: Counter, rules: Vocabulary): [key: string, lemma: string][] {
   const seen = new Set<string>();
   const exceptions: [string, string][] = [];
   for (const entry of Vocabulary.fromCounts(lemmas).keys) {

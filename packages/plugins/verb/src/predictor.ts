@@ -9,9 +9,9 @@ import {
   refuseLongInput,
   type Stream,
   softmaxInPlace,
+  streamOf,
 } from '@foreword/core';
 import type { Token } from '@foreword/text';
-import { streamOf } from './attention/history.ts';
 import type { IncrementalScorer } from './model/incremental.ts';
 import type { VerbModel } from './model/open.ts';
 import { bestIndices, type Scored } from './model/scoring.ts';

@@ -1,5 +1,7 @@
 // Counts and matches n-grams of words or characters, for BLEU and chrF.
 
+import { Counter } from '../counter.ts';
+
 export type NgramCounts = Map<string, number>;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: Python counts these separators as white space.
@@ -12,12 +14,12 @@ export function splitAtSpaces(text: string): string[] {
 
 /** The counts for each order from 1 to `maxOrder`. No item may hold a space. */
 export function countNgrams(items: readonly string[], maxOrder: number): NgramCounts[] {
-  const orders = Array.from({ length: maxOrder }, (): NgramCounts => new Map());
+  const orders = Array.from({ length: maxOrder }, () => new Counter());
   for (let start = 0; start < items.length; start++) {
     let ngram = '';
     for (let order = 0; order < maxOrder && start + order < items.length; order++) {
       ngram += `${items[start + order]} `;
-      orders[order]!.set(ngram, (orders[order]!.get(ngram) ?? 0) + 1);
+      orders[order]!.add(ngram);
     }
   }
   return orders;

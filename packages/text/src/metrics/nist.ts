@@ -1,8 +1,9 @@
 // The NIST score (Doddington 2002) over cased 13a tokens. Unlike the other metrics it has no upper bound.
 
+import { Counter } from '../counter.ts';
 import { tokenise13a } from './bleu.ts';
 import type { Metric } from './metric.ts';
-import { countNgrams, type NgramCounts } from './ngrams.ts';
+import { countNgrams } from './ngrams.ts';
 
 const MAX_ORDER = 5;
 /** A translation of two thirds the length gets half the score. */
@@ -13,11 +14,10 @@ const BETA = Math.log(0.5) / Math.log(1.5) ** 2;
  * Statistics: the hypothesis's length, the references' mean, then information and totals for each order.
  */
 export function nistFor(allReferences: readonly string[]): Metric {
-  const counts: NgramCounts = new Map();
-  const add = (ngram: string, count: number) => counts.set(ngram, (counts.get(ngram) ?? 0) + count);
+  const counts = new Counter();
   for (const words of allReferences.map(tokenise13a)) {
-    add('', words.length);
-    for (const ngrams of countNgrams(words, MAX_ORDER)) for (const [ngram, count] of ngrams) add(ngram, count);
+    counts.add('', words.length);
+    for (const ngrams of countNgrams(words, MAX_ORDER)) for (const [ngram, count] of ngrams) counts.add(ngram, count);
   }
   const informationOf = (ngram: string) => Math.log2(counts.get(ngram.replace(/[^ ]+ $/, ''))! / counts.get(ngram)!);
 

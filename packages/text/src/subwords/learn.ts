@@ -1,5 +1,6 @@
 // Learns a byte-pair encoding from a corpus: counts its words in one pass, then merges pairs in them.
 
+import { Counter } from '../counter.ts';
 import { detached } from './bpe.ts';
 import { learnMerges } from './merges.ts';
 import { SPACE_MARK } from './model.ts';
@@ -34,10 +35,10 @@ export async function learnSubwords(
   if (!(room >= 2)) throw new RangeError(`${size} subwords leave no room for characters.`);
 
   const normalise = createNormaliser(spacing);
-  const counts = new Map<string, number>();
+  const counts = new Counter();
   for (const [written, count] of await countWrittenWords(lines, signal)) {
     const text = symbols.reduce((rest, symbol) => rest.replaceAll(symbol, SPACE_MARK), normalise(written).text);
-    for (const word of text.match(WORD) ?? []) counts.set(word, (counts.get(word) ?? 0) + count);
+    for (const word of text.match(WORD) ?? []) counts.add(word, count);
   }
 
   const alphabet = chooseAlphabet(counts, coverage).slice(0, room);
@@ -74,11 +75,11 @@ async function countWrittenWords(lines: AsyncIterable<string> | Iterable<string>
 
 /** The space, then characters from the most frequent on. Those of ASCII are kept however rare. */
 function chooseAlphabet(words: ReadonlyMap<string, number>, coverage: number): string[] {
-  const counts = new Map<string, number>();
+  const counts = new Counter();
   let total = 0;
   for (const [word, count] of words) {
     for (const character of word.replace(SPACE_MARK, '')) {
-      counts.set(character, (counts.get(character) ?? 0) + count);
+      counts.add(character, count);
       total += count;
     }
   }

@@ -2,7 +2,7 @@
 
 import { type Context, ForewordError } from '@foreword/core';
 import { asTagger, type Tagger } from '@foreword/tagger';
-import { type Span, type Subwords, treebankWords } from '@foreword/text';
+import { matchSpans, type Span, type Subwords, treebankWords } from '@foreword/text';
 import { z } from 'zod';
 import { wordRanges } from './tag-set.ts';
 
@@ -50,11 +50,7 @@ export function parseTags(text: string, line: string, language: string, place: s
     return reworded({ text: result.text, words: result.tokens }, text, language);
   }
   const tags = line.normalize('NFC').match(/\S+/g) ?? [];
-  const spaced = Array.from(text.matchAll(/\S+/g), ({ 0: word, index }) => ({
-    text: word,
-    start: index,
-    end: index + word.length,
-  }));
+  const spaced = matchSpans(text, /\S+/g);
   const words = spaced.length === tags.length ? spaced : treebankWords(text, language);
   if (words.length !== tags.length) {
     throw new ForewordError(

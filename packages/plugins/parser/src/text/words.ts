@@ -1,6 +1,13 @@
 // The parser's words: IPADIC's, cut again where a treebank's chunks end inside them, as in と|いう and その|ため.
 
-import { type Bunsetsu, characters, type JapaneseTokenizer, type JapaneseWord, pairBrackets } from '@foreword/text';
+import {
+  type Bunsetsu,
+  Counter,
+  characters,
+  type JapaneseTokenizer,
+  type JapaneseWord,
+  pairBrackets,
+} from '@foreword/text';
 
 export interface Word extends JapaneseWord {
   /** The key of the dictionary word that was cut just before this piece. */
@@ -86,11 +93,11 @@ export class WordReader {
 
 /** The words inside which chunks often start. Whether one does is still the chunker's to decide. */
 export function learnCuts(sentences: Iterable<{ words: readonly Word[]; starts: readonly number[] }>): Cuts {
-  const seen = new Map<string, number>();
+  const seen = new Counter();
   const places = new Map<string, number[]>();
   for (const { words, starts } of sentences) {
     for (const { key, text, start, end } of words) {
-      seen.set(key, (seen.get(key) ?? 0) + 1);
+      seen.add(key);
       const inside = starts.find((offset) => offset > start && offset < end);
       if (inside === undefined) continue;
       const counts = places.get(key) ?? [];

@@ -1,7 +1,7 @@
 // The training trees, with what is learnt from them by counting: cuts, the chunker and the vocabularies.
 
 import { ForewordError, Random, type TrainContext } from '@foreword/core';
-import { type JapaneseTokenizer, Vocabulary } from '@foreword/text';
+import { Counter, type JapaneseTokenizer, Vocabulary } from '@foreword/text';
 import type { Lexicon } from '../lexicon.ts';
 import { MAX_CHUNKS, type TrainOptions } from '../settings.ts';
 import { chunkerExample, trainChunker } from '../text/chunker.ts';
@@ -35,7 +35,7 @@ export class TrainingData {
   readonly reader: WordReader;
   /** Of a sentence with at least one. */
   readonly meanPrefixes: number;
-  readonly featureCounts = new Map<string, number>();
+  readonly featureCounts = new Counter();
   readonly #kept = new Map<Tree, { phrases: Phrase[]; endings: Phrase[] }>();
   readonly #chunker: Float32Array;
 
@@ -92,12 +92,11 @@ export class TrainingData {
 
   /** Also fills `featureCounts`. The re-ranker is untuned, and the associations are those already known. */
   countLexicon(options: TrainOptions, known?: Lexicon): Lexicon {
-    const wordCounts = new Map<string, number>();
-    const count = (counts: Map<string, number>, key: string) => counts.set(key, (counts.get(key) ?? 0) + 1);
+    const wordCounts = new Counter();
     for (const tree of this.trees) {
       const phrases = this.phrasesOf(tree);
-      for (const phrase of phrases) for (const feature of featuresOf(phrase)) count(this.featureCounts, feature);
-      for (const head of tree.heads) if (phrases[head]) count(wordCounts, phrases[head].headWord);
+      for (const phrase of phrases) for (const feature of featuresOf(phrase)) this.featureCounts.add(feature);
+      for (const head of tree.heads) if (phrases[head]) wordCounts.add(phrases[head].headWord);
     }
     return {
       cuts: this.reader.cuts,

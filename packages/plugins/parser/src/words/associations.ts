@@ -2,6 +2,7 @@
 // network can, and cost one pass over a corpus.
 
 import { ModelError, parseModelJson } from '@foreword/core';
+import { Counter } from '@foreword/text';
 import type { Phrase } from '../text/phrases.ts';
 
 export interface Followers {
@@ -82,10 +83,10 @@ export class Associations {
   /** Keeps the pairs that are most frequent, and among equals those of the more frequent head words. */
   prune(most: number): void {
     this.#readRows();
-    const frequency = new Map<string, number>();
+    const frequency = new Counter();
     const pairs = [...this.#followers.values()].flatMap((followers) => {
       const ranked = [...followers.counts].sort((a, b) => b[1] - a[1]);
-      for (const [word, count] of ranked) frequency.set(word, (frequency.get(word) ?? 0) + count);
+      for (const [word, count] of ranked) frequency.add(word, count);
       followers.counts = new Map();
       return ranked.slice(0, MAX_FOLLOWERS).map(([word, count]) => ({ followers, word, count, worth: 0 }));
     });

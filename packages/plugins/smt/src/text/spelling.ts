@@ -1,7 +1,7 @@
 // Target words as symbols, and symbols as cased, detokenised text.
 // A symbol is a word in its usual case, with ￭ on each side that takes no space. So spacing is learnt, not ruled.
 
-import type { Span } from '@foreword/text';
+import { Counter, type Span } from '@foreword/text';
 import { histogram, type Sentences } from '../data/rows.ts';
 import { isCarried, type Word } from './words.ts';
 
@@ -36,9 +36,9 @@ const isCapitalised = (text: string) => /^\p{Lu}[^\p{Lu}]*$/u.test(text);
 /** Gives each sentence's first word the case that it mostly has elsewhere. */
 export function truecased(target: Sentences<Word>, source: Sentences<Word>): Sentences<Word> {
   const counts = histogram(target.ids, target.types.length);
-  const inside = new Map<string, number>();
+  const inside = new Counter();
   for (const [type, { text, initial }] of target.types.entries()) {
-    if (!initial) inside.set(text, (inside.get(text) ?? 0) + counts[type]!);
+    if (!initial) inside.add(text, counts[type]!);
   }
   const inSource = new Set(source.types.map(({ text }) => text));
   const types = target.types.map((word) => {

@@ -1,7 +1,7 @@
 // Words as the translator sees them: with their spacing, their place in the sentence, and perhaps an analysis.
 
 import { loadSegmenter } from '@foreword/tagger';
-import { baseLanguage, findVerbatim, type Span } from '@foreword/text';
+import { baseLanguage, findVerbatim, matchSpans, type Span } from '@foreword/text';
 
 export interface Analysis {
   tag?: string;
@@ -49,13 +49,7 @@ function placeWords(spans: Span[], marksJoins: boolean): PlacedWord[] {
 }
 
 /** At ASCII spaces only, as other aligners do, so that their links count the same words. */
-const splitAtSpaces = (text: string) => [
-  Array.from(text.matchAll(/[^ \t\n]+/g), ({ 0: word, index }) => ({
-    text: word,
-    start: index,
-    end: index + word.length,
-  })),
-];
+const splitAtSpaces = (text: string) => [matchSpans(text, /[^ \t\n]+/g)];
 
 /** A code such as `Q-7`, whose pieces must not be translated or moved apart. */
 const CODE = /(?<![\p{LC}\p{N}-])(?=[\p{Lu}\d-]*\d)[\p{Lu}\d]+(?:-[\p{Lu}\d]+)+(?![\p{LC}\p{N}])/gu;

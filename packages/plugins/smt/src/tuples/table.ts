@@ -1,5 +1,6 @@
 // The tuple table: every entry that the decoder may use, in columns, with the scores that need no context.
 
+import { Counter } from '@foreword/text';
 import { z } from 'zod';
 import { Numbering, type Rows, rowCount, rowOf, rowsOf } from '../data/rows.ts';
 import { END, MARKERS, UNKNOWN } from '../lm/ngrams.ts';
@@ -62,8 +63,8 @@ export function symbolNumbering(): Numbering {
 }
 
 function totalsBy<Item extends { count: number }>(items: Iterable<Item>, keyOf: (item: Item) => string) {
-  const totals = new Map<string, number>();
-  for (const item of items) totals.set(keyOf(item), (totals.get(keyOf(item)) ?? 0) + item.count);
+  const totals = new Counter();
+  for (const item of items) totals.add(keyOf(item), item.count);
   return (item: Item) => totals.get(keyOf(item)) ?? 0;
 }
 

@@ -1,6 +1,6 @@
 // Adds to each result what the model said, and where it looked, after every earlier token of the sentence.
 
-import { type Candidate, InputError, type Predictor, type Result, type Token } from '@foreword/core';
+import { type Candidate, InputError, type Predictor, type Result, streamOf, type Token } from '@foreword/core';
 
 export interface Moment {
   best: Candidate | undefined;
@@ -50,9 +50,4 @@ export function withHistory(predictor: Predictor): Predictor {
     return results;
   };
   return { ...predictor, predict, stream: () => streamOf(predict) };
-}
-
-/** A stream that reuses nothing. */
-export function streamOf(predict: Predictor['predict']): ReturnType<Predictor['stream']> {
-  return { update: async (input, options) => (await predict([input], options))[0]!, dispose() {} };
 }

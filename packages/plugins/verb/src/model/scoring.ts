@@ -1,6 +1,6 @@
 // Runs a network over many token sequences, in batches of similar lengths.
 
-import { embed, logSoftmax, Packing } from '@foreword/core';
+import { batchesByLength, embed, logSoftmax, Packing } from '@foreword/core';
 import type { VerbNetwork } from './network.ts';
 
 export interface Scored {
@@ -49,16 +49,7 @@ export async function scoreSequences(
   signal?: AbortSignal,
 ): Promise<Scored[]> {
   const { classes, views, encoder } = network.shape;
-  const batches: Pass[][] = [];
-  let tokens = Number.POSITIVE_INFINITY;
-  for (const pass of passesOver(sequences, encoder === 'gru').sort((a, b) => a.ids.length - b.ids.length)) {
-    tokens += pass.ids.length;
-    if (tokens > BATCH_TOKENS) {
-      batches.push([]);
-      tokens = pass.ids.length;
-    }
-    batches.at(-1)!.push(pass);
-  }
+  const batches = batchesByLength(passesOver(sequences, encoder === 'gru'), ({ ids }) => ids.length, BATCH_TOKENS);
   const results = new Array<Scored>(sequences.length);
   for (const batch of batches) {
     const { ids, packing } = packIds(batch.map((pass) => pass.ids));

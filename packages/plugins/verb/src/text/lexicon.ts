@@ -1,7 +1,7 @@
 // The two lists that a verb model numbers: the tokens that it reads and the verbs that it predicts.
 
 import { type Model, ModelError, messageOf, modelFile } from '@foreword/core';
-import { type Token, Vocabulary } from '@foreword/text';
+import { Counter, type Token, Vocabulary } from '@foreword/text';
 
 const TOKENS_FILE = 'tokens.json';
 const VERBS_FILE = 'verbs.json';
@@ -33,16 +33,12 @@ export function chooseTokens(
 ): Vocabulary {
   const words = Vocabulary.fromCounts(counts, { maxSize: Math.max(2, vocabularySize - endings), minCount });
   if (endings === 0) return words;
-  const endingCounts = new Map<string, number>();
+  const endingCounts = new Counter();
   for (const [word, count] of counts) {
-    if (backedOffId(words, word) === Vocabulary.UNKNOWN) increment(endingCounts, endingOf(word), count);
+    if (backedOffId(words, word) === Vocabulary.UNKNOWN) endingCounts.add(endingOf(word), count);
   }
   const kept = Vocabulary.fromCounts(endingCounts, { maxSize: endings + 1, minCount }).keys;
   return Vocabulary.fromCounts([...words.keys, ...kept].map((key) => [key, counts.get(key) ?? endingCounts.get(key)!]));
-}
-
-export function increment(counts: Map<string, number>, key: string, by = 1): void {
-  counts.set(key, (counts.get(key) ?? 0) + by);
 }
 
 function storedVocabulary(model: Model, name: string): Vocabulary {

@@ -1,14 +1,14 @@
 // Reads the corpora of a training run: counts them for a lexicon, then numbers their tokens and verbs.
 
 import { type Corpus, ForewordError, Random, type TrainContext } from '@foreword/core';
-import { type Token, Vocabulary } from '@foreword/text';
+import { Counter, type Token, Vocabulary } from '@foreword/text';
 import { readExamples, type VerbExample } from '../examples/read.ts';
 import { earlierGermanVerbs } from '../german/examples.ts';
 import { type Design, encodeTokens } from '../model/open.ts';
 import { featuresOf } from '../model/regression.ts';
 import { isNetwork, type TrainOptions } from '../settings.ts';
 import { lengthsSeen } from '../shares.ts';
-import { chooseTokens, increment, Lexicon } from '../text/lexicon.ts';
+import { chooseTokens, Lexicon } from '../text/lexicon.ts';
 import type { SynonymSets } from '../text/synonyms.ts';
 import { isPunctuation, type Tokenizer } from '../text/tokens.ts';
 import { type EncodedSentence, paperPrefixes } from './losses.ts';
@@ -96,14 +96,14 @@ export class TrainingData {
   }
 
   async #count(isUsed: (verb: string | undefined) => boolean) {
-    const counts = { keys: new Map<string, number>(), verbs: new Map<string, number>(), used: 0, leftOut: 0 };
+    const counts = { keys: new Counter(), verbs: new Counter(), used: 0, leftOut: 0 };
     for await (const sentence of this.#split('train', () => counts.leftOut++)) {
       const { verb } = sentence;
-      if (verb !== undefined) increment(counts.verbs, verb);
+      if (verb !== undefined) counts.verbs.add(verb);
       if (!isUsed(verb)) continue;
       if (counts.used++ % SENTENCES_PER_REPORT === 0)
         this.#context.progress({ stage: 'Counting words', done: counts.used });
-      for (const key of this.#keysOf(sentence)) increment(counts.keys, key);
+      for (const key of this.#keysOf(sentence)) counts.keys.add(key);
     }
     return counts;
   }
