@@ -2,8 +2,9 @@
 
 import { applySplices, escapeText, innerXml, NOT_XML, setContent, withAttributes } from '../xml.ts';
 import { asCodePoint, type Inline, type Scope, type Subflow } from './inline.ts';
+import type { Progress } from './status.ts';
 import { type InlineTag, splitAtTags, tagFault, tagKind } from './tags.ts';
-import type { Change, Progress, Slot } from './units.ts';
+import type { Change, Slot } from './units.ts';
 
 export interface Translation {
   /** With markers for the segment's tags. */

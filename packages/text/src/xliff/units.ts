@@ -2,14 +2,7 @@
 
 import { childElement, childElements, openingTag, type Splice, textOf, type XmlElement } from '../xml.ts';
 import { wordsOf } from './inline.ts';
-
-export interface Status {
-  confirmed: boolean;
-  /** It may be read, but not changed. */
-  locked: boolean;
-  /** What the file says that the translation still needs, if it says so. */
-  needs?: 'translation' | 'review';
-}
+import type { Progress, Status } from './status.ts';
 
 /** A translation that the file offers, such as a match from a memory. */
 export interface Suggestion {
@@ -29,8 +22,6 @@ export interface Slot {
   /** It lies between segments. */
   isIgnorable?: boolean;
 }
-
-export type Progress = 'confirmed' | 'draft' | 'machine' | 'empty';
 
 /** `content` is XML, and is left out where only the status changes. A copy of the source has no `progress`. */
 export interface Change {

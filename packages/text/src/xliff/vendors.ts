@@ -9,7 +9,7 @@ import {
   textOf,
   type XmlElement,
 } from '../xml.ts';
-import type { Progress, Status } from './units.ts';
+import type { Progress, Status } from './status.ts';
 
 const TRADOS_CONFIRMED = new Set(['Translated', 'ApprovedTranslation', 'ApprovedSignOff']);
 const MEMOQ_CONFIRMED = new Set(['ManuallyConfirmed', 'Reviewer1Confirmed', 'Proofread']);

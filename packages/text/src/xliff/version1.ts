@@ -10,7 +10,8 @@ import {
   textOf,
   type XmlElement,
 } from '../xml.ts';
-import { addTarget, type Change, type Inherited, type Slot, type Status, suggestionOf, type Unit } from './units.ts';
+import type { Status } from './status.ts';
+import { addTarget, type Change, type Inherited, type Slot, suggestionOf, type Unit } from './units.ts';
 import { commentsIn, isLocked, memoqComments, vendorStatus } from './vendors.ts';
 
 const STATES = { confirmed: 'translated', draft: 'needs-review-translation', empty: 'needs-translation' };

@@ -13,9 +13,10 @@ import {
   setAttributes,
 } from '../xml.ts';
 import { readInline, type Scope } from './inline.ts';
+import type { Status } from './status.ts';
 import type { InlineTag } from './tags.ts';
 import { changeOf, copyOf, type Flow, type Translation } from './targets.ts';
-import { findUnits, notesOf, type Slot, type Status, type Suggestion, type Unit } from './units.ts';
+import { findUnits, notesOf, type Slot, type Suggestion, type Unit } from './units.ts';
 import { commentsIn, tradosComments } from './vendors.ts';
 import { transUnit } from './version1.ts';
 import { unitOfVersion2 } from './version2.ts';
