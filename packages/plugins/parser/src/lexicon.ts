@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { CHUNKER_SHAPE } from './text/chunker.ts';
 import type { Cuts } from './text/words.ts';
 import { Associations } from './words/associations.ts';
-import { EVIDENCE, type Evidence } from './words/shortlist.ts';
+import { RERANKER_FEATURES, type RerankerWeights } from './words/shortlist.ts';
 
 export interface Lexicon {
   cuts: Cuts;
@@ -14,7 +14,7 @@ export interface Lexicon {
   features: Vocabulary;
   headWords: Vocabulary;
   associations: Associations;
-  reranker: Evidence;
+  reranker: RerankerWeights;
 }
 
 const [LEXICON, ASSOCIATIONS, CHUNKER] = ['lexicon.json', 'associations.bin', 'chunker.weight'];
@@ -27,7 +27,7 @@ const storedLexicon = z.object({
   cuts: z.array(z.tuple([z.string(), z.int().min(0)])).transform((pairs) => new Map(pairs)),
   features: keys,
   headWords: keys,
-  reranker: z.record(z.enum(EVIDENCE), z.number()),
+  reranker: z.record(z.enum(RERANKER_FEATURES), z.number()),
 });
 
 /** A BERT that has only been imported has not. */

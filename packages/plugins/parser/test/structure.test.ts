@@ -12,7 +12,7 @@ import { phraseOf } from '../src/text/phrases.ts';
 import { sentencesOf } from '../src/text/sentences.ts';
 import { Associations } from '../src/words/associations.ts';
 import { rerank, tuneReranker } from '../src/words/rerank.ts';
-import { EVIDENCE, UNTUNED } from '../src/words/shortlist.ts';
+import { RERANKER_FEATURES, UNTUNED } from '../src/words/shortlist.ts';
 
 /** Every assignment of heads that points rightwards, has no crossing arcs and skips no head to come. */
 function structures(count, complete) {
@@ -121,7 +121,10 @@ test('tuning recovers the weights that made the data', () => {
   const random = new Random(1);
   const truth = { ...UNTUNED, slot: 0.6, follows: 1.5, isHeard: -1 };
   const examples = Array.from({ length: 3000 }, () => {
-    const list = { words: [...'abc'], evidence: new Float32Array(4 * EVIDENCE.length).map(() => random.normal()) };
+    const list = {
+      words: [...'abc'],
+      features: new Float32Array(4 * RERANKER_FEATURES.length).map(() => random.normal()),
+    };
     let left = random.float();
     const drawn = rerank(list, truth).find(({ score }) => {
       left -= Math.exp(score);
@@ -130,7 +133,7 @@ test('tuning recovers the weights that made the data', () => {
     return { list, row: drawn ? list.words.indexOf(drawn.text) : 3 };
   });
   const tuned = tuneReranker(examples);
-  for (const name of EVIDENCE) expect(Math.abs(tuned[name] - truth[name]), name).toBeLessThan(0.15);
+  for (const name of RERANKER_FEATURES) expect(Math.abs(tuned[name] - truth[name]), name).toBeLessThan(0.15);
 });
 
 test('arcs line up under narrow characters, may cross in a gold tree, and carry no control codes', () => {

@@ -2,19 +2,19 @@
 
 import type { Candidate, Result } from '@foreword/core';
 
-export interface Outlook {
+export interface Anticipation {
   /** Words that would end the sentence, best first, with natural-log probabilities. */
   futures: Candidate[];
   /** The probability that no such word is coming. */
   none: number;
 }
 
-export const NOTHING_COMING: Outlook = { futures: [], none: 1 };
+export const NOTHING_COMING: Anticipation = { futures: [], none: 1 };
 
 /** A head word that comes before the last is spoken only if it is likelier than all others together. */
 const SURE = Math.log(0.5);
 
-export function outlookOf({ candidates, anticipated, none = 0 }: Result, gap: string): Outlook {
+export function anticipationOf({ candidates, anticipated, none = 0 }: Result, gap: string): Anticipation {
   const endings = anticipated ? anticipated.at(-1)?.candidates : candidates;
   if (!endings?.length) return NOTHING_COMING;
   const before = (anticipated ?? [])

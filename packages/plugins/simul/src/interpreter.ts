@@ -3,7 +3,7 @@
 import type { Candidate, Input, Predictor, Warning } from '@foreword/core';
 import { findFaults, unsettled } from '@foreword/translation';
 import { allDone, batched } from './batcher.ts';
-import { NOTHING_COMING, type Outlook, outlookOf } from './futures.ts';
+import { type Anticipation, anticipationOf, NOTHING_COMING } from './futures.ts';
 import { decide, type Evidence, type Policy } from './policy.ts';
 import type { SourceLanguage } from './source.ts';
 import type { TargetLanguage } from './target.ts';
@@ -19,7 +19,7 @@ export interface Parts {
 
 export interface Interpreter extends Pick<Parts, 'source' | 'target' | 'policy'> {
   translate(input: Input): Promise<Candidate | undefined>;
-  foresee(input: Input): Promise<Outlook>;
+  anticipate(input: Input): Promise<Anticipation>;
 }
 
 export interface Draft {
@@ -63,8 +63,8 @@ export function interpreterOf({ translator, anticipator, ...rest }: Parts, signa
       { top: 1, signal },
       ({ candidates: [best] }) => best && { text: best.text, score: best.score },
     ),
-    foresee: anticipator
-      ? batched(anticipator, { top: rest.policy.futures, signal }, (result) => outlookOf(result, gap))
+    anticipate: anticipator
+      ? batched(anticipator, { top: rest.policy.futures, signal }, (result) => anticipationOf(result, gap))
       : async () => NOTHING_COMING,
   };
 }
@@ -80,10 +80,10 @@ async function translateAfter({ translate, target }: Interpreter, input: Input, 
   return { text: committed, score: 0, isOwn: committed === '' };
 }
 
-async function outlookFor({ policy, foresee }: Interpreter, text: string): Promise<Outlook> {
+async function anticipationFor({ policy, anticipate }: Interpreter, text: string): Promise<Anticipation> {
   if (policy.policy !== 'anticipate') return NOTHING_COMING;
-  const { futures, none } = await foresee({ text, complete: false });
-  // The plain reading would win alone, so the futures need no translating.
+  const { futures, none } = await anticipate({ text, complete: false });
+  // The plain hypothesis would win alone, so the futures need no translating.
   if (none >= policy.confidence) return NOTHING_COMING;
   return { futures: futures.filter(({ score }) => Math.exp(score) >= policy.likely), none };
 }
@@ -93,29 +93,31 @@ export async function advance(interpreter: Interpreter, draft: Draft, source: st
   if (source === draft.source) return draft;
   const { source: language, target, policy } = interpreter;
   const text = language.written(source);
-  const { futures, none } = await outlookFor(interpreter, text);
-  const read = async (text: string, probability: number) => ({
+  const { futures, none } = await anticipationFor(interpreter, text);
+  const hypothesise = async (text: string, probability: number) => ({
     ...(await translateAfter(interpreter, { text, complete: false }, draft.committed, draft.contradicted < PATIENCE)),
     probability,
   });
-  const [plain, ...foreseen] = await allDone([
-    read(text, none),
-    ...futures.map((future) => read(language.ended(text, future.text), Math.exp(future.score))),
+  const [plain, ...anticipated] = await allDone([
+    hypothesise(text, none),
+    ...futures.map((future) => hypothesise(language.ended(text, future.text), Math.exp(future.score))),
   ]);
-  const readings: Evidence['readings'] = [plain!, ...foreseen];
-  const contradicted = [plain!, ...foreseen].some(({ isOwn }) => isOwn) ? 0 : draft.contradicted + 1;
+  const hypotheses: Evidence['hypotheses'] = [plain!, ...anticipated];
+  const contradicted = [plain!, ...anticipated].some(({ isOwn }) => isOwn) ? 0 : draft.contradicted + 1;
 
   // Translations of words that have since been revised confirm nothing.
   const earlier = draft.steps.filter(
     (step) => text.startsWith(language.spaced ? `${step.source} ` : step.source) && text !== step.source,
   );
-  const { lead, safe } = decide(target, policy, { heard, readings, earlier: earlier.map(({ texts }) => texts) });
+  const { lead, safe } = decide(target, policy, { heard, hypotheses, earlier: earlier.map(({ texts }) => texts) });
   const cut = unsettled(text, lead.text, [language.language, target.language]).find(
     ({ start, end }) => start < safe && safe < end,
   );
   const settled = cut ? (target.wordEnds(lead.text).findLast((end) => end <= cut.start) ?? 0) : safe;
   const committed = lead.text.slice(0, Math.max(settled, draft.committed.length));
-  const steps = [...earlier, { source: text, texts: readings.map((reading) => reading.text) }].slice(-policy.agree - 1);
+  const steps = [...earlier, { source: text, texts: hypotheses.map((hypothesis) => hypothesis.text) }].slice(
+    -policy.agree - 1,
+  );
   const tentative = lead.text.slice(committed.length).replace(/[.!?。！？।]+$/, '');
   return { source, heard, committed, tentative, score: lead.score, futures, steps, contradicted, warnings: [] };
 }

@@ -34,7 +34,7 @@ export function choosePolicy(stored: Policy, given: Partial<Policy>): Policy {
 }
 
 /** The translation of one way in which the sentence may go on. */
-export interface Reading {
+export interface Hypothesis {
   text: string;
   score: number;
   probability: number;
@@ -44,7 +44,7 @@ export interface Evidence {
   /** Source words so far. */
   heard: number;
   /** The words so far as they are, and then with each likely verb. */
-  readings: [plain: Reading, ...futures: Reading[]];
+  hypotheses: [plain: Hypothesis, ...futures: Hypothesis[]];
   /** The translations at each earlier word, latest last. */
   earlier: readonly (readonly string[])[];
 }
@@ -56,17 +56,17 @@ const longest = (texts: readonly string[]) =>
   texts.reduce((best, text) => (text.length > best.length ? text : best), '');
 
 /**
- * The longest start that readings with enough probability share. The verbs that were not translated are taken to
+ * The longest start that hypotheses with enough probability share. The verbs that were not translated are taken to
  * share whatever all the translated ones do, which is usually all that comes before the verb.
  */
-function consensus(target: TargetLanguage, readings: Evidence['readings'], confidence: number): string {
-  const witnesses = readings.length > 2 ? readings.slice(1) : readings;
+function consensus(target: TargetLanguage, hypotheses: Evidence['hypotheses'], confidence: number): string {
+  const witnesses = hypotheses.length > 2 ? hypotheses.slice(1) : hypotheses;
   const untranslated = {
     text: target.shared(witnesses.map(({ text }) => text)),
-    probability: Math.max(0, 1 - readings.reduce((sum, { probability }) => sum + probability, 0)),
+    probability: Math.max(0, 1 - hypotheses.reduce((sum, { probability }) => sum + probability, 0)),
   };
-  const votes = [...readings, untranslated];
-  const supported = readings.map(({ text }) => {
+  const votes = [...hypotheses, untranslated];
+  const supported = hypotheses.map(({ text }) => {
     const starts = votes.map((vote) => ({ ...vote, text: target.shared([text, vote.text]) }));
     let support = 0;
     for (const start of starts.sort((a, b) => b.text.length - a.text.length)) {
@@ -78,12 +78,12 @@ function consensus(target: TargetLanguage, readings: Evidence['readings'], confi
   return longest(supported);
 }
 
-/** The reading to show, and the length of its start that is safe. That never includes its closing punctuation. */
-export function decide(target: TargetLanguage, policy: Policy, { heard, readings, earlier }: Evidence) {
-  const agreed = consensus(target, readings, policy.confidence);
-  const lead = readings
+/** The hypothesis to show, and the length of its start that is safe. That never includes its closing punctuation. */
+export function decide(target: TargetLanguage, policy: Policy, { heard, hypotheses, earlier }: Evidence) {
+  const agreed = consensus(target, hypotheses, policy.confidence);
+  const lead = hypotheses
     .filter(({ text }) => text.startsWith(agreed))
-    .reduce((best, reading) => (reading.probability > best.probability ? reading : best));
+    .reduce((best, hypothesis) => (hypothesis.probability > best.probability ? hypothesis : best));
   const ends = target.wordEnds(lead.text);
   if (policy.policy === 'wait-k') return { lead, safe: ends[Math.min(heard - policy.k, ends.length - 1)] ?? 0 };
 

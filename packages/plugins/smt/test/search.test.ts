@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
 import { ChoiceModel } from '../src/context/choice.ts';
-import { clueOf } from '../src/context/clues.ts';
+import { hashesOf } from '../src/context/hashing.ts';
 import { JumpModel } from '../src/context/jump.ts';
 import { range, rowOf } from '../src/data/rows.ts';
 import { readParts } from '../src/model.ts';
@@ -61,10 +61,10 @@ function* derivations(words, order) {
   for (const length of range(order.length, 1)) {
     const positions = order.slice(0, length);
     const found = entriesFor(positions.map((i) => words[i]));
-    const rivals = Int32Array.from(found.flatMap(({ entry }) => entry ?? []));
+    const candidates = Int32Array.from(found.flatMap(({ entry }) => entry ?? []));
     const shares = choiceModel
-      .probabilities(rivals, words.map(clueOf), Math.min(...positions), Math.max(...positions))
-      .slice(0, rivals.length);
+      .probabilities(candidates, words.map(hashesOf), Math.min(...positions), Math.max(...positions))
+      .slice(0, candidates.length);
     for (const [at, entry] of found.entries()) {
       const features = { ...entry.features, context: Math.log(shares[at] ?? 1) };
       for (const rest of derivations(words, order.slice(length))) yield [{ ...entry, features, positions }, ...rest];
@@ -134,7 +134,7 @@ function exhaustive(words, options) {
         tupleBonus: steps.length,
         deletion: steps.filter((step) => step.words.length === 0).length,
         distortion: moves.reduce((sum, [from, to]) => sum + Math.abs(to - from - 1), 0),
-        jump: moves.reduce((sum, [from, to]) => sum + jumpModel.logOdds(words.map(clueOf), from, to), 0),
+        jump: moves.reduce((sum, [from, to]) => sum + jumpModel.logOdds(words.map(hashesOf), from, to), 0),
         pattern: odds,
       };
       const terms = [whole, ...steps.map(({ features }) => features)].flatMap(Object.entries);

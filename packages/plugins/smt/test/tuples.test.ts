@@ -7,7 +7,7 @@ import { symbolOf, wordOf, writeWords } from '../src/text/spelling.ts';
 import { loadReader, lowerCase } from '../src/text/words.ts';
 import { criterionOf } from '../src/tuples/attach.ts';
 import { learnPatterns } from '../src/tuples/patterns.ts';
-import { reachOf, segment, unfoldedOrder } from '../src/tuples/segment.ts';
+import { segment, targetSpansOf, unfoldedOrder } from '../src/tuples/segment.ts';
 import { sentenceUnits, sideUnits } from '../src/tuples/units.ts';
 import { toyContext } from './toy.ts';
 
@@ -29,7 +29,7 @@ function sentencesOf(lines, typeOf = (word) => word) {
 
 function tuplesOf(source, target, links, unfold, attach = toNext) {
   const [from, to] = [source.split(' '), target.split(' ')];
-  const reach = reachOf(linksOf(links), from.length);
+  const reach = targetSpansOf(linksOf(links), from.length);
   return segment(reach, unfold ? unfoldedOrder(reach) : range(from.length), to.length, attach)
     .map((tuple) => `${tuple.source.map((i) => from[i]).join(' ')}#${to.slice(tuple.from, tuple.to).join(' ')}`)
     .join(', ');
@@ -46,7 +46,7 @@ test('tuples cover both sides once, keep every link inside, and cannot be cut fu
   const place = fc.integer({ min: 0, max: 6 });
   fc.assert(
     fc.property(fc.array(fc.tuple(place, place), { minLength: 1, maxLength: 8 }), fc.boolean(), (links, unfold) => {
-      const reach = reachOf(
+      const reach = targetSpansOf(
         links.map(([i, j]) => link(i, j)),
         7,
       );

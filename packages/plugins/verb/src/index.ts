@@ -7,7 +7,7 @@ import { withHistory } from './attention/history.ts';
 import { evaluateOptions } from './evaluate/evaluate.ts';
 import { evaluateVerbModel } from './evaluate/stored.ts';
 import { extractVerbs } from './examples/command.ts';
-import { openVerbModel, storedDesign } from './model/open.ts';
+import { openVerbModel, readSpecification } from './model/open.ts';
 import { verbPredictor } from './predictor.ts';
 import { trainOptions } from './settings.ts';
 import { readSynonyms } from './text/synonyms.ts';
@@ -33,9 +33,9 @@ export default definePlugin({
   description: 'Predicts the final verb of an unfinished sentence',
   options: { load: loadOptions, train: trainOptions, evaluate: evaluateOptions },
   async load({ gpu, model, options: { synonyms, history } }) {
-    const design = storedDesign(model);
-    const synonymSets = synonyms && (await readSynonyms(synonyms, design.lexicon.verbs, design.language));
-    const predictor = verbPredictor(await openVerbModel(gpu, design, model.weights), synonymSets);
+    const specification = readSpecification(model);
+    const synonymSets = synonyms && (await readSynonyms(synonyms, specification.lexicon.verbs, specification.language));
+    const predictor = verbPredictor(await openVerbModel(gpu, specification, model.weights), synonymSets);
     return history ? withHistory(predictor) : predictor;
   },
   train: trainVerbModel,

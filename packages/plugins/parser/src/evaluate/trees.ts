@@ -6,7 +6,7 @@ import type { Parse, Parser } from '../parser.ts';
 import type { Phrase, Utterance } from '../text/phrases.ts';
 import { goldPhrases, goldPrefix, type Tree } from '../text/treebank.ts';
 import { rerank } from '../words/rerank.ts';
-import type { Evidence } from '../words/shortlist.ts';
+import type { RerankerWeights } from '../words/shortlist.ts';
 import { Scoreboard } from './scoreboard.ts';
 
 const SENTENCES_AT_ONCE = 100;
@@ -38,7 +38,7 @@ export async function parseTrials(parser: Parser, trials: readonly Trial[], sign
   return trials.map(({ prefixes }) => parses.splice(0, prefixes.length + 1));
 }
 
-export function scoreTrial(board: Scoreboard, trial: Trial, parses: readonly Parse[], reranker: Evidence): void {
+export function scoreTrial(board: Scoreboard, trial: Trial, parses: readonly Parse[], reranker: RerankerWeights): void {
   board.addSentence(trial.heads, parses.at(-1)!.heads);
   for (const { heads, anticipated } of parses.slice(0, -1)) {
     const words = anticipated.map((list) => rerank(list, reranker).map(({ text }) => text));

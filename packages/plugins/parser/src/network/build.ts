@@ -10,7 +10,7 @@ import type { ModelSettings } from '../settings.ts';
 import { gruEncoder } from './gru-encoder.ts';
 import { type Network, parserNetwork } from './network.ts';
 
-export interface Blueprint {
+export interface NetworkSpecification {
   settings: ModelSettings;
   lexicon: Pick<Lexicon, 'features' | 'headWords'>;
   tokenize: JapaneseTokenizer;
@@ -30,7 +30,7 @@ export interface BuiltNetwork {
 /** Without `training`, every weight is the model's. */
 export function buildNetwork(
   gpu: Gpu,
-  blueprint: Blueprint,
+  blueprint: NetworkSpecification,
   training?: { random: Random; frozenLayers: number },
 ): BuiltNetwork {
   const { settings, lexicon, tokenize, model } = blueprint;

@@ -19,7 +19,7 @@ import { type Parse, Parser } from '../parser.ts';
 import { architectureOf, modelSettings, SCHEDULES, storedSettings, type TrainOptions } from '../settings.ts';
 import type { Tree } from '../text/treebank.ts';
 import { tuneReranker } from '../words/rerank.ts';
-import { type Evidence, UNTUNED } from '../words/shortlist.ts';
+import { type RerankerWeights, UNTUNED } from '../words/shortlist.ts';
 import { TrainingData } from './data.ts';
 import { parserLoss } from './loss.ts';
 import { labelRawText, tuningExamples } from './reranking.ts';
@@ -37,7 +37,7 @@ function devTrials(parser: Parser, dev: readonly Tree[], prefixes: number): Tria
     .filter(({ whole, prefixes }) => ![whole, ...prefixes].some((utterance) => parser.refusal(utterance)));
 }
 
-function devMetrics(trials: readonly Trial[], parses: readonly Parse[][], reranker: Evidence): Metrics {
+function devMetrics(trials: readonly Trial[], parses: readonly Parse[][], reranker: RerankerWeights): Metrics {
   const board = new Scoreboard();
   for (const [index, trial] of trials.entries()) scoreTrial(board, trial, parses[index]!, reranker);
   const all = board.metrics();

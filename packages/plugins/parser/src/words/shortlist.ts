@@ -1,10 +1,10 @@
-// The words that a head to come may have, each with the evidence that the re-ranker weighs.
+// The words that a head to come may have, each with the features that the re-ranker weighs.
 
 import { Vocabulary } from '@foreword/text';
 import type { Phrase } from '../text/phrases.ts';
 import type { Associations } from './associations.ts';
 
-/** The evidence, with the weights that give the network's own ranking and probabilities. */
+/** The features, with the weights that give the network's own ranking and probabilities. */
 export const UNTUNED = {
   /** The log-probability that the network gives the word in the slot, and on average in all the dependents' slots. */
   slot: 1,
@@ -24,13 +24,13 @@ export const UNTUNED = {
   isRest: 0,
   rest: 1,
 };
-export type Evidence = typeof UNTUNED;
-export const EVIDENCE = Object.keys(UNTUNED) as (keyof Evidence)[];
+export type RerankerWeights = typeof UNTUNED;
+export const RERANKER_FEATURES = Object.keys(UNTUNED) as (keyof RerankerWeights)[];
 
 export interface Shortlist {
   words: string[];
-  /** [words + 1, EVIDENCE.length]. The last row is for all other words. */
-  evidence: Float32Array;
+  /** [words + 1, RERANKER_FEATURES.length]. The last row is for all other words. */
+  features: Float32Array;
 }
 
 export interface Anticipation {
@@ -69,9 +69,10 @@ export function shortlist(anticipation: Anticipation, vocabulary: Vocabulary, as
   const words = [...new Set([...proposed, ...followers.flatMap((of) => [...(of?.counts.keys() ?? [])]), ...heard])];
   const isNext = dependents.at(-1) === phrases.length - 1;
 
-  const evidence = new Float32Array((words.length + 1) * EVIDENCE.length);
-  const write = (row: number, values: Partial<Evidence>) => {
-    for (const [column, name] of EVIDENCE.entries()) evidence[row * EVIDENCE.length + column] = values[name] ?? 0;
+  const features = new Float32Array((words.length + 1) * RERANKER_FEATURES.length);
+  const write = (row: number, values: Partial<RerankerWeights>) => {
+    for (const [column, name] of RERANKER_FEATURES.entries())
+      features[row * RERANKER_FEATURES.length + column] = values[name] ?? 0;
   };
   let rest = 1;
   for (const [row, word] of words.entries()) {
@@ -98,5 +99,5 @@ export function shortlist(anticipation: Anticipation, vocabulary: Vocabulary, as
     });
   }
   write(words.length, { isRest: 1, rest: Math.log(Math.max(rest, 1e-3)) });
-  return { words, evidence };
+  return { words, features };
 }

@@ -40,9 +40,9 @@ async function simulate(interpreter: Interpreter, { policy, ceiling }: Run, sent
   let [committed, shown]: [string[], string[]] = [[], []];
   for (const [at, end] of ends.entries()) {
     const truth = verb && at < verb.after ? { futures: [{ text: verb.text, score: 0 }], none: 0 } : NOTHING_COMING;
-    const foresee = ceiling ? async () => truth : interpreter.foresee;
+    const anticipate = ceiling ? async () => truth : interpreter.anticipate;
     const input = { text: sentence.source.slice(0, end), complete: at === ends.length - 1 || undefined };
-    transcript = await hear({ ...interpreter, policy, foresee }, transcript, input, 'word');
+    transcript = await hear({ ...interpreter, policy, anticipate }, transcript, input, 'word');
 
     const now = translationOf(transcript, target.gap);
     const [words, showing] = [target.units(now.committed), target.units(now.committed + now.tentative)];

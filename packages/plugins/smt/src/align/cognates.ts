@@ -9,7 +9,7 @@ const MIN_LIKENESS = 0.5;
 export const withoutAccents = (text: string): string => text.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
 
 /** Dice's coefficient of the letter pairs, with the first letter as one more. */
-function likeness(a: string, b: string): number {
+function diceCoefficient(a: string, b: string): number {
   let shared = 1;
   for (let at = 0; at + 1 < a.length; at++) if (b.includes(a.slice(at, at + 2))) shared++;
   return Math.min(1, (2 * shared) / (a.length + b.length));
@@ -25,7 +25,7 @@ export function cognatePrior({ source, target, words }: TranslationTable, weight
   for (let pair = 0; pair < prior.length; pair++) {
     if (sourceInitials[words[0][pair]!] !== targetInitials[words[1][pair]!]) continue;
     const [a, b] = [sources[words[0][pair]!]!, targets[words[1][pair]!]!];
-    const alike = a === b ? 1 : isShort(a) || isShort(b) ? 0 : likeness(a, b);
+    const alike = a === b ? 1 : isShort(a) || isShort(b) ? 0 : diceCoefficient(a, b);
     if (alike >= MIN_LIKENESS) prior[pair] = weight * alike * alike;
   }
   return prior;

@@ -14,7 +14,7 @@ const FAR = 4;
 type Jumps = Float64Array;
 
 /** `to[k] = Σ from[i] · weight(k - i)`, for positions from 0 to `last`. Both rows are padded. */
-function spread(from: Float64Array, to: Float64Array, last: number, jumps: Jumps): void {
+function convolve(from: Float64Array, to: Float64Array, last: number, jumps: Jumps): void {
   const farBack = jumps[0]!;
   const back3 = jumps[1]!;
   const back2 = jumps[2]!;
@@ -67,7 +67,7 @@ export class Hmm {
       this.#throughWord = new Float64Array(2 * size);
     }
     this.#from.fill(0, 0, emitters + 1 + 2 * FAR).fill(1, FAR + 1, FAR + 1 + emitters);
-    spread(this.#from, this.#to, emitters, this.#mirrored);
+    convolve(this.#from, this.#to, emitters, this.#mirrored);
     for (let i = 0; i <= emitters; i++) this.#leaving[i] = (1 - NULL_PROBABILITY) / this.#to[FAR + i]!;
     this.#forward(grid);
     this.#backward(grid, countJumps);
@@ -98,7 +98,7 @@ export class Hmm {
     reached.fill(0, 0, positions)[0] = 1;
     for (let j = 0, row = 0, before = 0; j < emitted; j++, row += emitters, before += positions) {
       for (let i = 0; i < positions; i++) from[FAR + i] = reached[before + i]! * leaving[i]!;
-      spread(from, to, emitters, this.#jumps);
+      convolve(from, to, emitters, this.#jumps);
       const throughNull = NULL_PROBABILITY * nulls[j]!;
       let total = throughNull;
       for (let i = 0; i < emitters; i++) {
@@ -140,7 +140,7 @@ export class Hmm {
         linked += posterior;
       }
       if (countJumps) this.#countJumps(j * positions, positions);
-      spread(from, to, emitters, this.#mirrored);
+      convolve(from, to, emitters, this.#mirrored);
       const throughNull = scale * NULL_PROBABILITY * nulls[j]!;
       for (let i = 0; i < positions; i++) remaining[i] = leaving[i]! * to[FAR + i]! + throughNull * remaining[i]!;
       nulls[j] = Math.max(0, 1 - linked);

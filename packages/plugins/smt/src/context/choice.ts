@@ -8,7 +8,7 @@ import { rowCount, type Sentences, typesOf } from '../data/rows.ts';
 import type { Occurrences } from '../tuples/entries.ts';
 import type { SourceIndex } from '../tuples/source-index.ts';
 import { SCORE_STEP } from '../tuples/table.ts';
-import { type Clue, clueAt, combine, descend, modelOf, newWeights, scattered } from './clues.ts';
+import { combine, descend, hashesAt, modelOf, newWeights, scattered, type WordHashes } from './hashing.ts';
 
 const EPOCHS = 2;
 const LEARNING_RATE = 0.12;
@@ -17,7 +17,7 @@ const WEIGHTS_PER_TUPLE = 4;
 const WINDOW = 6;
 const MOST_FEATURES = 16 + 2 * WINDOW;
 
-/** A label is an entry's place among its rivals. */
+/** A label is an entry's place among its candidates. */
 export class ChoiceModel {
   readonly #model: LinearModel;
   readonly #index: SourceIndex;
@@ -33,35 +33,35 @@ export class ChoiceModel {
     this.#index = index;
   }
 
-  /** For each of `rivals`, which share a source side that lies from `first` to `last`. Valid until the next call. */
-  probabilities(rivals: Int32Array, sentence: readonly Clue[], first: number, last: number): Float64Array {
-    const { length } = rivals;
+  /** For each of `candidates`, which share a source side that lies from `first` to `last`. Valid until the next call. */
+  probabilities(candidates: Int32Array, sentence: readonly WordHashes[], first: number, last: number): Float64Array {
+    const { length } = candidates;
     if (this.#probabilities.length < length) this.#probabilities = new Float64Array(length);
     const scores = this.#probabilities;
     const { direct, instance } = this.#index.table.scores;
-    this.#findFeatures(rivals[0]!, sentence, first, last);
+    this.#findFeatures(candidates[0]!, sentence, first, last);
     for (let at = 0; at < length; at++) {
-      const prior = -SCORE_STEP * (direct[rivals[at]!]! + instance[rivals[at]!]!);
+      const prior = -SCORE_STEP * (direct[candidates[at]!]! + instance[candidates[at]!]!);
       scores[at] = this.#model.score(this.#features, at) + prior;
     }
     return softmaxInPlace(scores, 0, length);
   }
 
   /** One step of gradient descent towards the entry that the corpus has at this place. */
-  learn(entry: number, sentence: readonly Clue[], first: number, last: number, rate: number): void {
-    const rivals = this.#index.rivalsOf(entry);
-    if (rivals.length < 2) return;
-    const probabilities = this.probabilities(rivals, sentence, first, last);
-    for (let at = 0; at < rivals.length; at++) {
-      descend(this.#model, this.#features, Number(rivals[at] === entry) - probabilities[at]!, rate, at);
+  learn(entry: number, sentence: readonly WordHashes[], first: number, last: number, rate: number): void {
+    const candidates = this.#index.candidatesFor(entry);
+    if (candidates.length < 2) return;
+    const probabilities = this.probabilities(candidates, sentence, first, last);
+    for (let at = 0; at < candidates.length; at++) {
+      descend(this.#model, this.#features, Number(candidates[at] === entry) - probabilities[at]!, rate, at);
     }
   }
 
-  #findFeatures(side: number, sentence: readonly Clue[], first: number, last: number): void {
-    const before = clueAt(sentence, first - 1);
-    const earlier = clueAt(sentence, first - 2);
-    const after = clueAt(sentence, last + 1);
-    const later = clueAt(sentence, last + 2);
+  #findFeatures(side: number, sentence: readonly WordHashes[], first: number, last: number): void {
+    const before = hashesAt(sentence, first - 1);
+    const earlier = hashesAt(sentence, first - 2);
+    const after = hashesAt(sentence, last + 1);
+    const later = hashesAt(sentence, last + 2);
     const values = [
       before.word,
       after.word,
@@ -76,7 +76,7 @@ export class ChoiceModel {
       combine(after.word, later.word),
       combine(before.word, after.ending),
       combine(after.word, later.ending),
-      combine(clueAt(sentence, 0).word, clueAt(sentence, sentence.length - 1).word),
+      combine(hashesAt(sentence, 0).word, hashesAt(sentence, sentence.length - 1).word),
     ];
     const [features, kinds] = [this.#buffer, values.length];
     let count = 0;
@@ -92,7 +92,7 @@ export class ChoiceModel {
 export async function trainChoiceModel(
   host: Host,
   index: SourceIndex,
-  source: Sentences<Clue>,
+  source: Sentences<WordHashes>,
   occurrences: Occurrences,
 ) {
   const { ids, starts, firsts, lasts } = occurrences;

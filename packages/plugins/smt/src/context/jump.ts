@@ -4,8 +4,8 @@
 import { type LinearModel, type LinearWeights, softmaxInPlace } from '@foreword/core';
 import { forEachRow, type Host } from '../data/pace.ts';
 import { type Rows, rowCount, rowOf, type Sentences, typesOf } from '../data/rows.ts';
-import { reachOf, unfoldedOrder } from '../tuples/segment.ts';
-import { type Clue, clueAt, combine, descend, modelOf, newWeights, scattered } from './clues.ts';
+import { targetSpansOf, unfoldedOrder } from '../tuples/segment.ts';
+import { combine, descend, hashesAt, modelOf, newWeights, scattered, type WordHashes } from './hashing.ts';
 
 const LEARNING_RATE = 0.15;
 /** Training compares the words this near. Longer jumps count as the longest of those. */
@@ -14,7 +14,7 @@ const FEATURES = 12;
 
 export class JumpModel {
   readonly #model: LinearModel;
-  /** For each rival of the last call. */
+  /** For each candidate of the last call. */
   readonly #features = Array.from({ length: 2 * REACH + 1 }, () => new Int32Array(FEATURES));
   readonly #probabilities = new Float64Array(2 * REACH + 1);
 
@@ -23,11 +23,11 @@ export class JumpModel {
   }
 
   /** The log odds of going from word `from` to word `to`, against going straight on. The start is -1. */
-  logOdds(sentence: readonly Clue[], from: number, to: number): number {
+  logOdds(sentence: readonly WordHashes[], from: number, to: number): number {
     return to === from + 1 ? 0 : this.#score(sentence, from, to, 0) - this.#score(sentence, from, from + 1, 0);
   }
 
-  learn(sentence: readonly Clue[], from: number, to: number, rate: number): void {
+  learn(sentence: readonly WordHashes[], from: number, to: number, rate: number): void {
     if (Math.abs(to - from) > REACH) return;
     const lowest = Math.max(0, from - REACH);
     const count = Math.min(sentence.length, from + REACH) - lowest + 1;
@@ -42,15 +42,15 @@ export class JumpModel {
     }
   }
 
-  #score(sentence: readonly Clue[], from: number, to: number, rival: number): number {
-    const left = clueAt(sentence, from);
-    const skipped = clueAt(sentence, from + 1);
-    const reached = clueAt(sentence, to);
-    const before = clueAt(sentence, to - 1);
-    const after = clueAt(sentence, to + 1);
+  #score(sentence: readonly WordHashes[], from: number, to: number, candidate: number): number {
+    const left = hashesAt(sentence, from);
+    const skipped = hashesAt(sentence, from + 1);
+    const reached = hashesAt(sentence, to);
+    const before = hashesAt(sentence, to - 1);
+    const after = hashesAt(sentence, to + 1);
     const distance = Math.max(-REACH, Math.min(REACH, to - from));
     const direction = Math.max(-1, Math.min(2, distance));
-    const features = this.#features[rival]!;
+    const features = this.#features[candidate]!;
     features[0] = distance;
     features[1] = combine(left.word, distance);
     features[2] = combine(reached.word, distance);
@@ -68,7 +68,7 @@ export class JumpModel {
   }
 }
 
-export async function trainJumpModel(host: Host, source: Sentences<Clue>, links: Rows): Promise<Float32Array> {
+export async function trainJumpModel(host: Host, source: Sentences<WordHashes>, links: Rows): Promise<Float32Array> {
   const weights = newWeights(source.ids.length);
   const model = new JumpModel(weights);
   const rows = rowCount(links);
@@ -77,7 +77,7 @@ export async function trainJumpModel(host: Host, source: Sentences<Clue>, links:
     const [sentence, own] = [typesOf(source, row), rowOf(links, row)];
     if (own.length === 0) return;
     let from = -1;
-    for (const to of [...unfoldedOrder(reachOf(own, sentence.length)), sentence.length]) {
+    for (const to of [...unfoldedOrder(targetSpansOf(own, sentence.length)), sentence.length]) {
       model.learn(sentence, from, to, LEARNING_RATE * (1 - step / rows));
       from = to;
     }

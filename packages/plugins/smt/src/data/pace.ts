@@ -7,7 +7,12 @@ export type Host = Pick<Context, 'signal' | 'progress' | 'log'>;
 const WORK_MILLISECONDS = 200;
 
 /** Lets the event loop turn, which is when a Ctrl-C arrives. */
-export async function breathe({ signal, progress }: Host, stage: string, done = 0, total?: number): Promise<void> {
+export async function yieldToEventLoop(
+  { signal, progress }: Host,
+  stage: string,
+  done = 0,
+  total?: number,
+): Promise<void> {
   progress({ stage, done, total });
   await new Promise((resolve) => setTimeout(resolve));
   signal.throwIfAborted();
@@ -22,6 +27,11 @@ export async function forEachRow(host: Host, stage: string, total: number, work:
     while (done < total && (done % 16 !== 0 || performance.now() < until));
     if (done === total) return;
     const secondsLeft = (((performance.now() - started) / 1000) * (total - done)) / done;
-    await breathe({ ...host, progress: (report) => host.progress({ ...report, secondsLeft }) }, stage, done, total);
+    await yieldToEventLoop(
+      { ...host, progress: (report) => host.progress({ ...report, secondsLeft }) },
+      stage,
+      done,
+      total,
+    );
   }
 }

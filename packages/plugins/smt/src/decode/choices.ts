@@ -55,14 +55,19 @@ export class Chooser {
     this.#known = new Float64Array(2 * sources.index.table.tuples.length).fill(Number.NaN);
   }
 
-  /** `rivals` share a source side, which `slots` spell. `bonus` steers the search, and is no part of the model. */
-  choose(rivals: Int32Array, slots: readonly Slot[], bonus?: (entry: number) => number): Choices {
+  /** `candidates` share a source side, which `slots` spell. `bonus` steers the search, and is no part of the model. */
+  choose(candidates: Int32Array, slots: readonly Slot[], bonus?: (entry: number) => number): Choices {
     const places = slots.map(({ place }) => place);
-    const model = rivals.length > 1 ? this.#sources.context : undefined;
-    const probabilities = model?.probabilities(rivals, slots[0]!.sentence, Math.min(...places), Math.max(...places));
+    const model = candidates.length > 1 ? this.#sources.context : undefined;
+    const probabilities = model?.probabilities(
+      candidates,
+      slots[0]!.sentence,
+      Math.min(...places),
+      Math.max(...places),
+    );
     const all: Choices = { entries: [], contexts: [], scores: [], estimates: [] };
-    for (let at = 0; at < rivals.length; at++) {
-      const entry = rivals[at]!;
+    for (let at = 0; at < candidates.length; at++) {
+      const entry = candidates[at]!;
       if (slots[0]!.mustSpeak && this.index.deletes(entry)) continue;
       if (Number.isNaN(this.#known[2 * entry])) this.#learn(entry);
       const context = probabilities ? Math.log(Math.max(1e-30, probabilities[at]!)) : 0;

@@ -65,7 +65,7 @@ class Stack {
       const candidate = candidates[kept]!;
       if (candidate.rank < this.floor) break;
       let at = 0;
-      while (at < survivors.length && !shareFuture(survivors[at]!, candidate)) at++;
+      while (at < survivors.length && !canRecombine(survivors[at]!, candidate)) at++;
       if (at === survivors.length) survivors.push(candidate);
       if (!recombine) continue;
       survivors[at]!.incoming ??= [];
@@ -77,7 +77,7 @@ class Stack {
   }
 }
 
-function shareFuture(a: Hypothesis, b: Hypothesis): boolean {
+function canRecombine(a: Hypothesis, b: Hypothesis): boolean {
   return a.tupleState === b.tupleState && a.wordState === b.wordState && a.node === b.node && a.tagState === b.tagState;
 }
 
@@ -117,13 +117,13 @@ function fileResults(waiting: readonly Waiting[], integers: Uint32Array): void {
 }
 
 /** What an arc's choices would rank, but for their own estimates. */
-const outlook = (hypothesis: Hypothesis, arc: Arc) => hypothesis.score + arc.bias + arc.to.future;
+const estimateVia = (hypothesis: Hypothesis, arc: Arc) => hypothesis.score + arc.bias + arc.to.future;
 
-function bestOutlook(hypotheses: readonly Hypothesis[]): number {
+function bestEstimate(hypotheses: readonly Hypothesis[]): number {
   let best = Number.NEGATIVE_INFINITY;
   for (const hypothesis of hypotheses) {
     for (const arc of hypothesis.node.arcs())
-      best = Math.max(best, outlook(hypothesis, arc) + arc.choices.estimates[0]!);
+      best = Math.max(best, estimateVia(hypothesis, arc) + arc.choices.estimates[0]!);
   }
   return best;
 }
@@ -154,7 +154,7 @@ export async function search(
     batch.addHypothesis(previous, previous.score);
     for (const arc of previous.node.arcs()) {
       const { entries, scores, estimates } = arc.choices;
-      const needed = floor - outlook(previous, arc);
+      const needed = floor - estimateVia(previous, arc);
       let count = 0;
       while (count < entries.length && estimates[count]! >= needed) count++;
       if (count === 0) continue;
@@ -168,7 +168,7 @@ export async function search(
       const survivors = stacks[covered]?.settle() ?? [];
       graph.push(...survivors);
       if (covered >= stacks.length - 1) continue;
-      const floor = bestOutlook(survivors) - pruning.threshold;
+      const floor = bestEstimate(survivors) - pruning.threshold;
       for (const hypothesis of survivors) {
         expand(hypothesis, stacks, floor);
         if (batch.size >= MAX_BATCH) await flush();

@@ -1,6 +1,6 @@
 // A line of input as slots: one for each word or verb form, and one for the end of each sentence.
 
-import { type Clue, clueOf } from '../context/clues.ts';
+import { hashesOf, type WordHashes } from '../context/hashing.ts';
 import { classKey, formKey, type VerbClasses } from '../linguistic/generalise.ts';
 import { isCarried, isWall, type PlacedWord } from '../text/words.ts';
 import type { SourceIndex } from '../tuples/source-index.ts';
@@ -12,7 +12,7 @@ export interface Slot {
   /** The index of its first word among the line's. */
   firstWord: number;
   /** What the context models see of its sentence, and its own place in that. */
-  sentence: readonly Clue[];
+  sentence: readonly WordHashes[];
   place: number;
   /** The dictionary's ids that it may be looked up by. */
   ids: number[];
@@ -56,7 +56,7 @@ export function slotsOf(sentences: readonly Unit<PlacedWord>[][], dictionary: So
     const texts = units.map(({ words }) => words.map(({ span }) => span.text).join(''));
     const firstLetter = /\p{L}/u.exec(texts.filter((text) => !isCarried(text)).join(''))?.[0];
     const capital = rules.capitalises && !/\p{Ll}/u.test(firstLetter ?? '');
-    const sentence = units.map((unit) => clueOf(keyOfUnit(unit)));
+    const sentence = units.map((unit) => hashesOf(keyOfUnit(unit)));
     const slots = units.map((unit, place): Slot => {
       // With no letter there is nothing to translate.
       const ids = firstLetter === undefined ? [] : idsOf(unit, dictionary, rules.verbClasses);

@@ -1,7 +1,7 @@
 // Interpolated modified Kneser-Ney smoothing (Chen and Goodman 1998), and pruning by count.
 
 import { histogram } from '../data/rows.ts';
-import { BEGIN, type CountedLevel, demand, type Level, type ScoredLevel, selectNgrams } from './ngrams.ts';
+import { assertIntact, BEGIN, type CountedLevel, type Level, type ScoredLevel, selectNgrams } from './ngrams.ts';
 
 /** For counts of 0, 1, 2 and more, where the data gives no discounts: tiny corpora, and tags. */
 const FALLBACK_DISCOUNTS = [0, 0.5, 1, 1.5];
@@ -42,11 +42,11 @@ function interpolate({ contexts, suffixes }: Level, counts: Int32Array, shorter:
     let total = 0;
     let freed = 0;
     for (; end < counts.length && contexts[end] === context; end++) {
-      demand(counts[end]! >= 0);
+      assertIntact(counts[end]! >= 0);
       total += counts[end]!;
       freed += discounts[Math.min(3, counts[end]!)]!;
     }
-    demand(total > 0);
+    assertIntact(total > 0);
     // Most contexts were seen once.
     backoffs[context] = total === 1 ? seenOnce : Math.log(freed / total);
     for (let ngram = first; ngram < end; ngram++) {

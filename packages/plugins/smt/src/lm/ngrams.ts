@@ -38,7 +38,7 @@ export function childCounts(level: Level, next: Level | undefined): Int32Array {
   return histogram(next?.contexts ?? new Int32Array(), level.symbols.length);
 }
 
-export function demand(holds: boolean): void {
+export function assertIntact(holds: boolean): void {
   if (!holds) throw new ModelError('A language model is damaged: its tables do not fit together.');
 }
 

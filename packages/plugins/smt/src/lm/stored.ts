@@ -3,7 +3,15 @@
 import { z } from 'zod';
 import { type Rows, startsOf } from '../data/rows.ts';
 import { kneserNey, leftExtensions, prunedKneserNey } from './kneser-ney.ts';
-import { childCounts, countNgrams, demand, firstLevel, type Level, MAX_ORDER, type ScoredLevel } from './ngrams.ts';
+import {
+  assertIntact,
+  childCounts,
+  countNgrams,
+  firstLevel,
+  type Level,
+  MAX_ORDER,
+  type ScoredLevel,
+} from './ngrams.ts';
 
 /** Any model of this many n-grams fits one GPU binding of 128 MiB. */
 export const MAX_NGRAMS = 4_000_000;
@@ -51,23 +59,23 @@ function storeTrie(levels: readonly Level[]): Pick<StoredLanguageModel, 'size' |
 function loadLevel({ children, steps }: StoredLanguageModel['trie'][number], shorter: Level, cousins: Int32Array) {
   const { length } = steps;
   const [contexts, suffixes, symbols] = [new Int32Array(length), new Int32Array(length), new Int32Array(length)];
-  demand(children.length === shorter.symbols.length);
+  assertIntact(children.length === shorter.symbols.length);
   let ngram = 0;
   for (let context = 0; context < children.length; context++) {
     const end = ngram + children[context]!;
     if (end === ngram) continue;
-    demand(end > ngram && end <= length);
+    assertIntact(end > ngram && end <= length);
     const uncle = shorter.suffixes[context]!;
     for (let next = cousins[uncle]!; ngram < end; ngram++) {
       const suffix = next + steps[ngram]!;
-      demand(suffix >= next && suffix < cousins[uncle + 1]!);
+      assertIntact(suffix >= next && suffix < cousins[uncle + 1]!);
       contexts[ngram] = context;
       suffixes[ngram] = suffix;
       symbols[ngram] = shorter.symbols[suffix]!;
       next = suffix + 1;
     }
   }
-  demand(ngram === length);
+  assertIntact(ngram === length);
   return { contexts, suffixes, symbols };
 }
 
@@ -103,9 +111,9 @@ export function loadLanguageModel(stored: StoredLanguageModel): LanguageModel {
   const { values, symbolOf, size } = stored;
   const trie = loadTrie(stored);
   for (const columns of Object.values(values)) {
-    demand(trie.every(({ symbols }, n) => columns[n]?.length === symbols.length));
+    assertIntact(trie.every(({ symbols }, n) => columns[n]?.length === symbols.length));
   }
-  demand(symbolOf?.every((symbol) => symbol >= 0 && symbol < size) ?? true);
+  assertIntact(symbolOf?.every((symbol) => symbol >= 0 && symbol < size) ?? true);
   const levels =
     'counts' in values
       ? kneserNey(trie.map((level, n) => ({ ...level, counts: values.counts[n]! })))

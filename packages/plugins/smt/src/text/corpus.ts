@@ -3,7 +3,7 @@
 import { type Corpus, ForewordError } from '@foreword/core';
 import { sentencePairs } from '@foreword/text';
 import { MAX_ALIGNED_WORDS } from '../align/links.ts';
-import { breathe, type Host } from '../data/pace.ts';
+import { type Host, yieldToEventLoop } from '../data/pace.ts';
 import { Numbering, RowsBuilder, range, rowCount, type Sentences, typesOf } from '../data/rows.ts';
 import type { Analyser } from './analyser.ts';
 import { loadReader, type Word } from './words.ts';
@@ -37,7 +37,7 @@ export async function readBitext(
       }
       rows.endRow();
     }
-    if (++pairs % ROWS_AT_ONCE === 0) await breathe(host, 'Reading pairs', pairs);
+    if (++pairs % ROWS_AT_ONCE === 0) await yieldToEventLoop(host, 'Reading pairs', pairs);
   }
   if (pairs === 0) throw new ForewordError('The parallel data is empty.');
   const [source, target] = sides.map(({ rows, words }): Side => ({ ...rows.build(), types: words.types }));
@@ -48,7 +48,7 @@ export async function readBitext(
 export async function tagSide(host: Host, side: Side, analyser: Analyser, stage: string): Promise<Side> {
   const [words, rows, total] = [new Numbering<Word>(), new RowsBuilder(), rowCount(side)];
   for (let done = 0; done < total; done += ROWS_AT_ONCE) {
-    await breathe(host, stage, done, total);
+    await yieldToEventLoop(host, stage, done, total);
     const sentences = range(Math.min(ROWS_AT_ONCE, total - done), done).map((row) => typesOf(side, row));
     const taggable = sentences.map((sentence) => (sentence.length > MAX_ALIGNED_WORDS ? [] : sentence));
     const analyses = await analyser.analyse(taggable, host.signal);

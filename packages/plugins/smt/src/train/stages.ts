@@ -3,7 +3,7 @@
 import { type Corpus, Fingerprint, type TrainContext } from '@foreword/core';
 import { unzipSync, zipSync } from 'fflate';
 import { packArchive, unpackArchive } from '../data/archive.ts';
-import { breathe } from '../data/pace.ts';
+import { yieldToEventLoop } from '../data/pace.ts';
 
 /** Changes whenever a stage's code would give another result. */
 const VERSION = 1;
@@ -41,7 +41,7 @@ export class Stages {
   async run<Value>(stage: string, inputs: unknown, make: () => Promise<Value> | Value): Promise<Staged<Value>> {
     const key = new Fingerprint().add(JSON.stringify([VERSION, stage, inputs])).toString();
     const started = performance.now();
-    await breathe(this.#context, stage);
+    await yieldToEventLoop(this.#context, stage);
     const cached = this.#cached[`${stage}/${key}`];
     const value = cached ? (unpackArchive(cached, 'The checkpoint') as Value) : await make();
     if (!cached) {

@@ -2,7 +2,7 @@
 
 import { ForewordError, type TrainContext } from '@foreword/core';
 import { trainChoiceModel } from '../context/choice.ts';
-import { clueOf, storeWeights } from '../context/clues.ts';
+import { hashesOf, storeWeights } from '../context/hashing.ts';
 import { trainJumpModel } from '../context/jump.ts';
 import { keyed, type Rows, RowsBuilder, range, rowCount, rowOf, type Sentences } from '../data/rows.ts';
 import type { Feature } from '../features.ts';
@@ -21,7 +21,7 @@ import { type AlignedCorpus, collectEntries, type Entries, embeddedWords } from 
 import { type Lexicon, trainLexicon } from '../tuples/lexicon.ts';
 import { learnPatterns, PatternIndex } from '../tuples/patterns.ts';
 import { isSafe, pruneEntries } from '../tuples/prune.ts';
-import { type Reach, unfoldedOrder } from '../tuples/segment.ts';
+import { type TargetSpans, unfoldedOrder } from '../tuples/segment.ts';
 import { SourceIndex } from '../tuples/source-index.ts';
 import { buildTable, FIRST_ENTRY, symbolNumbering, tagSymbolOf, tupleNames } from '../tuples/table.ts';
 import { keyOfUnit, relinked, sideUnits, tagOfUnit, type Unit } from '../tuples/units.ts';
@@ -60,11 +60,11 @@ async function extract(context: Context, aligned: Aligned, plan: Plan) {
     ? await learnPatterns(context, keyed(source, tagOfUnit), corpus.links, plan)
     : undefined;
   const index = new PatternIndex(patterns ?? []);
-  const orderOf = (reach: Reach, units: Unit[]) => {
+  const orderOf = (spans: TargetSpans, units: Unit[]) => {
     if (plan.tuples === 'regular') return range(units.length);
     return plan.tuples === 'unfolded'
-      ? unfoldedOrder(reach)
-      : index.restrict(unfoldedOrder(reach), units.map(tagOfUnit));
+      ? unfoldedOrder(spans)
+      : index.restrict(unfoldedOrder(spans), units.map(tagOfUnit));
   };
   const lexicon = await trainLexicon(context, source, target);
   const { entries, sequences } = await collectEntries(
@@ -142,15 +142,15 @@ export async function trainTables(
   const extracted = await stages.run(`Tuples${label}`, inputs, () => extract(context, aligned.value, plan));
   const { table, patterns, occurrences, source, links, text } = extracted.value;
 
-  const clues = { ...source, types: source.types.map(clueOf) };
+  const hashed = { ...source, types: source.types.map(hashesOf) };
   async function contextModel(feature: Feature, train: () => Promise<Float32Array>) {
     if (!(feature in startingWeights(plan))) return undefined;
     return stages.run(`The ${feature} model${label}`, extracted.key, async () => storeWeights(await train()));
   }
   const choice = await contextModel('context', () =>
-    trainChoiceModel(context, new SourceIndex(table), clues, occurrences),
+    trainChoiceModel(context, new SourceIndex(table), hashed, occurrences),
   );
-  const jump = await contextModel('jump', () => trainJumpModel(context, clues, links));
+  const jump = await contextModel('jump', () => trainJumpModel(context, hashed, links));
 
   const kinds = {
     tuples: {

@@ -1,7 +1,7 @@
 // Tunes the weights: it translates the dev data, pools the n-best lists, and refits from the best round's weights.
 
 import { type Metric, sumStatistics } from '@foreword/text';
-import { breathe, type Host } from '../data/pace.ts';
+import { type Host, yieldToEventLoop } from '../data/pace.ts';
 import { bestDerivations } from '../decode/nbest.ts';
 import type { WordGraph } from '../decode/search.ts';
 import type { Slot } from '../decode/source.ts';
@@ -62,7 +62,7 @@ export async function tune(
     if (outcome.score >= best.score) best = outcome;
     if (round === rounds || performance.now() > deadline) return { ...best, cutShort: round < rounds };
 
-    await breathe(host, stage, lines.length, lines.length);
+    await yieldToEventLoop(host, stage, lines.length, lines.length);
     const lists = lines.map(({ pool }) => [...pool.values()].flat());
     translator.setWeights(
       named(optimise(lists, metric.score, toVector(best.weights), translator.features), translator.features),

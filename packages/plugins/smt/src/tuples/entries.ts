@@ -6,7 +6,7 @@ import { PairTable } from '../data/pair-table.ts';
 import { keyed, type Rows, RowsBuilder, rowCount, rowLength, rowOf, type Sentences, typesOf } from '../data/rows.ts';
 import type { Criterion } from './attach.ts';
 import type { Lexicon } from './lexicon.ts';
-import { type Reach, reachOf, segment } from './segment.ts';
+import { segment, type TargetSpans, targetSpansOf } from './segment.ts';
 import { keyOfUnit, type Unit } from './units.ts';
 
 /** For each pair of the corpus, its entries in the table (-1 if pruned), and the source words that each lies between. */
@@ -64,7 +64,7 @@ export class Entries {
 export async function collectEntries(
   host: Host,
   { source, target, links }: AlignedCorpus,
-  orderOf: (reach: Reach, source: Unit[]) => number[],
+  orderOf: (spans: TargetSpans, source: Unit[]) => number[],
   criterion: Criterion,
 ): Promise<{ entries: Entries; sequences: Occurrences }> {
   const identity = (unit: Unit) => `${unit.name}\n${keyOfUnit(unit)}`;
@@ -78,10 +78,10 @@ export async function collectEntries(
   await forEachRow(host, 'Extracting tuples', rowCount(links), (row) => {
     if (rowLength(links, row) === 0) return sequences.endRow();
     const [sources, targets] = [typesOf(source, row), typesOf(target, row)];
-    const reach = reachOf(rowOf(links, row), sources.length);
+    const spans = targetSpansOf(rowOf(links, row), sources.length);
     const [sourceStart, targetStart] = [source.starts[row]!, target.starts[row]!];
     const attach = criterion(row, sources, targets);
-    for (const { source: positions, from, to } of segment(reach, orderOf(reach, sources), targets.length, attach)) {
+    for (const { source: positions, from, to } of segment(spans, orderOf(spans, sources), targets.length, attach)) {
       let node = -1;
       for (const i of positions) node = trie.add(node, sourceIds.ids[sourceStart + i]!);
       node = sequenceId(trie, trie.add(node, -2), targetIds.ids, targetStart + from, targetStart + to);

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { forEachRow, type Host } from '../data/pace.ts';
 import { type Rows, range, rowCount, rowLength, rowOf, type Sentences, typesOf } from '../data/rows.ts';
-import { reachOf, unfoldedOrder } from './segment.ts';
+import { targetSpansOf, unfoldedOrder } from './segment.ts';
 
 /** De Gispert's filters. His least count was for a corpus of 1.2 million pairs. */
 const MAX_WORDS = 5;
@@ -83,11 +83,11 @@ export async function learnPatterns(host: Host, tags: Sentences, links: Rows, fi
   const pairs = rowCount(links);
   const seen = new Map<string, Pattern>();
   await forEachRow(host, 'Finding reorderings', pairs, (row) => {
-    const reach = reachOf(rowOf(links, row), rowLength(tags, row));
-    const order = unfoldedOrder(reach);
+    const spans = targetSpansOf(rowOf(links, row), rowLength(tags, row));
+    const order = unfoldedOrder(spans);
     for (const [start, end] of crossings(order)) {
       if (end - start > MAX_WORDS) continue;
-      const targetWords = Math.max(...reach.last.slice(start, end)) - Math.min(...reach.first.slice(start, end)) + 1;
+      const targetWords = Math.max(...spans.last.slice(start, end)) - Math.min(...spans.first.slice(start, end)) + 1;
       if (Math.abs(targetWords - (end - start)) > MAX_SIZE_DIFFERENCE) continue;
       const own = { tags: typesOf(tags, row).slice(start, end), order: order.slice(start, end).map((i) => i - start) };
       const key = JSON.stringify(own);

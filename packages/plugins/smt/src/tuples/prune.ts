@@ -43,14 +43,14 @@ export function pruneEntries(entries: readonly Entry[], pruning: Pruning, lexico
   for (const entry of usable) {
     if (seen.has(entry.tuple)) continue;
     seen.add(entry.tuple);
-    const rivals = bySource.get(entry.tuple.sourceName);
-    if (rivals) rivals.push(entry);
+    const candidates = bySource.get(entry.tuple.sourceName);
+    if (candidates) candidates.push(entry);
     else bySource.set(entry.tuple.sourceName, [entry]);
   }
   const dropped = new Set<Tuple>();
-  for (const rivals of bySource.values()) {
-    if (rivals.length <= pruning.keepTranslations) continue;
-    const ranked = rivals
+  for (const candidates of bySource.values()) {
+    if (candidates.length <= pruning.keepTranslations) continue;
+    const ranked = candidates
       .map(({ tuple, source, target }) => ({ tuple, score: lexicon(source, target).reduce((a, b) => a + b) }))
       .sort((a, b) => b.tuple.count - a.tuple.count || b.score - a.score);
     for (const { tuple } of ranked.slice(pruning.keepTranslations)) dropped.add(tuple);

@@ -4,7 +4,7 @@ import { sourceOf, targetOf } from '../align/links.ts';
 import { range } from '../data/rows.ts';
 
 /** The first and the last target word that each source word is linked to. Without links, `first > last`. */
-export interface Reach {
+export interface TargetSpans {
   first: number[];
   last: number[];
 }
@@ -22,7 +22,7 @@ export type Attachment = (before: Segment, after: Segment) => number;
 
 const NONE = 2 ** 20;
 
-export function reachOf(links: Iterable<number>, sourceLength: number): Reach {
+export function targetSpansOf(links: Iterable<number>, sourceLength: number): TargetSpans {
   const [first, last] = [new Array<number>(sourceLength).fill(NONE), new Array<number>(sourceLength).fill(-1)];
   for (const packed of links) {
     const [i, j] = [sourceOf(packed), targetOf(packed)];
@@ -33,10 +33,10 @@ export function reachOf(links: Iterable<number>, sourceLength: number): Reach {
 }
 
 /**
- * The source positions in the order of the target. Words whose reaches overlap keep their own order.
+ * The source positions in the order of the target. Words whose spans overlap keep their own order.
  * An unlinked word goes with the next linked one, unless it is at the start or the end.
  */
-export function unfoldedOrder({ first, last }: Reach): number[] {
+export function unfoldedOrder({ first, last }: TargetSpans): number[] {
   const positions = range(first.length);
   const linked = positions.filter((i) => last[i]! >= 0);
   const places = first.map(() => -1);
@@ -57,7 +57,12 @@ export function unfoldedOrder({ first, last }: Reach): number[] {
  * The tuples of a pair whose source is read in `order`. An unlinked source word between two tuples is one by itself.
  * No tuple may lack a source, so unlinked target words go to such a word if one stands there, and else to a neighbour.
  */
-export function segment({ first, last }: Reach, order: number[], targetLength: number, attach: Attachment): Segment[] {
+export function segment(
+  { first, last }: TargetSpans,
+  order: number[],
+  targetLength: number,
+  attach: Attachment,
+): Segment[] {
   const firstAfter = order.map(() => NONE);
   for (let at = order.length - 2; at >= 0; at--) firstAfter[at] = Math.min(firstAfter[at + 1]!, first[order[at + 1]!]!);
 

@@ -47,7 +47,7 @@ export class SourceIndex {
   }
 
   /** The entries with the same source side, itself included. */
-  rivalsOf(entry: number): Int32Array {
+  candidatesFor(entry: number): Int32Array {
     return rowOf(this.#entries, this.#nodes[entry]!);
   }
 

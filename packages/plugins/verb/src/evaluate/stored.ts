@@ -1,14 +1,14 @@
 // Evaluates a stored model.
 
 import type { EvaluateContext, Metrics } from '@foreword/core';
-import { openVerbModel, storedDesign } from '../model/open.ts';
+import { openVerbModel, readSpecification } from '../model/open.ts';
 import { type EvaluateOptions, evaluateVerbs } from './evaluate.ts';
 
 export async function evaluateVerbModel(context: EvaluateContext<EvaluateOptions>): Promise<Metrics> {
   const { gpu, model } = context;
   const { classifier, lexicon, language, settings, tokenize } = await openVerbModel(
     gpu,
-    storedDesign(model),
+    readSpecification(model),
     model.weights,
   );
   async function logProbabilities(prefixes: string[]): Promise<Float32Array[]> {

@@ -12,7 +12,7 @@ import { featuresOf, Regression } from './regression.ts';
 import { type Scored, scoreSequences } from './scoring.ts';
 
 /** All of a model but its weights. */
-export interface Design {
+export interface Specification {
   settings: ModelSettings;
   lexicon: Lexicon;
   language: string;
@@ -29,12 +29,12 @@ export interface Classifier {
   dispose(): void;
 }
 
-export interface VerbModel extends Design {
+export interface VerbModel extends Specification {
   classifier: Classifier;
   tokenize: Tokenizer;
 }
 
-export function storedDesign(model: Model): Design {
+export function readSpecification(model: Model): Specification {
   const { info } = model;
   const { data: settings, error } = modelSettings.safeParse(info.settings);
   if (error) throw new ModelError(`The model's settings are not valid:\n${z.prettifyError(error)}`);
@@ -44,7 +44,7 @@ export function storedDesign(model: Model): Design {
   return { settings, lexicon: Lexicon.fromModel(model, settings), language: baseLanguage(info.languages[0] ?? '') };
 }
 
-export function encodeTokens({ settings, lexicon, language }: Design, tokens: readonly Token[]): number[] {
+export function encodeTokens({ settings, lexicon, language }: Specification, tokens: readonly Token[]): number[] {
   if (isNetwork(settings.encoder)) return lexicon.encode(tokens);
   return featuresOf(tokens, language).map((feature) => lexicon.tokens.id(feature));
 }
@@ -64,9 +64,9 @@ export function regressionScore(regression: Regression): Score {
   };
 }
 
-export function openClassifier(gpu: Gpu, design: Design, weights: Weights): Classifier {
-  const { settings, lexicon } = design;
-  const encode = (tokens: readonly Token[]) => encodeTokens(design, tokens);
+export function openClassifier(gpu: Gpu, specification: Specification, weights: Weights): Classifier {
+  const { settings, lexicon } = specification;
+  const encode = (tokens: readonly Token[]) => encodeTokens(specification, tokens);
   if (!isNetwork(settings.encoder)) {
     return { encode, score: regressionScore(new Regression(lexicon.sizes, weights)), dispose() {} };
   }
@@ -80,7 +80,7 @@ export function openClassifier(gpu: Gpu, design: Design, weights: Weights): Clas
 }
 
 /** The caller disposes of `classifier`. */
-export async function openVerbModel(gpu: Gpu, design: Design, weights: Weights): Promise<VerbModel> {
-  const tokenize = await loadTokenizer(design.settings, design.language);
-  return { ...design, tokenize, classifier: openClassifier(gpu, design, weights) };
+export async function openVerbModel(gpu: Gpu, specification: Specification, weights: Weights): Promise<VerbModel> {
+  const tokenize = await loadTokenizer(specification.settings, specification.language);
+  return { ...specification, tokenize, classifier: openClassifier(gpu, specification, weights) };
 }

@@ -14,9 +14,12 @@ const PREFIXES_PER_REPORT = 5000;
 /** Added to every class's count, so that none is impossible. */
 const SMOOTHING = 0.1;
 
-export async function trainBaseline(context: TrainContext<TrainOptions>, { design, data, dev }: Job): Promise<Weights> {
+export async function trainBaseline(
+  context: TrainContext<TrainOptions>,
+  { specification, data, dev }: Job,
+): Promise<Weights> {
   const { options, signal, init, maxMinutes = Number.POSITIVE_INFINITY } = context;
-  const { tokens, classes } = design.lexicon.sizes;
+  const { tokens, classes } = specification.lexicon.sizes;
   if (options.synonyms) throw new ForewordError('Only the gru and bigru encoders can be trained with --synonyms.');
   if (tokens * classes > MAX_WEIGHTS) {
     throw new ForewordError(
@@ -25,7 +28,7 @@ export async function trainBaseline(context: TrainContext<TrainOptions>, { desig
     );
   }
   const prefixes: EncodedSentence[] = [];
-  for await (const prefix of data.prefixes('train', design)) prefixes.push(prefix);
+  for await (const prefix of data.prefixes('train', specification)) prefixes.push(prefix);
   const regression = new Regression(
     { tokens, classes },
     init && new Regression({ tokens, classes }, init.weights).weights,

@@ -4,7 +4,7 @@ import { type Corpus, ForewordError, Random, type TrainContext } from '@foreword
 import { Counter, type Token, Vocabulary } from '@foreword/text';
 import { readExamples, type VerbExample } from '../examples/read.ts';
 import { earlierGermanVerbs } from '../german/examples.ts';
-import { type Design, encodeTokens } from '../model/open.ts';
+import { encodeTokens, type Specification } from '../model/open.ts';
 import { featuresOf } from '../model/regression.ts';
 import { isNetwork, type TrainOptions } from '../settings.ts';
 import { lengthsSeen } from '../shares.ts';
@@ -21,7 +21,7 @@ interface Sentence extends VerbExample {
 
 /** All that a trainer works from. */
 export interface Job {
-  design: Design;
+  specification: Specification;
   data: TrainingData;
   /** Five prefixes a sentence. */
   dev: EncodedSentence[];
@@ -61,9 +61,9 @@ export class TrainingData {
   }
 
   /** Whole sentences, for a network that is trained at every token. */
-  async *sentences(split: Split, design: Design): AsyncGenerator<EncodedSentence> {
+  async *sentences(split: Split, specification: Specification): AsyncGenerator<EncodedSentence> {
     const { language, options } = this.#context;
-    const { lexicon } = design;
+    const { lexicon } = specification;
     const wantsClauses =
       split === 'train' && language === 'de' && options.encoder === 'gru' && options.clauseWeight > 0;
     for await (const { text, verb, preverb, rest } of this.#wanted(split, lexicon)) {
@@ -82,15 +82,15 @@ export class TrainingData {
   }
 
   /** The paper's five prefixes of each sentence, one after another. */
-  async *prefixes(split: Split, design: Design): AsyncGenerator<EncodedSentence> {
-    if (isNetwork(design.settings.encoder)) {
-      for await (const sentence of this.sentences(split, design)) yield* paperPrefixes(sentence);
+  async *prefixes(split: Split, specification: Specification): AsyncGenerator<EncodedSentence> {
+    if (isNetwork(specification.settings.encoder)) {
+      for await (const sentence of this.sentences(split, specification)) yield* paperPrefixes(sentence);
       return;
     }
-    for await (const { verb, preverb } of this.#wanted(split, design.lexicon)) {
+    for await (const { verb, preverb } of this.#wanted(split, specification.lexicon)) {
       for (const length of lengthsSeen(preverb.length)) {
-        const ids = new Uint32Array(encodeTokens(design, preverb.slice(0, length)));
-        yield { ids, preverbLength: length, label: design.lexicon.classOf(verb) };
+        const ids = new Uint32Array(encodeTokens(specification, preverb.slice(0, length)));
+        yield { ids, preverbLength: length, label: specification.lexicon.classOf(verb) };
       }
     }
   }

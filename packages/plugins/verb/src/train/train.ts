@@ -12,7 +12,7 @@ import {
 } from '@foreword/core';
 import { baseLanguage } from '@foreword/text';
 import { verbNetwork } from '../model/network.ts';
-import { type Design, networkScore, openClassifier, storedDesign } from '../model/open.ts';
+import { networkScore, openClassifier, readSpecification, type Specification } from '../model/open.ts';
 import {
   architectureOf,
   type GivenOptions,
@@ -35,8 +35,8 @@ const MAX_DEV_SENTENCES = 5000;
 
 async function trainNetwork(context: TrainContext<TrainOptions>, job: Job): Promise<Weights> {
   const { gpu, options, init, seed } = context;
-  const { design, data, dev, synonymSets } = job;
-  const { settings, lexicon } = design;
+  const { specification, data, dev, synonymSets } = job;
+  const { settings, lexicon } = specification;
   const parameters = new Parameters(gpu, new Random(seed));
   try {
     const network = verbNetwork(parameters, { ...settings, ...lexicon.sizes });
@@ -55,7 +55,7 @@ async function trainNetwork(context: TrainContext<TrainOptions>, job: Job): Prom
     const { weights } = await train(
       {
         parameters,
-        examples: () => (leftToRight ? data.sentences('train', design) : data.prefixes('train', design)),
+        examples: () => (leftToRight ? data.sentences('train', specification) : data.prefixes('train', specification)),
         length: ({ ids }) => ids.length,
         loss: (leftToRight ? everyPrefixLoss : wholeSequenceLoss)(network, { ...options, synonymSets }),
         validate: async () => validationOf(await observe(networkScore(network), dev), synonymSets),
@@ -70,23 +70,23 @@ async function trainNetwork(context: TrainContext<TrainOptions>, job: Job): Prom
   }
 }
 
-async function prepare(context: TrainContext<TrainOptions>, initial: Design | undefined): Promise<Job> {
+async function prepare(context: TrainContext<TrainOptions>, initial: Specification | undefined): Promise<Job> {
   const { options, language } = context;
   const settings = modelSettings.parse(options);
   const data = new TrainingData(context, await loadTokenizer(settings, language));
-  const design = initial ?? { settings, language, lexicon: await data.countLexicon() };
+  const specification = initial ?? { settings, language, lexicon: await data.countLexicon() };
   const prefixes: EncodedSentence[] = [];
-  for await (const prefix of data.prefixes('dev', design)) prefixes.push(prefix);
+  for await (const prefix of data.prefixes('dev', specification)) prefixes.push(prefix);
   if (prefixes.length === 0)
     throw new ForewordError('There is no usable sentence to validate on. Give some with --dev.');
   const stride = Math.ceil(prefixes.length / SHARES_SEEN.length / MAX_DEV_SENTENCES);
   const dev = prefixes.filter((_, index) => Math.floor(index / SHARES_SEEN.length) % stride === 0);
-  const synonymSets = options.synonyms && (await readSynonyms(options.synonyms, design.lexicon.verbs, language));
-  return { design, data, dev, synonymSets };
+  const synonymSets = options.synonyms && (await readSynonyms(options.synonyms, specification.lexicon.verbs, language));
+  return { specification, data, dev, synonymSets };
 }
 
 /** A model keeps its shape and its way of reading, so an option that asks for another cannot be met. */
-function checkFineTuning({ settings, language }: Design, wanted: string, options: GivenOptions): void {
+function checkFineTuning({ settings, language }: Specification, wanted: string, options: GivenOptions): void {
   if (language !== wanted) throw new ForewordError(`The model to fine-tune is for "${language}", not "${wanted}".`);
   for (const [name, stored] of Object.entries(settings)) {
     const given = options[name as keyof typeof settings] ?? stored;
@@ -99,14 +99,14 @@ function checkFineTuning({ settings, language }: Design, wanted: string, options
 export async function trainVerbModel(given: TrainContext<GivenOptions>): Promise<Model> {
   const { gpu, init, log } = given;
   const language = baseLanguage(given.language);
-  const initial = init && storedDesign(init);
+  const initial = init && readSpecification(init);
   if (initial) checkFineTuning(initial, language, given.options);
   const options = resolveOptions({ ...given.options, ...initial?.settings }, language);
   if (options.epochs === 0 && !init)
     throw new ForewordError('--epochs 0 only calibrates a model. Name it with --init.');
   const context = { ...given, options, language };
   const job = await prepare(context, initial);
-  const { settings, lexicon } = job.design;
+  const { settings, lexicon } = job.specification;
   const fit = isNetwork(settings.encoder) ? trainNetwork : trainBaseline;
 
   const info = {
@@ -118,7 +118,7 @@ export async function trainVerbModel(given: TrainContext<GivenOptions>): Promise
   const store = (weights: Weights) =>
     asStored({ info: { ...info, storage: 'int8' }, weights, files: lexicon.toFiles() });
   async function observeDev({ weights }: Model) {
-    const classifier = openClassifier(gpu, job.design, weights);
+    const classifier = openClassifier(gpu, job.specification, weights);
     return observe(classifier.score, job.dev).finally(classifier.dispose);
   }
 

@@ -3,13 +3,13 @@
 import { LinearModel, type LinearWeights } from '@foreword/core';
 
 /** Hashes of a word, and of its last two and three letters, which stand in for its morphology. */
-export interface Clue {
+export interface WordHashes {
   word: number;
   ending: number;
   longEnding: number;
 }
 
-const OUTSIDE: Clue = { word: 0, ending: 0, longEnding: 0 };
+const OUTSIDE: WordHashes = { word: 0, ending: 0, longEnding: 0 };
 /** Stored weights are whole numbers of this step. Most round to 0, and compress to almost nothing. */
 const WEIGHT_STEP = 1 / 8;
 /** Smaller errors teach too little for their time. */
@@ -22,13 +22,13 @@ export function combine(hash: number, value: number): number {
 
 const hashOf = (text: string) => Array.from(text).reduce((hash, letter) => combine(hash, letter.codePointAt(0)!), 1);
 
-export const clueOf = (key: string): Clue => ({
+export const hashesOf = (key: string): WordHashes => ({
   word: hashOf(key),
   ending: hashOf(key.slice(-2)),
   longEnding: hashOf(key.slice(-3)),
 });
 
-export const clueAt = (sentence: readonly Clue[], at: number): Clue =>
+export const hashesAt = (sentence: readonly WordHashes[], at: number): WordHashes =>
   at >= 0 && at < sentence.length ? sentence[at]! : OUTSIDE;
 
 /** A power of two of weights, about as many as `wanted`. */
