@@ -1,6 +1,18 @@
 // `predict` as a batch job: windows, --resume, --shard, `merge` and --adapter.
 
-import { appendFileSync, existsSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
@@ -88,7 +100,7 @@ test('resuming is right wherever the output and its journal were cut, and an old
   const share = fc.nat(10).map((tenths) => tenths / 10);
   await fc.assert(
     fc.asyncProperty(fc.constantFrom('cut', 'cut.gz'), fc.boolean(), share, share, async (name, replacing, ...cuts) => {
-      rmSync(at(name), { force: true });
+      for (const file of readdirSync(folder)) if (file.startsWith('cut')) rmSync(at(file));
       if (replacing) save(name, 'old');
       await write(name, 'twenty.txt', { stopAfter: 5 });
       if (replacing) expect(read(name)).toBe('old');
@@ -115,6 +127,42 @@ test('another input is refused and loses nothing, and a run that is taken over s
   await expect(older.write([], { records: ['stale\n'], failures: [], warnings: [] })).rejects.toThrow('taken over');
   await older.close();
   expect(read('shared')).toBe(expectedFor(linesOf(20)));
+});
+
+test.each([
+  ['text', (path) => writeFileSync(path, '{"run": "mine"}\n')],
+  ['empty files', (path) => writeFileSync(path, '')],
+  ['bytes', (path) => writeFileSync(path, Buffer.from([0xff, 0, 0xfe]))],
+  ['folders', (path) => mkdirSync(path)],
+  ['links', (path) => symlinkSync('nowhere', path)],
+])("the user's own %s beside the output are left alone, through a stop, a resume and a merge", async (kind, make) => {
+  save('twenty.txt', linesOf(20).join('\n'));
+  mkdirSync(at(kind));
+  const output = `${kind}/o.txt`;
+  const own = ['partial', 'progress', 'shard'].map((ending) => at(`${output}.${ending}`));
+  for (const path of own) make(path);
+  const stateOf = () => own.map((path) => lstatSync(path)).map(({ ino, size, ctimeMs }) => [ino, size, ctimeMs]);
+  const before = stateOf();
+  for (const shard of [undefined, { index: 0, count: 1 }, undefined]) {
+    await write(output, 'twenty.txt', { shard, stopAfter: 2 });
+    await write(output, 'twenty.txt', { shard, resume: true });
+    expect(shard ? await merged(output) : read(output)).toBe(expectedFor(linesOf(20)));
+  }
+  expect(stateOf()).toEqual(before);
+  expect(readdirSync(at(kind))).toHaveLength(4);
+});
+
+test('a run in which nothing succeeded replaces nothing, and one with a single success does', async () => {
+  const job = 'predict pets --input-format jsonl --output good.txt --top 1 --window 2';
+  save('good.txt', 'good results\n');
+  expect(await foreword(job, 'the\n\nthe cat\n')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('left as it was'),
+  });
+  expect(read('good.txt')).toBe('good results\n');
+  expect(readdirSync(folder).filter((name) => name.startsWith('good.txt'))).toEqual(['good.txt']);
+  expect((await foreword(job, 'the\n\n{"text": "the"}\n')).code).toBe(1);
+  expect(read('good.txt')).toMatch(/^\n\ncat/);
 });
 
 test('shards of any format merge into the whole, in whatever order they are named', async () => {

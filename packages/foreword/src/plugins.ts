@@ -18,7 +18,10 @@ export async function loadPlugin(name: string, own: readonly Plugin[] = []): Pro
   const plugin = own.find((candidate) => candidate.name === name) ?? (await BUILT_IN.get(name)?.())?.default;
   if (!plugin) {
     const known = [...pluginNames, ...own.map((candidate) => candidate.name)];
-    throw new ForewordError(`There is no plugin called "${name}". The plugins are: ${known.join(', ')}.`);
+    throw new ForewordError(
+      `There is no plugin called "${name}". The plugins are: ${known.join(', ')}. ` +
+        'Add another with --plugin <package or path>, or in the library with the option `plugins`.',
+    );
   }
   // A third party's plugin may have been defined with another version of core.
   return definePlugin(plugin);

@@ -56,7 +56,7 @@ test('names the cause of a failure', async () => {
   const path = await saved();
   await expect(load('verb-jp', host)).rejects.toThrow(/neither a folder nor a starter model \(verb-ja/);
   await expect(load(join(path, 'model.json'), host)).rejects.toThrow(/it is a file/);
-  await expect(load(path, { gpu })).rejects.toThrow(/no plugin called "toy"/);
+  await expect(load(path, { gpu })).rejects.toThrow(/no plugin called "toy".*--plugin/);
   await expect(load(path, { gpu, plugins: [{ ...toy, apiVersion: 2 }] })).rejects.toThrow(/written for plugin API 2/);
   await expect(load(path, { ...host, options: { sufix: '' } })).rejects.toThrow(/Unrecognized key: "sufix"/);
   await expect(load(path, { ...host, signal: AbortSignal.abort('enough') })).rejects.toBe('enough');

@@ -2,8 +2,8 @@
 
 import { Command } from 'commander';
 import { printChunks, refuseToOverwrite, saveChunks } from '../output.ts';
-import { shardFile } from '../predict/journal.ts';
 import { mergeShards } from '../predict/merge.ts';
+import { sideNames } from '../predict/side-files.ts';
 
 export function mergeCommand(): Command {
   return new Command('merge')
@@ -12,7 +12,7 @@ export function mergeCommand(): Command {
     .option('--output <file>', 'write the results here, not to stdout')
     .action(async (files: string[], flags: { output?: string }) => {
       const output = flags.output === '-' ? undefined : flags.output;
-      refuseToOverwrite(output, [...files, ...files.map(shardFile)]);
+      refuseToOverwrite(output, [...files, ...files.flatMap((file) => sideNames(file, 'shard'))]);
       const chunks = await mergeShards(files);
       await (output === undefined ? printChunks(chunks) : saveChunks(chunks, output));
     });

@@ -6,10 +6,6 @@ import type { FileHandle } from 'node:fs/promises';
 import { readLineGroups } from '@foreword/text/node';
 import { z } from 'zod';
 
-/** The names of an output's journal while the run is unfinished, and for a finished shard. */
-export const progressFile = (output: string) => `${output}.progress`;
-export const shardFile = (output: string) => `${output}.shard`;
-
 const headerSchema = z.object({
   /** Names the run's chunks in a queue. */
   run: z.string(),
@@ -18,6 +14,11 @@ const headerSchema = z.object({
   shard: z.object({ index: z.int(), count: z.int() }).optional(),
   /** The results go to another file first, because the output was there already. */
   replacing: z.boolean(),
+  /** What that file's name adds to the output's, if not `.partial`. */
+  ending: z
+    .string()
+    .regex(/^\.partial-\d$/)
+    .optional(),
   gzip: z.boolean(),
 });
 

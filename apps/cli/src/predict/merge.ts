@@ -1,12 +1,12 @@
 // Puts the outputs of shards back into the order of the input, and refuses a set that is not whole.
 
-import { existsSync } from 'node:fs';
 import { open, realpath } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { ForewordError } from '@foreword/core';
 import { readLines } from '@foreword/text/node';
-import { type Header, progressFile, readJournal, readWindow, shardFile } from './journal.ts';
+import { type Header, readJournal, readWindow } from './journal.ts';
+import { findJournal, sideNames } from './side-files.ts';
 
 /** All the output for one line of input. */
 interface LineRecord {
@@ -22,14 +22,17 @@ const CHUNK_CHARACTERS = 2 ** 16;
 export async function mergeShards(given: string[]): Promise<AsyncIterable<string>> {
   const paths = await Promise.all(given.map((path) => realpath(path)));
   // A pattern such as out.* takes in the shards' own journals.
-  const outputs = paths.filter(
-    (path) => !paths.some((other) => [shardFile(other), progressFile(other)].includes(path)),
-  );
-  const unfinished = outputs.find((path) => existsSync(progressFile(path)));
-  if (unfinished) throw new ForewordError(`${unfinished} is not finished. Run its command again with --resume.`);
-  if (!outputs.every((path) => existsSync(shardFile(path)))) return inOrder(outputs.map(jsonRecords));
+  const beside = new Set(paths.flatMap((path) => [...sideNames(path, 'shard'), ...sideNames(path, 'progress')]));
+  const outputs = paths.filter((path) => !beside.has(path));
+  for (const path of outputs) {
+    if (await findJournal(path, 'progress')) {
+      throw new ForewordError(`${path} is not finished. Run its command again with --resume.`);
+    }
+  }
+  const journals = await Promise.all(outputs.map((path) => findJournal(path, 'shard')));
+  if (journals.includes(undefined)) return inOrder(outputs.map(jsonRecords));
 
-  const shards = await Promise.all(outputs.map(describeShard));
+  const shards = await Promise.all(outputs.map((path, at) => describeShard(path, journals[at]!)));
   const [first] = shards as [(typeof shards)[0]];
   const stranger = shards.find(({ whole }) => !isDeepStrictEqual(whole, first.whole));
   if (stranger) {
@@ -42,26 +45,26 @@ export async function mergeShards(given: string[]): Promise<AsyncIterable<string
     if (found !== 1)
       throw new ForewordError(`Shard ${index}/${first.whole.count} is ${found ? 'given twice' : 'missing'}.`);
   }
-  return inOrder(shards.map(({ path, header }) => journalledRecords(path, header)));
+  return inOrder(shards.map(({ path, journal, header }) => journalledRecords(path, journal, header)));
 }
 
-async function describeShard(path: string) {
+async function describeShard(path: string, journal: string) {
   let header: Header | undefined;
-  for await (const entry of readJournal(shardFile(path))) {
+  for await (const entry of readJournal(journal)) {
     if ('run' in entry) header = entry;
     if ('wholeInput' in entry && header?.shard) {
-      return { path, header, whole: { job: header.job, count: header.shard.count, input: entry.wholeInput } };
+      return { path, journal, header, whole: { job: header.job, count: header.shard.count, input: entry.wholeInput } };
     }
   }
-  throw new ForewordError(`${shardFile(path)} is damaged.`);
+  throw new ForewordError(`${journal} is damaged.`);
 }
 
 /** Works for any format, since the journal says where each line's output ends. */
-async function* journalledRecords(path: string, { shard, gzip }: Header): Records {
+async function* journalledRecords(path: string, journal: string, { shard, gzip }: Header): Records {
   const file = await open(path);
   try {
     let [position, line] = [0, shard!.index + 1];
-    for await (const entry of readJournal(shardFile(path))) {
+    for await (const entry of readJournal(journal)) {
       if (!('output' in entry)) continue;
       const stored = await readWindow(file, position, entry);
       if (!stored) throw new ForewordError(`${path} has changed since it was written.`);
