@@ -40,15 +40,20 @@ export function showLogEntry({ event, message }: LogEntry): void {
 
 /** Drops whole figures from the end to fit `width`. */
 function describeProgress(
-  { stage, done, total, secondsLeft, metrics }: Progress,
+  { stage, done, total, unit, secondsLeft, metrics }: Progress,
   width = Number.POSITIVE_INFINITY,
 ): string {
+  const count = [total ? `${done}/${total}` : done, unit, total && `(${Math.floor((100 * done) / total)}%)`];
+  const inWords = (name: string) => name.replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`);
   const parts = [
-    total ? `${done}/${total} (${Math.floor((100 * done) / total)}%)` : `${done}`,
+    // A stage that has only begun, or that counts nothing, is just named.
+    ...(done > 0 || total ? [count.filter(Boolean).join(' ')] : []),
     ...(secondsLeft === undefined ? [] : [`${describeDuration(secondsLeft)} left`]),
-    ...Object.entries(metrics ?? {}).map(([name, value]) => `${name} ${describeNumber(value)}`),
+    ...Object.entries(metrics ?? {}).map(
+      ([name, value]) => `${inWords(name)} ${describeNumber(value < 100 ? value : Math.round(value))}`,
+    ),
   ];
-  const text = `${stage}: ${parts.join(', ')}`;
+  const text = parts.length > 0 ? `${stage}: ${parts.join(', ')}` : stage;
   return text.length <= width ? text : text.slice(0, width).replace(/,[^,]*$/, '');
 }
 

@@ -41,6 +41,7 @@ interface Trial {
   data?: number[][];
   maxMinutes?: number;
   resume?: Uint8Array;
+  init?: object;
   /** Runs as each step is recorded. */
   onStep?(step: number, tools: { abort(): void; parameters: Parameters }): void;
   /** Gives the score of each validation, in place of the real one. */
@@ -88,6 +89,7 @@ function start({ data = walks(40, 1), dropoutRate = 0.1, seed = 1, ...trial }: T
   const host = {
     seed,
     maxMinutes: trial.maxMinutes,
+    init: trial.init,
     signal: controller.signal,
     checkpoints: { read: async () => trial.resume, write: async (bytes: Uint8Array) => void seen.saved.push(bytes) },
     log: (entry: LogEntry) => seen.log.push(entry),
@@ -116,6 +118,21 @@ test('reaches the entropy of the source, and reports on the way', async () => {
   expect(run.events('validation')).toHaveLength(6);
   expect(run.events('step')[0].loss).toBeCloseTo(Math.log(SYMBOLS), 0);
   expect(run.seen.progress.at(-1)).toMatchObject({ stage: 'Training', done: tokens, total: tokens, secondsLeft: 0 });
+});
+
+test('fine-tuning scores its start before any step, which changes no weight, and says if it made things worse', async () => {
+  const [plain, tuned] = [start(), start({ init: {} })];
+  expect((await tuned.result).weights).toEqual((await plain.result).weights);
+  expect(tuned.seen.log[1]).toMatchObject({
+    event: 'before',
+    message: expect.stringMatching(/^Before fine-tuning: loss \d/),
+  });
+  expect(tuned.events('before')[0].metrics.loss).toBeCloseTo(Math.log(SYMBOLS), 1);
+  expect(tuned.events('validation')[0].message).toMatch(/^After epoch 0\.\d+ of 3: loss/);
+  expect([plain.events('before'), tuned.events('worse')]).toEqual([[], []]);
+  const spoilt = start({ init: {}, score: (validation) => -validation });
+  await spoilt.result;
+  expect(spoilt.events('worse')).toHaveLength(1);
 });
 
 test('the seed decides the weights, and a time limit far away does not', async () => {

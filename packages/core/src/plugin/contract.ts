@@ -15,6 +15,8 @@ export interface Progress {
   stage: string;
   done: number;
   total?: number;
+  /** What `done` counts, such as `tokens`, if the stage does not say. */
+  unit?: string;
   secondsLeft?: number;
   /** Figures to show beside it, such as the loss. */
   metrics?: Metrics;

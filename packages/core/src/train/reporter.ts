@@ -57,6 +57,7 @@ export class Reporter {
         stage: 'Training',
         done: report.tokens,
         total: this.#totalTokens,
+        unit: 'tokens',
         secondsLeft: Math.max(0, Math.min(secondsOfData, this.#secondsAllowed - seconds)),
         metrics: { epoch: report.epoch, loss: this.#loss, tokensPerSecond },
       });

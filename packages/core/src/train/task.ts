@@ -33,7 +33,10 @@ export interface TrainingTask<Example> {
 }
 
 /** The part of a plugin's `TrainContext` that the loop uses. */
-export type TrainingHost = Pick<TrainContext, 'seed' | 'maxMinutes' | 'checkpoints' | 'signal' | 'progress' | 'log'>;
+export type TrainingHost = Pick<
+  TrainContext,
+  'seed' | 'init' | 'maxMinutes' | 'checkpoints' | 'signal' | 'progress' | 'log'
+>;
 
 export interface TrainingResult extends Validation {
   /** Those of the best validation. The task's parameters hold them too. */

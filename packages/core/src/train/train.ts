@@ -4,6 +4,7 @@ import { ForewordError } from '../errors.ts';
 import { readWeights, writeWeights } from '../layers/parameters.ts';
 import { Random } from '../layers/random.ts';
 import type { Weights } from '../model/model.ts';
+import type { Metrics } from '../plugin/contract.ts';
 import { differentiate } from '../runtime/gradients.ts';
 import { AdamW } from './adamw.ts';
 import { type Batch, type Dataset, openDataset } from './batches.ts';
@@ -26,6 +27,11 @@ const STOP_REASONS = {
   patience: 'the dev score no longer improves',
   time: 'the time limit is reached',
 };
+
+const describe = (metrics: Metrics) =>
+  Object.entries(metrics)
+    .map(([name, value]) => `${name} ${Number(value.toFixed(3))}`)
+    .join(', ');
 
 /**
  * Trains the task's parameters, and leaves them at the best validation's. The caller still owns them.
@@ -105,7 +111,9 @@ class Run<Example> {
     const { task, host } = this.#parts;
     const state = this.#state;
     let stoppedBy: TrainingResult['stoppedBy'];
+    let before = Number.NEGATIVE_INFINITY;
     try {
+      if (host.init && state.steps === 0) before = await this.#validateStart();
       stoppedBy = await this.#takeSteps();
       if (state.validatedTokens < state.tokens) await this.#validate();
     } catch (error) {
@@ -119,6 +127,11 @@ class Run<Example> {
     task.parameters.write(this.#bestWeights);
     const message = `Stopped after ${steps} steps: ${STOP_REASONS[stoppedBy]}.`;
     host.log({ event: 'end', message, stoppedBy, steps, tokens, ...best, seconds: this.#reporter.seconds });
+    if (best.score < before) {
+      const advice =
+        'The model scored better on the dev data before fine-tuning. Try a lower learning rate or more data.';
+      host.log({ event: 'worse', message: advice });
+    }
     return { ...best, weights: this.#bestWeights, steps, tokens, stoppedBy };
   }
 
@@ -184,8 +197,16 @@ class Run<Example> {
     return due(this.#state.tokens) > due(this.#state.validatedTokens);
   }
 
+  /** Shows what fine-tuning starts from. These weights are not among those that can be kept. */
+  async #validateStart(): Promise<number> {
+    const { task, host } = this.#parts;
+    const { score, metrics } = await task.validate();
+    host.log({ event: 'before', message: `Before fine-tuning: ${describe(metrics)}`, score, metrics });
+    return score;
+  }
+
   async #validate(): Promise<void> {
-    const { task, data, host } = this.#parts;
+    const { task, data, settings, host } = this.#parts;
     const state = this.#state;
     await this.#settle();
     const { score, metrics } = await task.validate();
@@ -200,8 +221,8 @@ class Run<Example> {
     state.validationsSinceBest = best ? 0 : state.validationsSinceBest + 1;
     state.validatedTokens = state.tokens;
     const epoch = state.tokens / data.tokens;
-    const figures = Object.entries(metrics).map(([name, value]) => `${name} ${Number(value.toFixed(3))}`);
-    const message = `Epoch ${epoch.toFixed(2)}: ${figures.join(', ')}${best ? ' (best so far)' : ''}`;
+    const when = `After epoch ${Number(epoch.toFixed(2))} of ${settings.epochs}`;
+    const message = `${when}: ${describe(metrics)}${best ? ' (best so far)' : ''}`;
     host.log({ event: 'validation', message, step: state.steps, epoch, score, metrics, best });
   }
 

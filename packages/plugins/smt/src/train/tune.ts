@@ -48,7 +48,7 @@ export async function tune(
 
   let best = { weights: translator.settings.weights, score: Number.NEGATIVE_INFINITY };
   for (let round = 0; ; round++) {
-    const stage = `Tuning, pass ${round + 1} of ${rounds + 1}`;
+    const stage = round === 0 ? 'Translating the dev data' : `Tuning, round ${round} of ${rounds}`;
     const count = round < rounds ? LIST_LENGTH : 1;
     const firsts = await translator.search(lines, (graph, line) => addToPool(graph, line, count), {
       signal: host.signal,
@@ -58,11 +58,12 @@ export async function tune(
       weights: named(translator.weights, translator.features),
       score: metric.score(sumStatistics(firsts)),
     };
-    host.log({ event: 'tuning', round, ...outcome });
+    const when = round === 0 ? 'Before tuning' : `After round ${round} of ${rounds}`;
+    host.log({ event: 'tuning', message: `${when}: dev score ${outcome.score.toFixed(2)}`, round, ...outcome });
     if (outcome.score >= best.score) best = outcome;
     if (round === rounds || performance.now() > deadline) return { ...best, cutShort: round < rounds };
 
-    await yieldToEventLoop(host, stage, lines.length, lines.length);
+    await yieldToEventLoop(host, `Tuning, round ${round + 1} of ${rounds}`);
     const lists = lines.map(({ pool }) => [...pool.values()].flat());
     translator.setWeights(
       named(optimise(lists, metric.score, toVector(best.weights), translator.features), translator.features),
