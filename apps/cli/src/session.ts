@@ -2,7 +2,7 @@
 
 import { BACKENDS, type Corpus, type DeviceChoice, type Gpu, type Plugin } from '@foreword/core';
 import { openGpu, unusedGpuAdvice } from '@foreword/core/node';
-import { canonicalEncoding } from '@foreword/text';
+import { canonicalEncoding, isTmx, piecesOf } from '@foreword/text';
 import { fileLines, isPipe, readLineGroups, STANDARD_INPUT } from '@foreword/text/node';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { HostOptions } from 'foreword';
@@ -56,7 +56,9 @@ export function filesOrStdin(files: string[]): string[] {
 /** Throws for a missing file or a wrong encoding now, before any work. */
 export async function checkFiles(paths: string[], flags: SessionFlags): Promise<void> {
   for (const path of paths.filter((path) => !isPipe(path))) {
-    for await (const _ of readLineGroups(path, flags)) break;
+    // XML is read as it declares.
+    const start = isTmx({ name: path }) ? piecesOf(fileLines(path, flags)) : readLineGroups(path, flags);
+    for await (const _ of start) break;
   }
 }
 

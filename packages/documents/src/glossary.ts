@@ -43,7 +43,7 @@ export async function readGlossary(file: LineSource, languages: Languages): Prom
 }
 
 async function pairsOfTable(text: string, name: string, languages: Languages): Promise<Pair[]> {
-  const { readTable } = await import('./table.ts');
+  const { readTable } = await import('@foreword/text/spreadsheet');
   const { headings, rows, source, target, languageCount } = readTable(text, name, languages);
   const hasFlag = headings.some((heading) => KEEP.test(heading) || TRANSLATABLE.test(heading));
   return rows.flatMap((row): Pair[] => {

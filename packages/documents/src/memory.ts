@@ -103,7 +103,7 @@ function renumbered(source: string, target: string, tags: TaggedUnit['tags']): M
 }
 
 async function unitsOfTable(file: LineSource, languages: Languages): Promise<TaggedUnit[]> {
-  const { readTable } = await import('./table.ts');
+  const { readTable } = await import('@foreword/text/spreadsheet');
   const { rows, source, target } = readTable(await wholeText(file), file.name, languages);
   if (rows.length > 0 && !rows.some((row) => row[target])) {
     throw new UnreadableInputError(`${file.name} has no translations. A row is a source, a tab and its translation.`);

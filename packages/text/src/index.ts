@@ -43,10 +43,12 @@ export {
   UnreadableInputError,
 } from './lines/decode.ts';
 export { declaredEncoding, markedEncoding } from './lines/encoding.ts';
+export { refuseSwapped } from './lines/order.ts';
+export { sentencePairs } from './lines/pairs.ts';
 export { type LineSource, parallelLines } from './lines/parallel.ts';
 export { blobSource, groupsOf, jsonLine, lineSource, piecesOf } from './lines/streams.ts';
 export { evenlySpaced, languagePair, readTestSet, type TestLine } from './lines/test-set.ts';
-export { isTmx, readTmx, readTmxUnits, type SentencePair, sentencePairs, type TaggedUnit } from './lines/tmx.ts';
+export { isTmx, readTmx, readTmxUnits, type SentencePair, type TaggedUnit } from './lines/tmx.ts';
 export { type TmxUnit, writeTmx } from './lines/write-tmx.ts';
 export * from './markup.ts';
 export { bleu, bleuFor, characterBleu, chineseBleu, tokenise13a } from './metrics/bleu.ts';

@@ -35,6 +35,8 @@ describe('readLines', () => {
     ['a byte-order mark, CRLF, no final newline', '\ufeffun\r\n\r\ndeux', ['un', '', 'deux']],
     ['two marked files joined', '\ufeffun\n\ufeffdeux\n', ['un', 'deux']],
     ['other line separators', 'rouge\rporte\u2028a\u0085b\n', ['rouge\rporte\u2028a\u0085b']],
+    ['lines that all end in CR', 'un\r\rdeux\r', ['un', '', 'deux']],
+    ['a single CR', 'rouge\rporte', ['rouge\rporte']],
     ['decomposed accents', 'cafe\u0301\n', ['cafe\u0301']],
     ['a replacement character', 'a\ufffd\n', ['a\ufffd']],
     ['wide characters and spaces', '🍙を𠮷田\u3000ｃａｆｅ  ', ['🍙を𠮷田\u3000ｃａｆｅ  ']],
@@ -48,6 +50,7 @@ describe('readLines', () => {
     ['utf-16', utf16le('\ufeff上を\r\n見る'), ['上を', '見る']],
     ['utf-16le', utf16le('no\nmark\n'), ['no', 'mark']],
     ['utf-16be', utf16be('\ufeff一\u0a05上\n見る\n'), ['一\u0a05上', '見る']],
+    ['utf-16le', utf16le('\u0d05\rb\rc'), ['\u0d05', 'b', 'c']],
     ['latin1', latin1, ['café', '€ l’an']],
     ['Shift_JIS', shiftJis, ['猫が', '表']],
   ])('reads %s only when told to', async (encoding, content, lines) => {
@@ -69,6 +72,11 @@ describe('readLines', () => {
   ])('names the cause of failure %#', async (read, message) => {
     await expect(collect(read())).rejects.toThrow(message);
   });
+});
+
+test('a file whose lines end in CR may be longer than a line', async () => {
+  const lines = await collect(readLines(save(`${'x'.repeat(1023)}\r`.repeat(5000))));
+  expect([lines.length, new Set(lines).size]).toEqual([5000, 1]);
 });
 
 test('a bad or overlong line fails alone', async () => {

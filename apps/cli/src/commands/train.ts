@@ -45,7 +45,8 @@ export async function trainCommand(invocation: Invocation): Promise<Command> {
       const { info, logFile } = await withHost(flags, given, (host) =>
         train(pluginName, { ...host, ...data, seed, maxMinutes, language, out, resume, init, about, signal }),
       );
-      for (const line of metricsTable(info.scores ?? {})) say(line);
+      if (info.scores)
+        for (const line of ['Scores of the model as it is stored:', ...metricsTable(info.scores)]) say(line);
       say(`Saved the model in ${out}. The log is ${logFile}.`);
     } catch (error) {
       if (!(signal.aborted && error instanceof Error && error.name === 'AbortError')) throw error;
@@ -60,7 +61,10 @@ function blankCommand(): Command {
     .description('Train a model')
     .argument('<plugin>', 'such as verb')
     .requiredOption('--language <code>', 'such as ja, or fr-en for a pair')
-    .requiredOption('--train <files...>', 'training data, plain or *.gz; parallel data is source, then target')
+    .requiredOption(
+      '--train <files...>',
+      'training data, plain or *.gz; parallel data is source then target, or TMX, TSV or CSV',
+    )
     .option('--dev <files...>', 'held-out data, for early stopping and the scores in model.json')
     .requiredOption('--out <folder>', 'the model folder; the log and checkpoint go in <folder>.training')
     .option('--resume', 'go on from the checkpoint')

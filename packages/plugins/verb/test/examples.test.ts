@@ -133,12 +133,15 @@ test('a region or capitals do not change the language', async () => {
 describe('tables', () => {
   const rows = ['Es hat \tgeregnet', 'Wir wollen \tgehen', 'Sie kann \tsingen'];
 
-  test.each([[['preverb\tlabel']], [['Text\tVerb\tRest']], [['Meine Beispiele\t', '', '文\t動詞']]])(
-    'the header %j is skipped',
-    async (header) => {
-      expect(await examplesOf([...header, ...rows], 'de')).toEqual(await examplesOf(rows, 'de'));
-    },
-  );
+  test.each([
+    [['preverb\tlabel']],
+    [['Text\tVerb\tRest']],
+    [['Meine Beispiele\t', '', '文\t動詞']],
+    [['Satzanfang\tVerb']],
+    [['preverb\tgold']],
+  ])('the header %j is skipped', async (header) => {
+    expect(await examplesOf([...header, ...rows], 'de')).toEqual(await examplesOf(rows, 'de'));
+  });
 
   test('comments are not sentences', async () => {
     expect(await examplesOf(['# Quelle: eigene Sätze', ...rows], 'de')).toEqual(await examplesOf(rows, 'de'));
@@ -149,6 +152,15 @@ describe('tables', () => {
     ['ja', ['降る\t雨が', '読む\t姉は本を']],
   ])('verbs in the first column are refused: %s', async (language, lines) => {
     await expect(examplesOf(lines, language)).rejects.toThrow('verbs in the first column');
+  });
+
+  test.each(['Satz', 'sentence', '"Text"'])('the heading %s over raw sentences is skipped', async (heading) => {
+    const sentences = ['Wir haben den Antrag gelesen.', 'Sie will es wissen.'];
+    expect(await examplesOf([heading, ...sentences], 'de')).toEqual(await examplesOf(sentences, 'de'));
+  });
+
+  test.each(['Anfang\tEnde', 'col_1\tcol_2'])('the unknown header %j is not taken for an example', async (header) => {
+    await expect(examplesOf([header, ...rows, ...rows], 'de')).rejects.toThrow('line 1 looks like a header');
   });
 
   test.each(['label\tpreverb', 'id\tsentence'])('the header %j is refused', async (header) => {

@@ -1,5 +1,6 @@
-// Turns a stream of bytes into lines of text, in constant memory. Only LF and CRLF end a line, so
-// that parallel files stay aligned. Characters are kept as written: normalising is a tokeniser's job.
+// Turns a stream of bytes into lines of text, in constant memory. Only LF and CRLF end a line, so that parallel files
+// stay aligned, unless the source has none and its lines end in CR.
+// Characters are kept as written: normalising is a tokeniser's job.
 
 import { declaredEncoding, markedEncoding } from './encoding.ts';
 
@@ -22,11 +23,12 @@ export interface DecodeOptions {
 export type DecodedLine = string | UnreadableInputError;
 
 const LINE_FEED = 0x0a;
-/** The bytes of a line feed where they are not the single byte above. */
-const WIDE_LINE_FEEDS: Record<string, number[]> = {
-  'utf-16le': [LINE_FEED, 0],
-  'utf-16be': [0, LINE_FEED],
-};
+const CARRIAGE_RETURN = 0x0d;
+
+/** The bytes of an ASCII character. */
+function encoded(character: number, encoding: string): number[] {
+  return { 'utf-16le': [character, 0], 'utf-16be': [0, character] }[encoding] ?? [character];
+}
 
 /**
  * Yields, as soon as each chunk arrives, the lines that it completes: many from a file, one from a
@@ -39,7 +41,7 @@ export async function* decodeLineGroups(
 ): AsyncGenerator<DecodedLine[]> {
   const canonical = canonicalEncoding(encoding);
   const decodeLine = lineDecoder(name, canonical);
-  for await (const lines of splitLines(chunks, WIDE_LINE_FEEDS[canonical] ?? [LINE_FEED])) {
+  for await (const lines of splitLines(chunks, canonical)) {
     const group = lines.flatMap(decodeLine);
     if (group.length > 0) yield group;
   }
@@ -96,35 +98,56 @@ export function canonicalEncoding(label: string): string {
 /** A line's bytes, its line feed included, or `null` if they are over the limit. */
 type RawLine = Uint8Array | null;
 
+/** The offset after each `ending`. In UTF-16 the byte 0x0a is also half of other characters, such as 上. */
+function lineEnds(bytes: Uint8Array, ending: number[], from = 0): number[] {
+  const lead = ending.findIndex(Boolean);
+  const ends: number[] = [];
+  for (let found = bytes.indexOf(ending[lead]!, from); found >= 0; found = bytes.indexOf(ending[lead]!, found + 1)) {
+    const at = found - lead;
+    if (at % ending.length === 0 && ending.every((byte, i) => bytes[at + i] === byte)) ends.push(at + ending.length);
+  }
+  return ends;
+}
+
 /** Splits before decoding, so that a bad byte spoils only its own line. */
 async function* splitLines(
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-  lineFeed: number[],
+  encoding: string,
 ): AsyncGenerator<RawLine[]> {
-  const unit = lineFeed.length;
-  const lead = lineFeed.indexOf(LINE_FEED);
+  let ending = encoded(LINE_FEED, encoding);
+  const unit = ending.length;
   let rest: Uint8Array = new Uint8Array(0);
-  let overLimit = false;
+  let [isFirstLine, overLimit] = [true, false];
+
+  function cut(bytes: Uint8Array, isLast: boolean): RawLine[] {
+    let ends = lineEnds(bytes, ending, Math.max(0, rest.length - unit));
+    if (isFirstLine && ends.length === 0 && (isLast || bytes.length > MAX_LINE_BYTES)) {
+      isFirstLine = false;
+      const carriageReturn = encoded(CARRIAGE_RETURN, encoding);
+      const returns = lineEnds(bytes, carriageReturn);
+      // A single one is taken for a stray.
+      if (returns.length > 1) [ending, ends] = [carriageReturn, returns];
+    }
+    isFirstLine &&= ends.length === 0;
+    let start = 0;
+    const lines = ends.map((end) => {
+      const line = overLimit || end - unit - start > MAX_LINE_BYTES ? null : bytes.subarray(start, end);
+      [start, overLimit] = [end, false];
+      return line;
+    });
+    overLimit ||= bytes.length - start > MAX_LINE_BYTES;
+    rest = bytes.subarray(overLimit ? bytes.length - (bytes.length % unit) : start);
+    return lines;
+  }
+
   for await (const chunk of chunks) {
     const bytes = new Uint8Array(rest.length + chunk.length);
     bytes.set(rest);
     bytes.set(chunk, rest.length);
-    const lines: RawLine[] = [];
-    let start = 0;
-    let found = bytes.indexOf(LINE_FEED, Math.max(0, rest.length - unit));
-    for (; found >= 0; found = bytes.indexOf(LINE_FEED, found + 1)) {
-      const at = found - lead;
-      // In UTF-16 the byte 0x0a is also half of other characters, such as 上.
-      if (at % unit !== 0 || !lineFeed.every((byte, i) => bytes[at + i] === byte)) continue;
-      lines.push(overLimit || at - start > MAX_LINE_BYTES ? null : bytes.subarray(start, at + unit));
-      start = at + unit;
-      overLimit = false;
-    }
-    overLimit ||= bytes.length - start > MAX_LINE_BYTES;
-    rest = bytes.subarray(overLimit ? bytes.length - (bytes.length % unit) : start);
-    yield lines;
+    yield cut(bytes, false);
   }
-  yield [overLimit ? null : rest];
+  const last = isFirstLine ? cut(rest, true) : [];
+  yield [...last, overLimit ? null : rest];
 }
 
 /** Decodes a source's lines in turn. What follows the last line feed is no line if it is empty. */

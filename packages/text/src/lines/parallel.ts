@@ -11,17 +11,18 @@ export interface LineSource extends AsyncIterable<string> {
 
 /**
  * Yields line n of every source together, empty lines included. It counts them all first, so that
- * sources of unequal length are refused before any work.
+ * sources of unequal length are refused before any work. Only blank lines at the end may be left over.
  */
 export async function* parallelLines(sources: readonly LineSource[]): AsyncGenerator<string[]> {
   const counts = await Promise.all(sources.map(countLines));
-  if (new Set(counts).size > 1) {
-    const lengths = sources.map(({ name }, i) => `${name} has ${counts[i]}`).join(', ');
+  const shared = Math.min(...counts.map(({ all }) => all));
+  if (counts.some(({ toLastText }) => toLastText > shared)) {
+    const lengths = sources.map(({ name }, i) => `${name} has ${counts[i]!.all}`).join(', ');
     throw new UnreadableInputError(`Parallel files need the same number of lines, but ${lengths}.`);
   }
   const readers = sources.map((source) => source[Symbol.asyncIterator]());
   try {
-    for (let left = counts[0] ?? 0; left > 0; left--) {
+    for (let left = sources.length > 0 ? shared : 0; left > 0; left--) {
       const row = await Promise.all(readers.map((reader) => reader.next()));
       if (row.some(({ done }) => done)) {
         throw new UnreadableInputError('A parallel file became shorter while it was being read.');
@@ -33,8 +34,15 @@ export async function* parallelLines(sources: readonly LineSource[]): AsyncGener
   }
 }
 
-async function countLines(source: LineSource): Promise<number> {
-  let count = 0;
-  for await (const _ of source) count += 1;
-  return count;
+async function countLines(source: LineSource): Promise<{ all: number; toLastText: number }> {
+  let [all, toLastText, first] = [0, 0, ''];
+  for await (const line of source) {
+    if (++all === 1) first = line;
+    if (/\S/.test(line)) toLastText = all;
+  }
+  // A file whose lines end in CR has been given a last LF, as by an editor.
+  if (toLastText === 1 && /\r[^\r]*\r/.test(first)) {
+    throw new UnreadableInputError(`${source.name} mixes CR and LF as line ends. Save it with LF or CRLF.`);
+  }
+  return { all, toLastText };
 }

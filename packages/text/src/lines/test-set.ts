@@ -2,8 +2,9 @@
 
 import { readingsOfPair } from '../language.ts';
 import { UnreadableInputError } from './decode.ts';
+import { refuseSwapped } from './order.ts';
+import { filesWithPairs, pairsIn } from './pairs.ts';
 import { type LineSource, parallelLines } from './parallel.ts';
-import { isTmx, readTmx } from './tmx.ts';
 
 export interface TestLine {
   /** From 1. */
@@ -21,20 +22,24 @@ export function languagePair(language: string): [source: string, target: string]
   throw new UnreadableInputError(`--language ${language} is ambiguous. Write ${ways.join(' or ')}.`);
 }
 
-/** A source file and then its reference files, or one TMX file. An empty reference counts only if all of a line's are. */
+/** A source file and then its reference files, or one file of pairs. An empty reference counts only if all of a line's are. */
 export async function readTestSet(
   files: readonly LineSource[],
   languages: readonly [string, string],
 ): Promise<TestLine[]> {
-  const isMemory = files.length === 1 && isTmx(files[0]!);
-  if (!isMemory && (files.length < 2 || files.some(isTmx))) {
-    throw new UnreadableInputError('Give a source file and then one or more reference files, or one .tmx file.');
+  const [whole] = await filesWithPairs(files);
+  if (whole ? files.length > 1 : files.length < 2) {
+    throw new UnreadableInputError(
+      'Give a source file and then one or more reference files, or one .tmx, .tsv or .csv file.',
+    );
   }
+  if (!whole) await refuseSwapped(files, languages);
   const lines: TestLine[] = [];
-  for await (const [source = '', ...all] of isMemory ? readTmx(files[0]!, languages) : parallelLines(files)) {
+  for await (const [source = '', ...all] of whole ? pairsIn(whole, languages) : parallelLines(files)) {
     const references = all.map((text) => text.normalize('NFC').trim()).filter((text) => text !== '');
     lines.push({ number: lines.length + 1, source, references: references.length > 0 ? references : [''] });
   }
+  lines.length = lines.findLastIndex(({ source, references }) => source.trim() + references[0] !== '') + 1;
   if (lines.length === 0) throw new UnreadableInputError('The test set is empty.');
   return lines;
 }

@@ -5,7 +5,7 @@ import { pairChooser } from '../languages/varieties.ts';
 import { type Code, type InlineTag, tagOf, withMarkers, withoutTags } from '../xliff/tags.ts';
 import { MAX_DEPTH } from '../xml.ts';
 import { UnreadableInputError } from './decode.ts';
-import { type LineSource, parallelLines } from './parallel.ts';
+import type { LineSource } from './parallel.ts';
 import { piecesOf } from './streams.ts';
 
 export type SentencePair = [source: string, target: string];
@@ -36,22 +36,6 @@ const LANGUAGES_NAMED = 50;
 
 export function isTmx({ name }: { name: string }): boolean {
   return /\.tmx(\.gz)?$/i.test(name);
-}
-
-/** The pairs in a list of files, where each TMX file stands alone and other files come as source then target. */
-export async function* sentencePairs(
-  files: readonly LineSource[],
-  languages: readonly [source: string, target: string],
-): AsyncGenerator<SentencePair> {
-  const aligned = files.filter((file) => !isTmx(file));
-  if (aligned.length % 2 !== 0) {
-    throw new UnreadableInputError(
-      `Parallel data is a source file then a target file, or a .tmx file, but ${aligned.at(-1)!.name} has no partner.`,
-    );
-  }
-  for (let i = 0; i < aligned.length; i += 2)
-    yield* parallelLines(aligned.slice(i, i + 2)) as AsyncIterable<SentencePair>;
-  for (const file of files.filter(isTmx)) yield* readTmx(file, languages);
 }
 
 /** Yields the units that have both languages, without their codes. White space is collapsed. */

@@ -1,7 +1,7 @@
 // Teaches a model a tag before each subword. The tags come from a tagger, or from the user's own files.
 
 import { type Corpus, ForewordError, type TrainContext } from '@foreword/core';
-import { isTmx, parallelLines, type SentencePair } from '@foreword/text';
+import { isTmx, parallelLines, refuseSwapped, type SentencePair } from '@foreword/text';
 import { type LanguagePair, MOST_TAGS, readSpecification, type Specification, sourceIds } from '../settings.ts';
 import { rowsOf } from '../train/data.ts';
 import { type Encoded, type Objective, plainObjective, type Row } from '../train/objective.ts';
@@ -74,6 +74,7 @@ async function* readLabelledRows(files: readonly Corpus[], languages: LanguagePa
     throw new ForewordError('With --tag-files, files come in threes: source, target, tags. TMX has no tags.');
   }
   for (let i = 0; i < files.length; i += 3) {
+    await refuseSwapped(files.slice(i, i + 2), languages);
     let number = 0;
     for await (const [source = '', target = '', tags = ''] of parallelLines(files.slice(i, i + 3))) {
       const labelled = parseTags(target, tags, languages[1], `Line ${++number} of ${files[i + 2]!.name}`);

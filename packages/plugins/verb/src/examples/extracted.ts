@@ -21,6 +21,9 @@ const MAX_LABEL_LENGTH = 64;
 
 const INPUT_NAMES =
   /^(pre-?verbs?|prefix|context|input|text|sentences?|source|x|satz|kontext|präfix|文|文脈|入力|前文)$/i;
+const ID_NAMES = /^(id|no\.?|nr\.?|#|)$/i;
+/** These show a header by themselves. The others could be an example's own words. */
+const SURE_NAMES = { input: /^(pre-?verbs?|präfix|文脈|前文)$/i, label: /^((final[ _-]?)?verbs?|lemma|動詞|ラベル)$/i };
 const LABEL_NAMES = /^(labels?|(final[ _-]?)?verbs?|lemma|target|class|answer|output|y|ziel|動詞|ラベル|正解)$/i;
 
 /** A delimiter and a field of one word or none; a quoted field; a numbered row. */
@@ -48,13 +51,28 @@ export function exampleOf(text: string, found: FinalVerb | undefined): VerbExamp
 export function headerNames(line: string): string[] | undefined {
   const names = line.split(/[\t,;]/).map((name) => name.replaceAll('"', '').trim());
   const known = names.filter((name) => INPUT_NAMES.test(name) || LABEL_NAMES.test(name));
-  return known.length >= 2 || (known.length === 1 && /^(id|no\.?|nr\.?|#|)$/i.test(names[0]!) && names.length > 1)
-    ? names
-    : undefined;
+  if (known.length >= 2 || (known.length === 1 && ID_NAMES.test(names[0]!) && names.length > 1)) return names;
+  const [first = '', second = ''] = line.split('\t').map((name) => name.trim());
+  return second !== '' && (SURE_NAMES.input.test(first) || SURE_NAMES.label.test(second)) ? [first, second] : undefined;
 }
 
 export function namesOurColumns([first = '', second = '']: readonly string[]): boolean {
-  return INPUT_NAMES.test(first) && LABEL_NAMES.test(second);
+  const isOther = (name: string, names: RegExp) => names.test(name) || ID_NAMES.test(name);
+  return (
+    !isOther(first, LABEL_NAMES) &&
+    !isOther(second, INPUT_NAMES) &&
+    (INPUT_NAMES.test(first) || LABEL_NAMES.test(second))
+  );
+}
+
+/** The heading of a single column of sentences. */
+export const isHeading = (line: string): boolean => INPUT_NAMES.test(line.replaceAll('"', '').trim());
+
+/** Whether the first label is written unlike all the others, as a header's unknown name would be: `Ende`, `col_2`. */
+export function startsWithStranger(lines: readonly string[]): boolean {
+  const [first, ...others] = lines.filter(hasLabel).map((line) => line.split('\t')[1]!.trim());
+  const isAlone = (shape: RegExp) => shape.test(first!) && !others.some((label) => shape.test(label));
+  return others.length > 1 && [/^\p{Lu}/u, /[\d_]/, /\p{sc=Latin}/u].some(isAlone);
 }
 
 /** Whether the first lines of a file, none of them blank, are a table with commas or semicolons for tabs. */

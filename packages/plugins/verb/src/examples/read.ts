@@ -11,9 +11,11 @@ import {
   hasLabel,
   hasLabelsFirst,
   headerNames,
+  isHeading,
   isOtherTable,
   namesOurColumns,
   parseExample,
+  startsWithStranger,
   type VerbExample,
 } from './extracted.ts';
 import { findFinalVerb } from './japanese.ts';
@@ -89,7 +91,12 @@ function headerLine(head: readonly Line[], name: string): number {
   if (!header && hasLabelsFirst(head.map(({ text }) => text))) {
     throw new ForewordError(`${name} seems to have its verbs in the first column, but it must be ${EXTRACTED_FORMAT}.`);
   }
-  return header?.number ?? 0;
+  if (!header && startsWithStranger(head.map(({ text }) => text))) {
+    throw new ForewordError(
+      `${name}, line ${head[firstWithTab]!.number} looks like a header. Remove it, or name the columns preverb and label.`,
+    );
+  }
+  return (header ?? head.slice(0, 1).find(({ text }) => isHeading(text)))?.number ?? 0;
 }
 
 async function rawExamples(line: string, language: string, label: Label): Promise<VerbExample[] | undefined> {

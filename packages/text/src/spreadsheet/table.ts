@@ -1,8 +1,10 @@
-// A memory or a glossary as spreadsheets save it: CSV or TSV, perhaps with a header, and a title above that.
+// Pairs of texts as spreadsheets save them: CSV or TSV, perhaps with a header, and a title above that.
+// It is an entry of its own, so that only those who read a table load the parser.
 
-import { baseLanguage, languageTag, pairChooser, UnreadableInputError } from '@foreword/text';
-import Papa from 'papaparse';
-import { extensionOf } from './whole-text.ts';
+import { baseLanguage, languageTag } from '../language.ts';
+import { pairChooser } from '../languages/varieties.ts';
+import { UnreadableInputError } from '../lines/decode.ts';
+import { CellReader } from './cells.ts';
 
 type Languages = readonly [source: string, target: string];
 
@@ -17,8 +19,6 @@ export interface Table {
   languageCount: number;
 }
 
-const DELIMITERS = ['\t', ';', ',', '|'];
-const SAMPLED_ROWS = 200;
 const ROWS_BEFORE_HEADER = 10;
 const SOURCE_HEADING =
   /^(?:(?:source|src|original)(?:[ _-]?(?:term|text|segment|string|language|phrase))?s?|terms?|msgid)$/;
@@ -26,47 +26,6 @@ const TARGET_HEADING =
   /^(?:(?:target|tgt|trg|translation|translated)(?:[ _-]?(?:term|text|segment|string|language|phrase))?s?|msgstr)$/;
 const OFTEN_NAMED = 'en fr de es it pt nl pl ru ro sv da fi nb cs hu el tr uk ar he hi ja ko zh'.split(' ');
 const ENGLISH_NAMES = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
-
-/** The one that gives most rows a second column, and among those the same number of columns. */
-function delimiterOf(text: string, name: string): string {
-  const isTabbed = /^(?:tsv|tab)$/.test(extensionOf(name));
-  if (isTabbed && text.includes('\t')) return '\t';
-  const scores = DELIMITERS.map((delimiter) => {
-    const { data } = Papa.parse<string[]>(text.slice(0, 2 ** 16), {
-      delimiter,
-      preview: SAMPLED_ROWS,
-      skipEmptyLines: true,
-    });
-    const widths = data.map((row) => row.length).filter((width) => width > 1);
-    const regular = Math.max(0, ...widths.map((width) => widths.filter((other) => other === width).length));
-    // A comma in a few rows of a list of terms is no delimiter.
-    const isMeant = isTabbed ? regular === data.length : widths.length * 2 > data.length;
-    return delimiter === '\t' || isMeant ? widths.length + regular : 0;
-  });
-  const best = Math.max(...scores);
-  return best === 0 && extensionOf(name) === 'csv' ? ',' : DELIMITERS[scores.indexOf(best)]!;
-}
-
-function rowsOf(whole: string, name: string): string[][] {
-  const [hint = '', hinted] = /^"?sep=(.)"?\r?\n/.exec(whole) ?? [];
-  const text = whole.slice(hint.length).replace(/\r\n?/g, '\n');
-  const delimiter = hinted ?? delimiterOf(text, name);
-  // People type a space after the comma, also before a quoted cell.
-  const tidy = delimiter === '\t' ? text : text.replace(/(?<=^|[,;|]) +(?="[^"\n]*"(?:[,;|]|$))/gm, '');
-  const { data, errors } = Papa.parse<string[]>(tidy, { delimiter, newline: '\n' });
-  if (delimiter !== '\t' && errors[0]) {
-    const line = tidy.slice(0, errors[0].index).split('\n').length + (hint ? 1 : 0);
-    throw new UnreadableInputError(`${name}, line ${line}: a quoted cell is not closed, or has an undoubled " inside.`);
-  }
-  // In TSV that a program wrote, quotation marks are only text, and must not join rows.
-  const isLiteral =
-    delimiter === '\t' &&
-    (errors.length > 0 || data.some((row) => row.some((cell) => /\t/.test(cell) && /\n/.test(cell))));
-  const rows = isLiteral ? text.split('\n').map((line) => line.split('\t')) : data;
-  return rows
-    .map((row) => row.map((cell) => cell.trim()))
-    .filter((row) => row.some(Boolean) && !row[0]!.startsWith('```'));
-}
 
 /** Reads `fr`, `fr_CA`, `French`, `Français`, `French (Canada)` and `Term [fr]` as tags. */
 function languageReader(languages: Languages): (heading: string) => string | undefined {
@@ -98,7 +57,12 @@ function languageReader(languages: Languages): (heading: string) => string | und
 }
 
 export function readTable(text: string, name: string, languages: Languages): Table {
-  const rows = rowsOf(text, name);
+  const rows = new CellReader(name).read(text.replace(/\r\n?/g, '\n'))!.map(({ cells }) => cells);
+  return tableOf(rows, name, languages);
+}
+
+/** Finds the header, if there is one, and the two columns. */
+export function tableOf(rows: string[][], name: string, languages: Languages): Table {
   const [languageOf, choose] = [languageReader(languages), pairChooser(languages)];
   for (const [index, row] of rows.slice(0, ROWS_BEFORE_HEADER).entries()) {
     const headings = row.map((cell) => cell.normalize().toLowerCase().slice(0, 100));
