@@ -16,6 +16,8 @@ export type Translations = readonly (Translation | undefined)[];
 export interface Reading {
   /** The file's, for messages. */
   name: string;
+  /** The source language, which decides where sentences end. */
+  from?: string | undefined;
   /** The target language, which decides the forms of plurals and is written where the file has a place for it. */
   to?: string | undefined;
 }

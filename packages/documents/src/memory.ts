@@ -8,6 +8,7 @@ import {
   type TaggedUnit,
   UnreadableInputError,
 } from '@foreword/text';
+import { formatOf } from './document.ts';
 import type { TextFormat } from './format.ts';
 import { extensionOf, wholeText } from './whole-text.ts';
 
@@ -46,7 +47,7 @@ export async function* readMemory(file: LineSource, languages: Languages): Async
 async function* unitsOf(file: LineSource, languages: Languages): AsyncGenerator<TaggedUnit[]> {
   const extension = extensionOf(file.name);
   if (extension === 'tmx') yield* readTmxUnits(file, languages);
-  else if (/xliff$|^xlf$/.test(extension))
+  else if (formatOf(`.${extension}`) === 'xliff')
     yield await unitsOfDocument(file, languages, await import('./formats/xliff.ts'));
   else if (extension === 'po') yield await unitsOfDocument(file, languages, await import('./formats/po.ts'));
   else if (/^(?:tsv|tab|csv|txt|)$/.test(extension)) yield await unitsOfTable(file, languages);
