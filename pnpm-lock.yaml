@@ -59,6 +59,9 @@ importers:
       '@foreword/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@foreword/documents':
+        specifier: workspace:^
+        version: link:../../packages/documents
       '@foreword/studies':
         specifier: workspace:^
         version: link:../../studies
@@ -86,9 +89,6 @@ importers:
       hono:
         specifier: ^4.13.28
         version: 4.13.28
-      htmlparser2:
-        specifier: ^12.0.0
-        version: 12.0.0
       import-meta-resolve:
         specifier: ^4.2.0
         version: 4.2.0
@@ -283,6 +283,9 @@ importers:
       '@foreword/core':
         specifier: workspace:^
         version: link:../core
+      '@foreword/documents':
+        specifier: workspace:^
+        version: link:../documents
       '@foreword/inmt':
         specifier: workspace:^
         version: link:../plugins/inmt
@@ -313,6 +316,9 @@ importers:
       '@noble/hashes':
         specifier: ^2.5.1
         version: 2.5.1
+      tinyld:
+        specifier: ^1.3.4
+        version: 1.3.4
       undici:
         specifier: ^7.30.5
         version: 7.30.5

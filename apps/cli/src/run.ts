@@ -11,6 +11,7 @@ import { version } from './version.ts';
 /** A run imports only the command that it names. */
 const COMMANDS = new Map<string, (invocation: Invocation) => Promise<Command>>([
   ['predict', async (invocation) => (await import('./commands/predict.ts')).predictCommand(invocation)],
+  ['translate', async (invocation) => (await import('./commands/translate.ts')).translateCommand(invocation)],
   ['train', async (invocation) => (await import('./commands/train.ts')).trainCommand(invocation)],
   ['eval', async (invocation) => (await import('./commands/eval.ts')).evalCommand(invocation)],
   ['import', async (invocation) => (await import('./commands/import.ts')).importCommand(invocation)],

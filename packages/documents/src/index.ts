@@ -12,6 +12,7 @@ export {
 export type { Segment, Translations } from './format.ts';
 export { type GlossaryEntry, readGlossary } from './glossary.ts';
 export { type MemoryUnit, readMemory } from './memory.ts';
+export { refuseOtherLanguages, sampleOf, type TranslatedDocument, translateOpened } from './translate/document.ts';
 export { type Prompt, promptOf, type Warning } from './translate/prompt.ts';
 export {
   type Answer,

@@ -4,4 +4,5 @@ import { browserPlatform } from './browser.ts';
 import { createLibrary } from './load.ts';
 
 export * from './common.ts';
+export { type DocumentOptions, translateDocument } from './translate.ts';
 export const { load, describeModel, listModels } = createLibrary(browserPlatform);

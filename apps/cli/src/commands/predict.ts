@@ -1,7 +1,8 @@
 // `foreword predict`: one result for each line of input, in order.
 
 import { basename, join, resolve } from 'node:path';
-import { DEFAULT_TOP, type Plugin, parseOptions } from '@foreword/core';
+import { DEFAULT_TOP, ForewordError, type Plugin, parseOptions } from '@foreword/core';
+import { pairsOf } from '@foreword/text';
 import { STANDARD_INPUT } from '@foreword/text/node';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { describeModel, load, withLanguage } from 'foreword';
@@ -63,6 +64,7 @@ async function predict(
   const { hash, files } = description;
   // Refused here, before a job is handed to workers.
   withLanguage({ info: description }, given.language);
+  if (pairsOf(description) && flags.inputFormat === 'text') await refuseDocuments(paths);
   await checkFiles(paths, flags);
   const inputs = [...paths, ...['model.json', ...Object.keys(files)].map((file) => join(source, file))];
   for (const target of output === undefined ? [undefined] : filesOfOutput(output)) refuseToOverwrite(target, inputs);
@@ -98,6 +100,16 @@ async function predict(
       model.dispose();
     }
   });
+}
+
+/** Line by line, a translator would take a document's syntax for text. */
+async function refuseDocuments(paths: string[]): Promise<void> {
+  const { formatOf } = await import('@foreword/documents');
+  const document = paths.find((path) => (formatOf(path.replace(/\.gz$/i, '')) ?? 'text') !== 'text');
+  if (document === undefined) return;
+  throw new ForewordError(
+    `${document} is a document, which predict would read as plain lines. Use: foreword translate FILE --model MODEL --to LANGUAGE --output PATH. To read it as lines all the same, pipe it in.`,
+  );
 }
 
 /** Takes any format until the plugin's are known. */

@@ -5,6 +5,7 @@ import { BlockList, isIP } from 'node:net';
 import type { Context, MiddlewareHandler } from 'hono';
 import { cors } from 'hono/cors';
 import { auth as basicCredentials } from 'hono/utils/basic-auth';
+import { DOWNLOAD_PATH } from './downloads.ts';
 import { LIBRETRANSLATE_POSTS, libreFields } from './libretranslate.ts';
 import { refuse } from './refuse.ts';
 
@@ -45,7 +46,9 @@ export function tokenGuard(token: string): MiddlewareHandler {
   const digest = (text: string) => createHash('sha256').update(text).digest();
   const isToken = (offered: unknown) => typeof offered === 'string' && timingSafeEqual(digest(offered), digest(token));
   return async (c, next) => {
-    if (OPEN_PATHS.includes(c.req.path) || (await offeredTokens(c)).some(isToken)) return next();
+    // A download's address is its own secret, and clients open it as a plain link.
+    const isOpen = OPEN_PATHS.includes(c.req.path) || c.req.path.startsWith(DOWNLOAD_PATH);
+    if (isOpen || (await offeredTokens(c)).some(isToken)) return next();
     // This makes a browser ask for it, and send it with all of the web app's requests.
     c.header('WWW-Authenticate', 'Basic realm="Foreword: the password is the token", charset="UTF-8"');
     return refuse(401, 'The token is missing or wrong. Send it as "Authorization: Bearer <token>" or as api_key.');

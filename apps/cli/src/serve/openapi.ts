@@ -88,6 +88,15 @@ export function describeApi(modelNames: string[], needsToken: boolean) {
       '/translate': {
         post: post('translate', 'Translate, as LibreTranslate does', translateRequest, translateResponse, JSON_OR_FORM),
       },
+      '/translate_file': {
+        post: post(
+          'translateFile',
+          'Translate a document',
+          schemas.translateFileRequest,
+          schemas.translateFileResponse,
+          ['multipart/form-data'],
+        ),
+      },
       '/detect': { post: post('detect', 'Guess the languages of texts', detectRequest, detectResponse, JSON_OR_FORM) },
       '/languages': { get: { ...get('listLanguages', 'List the languages', schemas.languagesResponse), security: [] } },
       '/metrics': {

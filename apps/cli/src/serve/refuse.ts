@@ -1,6 +1,7 @@
 // The errors that a client is told about. Each is answered as `{"error": message}`.
 
 import { ForewordError, GpuError } from '@foreword/core';
+import { UnreadableInputError } from '@foreword/text';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { z } from 'zod';
@@ -27,6 +28,8 @@ export function parseJson(body: Uint8Array | ArrayBuffer): unknown {
 /** The server's own faults may name its paths, so their details go only to its log. */
 export function explain(error: unknown): { status: ContentfulStatusCode; error: string } {
   if (error instanceof HTTPException) return { status: error.status, error: error.message };
+  if (error instanceof UnreadableInputError)
+    return { status: 400, error: error.message.replace('with --encoding', 'in the field encoding') };
   say(`error: ${error instanceof Error && !(error instanceof ForewordError) ? error.stack : error}`);
   if (error instanceof GpuError) return { status: 503, error: 'The GPU failed, and is being opened again.' };
   return { status: 500, error: 'The server failed. Its log has the reason.' };

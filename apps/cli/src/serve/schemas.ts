@@ -22,6 +22,11 @@ export const translateRequest = detectRequest.extend({
   alternatives: z.coerce.number().int().min(0).max(15).optional(),
 });
 
+export const translateFileRequest = translateRequest.pick({ source: true, target: true, api_key: true }).extend({
+  file: z.file('Expected a file, in a multipart form'),
+  encoding: z.string().optional().describe('Of a file that does not state its own; UTF-8 by default'),
+});
+
 export const errorResponse = z.object({ error: z.string() });
 
 const token = z.looseObject({
@@ -65,6 +70,11 @@ export const translateResponse = z.object({
   alternatives: z.array(texts).optional(),
   detectedLanguage: z.union([detection, z.array(detection)]).optional(),
   warnings: z.union([warnings, z.array(warnings)]).optional(),
+});
+export const translateFileResponse = z.object({
+  translatedFileUrl: z.string().describe('It works for 30 minutes, with no token'),
+  detectedLanguage: detection.optional(),
+  warnings: z.array(warnings.element.extend({ segment: z.int(), id: z.string() })).optional(),
 });
 export const languagesResponse = z.array(
   z.object({ code: z.string(), name: z.string(), targets: z.array(z.string()) }),

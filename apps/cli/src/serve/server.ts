@@ -48,6 +48,8 @@ export interface RunningServer {
 const GRACE_MS = 25_000;
 /** Each candidate may repeat its whole input, so this bounds an answer's memory, in units of the largest body. */
 const ANSWER_GROWTH = 16;
+/** What a .docx may unpack to, in the same units. Word's XML packs about 20 to 1. */
+const UNPACKED_GROWTH = 32;
 
 /**
  * Java's HTTP client and `curl --http2` offer "Upgrade: h2c" on ordinary requests, and Node hands every upgrade to the
@@ -141,7 +143,14 @@ export async function startServer(
         return { onOpen: (_, { raw }) => streams.attach(raw as WebSocket, choice, loan, client) };
       }),
     )
-    .route('/', libreTranslateRoutes(catalogue, device, scheduler, token !== undefined))
+    .route(
+      '/',
+      libreTranslateRoutes(catalogue, device, scheduler, {
+        needsToken: token !== undefined,
+        maxUnpacked: UNPACKED_GROWTH * maxBody,
+        maxQueue: settings.maxQueue,
+      }),
+    )
     .route('/', fileRoutes(catalogue, settings.site))
     .notFound((c) => c.json({ error: 'There is nothing here. /openapi.json describes the API.' }, 404))
     .onError((thrown, c) => {

@@ -23,7 +23,7 @@ function pluginsModule(paths: readonly string[]): Plugin {
 }
 
 export async function bundleApp(outDir: string, plugins: readonly string[], hubUrl?: string): Promise<void> {
-  const { build } = await import('vite');
+  const { build, defaultClientConditions } = await import('vite');
   const common = {
     configFile: false,
     envDir: false,
@@ -38,7 +38,11 @@ export async function bundleApp(outDir: string, plugins: readonly string[], hubU
     define: { HUB_MIRROR: hubUrl ? JSON.stringify(hubUrl.replace(/\/+$/, '')) : 'undefined' },
     oxc: { jsx: { runtime: 'automatic', importSource: 'preact', development: false } },
     // A plugin must share the app's runtime, even if it was installed with a copy of its own.
-    resolve: { dedupe: ['@foreword/core', '@foreword/text'] },
+    resolve: {
+      dedupe: ['@foreword/core', '@foreword/text'],
+      // Without `worker`, the Markdown parser decodes entities through the DOM, which a worker lacks.
+      conditions: ['worker', ...defaultClientConditions],
+    },
     worker: { format: 'es', plugins: () => [pluginsModule(plugins)] },
   }).catch((cause) => {
     throw new ForewordError(`The site could not be built: ${messageOf(cause)}`, { cause });

@@ -2,7 +2,7 @@
 
 import { UnreadableInputError } from '@foreword/text';
 import { applySplices, type Splice } from '@foreword/text/xml';
-import jsonc, { type Node, type ParseError } from 'jsonc-parser';
+import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { lineFinder, type Segment, segmentOf, type TextFormat, type Translations } from '../format.ts';
 import { hasLetters, newText } from '../passages.ts';
 import { CATEGORIES, categoryOf, cldrForms, gettextForms, gettextHeader } from '../plurals.ts';
@@ -42,12 +42,11 @@ function parse(text: string, name: string): Node {
     if (++depth > MAX_DEPTH) throw refusal(offset, `values lie more than ${MAX_DEPTH} deep`);
   };
   const leave = () => void depth--;
-  jsonc.visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
+  visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
   const errors: ParseError[] = [];
-  const root = jsonc.parseTree(text, errors, { allowTrailingComma: true });
+  const root = parseTree(text, errors, { allowTrailingComma: true });
   if (root && !errors[0]) return root;
-  const reason = jsonc
-    .printParseErrorCode(errors[0]!.error)
+  const reason = printParseErrorCode(errors[0]!.error)
     .replace(/(?<=.)[A-Z]/g, ' $&')
     .toLowerCase();
   throw refusal(errors[0]!.offset, `not JSON: ${reason}`);
@@ -192,7 +191,7 @@ export const format: TextFormat = {
     }
 
     const units = unitsOf(root, '');
-    const locale = jsonc.findNodeAtLocation(root, ['@@locale']);
+    const locale = findNodeAtLocation(root, ['@@locale']);
     return {
       segments: units.flatMap(({ segments }) => segments),
       sourceLanguage: locale?.type === 'string' ? locale.value : undefined,
@@ -212,7 +211,7 @@ export const format: TextFormat = {
 
 function notesOf(about: Node | undefined): string[] {
   return ['description', 'developer_comment', 'context'].flatMap((key) => {
-    const note = about && jsonc.findNodeAtLocation(about, [key]);
+    const note = about && findNodeAtLocation(about, [key]);
     return note?.type === 'string' ? [note.value] : [];
   });
 }

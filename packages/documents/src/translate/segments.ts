@@ -1,7 +1,7 @@
 // Translates the segments of a document that still need it, each distinct text once.
 
 import { type Input, InputError, type PredictOptions, type Progress, type Result } from '@foreword/core';
-import type { Translation } from '@foreword/text';
+import { groupsOf, type Translation } from '@foreword/text';
 import type { Segment } from '../format.ts';
 import { type Prompt, promptOf, type Warning } from './prompt.ts';
 
@@ -18,6 +18,8 @@ export interface SegmentOptions {
   overwriteDrafts?: boolean | undefined;
   /** The translator's answers so far. Share one among documents to translate what they repeat once. */
   answers?: Map<string, Answer>;
+  /** The most texts that the translator is given at once. */
+  batch?: number;
   signal?: AbortSignal | undefined;
   progress?(progress: Omit<Progress, 'stage'>): void;
   /** Told of each translation as soon as it is made, in the document's order. */
@@ -70,7 +72,7 @@ export async function translateSegments(
   segments: readonly Segment[],
   options: SegmentOptions = {},
 ): Promise<SegmentReport> {
-  const { answers = new Map<string, Answer>(), signal } = options;
+  const { answers = new Map<string, Answer>(), batch = BATCH_TEXTS, signal } = options;
   const report: SegmentReport = {
     translations: segments.map(() => undefined),
     warnings: [],
@@ -85,8 +87,9 @@ export async function translateSegments(
   async function learn(texts: Iterable<string>): Promise<void> {
     signal?.throwIfAborted();
     const unknown = [...texts].filter((text) => !answers.has(text)).sort((a, b) => a.length - b.length);
-    if (unknown.length === 0) return;
-    for (const [i, answer] of (await ask(translator, unknown, signal)).entries()) answers.set(unknown[i]!, answer);
+    for await (const group of groupsOf(unknown, batch)) {
+      for (const [i, answer] of (await ask(translator, group, signal)).entries()) answers.set(group[i]!, answer);
+    }
   }
   async function finish(segment: Segment, prompt: Prompt): Promise<{ target?: string; warnings: Warning[] }> {
     const own = prompt.texts.map((text) => answers.get(text)!);
@@ -110,7 +113,7 @@ export async function translateSegments(
   if (due.length > 0) options.progress?.({ done, total: due.length });
   while (done < due.length) {
     const [prompts, texts]: [Prompt[], Set<string>] = [[], new Set()];
-    while (done + prompts.length < due.length && texts.size < BATCH_TEXTS) {
+    while (done + prompts.length < due.length && texts.size < batch) {
       prompts.push(promptOf(due[done + prompts.length]!.segment));
       for (const text of prompts.at(-1)!.texts) if (!answers.has(text)) texts.add(text);
     }

@@ -1,0 +1,71 @@
+// Which files a run translates, and where each translation goes.
+
+import type { BigIntStats } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { ForewordError } from '@foreword/core';
+import { DOCUMENT_EXTENSIONS, formatOf } from '@foreword/documents';
+
+export interface Job {
+  input: string;
+  output: string;
+}
+
+/** Hidden files, installed packages, and the lock files that Word leaves beside a document. */
+const PASSED_OVER = /^(?:\.|~\$|node_modules$)/;
+
+const statOf = (path: string) => stat(path, { bigint: true }).catch(() => undefined);
+/** The same for all of a file's names. */
+const identityOf = (stats: BigIntStats | undefined) => stats && `${stats.dev} ${stats.ino}`;
+/** A template's translation is a catalogue. */
+const translatedName = (name: string) => name.replace(/\.pot$/i, '.po');
+
+/** Throws before any work if a translation would replace an input or another translation. `others` are in no known format. */
+export async function planJobs(paths: readonly string[], output: string): Promise<{ jobs: Job[]; others: string[] }> {
+  const [jobs, others]: [Job[], string[]] = [[], []];
+  const target = await statOf(output);
+
+  /** `above` has the folders that lead here, since a link may lead back to one. */
+  async function addFolder(folder: string, into: string, above: (string | undefined)[]): Promise<void> {
+    for (const name of (await readdir(folder)).filter((own) => !PASSED_OVER.test(own)).sort()) {
+      const input = join(folder, name);
+      const stats = await statOf(input);
+      if (stats?.isDirectory()) {
+        const identity = identityOf(stats);
+        if (identity !== identityOf(target) && !above.includes(identity))
+          await addFolder(input, join(into, name), [...above, identity]);
+      } else if (formatOf(name)) jobs.push({ input, output: join(into, translatedName(name)) });
+      else others.push(input);
+    }
+  }
+  for (const input of paths) {
+    const stats = await statOf(input);
+    if (!stats) throw new ForewordError(`Cannot read ${input}: there is no such file or folder.`);
+    const isAlone = paths.length === 1;
+    const isToFile = isAlone && !stats.isDirectory() && !target?.isDirectory() && !/[/\\]$/.test(output);
+    if (target && !(isToFile ? target.isFile() : target.isDirectory()))
+      throw new ForewordError(`${output} is not a ${isToFile ? 'plain file' : 'folder'}.`);
+    if (stats.isDirectory())
+      await addFolder(input, isAlone ? output : join(output, basename(resolve(input))), [identityOf(stats)]);
+    else jobs.push({ input, output: isToFile ? output : join(output, translatedName(basename(input))) });
+  }
+  if (jobs.length === 0)
+    throw new ForewordError(
+      `There is no document in ${paths.join(', ')}. The formats are ${DOCUMENT_EXTENSIONS.join(' ')}.`,
+    );
+
+  const inputs = new Set(await Promise.all(jobs.map(({ input }) => statOf(input).then(identityOf))));
+  const outputs = new Map<string, string>();
+  for (const job of jobs) {
+    const identity = identityOf(await statOf(job.output));
+    if (identity && inputs.has(identity))
+      throw new ForewordError(`The output is also an input (${job.output}). Write the translations elsewhere.`);
+    const earlier = outputs.get(job.output);
+    if (earlier)
+      throw new ForewordError(
+        `${earlier} and ${job.input} would both become ${job.output}. Translate them in separate runs.`,
+      );
+    outputs.set(job.output, job.input);
+  }
+  return { jobs, others };
+}
