@@ -171,8 +171,17 @@ export class Markup implements Stage {
     return new Map(pairs.map(({ mark }, i) => [mark, stemsOf(drafts[i]![0]!)]));
   }
 
+  readonly #revealed = (fault: Fault): Fault => ({
+    ...fault,
+    message: fault.message.replace(SLOT, (slot) => this.#slots.get(slot) ?? slot),
+  });
+
   #restored(placing: Placing, typedEdits: readonly Edit[], stopsEarly: boolean): Draft {
     const { draft, typed } = placing;
+    if (draft.text === this.#plain.text && typed.length === 0 && !stopsEarly) {
+      // Where no word changed, no mark moves.
+      return withSource(edited({ ...draft, faults: draft.faults.map(this.#revealed) }, this.#plain.undo), this.#back);
+    }
     const { edits: marks, empty } = stopsEarly ? { edits: [], empty: [] } : placeMarks(placing);
     // The user may have typed one sentence's placeholder in another.
     const typedSlots = new Set(draft.text.slice(0, typed.length).match(SLOT));
@@ -181,14 +190,13 @@ export class Markup implements Stage {
       return typedSlots.has(found) ? '' : (this.#slots.get(found) ?? this.#escapes.get(found) ?? found);
     });
     const restored = edited(draft, [...typedEdits, ...[...marks, ...own].sort((a, b) => a.start - b.start)]);
-    const revealed = (text: string) => text.replace(SLOT, (slot) => this.#slots.get(slot) ?? slot);
     // The user may have typed past a tag that lies between sentences.
     const walls =
       draft.unfinished || typed.length === 0
         ? []
         : [...this.#slotOf].filter(([{ role }, slot]) => role === 'wall' && !draft.text.includes(slot));
     const faults: Fault[] = [
-      ...draft.faults.map((fault) => ({ ...fault, message: revealed(fault.message) })),
+      ...draft.faults.map(this.#revealed),
       ...walls.map(([{ text }]) => missing('tag', 'tag', text)),
       ...empty.map(
         ({ text, partner }): Fault => ({ kind: 'tag', message: `No word was found for ${text}…${partner!.text}` }),

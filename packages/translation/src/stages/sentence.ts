@@ -197,12 +197,15 @@ export class Sentence implements Stage {
     const { languages, verbatim } = this.#setting;
     let [draft, found] = [given, findFaultsAndForms(this.#text, given.text, languages)];
     // A number may be wrong in its form, its sign and its currency, which show one after the other.
-    while (verbatim && found.length > 0) {
+    const isUntranslated = given.text === this.#text && this.#text.split(' ', 3).length === 3;
+    while (verbatim && !isUntranslated && found.length > 0) {
       const next = edited(draft, sureEdits({ ...draft, faults: found }, typed.length, languages));
       const left = next === draft ? found : findFaultsAndForms(this.#text, next.text, languages);
       if (stepsToMend(left) >= stepsToMend(found)) break;
       [draft, found] = [next, left];
     }
+    // A copy has lost no number, though the target's language may not know its words for them.
+    if (draft.text === this.#text) found = found.filter(({ kind }) => kind !== 'number');
     const lost = this.#unreadable
       .filter(({ text, start }) => !draft.text.includes(text) && !found.some(({ source }) => source?.start === start))
       .map((source) => ({ ...missing('placeholder', 'text', source.text), source }));

@@ -106,6 +106,11 @@ export class Style implements Stage {
       if (plain.parts.length === 0 && plain.text === this.#back[0]!.inverse().text && this.#text.startsWith(typed)) {
         return { ...copied(this.#text), faults: plain.faults };
       }
+      if (typed === '' && plain.text === this.#back[0]!.inverse().text) {
+        // What the model only copied keeps its own case and spaces.
+        const restored = this.#back.reduce((draft, back) => edited(draft, back.inverse().undo), plain);
+        return this.#back.reduce(withSource, restored);
+      }
       const capitals = keepsCapitals
         ? restyled(plain, this.#capitals, recased.text.length, /\p{Ll}/gu, (letter) => letter.toUpperCase())
         : [];
