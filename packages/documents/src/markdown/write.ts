@@ -72,7 +72,9 @@ function readsAs(markdown: string, parts: readonly Part[], place: Place, labels:
   const { root } = parseMarkdown(text, '', labels);
   const [holder, other] = find(root, INLINE_HOLDERS);
   const own = place === 'description' ? childOf(childOf(childOf(holder, 'image'), 'label'), 'labelText') : holder;
-  return !other && own?.start === AROUND[place][0].length && outline(piecesOf(own.children, text)) === outline(parts);
+  // A table's second line has a cell too.
+  const isAlone = !other || other.start > AROUND[place][0].length + markdown.length + 2;
+  return isAlone && own?.start === AROUND[place][0].length && outline(piecesOf(own.children, text)) === outline(parts);
 }
 
 export interface Block {

@@ -26,7 +26,6 @@ export interface Prompt {
 /** Between the columns of a help text, or the forms of a Vue plural. */
 const GAP = / *\t\s*|(?<![\s.!?:]) {2,}|(?<=[.!?:]) {3,}| \| /;
 const STAND_IN = /\{\w+\}/g;
-const escapedPattern = (text: string) => text.replace(/[^\w<>/]/g, '\\$&');
 
 /** The layer translates an exact branch of an ICU plural with that very number, so the words agree with it. */
 const asForm = (text: string, count: number) =>
@@ -39,8 +38,19 @@ function fromForm(answer: string): string | undefined {
 /** The lines, columns and broken stretches of a text, with what lies between them. */
 function layoutOf(text: string, tags: readonly InlineTag[]) {
   const breaks = tags.filter((tag) => tag.breaks).map(({ marker }) => marker);
-  // A line break before a small letter is inside a sentence.
-  const gap = new RegExp(`(${GAP.source}${breaks.length > 0 ? `| ?(?:${breaks.join('|')})(?! ?\\p{Ll}) ?` : ''})`, 'u');
+  const links = tags.filter((tag) => tag.required && tagKind(tag) === 'closes').map(({ marker }) => marker);
+  const outside = links.reduce(
+    (own, closer) => own.replace(new RegExp(`${closer.replace('/', '')}.*?${closer}`, 's'), ''),
+    text,
+  );
+  const gaps = [
+    GAP.source,
+    // A line break before a small letter is inside a sentence.
+    breaks.length > 0 && ` ?(?:${breaks.join('|')})(?! ?\\p{Ll}) ?`,
+    // A row of links is no sentence.
+    links.length > 1 && !hasLetters(outside) && `(?<=${links.join('|')})[^<]+`,
+  ];
+  const gap = new RegExp(`(${gaps.filter(Boolean).join('|')})`, 'u');
   const isMessage = ICU_SELECTOR.test(text);
   const start = text.length - text.trimStart().length;
   const whole = { start, end: text.trimEnd().length, text: text.trim(), rewrap: (own: string) => own };
@@ -74,7 +84,7 @@ export function promptOf(segment: Segment): Prompt {
     const revealed = (message: string) =>
       message.replace(STAND_IN, (found) => byStandIn.get(found.toLowerCase())?.shown ?? found);
     const warnings = given.map(({ kind, message }) => ({ kind, message: revealed(message) }));
-    if (own.every((answer, i) => answer === asked[i])) return { target: source, warnings };
+    if (own.every((answer, i) => answer === asked[i])) return { target: withSoundTags(source, segment, warnings), warnings };
 
     const next = own.values();
     let [joined, from] = ['', 0];
@@ -150,17 +160,27 @@ function withOriginals(
   });
 }
 
+/** A break has the space around it that it had. One that parted two words still does, at about the same place. */
+function withBreak(target: string, source: string, marker: string): string {
+  const spaced = new RegExp(` ?${marker} ?`);
+  const isInner = (text: string) => text.split(marker).every(hasLetters);
+  const own = spaced.exec(source);
+  if (!own || !isInner(source) || isInner(target)) return target.replace(spaced, own?.[0] ?? marker);
+  const text = target.replace(spaced, '');
+  const distance = ({ index }: { index: number }) => Math.abs(index / text.length - own.index / source.length);
+  const [space] = [...text.matchAll(/ /g)].sort((a, b) => distance(a) - distance(b));
+  return space ? text.slice(0, space.index) + own[0] + text.slice(space.index + 1) : target;
+}
+
 /** If the tags cannot be written as they are, they get the source's order, in their own places or around the text. */
 function withSoundTags(answer: string, { source, tags }: Segment, warnings: Warning[]): string {
   const breaks = tags.filter((tag) => tag.breaks).map(({ marker }) => marker);
-  // A break has no more space around it than it had.
-  const target = breaks.reduce((own, marker) => {
-    const spaced = new RegExp(` ?${escapedPattern(marker)} ?`);
-    return own.replace(spaced, spaced.exec(source)?.[0] ?? marker);
-  }, answer);
+  // A draft that is replaced may have had a tag of its own that the file needs.
+  const extra = tags.filter(({ marker, required }) => required && !source.includes(marker)).map(({ marker }) => marker);
+  const target = breaks.reduce((own, marker) => withBreak(own, source, marker), answer) + extra.join('');
   const isTag = (part: string | InlineTag) => typeof part !== 'string';
   const [own, parts] = [splitAtTags(source, tags), splitAtTags(target, tags)];
-  const wanted = own.filter(isTag);
+  const wanted = splitAtTags(source + extra.join(''), tags).filter(isTag);
   const lost = ICU_SELECTOR.test(source) ? undefined : wanted.find((tag) => !parts.includes(tag));
   const fault = tagFault(target, tags) ?? (lost && `${lost.marker} is missing`);
   if (!fault) return target;

@@ -6,13 +6,14 @@ import type { Segment } from '../format.ts';
 import { DIRECTIVE, directivesOf, takesArgument } from '../printf.ts';
 
 const MARKER = /<\d+\/>/;
+/** None of these takes in a directive, whose place has to be known. */
 const SYNTAX = [
   // Templates, i18next's nesting, Vue's links, and extensions' `$NAME$`.
-  /\{\{.{1,200}?\}\}\}?|\{%.{1,200}?%\}|[$%#]?\{[^{}\s][^{}]{0,80}\}|\$t\([^()]{1,200}\)|@(?:\.\w+)?:[\w.]*\w|\$\w{1,40}\$|\$\d(?![\d.,])/,
+  /\{\{.{1,200}?\}\}\}?|\{%.{1,200}?%\}|[$%#]?\{[^{}\s%][^{}%]{0,80}\}|\$t\([^()%]{1,200}\)|@(?:\.\w+)?:[\w.]*\w|\$\w{1,40}\$|\$\d(?![\d.,])/,
   // What site generators add to Markdown.
-  /^!!! \w+|:::+\w*|\[!\w+\]|\[\[[^\][]{1,200}\]\]|(?<![\w:]):[a-z][a-z_]{1,30}:(?!\w)|\$[^\s$\d](?:[^$]{0,200}[^\s$])?\$/,
+  /^!!! \w+|:::+\w*|\[!\w+\]|\[\[[^\][%]{1,200}\]\]|(?<![\w:]):[a-z][a-z_]{1,30}:(?!\w)|\$[^\s$\d%](?:[^$%]{0,200}[^\s$%])?\$/,
   // A command's options.
-  /(?<![^\s[(|'"“‘])(?:--(?:\[no-\])?[a-z][\w-]*(?:\[=[^\]\s]+\]|=[^\s,)\]]*[^\s,.)\]])?|-[a-zA-Z](?![\w-]))/,
+  /(?<![^\s[(|'"“‘])(?:--(?:\[no-\])?[a-z][\w-]*(?:\[=[^\]\s%]+\]|=[^\s,)\]%]*[^\s,.)\]%])?|-[a-zA-Z](?![\w-]))/,
 ];
 const ANY = new RegExp([MARKER, ...SYNTAX, DIRECTIVE].map(({ source }) => source).join('|'), 'g');
 const IS_DIRECTIVE = new RegExp(`^${DIRECTIVE.source}$`);
@@ -47,9 +48,10 @@ export function withStandIns({ source, tags, count, printf }: Segment): { text: 
     index,
   })).filter(({ text, index }) => {
     if (text.startsWith('<')) return words.has(text);
-    // Unless the file says that it is a format string, `50%off` and `%PATH%` hold no directive.
+    // Unless the file says that it is a format string, `50%off`, `a % b` and `%PATH%` hold no directive.
     if (printf || !IS_DIRECTIVE.test(text)) return true;
     return (
+      !text.includes(' ') &&
       !/\d/.test(source[index - 1] ?? '') &&
       !/\w/.test(source[index + text.length] ?? '') &&
       !addresses.some(({ start, end }) => start <= index && index < end)

@@ -32,6 +32,7 @@ export interface Scope {
   isVersion2: boolean;
   translate: boolean;
   data?: ReadonlyMap<string, string>;
+  cited?: ReadonlySet<string>;
   /** The annotations that are open in the source and in the target, and say whether to translate. */
   annotations: [Annotation[], Annotation[]];
 }
@@ -162,13 +163,14 @@ export function readInline(scope: Scope, source: XmlElement, target: XmlElement 
   let previous: string | undefined;
 
   const tags = Array.from(codes, ([marker, code]) => {
+    const isCited = scope.cited?.has(code.element?.attributes.id ?? '');
     const original = inSource.get(`${code.identity} ${code.role}`);
-    if (!original) return tagOf(marker, code);
+    if (!original) return tagOf(marker, { ...code, required: isCited });
     const { canDelete, canReorder } = original.element?.attributes ?? {};
     const follows = canReorder === 'no' && !(code.nests && code.role === 'closes') ? previous : undefined;
     previous = marker;
     // XLIFF 2 refuses a unit in which a code has lost the partner that another segment holds.
-    const required = original.isProtected || canDelete === 'no' || (original.isHalf && scope.isVersion2);
+    const required = original.isProtected || isCited || canDelete === 'no' || (original.isHalf && scope.isVersion2);
     for (const [i, sub] of (original.element ? subflowsOf(original.element) : []).entries()) {
       const place = subflowsOf(code.element!)[i];
       if (place)

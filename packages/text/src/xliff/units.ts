@@ -35,6 +35,8 @@ export interface Unit {
   maxLength: number | undefined;
   /** The original codes, by id. */
   data?: ReadonlyMap<string, string>;
+  /** The ids in its targets that a match or a glossary's entry points at. */
+  cited?: ReadonlySet<string>;
   slots: Slot[];
   /** There is a change for each slot that has one. `isConfirmed` says that all its segments now are. */
   write(changes: readonly (Change | undefined)[], isConfirmed: boolean): Splice[];

@@ -51,6 +51,7 @@ export function unitOfVersion2(xml: string, unit: XmlElement, inherited: Inherit
     translate: inherited.translate,
     maxLength: maxLength > 0 ? maxLength : undefined,
     data: data.length > 0 ? new Map(data.map((element) => [element.attributes.id ?? '', textOf(element)])) : undefined,
+    cited: new Set(innerXml(xml, unit).match(/(?<=\bt=)[\w.:-]+(?=["'])/g)),
     slots,
     write: (changes) =>
       slots.flatMap(({ part, source, target }, i) => {

@@ -47,8 +47,8 @@ export interface Xliff {
 }
 
 function readUnit(unit: Unit, file: Pick<Scope, 'xml' | 'isVersion2'>, segments: XliffSegment[]): Flow[] {
-  const { id, translate, maxLength, data } = unit;
-  const scope: Scope = { ...file, translate, data, annotations: [[], []] };
+  const { id, translate, maxLength, data, cited } = unit;
+  const scope: Scope = { ...file, translate, data, cited, annotations: [[], []] };
 
   function read(slot: Slot, isInCode: boolean): Flow {
     const inline = readInline(scope, slot.source, slot.target);
