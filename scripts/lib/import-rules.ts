@@ -57,7 +57,7 @@ function problemWith(specifier: string, file: string, home: Package, workspace: 
   const entry = `.${specifier.slice(other.name.length)}`;
   if (!other.entries.includes(entry)) return `${entry} is not a public entry of ${other.name}`;
   if (layerOf(other) >= layerOf(home) && !(isPlugin(home) && isPlugin(other))) {
-    return 'imports point one way: cli → studies → web → foreword → plugins → translation → core → kernels → text';
+    return 'imports point one way: cli → studies → web → foreword → plugins → documents → translation → core → kernels → text';
   }
   return entry === './node' ? nodeOnly : undefined;
 }

@@ -55,7 +55,11 @@ export function inPlace(text: string, unordered: readonly Passage[]): Contents<s
 export function markedSegment<Own extends Code>(id: string, parts: readonly (string | Own)[]) {
   const { texts, codes } = withMarkers(parts);
   // Without a pair, a translation only loses some formatting. A lone code is content.
-  const tags = Array.from(codes, ([marker, code]) => tagOf(marker, { required: code.role === 'alone', ...code }));
+  const tags = Array.from(codes, ([marker, code]) => {
+    const tag = tagOf(marker, code);
+    if (code.role === 'alone') tag.required = true;
+    return tag;
+  });
   return {
     segment: segmentOf(id, texts[0]!, { tags }),
     partsOf: (target: string) =>

@@ -15,9 +15,11 @@ export const ENDS_SENTENCE = /[.!?…。！？।؟]["'”’»」』)\]]*$/u;
 export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\u3000-\u303f\u30fc\uff01-\uff60]/u;
 /** A bullet, a number, an option, a label or a rule. */
 const OPENS_ITEM = /^(?:[-*+•‣>#|=]|\(?(?:\d{1,3}|[a-z])[.)]\s|\S{1,20}:\s|\[)/;
+const WORDS = new Intl.Segmenter('ja', { granularity: 'word' });
 const HAS_COLUMNS = /\t|[^\s.!?:] {2,}\S/;
 /** Nobody wraps text narrower than the first or wider than the second. */
 const [NARROWEST, WIDEST] = [40, 132];
+const LONG_PARAGRAPH_LINES = 20;
 
 /** Japanese and Chinese lines join with no space. */
 export function joinLines(lines: readonly string[]): string {
@@ -28,7 +30,7 @@ export function joinLines(lines: readonly string[]): string {
 
 /** The text cut wherever a line may end, each piece with the space after it. */
 export function breakable(text: string): string[] {
-  return text.split(/(?<=[^«„¿¡ ] +)(?=[^ !?:;»%])/).flatMap((word) => {
+  return text.split(/(?=[^ !?:;»%])(?<=[^«„¿¡ ] +)/).flatMap((word) => {
     if (!UNSPACED.test(word)) return word;
     const pieces: string[] = [];
     for (const { segment, isWordLike } of WORDS.segment(word)) {
@@ -40,7 +42,6 @@ export function breakable(text: string): string[] {
     return pieces;
   });
 }
-const WORDS = new Intl.Segmenter('ja', { granularity: 'word' });
 
 export function wrap(pieces: readonly string[], width: number): string[] {
   const lines = [''];
@@ -100,7 +101,12 @@ export function stretchesOf(text: string): Stretch[] {
   return paragraphs.flatMap((lines) => {
     const goesOn = lines.length > 1 ? continuations(lines) : [];
     const groups: Line[][] = [];
-    for (const [i, line] of lines.entries()) goesOn[i - 1] ? groups.at(-1)!.push(line) : groups.push([line]);
+    for (const [i, line] of lines.entries()) {
+      // A book may have no blank lines, so a long paragraph is cut, at a sentence's end if one comes.
+      const most = i > 0 && ENDS_SENTENCE.test(lines[i - 1]!.text) ? LONG_PARAGRAPH_LINES : 10 * LONG_PARAGRAPH_LINES;
+      if (goesOn[i - 1] && groups.at(-1)!.length < most) groups.at(-1)!.push(line);
+      else groups.push([line]);
+    }
     return groups.map((group): Stretch => {
       const [first, second] = group as [Line, Line?];
       const joined = joinLines(group.map((line) => line.text));

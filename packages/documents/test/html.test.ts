@@ -3,40 +3,47 @@
 import fc from 'fast-check';
 import { Parser } from 'htmlparser2';
 import { expect, test } from 'vitest';
-import { htmlPassages } from '../src/serve/html.ts';
+import { shout, sourcesOf, translated as translatedFile, written } from './helpers.ts';
 
-const translated = (html, translate) => {
-  const { texts, join } = htmlPassages(html);
-  return join(texts.map(translate));
-};
-const shout = (text) =>
-  text.replace(/<code>.*?<\/code>|<.*?>|&\w+;|\w/g, (found) => (found.length > 1 ? found : found.toUpperCase()));
+const translated = (html, translate, options?) => translatedFile('a.html', html, translate, options);
 
-test('a passage is a block, with markers for its inline tags, and then come the attributes', () => {
+test('a segment is a block, with markers for its inline tags, or an attribute', async () => {
   const html =
-    '<p title="a tip">She has\n a <B class=x>red</B> car<br>&amp; <code>a <i>b</i></code><img alt=\'a &quot;cat&quot;\'></p>';
-  expect(htmlPassages(html).texts.map((text) => text.replace(/\d+/g, '0'))).toEqual([
-    'She has a <0>red</0> car<br n="0">&amp; <code>0</code><0/>',
-    'a tip',
-    'a "cat"',
-  ]);
-  expect(translated(html, shout)).toBe(
-    '<p title="A TIP">SHE HAS A <B class=x>RED</B> CAR<br>&amp; <code>a <i>b</i></code><img alt="A &quot;CAT&quot;"></p>',
+    '<p title="a tip">She has\n a <B class=x>red</B > car<br>and &amp; <code>a <i>b</i></code><img alt=\'a "cat"\'></p>';
+  expect(await sourcesOf('a.html', html)).toEqual(['a tip', 'She has a <1>red</1> car<2/>and & <3/>', 'a "cat"']);
+  expect(await translated(html, shout)).toBe(
+    '<p title="A TIP">SHE HAS A <B class=x>RED</B > CAR<br>AND &amp; <code>a <i>b</i></code><img alt=\'A "CAT"\'></p>',
   );
+});
+
+test('a menu is its links, and a note or an icon is one mark', async () => {
+  const html = '<a href=a><i class=x></i> Home</a> · <a href=b>Map</a><p>Tides<sup><a href=n>1</a></sup> turn.<br>Row!';
+  expect(await sourcesOf('a.html', html)).toEqual(['Home', 'Map', 'Tides<1/> turn.', 'Row!']);
+});
+
+test('a tag that moves takes its translated attribute along', async () => {
+  expect(await written('a.html', 'See <img alt=cat> here', ['<1/> ici', 'chat'])).toBe('<img alt="chat"> ici');
+});
+
+test('the page says its new language and encoding', async () => {
+  const page = (language, encoding, text) => `<html lang='${language}'><meta charset=${encoding}><p>${text}`;
+  const bytes = await translated(Buffer.from(page('fr', 'latin1', 'été'), 'latin1'), () => '夏', { to: 'ja' });
+  expect(Buffer.from(bytes).toString()).toBe(page('ja', 'utf-8', '夏'));
 });
 
 test.each([
   ['<script>a < b</script><style>p {}</style><!-- a --><pre> a\n b</pre><p translate="no" title="a">b</p>'],
   ['<!doctype html>\n<link title="a">\n<svg><text>a</text></svg><span class="x notranslate">a</span>'],
-])('%j is left alone', (html) => expect(translated(html, shout)).toBe(html));
+])('%j is left alone', async (html) => expect(await translated(html, shout)).toBe(html));
 
 test.each([
   ['<li>&nbsp; a <li>b\n</ul>', '<li>&nbsp; A <li>B\n</ul>'],
+  ['<div translate=no>a<p translate=yes>b</p></div>', '<div translate=no>a<p translate=yes>B</p></div>'],
   ['<input placeholder=name><a href="x"><p>a</p></a>', '<input placeholder="NAME"><a href="x"><p>A</p></a>'],
   ['a</b> &lt;b&gt; <code>c</p>d <a href="', 'A</b> &lt;B&gt; <code>c</p>d <a href="'],
-])('%j keeps all that is not text', (html, expected) => expect(translated(html, shout)).toBe(expected));
+])('%j keeps all that is not text', async (html, expected) => expect(await translated(html, shout)).toBe(expected));
 
-test('no translation becomes markup, and no tag is lost', () => {
+test('no translation becomes markup, and no tag is lost', async () => {
   const tagsOf = (html) => {
     const tags = [];
     new Parser({ onopentag: (name, attributes) => tags.push([name, Object.keys(attributes)]) }).end(html);
@@ -59,10 +66,10 @@ test('no translation becomes markup, and no tag is lost', () => {
     '</sup>',
     '<td>',
   );
-  fc.assert(
-    fc.property(fc.array(part), (parts) => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(part), async (parts) => {
       const html = parts.join('');
-      expect(tagsOf(translated(html, (text) => `${text}" onclick="x"><script>&amp`))).toEqual(tagsOf(html));
+      expect(tagsOf(await translated(html, (text) => `${text}" onclick="x"><script>&amp`))).toEqual(tagsOf(html));
     }),
     { seed: 1, numRuns: 500 },
   );

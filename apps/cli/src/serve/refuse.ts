@@ -1,6 +1,6 @@
 // The errors that a client is told about. Each is answered as `{"error": message}`.
 
-import { ForewordError, GpuError } from '@foreword/core';
+import { ForewordError, GpuError, InputError } from '@foreword/core';
 import { UnreadableInputError } from '@foreword/text';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
@@ -28,7 +28,7 @@ export function parseJson(body: Uint8Array | ArrayBuffer): unknown {
 /** The server's own faults may name its paths, so their details go only to its log. */
 export function explain(error: unknown): { status: ContentfulStatusCode; error: string } {
   if (error instanceof HTTPException) return { status: error.status, error: error.message };
-  if (error instanceof UnreadableInputError)
+  if (error instanceof UnreadableInputError || error instanceof InputError)
     return { status: 400, error: error.message.replace('with --encoding', 'in the field encoding') };
   say(`error: ${error instanceof Error && !(error instanceof ForewordError) ? error.stack : error}`);
   if (error instanceof GpuError) return { status: 503, error: 'The GPU failed, and is being opened again.' };

@@ -4,7 +4,7 @@ import { decodeHTMLStrict } from 'entities/decode';
 import { lineFinder, segmentOf, type TextFormat } from '../format.ts';
 import { htmlPassages } from '../html/passages.ts';
 import { hasWords, isText, isWrap, type Mark, type Piece, piecesOf } from '../markdown/inline.ts';
-import { childOf, find, type Node, parseMarkdown } from '../markdown/tree.ts';
+import { childOf, find, type Node, parseMarkdown, refuseCrowded } from '../markdown/tree.ts';
 import { type Place, writeBlock } from '../markdown/write.ts';
 import { hasLetters, inPlace, markedSegment, type Passage } from '../passages.ts';
 import { ENDS_SENTENCE, UNSPACED } from '../wrapping.ts';
@@ -66,6 +66,7 @@ function unwrapped(pieces: readonly Piece[]) {
 
 export const format: TextFormat = {
   read(text, { name }) {
+    refuseCrowded(text, name);
     const { root, labels } = parseMarkdown(text, name);
     const lineOf = lineFinder(text);
     const idOf = (offset: number) => `line ${lineOf(offset)}`;
@@ -107,7 +108,7 @@ export const format: TextFormat = {
         start,
         end,
         segment: segmentOf(`${idOf(start)}, title`, source),
-        write: (target) => target.replace(signs, '\\$&').replace(/\s*\n\s*/g, ' '),
+        write: (target) => target.replace(signs, '\\$&').replace(/(?<!\s)\s*\n\s*/g, ' '),
       };
     }
 
@@ -125,7 +126,7 @@ export const format: TextFormat = {
           start: start + passage.start,
           end: start + passage.end,
           write: (target, copy) =>
-            passage.write(target.replace(/\s*\n\s*/g, ' '), (range) =>
+            passage.write(target.replace(/(?<!\s)\s*\n\s*/g, ' '), (range) =>
               copy({ start: start + range.start, end: start + range.end }),
             ),
         }));

@@ -49,8 +49,9 @@ function sentencesOf(turns: readonly Turn[], language: string): Piece[][] {
     if (/[\])♪]$/.test(before) || /^[[(♪]/.test(after) || !hasLetters(before)) return false;
     const isLower = /^(?:\.{3}|…)?\s*\p{Ll}/u.test(after);
     if (pause > LONGEST_PAUSE_SECONDS * (isLower && isPunctuated ? 3 : 1)) return false;
-    if (ENDS_SENTENCE.test(before))
-      return isLower && (ELLIPSIS.ending.test(before) || splitSentences(`${before} A`, language).length === 1);
+    if (ELLIPSIS.ending.test(before)) return isLower;
+    // The stop may be an abbreviation's.
+    if (ENDS_SENTENCE.test(before)) return before.endsWith('.') && splitSentences(`${before} A`, language).length === 1;
     return isLower || before.endsWith(',') || (isPunctuated && isCapitals(before) === isCapitals(after));
   }
   const sentences: Piece[][] = [];
@@ -100,7 +101,7 @@ export const format: TextFormat = {
       (isVtt
         ? own.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
         : own.replace(/-+>/g, '→')
-      ).replace(/\s*[\r\n]\s*/g, ' ');
+      ).replace(/(?<!\s)\s*[\r\n]\s*/g, ' ');
 
     return {
       segments: worded.map(({ segment }) => segment),

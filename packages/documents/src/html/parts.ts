@@ -45,17 +45,36 @@ export function readParts(html: string, file: string) {
   let [own, kept, keptText]: [Attribute[], number, string] = [[], 0, ''];
   let language: Attribute | undefined;
 
-  function addTag(start: number, end: number, name: string, code: Partial<Code>): void {
-    const mark = { kind: 'mark', name, role: 'alone', identity: `${start}`, nests: true, ...code } as const;
-    add(start, end, (range) =>
-      isBlock(name) ? { ...range, kind: 'edge' } : { ...mark, ...range, xml: html.slice(range.start, range.end) },
-    );
+  /** Parts are made field by field, since a page may have a million. */
+  function addTag(
+    start: number,
+    end: number,
+    name: string,
+    role: Code['role'] = 'alone',
+    opened = start,
+    text?: string,
+  ): void {
+    const from = reach(start);
+    if (from >= end) return;
+    if (isBlock(name)) parts.push({ kind: 'edge', start: from, end });
+    else
+      parts.push({
+        kind: 'mark',
+        start: from,
+        end,
+        name,
+        role,
+        identity: `${opened}`,
+        nests: true,
+        xml: html.slice(from, end),
+        text,
+      });
   }
-  function add(start: number, end: number, partAt: (range: Range) => Part): void {
+  /** Covers the comments, and the end tags that close nothing, up to `start`. Gives where the next part can start. */
+  function reach(start: number): number {
     const from = parts.at(-1)?.end ?? 0;
-    // Comments, and end tags that close nothing.
-    if (from < start) addTag(from, start, /^<\/(\w+)/.exec(html.slice(from, start))?.[1]?.toLowerCase() ?? '', {});
-    if (Math.max(from, start) < end) parts.push(partAt({ start: Math.max(from, start), end }));
+    if (from < start) addTag(from, start, /^<\/(\w+)/.exec(html.slice(from, start))?.[1]?.toLowerCase() ?? '');
+    return Math.max(from, start);
   }
   const parser = new Parser({
     onopentagname: () => {
@@ -74,7 +93,7 @@ export function readParts(html: string, file: string) {
       const isKept = CODE_ELEMENTS.has(name) || KEPT.includes(name) || (around && !translate && !isBlock(name));
       open.push({ name, start, isKept, translate });
       if (isKept && kept++ === 0) keptText = '';
-      if (kept === 0) addTag(start, endIndex + 1, name, { role: 'opens' });
+      if (kept === 0) addTag(start, endIndex + 1, name, 'opens');
     },
     onclosetag(name, isImplied) {
       // A tag that the document's end cuts off is closed, but never opened.
@@ -86,20 +105,24 @@ export function readParts(html: string, file: string) {
           ? Math.min(parser.startIndex, html.length)
           : Math.max(html.indexOf('>', parser.endIndex), parser.endIndex) + 1;
       const last = parts.at(-1);
-      if (isKept && --kept === 0) addTag(start, end, name, /^(?:svg|rt)$/.test(name) ? {} : { text: keptText });
+      if (isKept && --kept === 0)
+        addTag(start, end, name, 'alone', start, /^(?:svg|rt)$/.test(name) ? undefined : keptText);
       else if (kept > 0) return;
       else if (isVoid && last?.kind === 'mark') Object.assign(last, { role: 'alone', breaks: name === 'br' });
-      else if (!isImplied) addTag(parser.startIndex, end, name, { role: 'closes', identity: `${start}` });
+      else if (!isImplied) addTag(parser.startIndex, end, name, 'closes', start);
     },
     ontext(text) {
       if (kept > 0) keptText += text;
-      else
-        add(parser.startIndex, parser.endIndex + 1, (range) =>
-          open.at(-1)?.translate === false ? { ...range, kind: 'edge' } : { ...range, kind: 'text', text },
-        );
+      else {
+        const [start, end] = [reach(parser.startIndex), parser.endIndex + 1];
+        if (start < end)
+          parts.push(
+            open.at(-1)?.translate === false ? { kind: 'edge', start, end } : { kind: 'text', start, end, text },
+          );
+      }
     },
   });
   parser.end(html);
-  add(html.length, html.length, (range) => ({ ...range, kind: 'edge' }));
+  reach(html.length);
   return { parts, attributes, language };
 }

@@ -62,6 +62,15 @@ function trimmed(run: readonly Inline[], html: string): Inline[][] {
     items.push(run.slice(i, Math.max(i, partners.get(i) ?? i) + 1));
   const worded = items.filter(hasWords);
   if (worded.length === 0) return [];
+  // A line break ends a segment, unless the sentence goes on.
+  const lines: Inline[][][] = [[]];
+  for (const [i, item] of items.entries()) {
+    const [part, next] = [item[0]!, items[i + 1]?.[0]];
+    if (part.kind === 'mark' && part.breaks && !(next?.kind === 'text' && /^\s*\p{Ll}/u.test(next.text)))
+      lines.push([]);
+    else lines.at(-1)!.push(item);
+  }
+  if (lines.length > 1) return lines.flatMap((line) => trimmed(line.flat(), html));
   const isRow = worded.length > 1 && worded.every(([part]) => part?.kind === 'mark' && /^(?:a|label)$/.test(part.name));
   if (isRow) return worded.flatMap((item) => trimmed(item, html));
 

@@ -18,7 +18,21 @@ export interface Labels {
 }
 
 const MAX_DEPTH = 512;
+const MOST_MARKS = 4000;
 const EXTENSIONS = [gfm(), frontmatter(['yaml', 'toml'])];
+
+/** The parser's time grows with the square of a paragraph's marks, so they are counted first, by a rough reading. */
+export function refuseCrowded(text: string, name: string): void {
+  let [marks, fence] = [0, ''];
+  for (const [i, line] of text.split(/\r\n?|\n/).entries()) {
+    const own = /^[ >]{0,40}(`{3,}|~{3,})/.exec(line)?.[1];
+    if (own && (!fence || own.startsWith(fence))) fence = fence ? '' : own;
+    if (/^[\s>]{0,40}(?:$|\||[-+*#] |\d+[.)] )/.test(line)) marks = 0;
+    if (!fence) marks += line.match(/[*[]|\b_|_\b/g)?.length ?? 0;
+    if (marks > MOST_MARKS)
+      throw new UnreadableInputError(`${name}, line ${i + 1}: a paragraph has more than ${MOST_MARKS} of *, _ and [.`);
+  }
+}
 
 export function parseMarkdown(text: string, name: string, known?: Labels): { root: Node; labels: Labels } {
   const parser = Object.assign(parse({ extensions: EXTENSIONS }), known);

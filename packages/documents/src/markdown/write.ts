@@ -44,7 +44,7 @@ function tightened(parts: readonly Part[]): Part[] {
     tight[i] === undefined || (typeof tight[i] === 'object' && tight[i].type.startsWith('hardBreak'));
   return tight.map((part, i) => {
     if (typeof part !== 'string') return part;
-    const text = part.replace(/[ \t]*[\r\n][ \t\r\n]*/g, '\n');
+    const text = part.replace(/(?<![ \t])[ \t]*[\r\n][ \t\r\n]*/g, '\n');
     return text
       .replace(isEdge(i - 1) ? /^[ \t\n]+/ : /^/, '')
       .replace(isEdge(i + 1) ? /(?<![ \t\n])[ \t\n]+$/ : /$/, '');

@@ -15,6 +15,7 @@ export interface Turn extends Range {
   isNew: boolean;
 }
 
+const LONGEST_CUE = 2000;
 const TIME = String.raw`(?:(\d+):)?(\d\d?):(\d\d?)(?:[.,:](\d{1,3}))?`;
 const TIMING = new RegExp(String.raw`^\s*${TIME}\s*-->\s*${TIME}`);
 const LEAD = /^(?:\s|\{\\[^{}]*\}|<v[ .][^<>]*>)*(?:(?:<[^<>]*>)*(?:[-–—](?![\d-])|>>|&gt;&gt;)\s*)?/;
@@ -27,7 +28,7 @@ export function readTurns(text: string, name: string, isVtt: boolean): Turn[] {
   const lines = Array.from(text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g), ({ 1: line = '', index }) => ({ line, index }));
   const turns: Turn[] = [];
   let cue: Turn['cue'] | undefined;
-  let [count, voice] = [0, ''];
+  let [count, size, voice] = [0, 0, ''];
   for (const [i, { line, index }] of lines.entries()) {
     const times = TIMING.exec(line);
     if (times)
@@ -38,9 +39,13 @@ export function readTurns(text: string, name: string, isVtt: boolean): Turn[] {
       );
     // Players show what follows a blank line in SRT. In WebVTT it is a note, a style or the next cue's name.
     else if (isVtt && line === '') cue = undefined;
+    if (times) size = 0;
     const isNumber = /^\s*\d+\s*$/.test(line) && TIMING.test(lines[i + 1]?.line ?? '');
     if (times || !cue || isNumber || line.trim() === '') continue;
 
+    size += line.length;
+    if (size > LONGEST_CUE)
+      throw new UnreadableInputError(`${name}, line ${i + 1}: a cue has more than ${LONGEST_CUE} characters.`);
     const lead = LEAD.exec(line)![0];
     const words = line
       .slice(lead.length)

@@ -1,6 +1,6 @@
 // The `&` or `_` that marks a menu item's access key, as in `&Open` and `Sa_ve`.
 
-const MOST_WORDS = 8;
+const LONGEST_LABEL = 80;
 /** Not `R&D`, `&amp;` or `snake_case`. */
 const ACCESS_KEY =
   /(?<!\p{Lu}|&)&(?=\p{L})(?!\w+;)|(?<=\p{Lu})&(?=\p{Ll})(?!\w+;)|(?<=^|\s)_(?=\p{Lu})|(?<=(?:^|\s)\p{Lu}\p{Ll}*)_(?=\p{Ll}+(?!\w))/u;
@@ -9,7 +9,7 @@ const blanked = (text: string) => text.replace(NOT_WORDS, (found) => ' '.repeat(
 
 /** The label without its mark, and a way to put the mark before the same letter of a translation, or else its first. */
 export function withoutAccessKey(label: string): { text: string; restore(translation: string): string } {
-  const at = label.split(' ', MOST_WORDS + 1).length > MOST_WORDS ? -1 : blanked(label).search(ACCESS_KEY);
+  const at = label.length > LONGEST_LABEL ? -1 : blanked(label).search(ACCESS_KEY);
   const mark = label[at];
   if (!mark || label.split(mark).length > 2) return { text: label, restore: (translation) => translation };
   const key = label[at + 1]!;

@@ -1,5 +1,6 @@
 // What a translator is given for a segment, and how its answers become a target that the file can hold.
 
+import { InputError, refuseLongInput } from '@foreword/core';
 import { ICU_SELECTOR, type InlineTag, splitAtTags, tagFault, tagKind } from '@foreword/text';
 import type { Segment } from '../format.ts';
 import { hasLetters } from '../passages.ts';
@@ -25,6 +26,7 @@ export interface Prompt {
 
 /** Between the columns of a help text, or the forms of a Vue plural. */
 const GAP = / *\t\s*|(?<![\s.!?:]) {2,}|(?<=[.!?:]) {3,}| \| /;
+const MOST_CODES = 2000;
 const STAND_IN = /\{\w+\}/g;
 
 /** The layer translates an exact branch of an ICU plural with that very number, so the words agree with it. */
@@ -60,9 +62,13 @@ function layoutOf(text: string, tags: readonly InlineTag[]) {
   }));
 }
 
+/** Throws an `InputError` for a segment that is past a limit. */
 export function promptOf(segment: Segment): Prompt {
   const { source, tags, count } = segment;
+  refuseLongInput(source);
   const { text: shown, hidden } = withStandIns(segment);
+  if (tags.length + hidden.length > MOST_CODES)
+    throw new InputError(`It has more than ${MOST_CODES} tags and placeholders.`);
   const key = withoutAccessKey(shown);
   // Java's and ICU's way to write one apostrophe.
   const doubles = !ICU_SELECTOR.test(source) && /\p{L}''\p{L}/u.test(source);
@@ -84,7 +90,8 @@ export function promptOf(segment: Segment): Prompt {
     const revealed = (message: string) =>
       message.replace(STAND_IN, (found) => byStandIn.get(found.toLowerCase())?.shown ?? found);
     const warnings = given.map(({ kind, message }) => ({ kind, message: revealed(message) }));
-    if (own.every((answer, i) => answer === asked[i])) return { target: withSoundTags(source, segment, warnings), warnings };
+    if (own.every((answer, i) => answer === asked[i]))
+      return { target: withSoundTags(source, segment, warnings), warnings };
 
     const next = own.values();
     let [joined, from] = ['', 0];

@@ -43,6 +43,17 @@ function reasonToKeep({ source, target, confirmed, locked, needs }: Segment, ove
   return overwriteDrafts || target.trim() === '' || target === source || needs === 'translation' ? undefined : 'drafts';
 }
 
+type Asked = Prompt | { texts: []; error: string };
+
+function promptOrRefusal(segment: Segment): Asked {
+  try {
+    return promptOf(segment);
+  } catch (error) {
+    if (error instanceof InputError) return { texts: [], error: error.message };
+    throw error;
+  }
+}
+
 /** A batch with a text that is refused is halved until that text stands alone. */
 async function ask(translator: Translator, texts: readonly string[], signal?: AbortSignal): Promise<Answer[]> {
   // With a prefix, even an empty one, a live model translates the whole text and applies no policy.
@@ -91,7 +102,8 @@ export async function translateSegments(
       for (const [i, answer] of (await ask(translator, group, signal)).entries()) answers.set(group[i]!, answer);
     }
   }
-  async function finish(segment: Segment, prompt: Prompt): Promise<{ target?: string; warnings: Warning[] }> {
+  async function finish(segment: Segment, prompt: Asked): Promise<{ target?: string; warnings: Warning[] }> {
+    if ('error' in prompt) return { warnings: [{ kind: 'failed', message: prompt.error }] };
     const own = prompt.texts.map((text) => answers.get(text)!);
     const failure = own.find((answer) => 'error' in answer);
     if (failure) return { warnings: [{ kind: 'failed', message: failure.error }] };
@@ -112,9 +124,9 @@ export async function translateSegments(
   let [done, doneCharacters] = [0, 0];
   if (due.length > 0) options.progress?.({ done, total: due.length });
   while (done < due.length) {
-    const [prompts, texts]: [Prompt[], Set<string>] = [[], new Set()];
+    const [prompts, texts]: [Asked[], Set<string>] = [[], new Set()];
     while (done + prompts.length < due.length && texts.size < batch) {
-      prompts.push(promptOf(due[done + prompts.length]!.segment));
+      prompts.push(promptOrRefusal(due[done + prompts.length]!.segment));
       for (const text of prompts.at(-1)!.texts) if (!answers.has(text)) texts.add(text);
     }
     await learn(texts);

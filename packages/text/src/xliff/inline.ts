@@ -140,7 +140,7 @@ function describeLoneCodes(parts: readonly Part[]): void {
     else if (opener) {
       opener.role = 'opens';
       Object.assign(code, { role: 'closes', identity: opener.identity });
-    } else if (half?.role === 'opens') open.set(half.name, [...(open.get(half.name) ?? []), code]);
+    } else if (half?.role === 'opens') open.get(half.name)?.push(code) ?? open.set(half.name, [code]);
     else if (!isInWord && mayBeVariable(element, native)) code.text = native.trim();
   }
 }
