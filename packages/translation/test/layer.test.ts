@@ -35,7 +35,7 @@ describe('the sentences of a line', () => {
     ['https://example.org {name} – 12', []],
   ])('%j', async (text, sentences) => {
     const { best, seen } = layered((own) => own, { languages: ['en', 'en'] });
-    expect(await best(text)).toBe(text.replace('\r', ' '));
+    expect(await best(text)).toBe(text);
     expect(seen).toEqual(sentences);
   });
 
