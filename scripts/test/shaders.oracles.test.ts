@@ -39,6 +39,7 @@ function valuesFor(variant) {
     capabilities: [capabilities],
     operator: ['+', '*'],
     height: [1, 3, 4],
+    heads: [1, 8],
     width: [kernels.BLOCK_ROWS, kernels.panelWidth(capabilities)],
     reading: ['alongColumns', 'alongDepth', 'anyStrides'],
     layout: layouts,

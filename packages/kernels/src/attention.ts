@@ -4,7 +4,7 @@
 // A row of `query` begins with its heads. A row of `memory` ends with its heads' keys and then their values.
 // `spans` holds (first, count, position) for each row: the rows that it meets, and its own place in its sequence.
 
-import { type Capabilities, type Kernel, template, unroll } from './kernel.ts';
+import { type Capabilities, optional, template, unroll } from './kernel.ts';
 import { byItem } from './spread.ts';
 
 export interface AttentionForm {
@@ -16,11 +16,23 @@ export interface AttentionForm {
 }
 
 /** The two strides count heads. */
-const SIZES = { heads: 'u32', queryStride: 'u32', memoryStride: 'u32', reach: 'i32', scale: 'f32' } as const;
+export const ATTENTION_SIZES = {
+  heads: 'u32',
+  queryStride: 'u32',
+  memoryStride: 'u32',
+  reach: 'i32',
+  scale: 'f32',
+} as const;
 
-function optional<Buffer extends string>(present: boolean, buffers: Kernel<Buffer>['buffers']) {
-  return (present ? buffers : {}) as Kernel<Buffer>['buffers'];
-}
+/** Where a head starts, counted in heads, and where its bias is. */
+export const ATTENTION_PLACES = `
+fn queryAt(row: u32, head: u32) -> u32 { return row * params.queryStride + head; }
+fn valueAt(row: u32, head: u32) -> u32 { return (row + 1u) * params.memoryStride - params.heads + head; }
+fn keyAt(row: u32, head: u32) -> u32 { return valueAt(row, head) - params.heads; }
+fn biasAt(queryPosition: u32, keyPosition: u32, head: u32) -> u32 {
+  let distance = clamp(i32(keyPosition) - i32(queryPosition), -params.reach, params.reach);
+  return u32(distance + params.reach) * params.heads + head;
+}`;
 
 /** WGSL for a head that is held in the variables `name0`, `name1` and so on. A buffer's elements are whole heads. */
 function headCode({ headSize, biased }: AttentionForm) {
@@ -39,14 +51,7 @@ function headCode({ headSize, biased }: AttentionForm) {
       `let ${name}At = ${at}; let ${name} = &${buffer}[${name}At]; ${each((c) => `let ${name}${c} = (*${name})[${c}];`)}`,
     zero: (name: string) => each((c) => `var ${name}${c} = vec4f();`),
     dot: (a: string, b: string) => `total(${unroll(Math.min(4, cells), (first) => chain(a, b, first), ' + ')})`,
-    declarations: `
-fn queryAt(row: u32, head: u32) -> u32 { return row * params.queryStride + head; }
-fn valueAt(row: u32, head: u32) -> u32 { return (row + 1u) * params.memoryStride - params.heads + head; }
-fn keyAt(row: u32, head: u32) -> u32 { return valueAt(row, head) - params.heads; }
-fn biasAt(queryPosition: u32, keyPosition: u32, head: u32) -> u32 {
-  let distance = clamp(i32(keyPosition) - i32(queryPosition), -params.reach, params.reach);
-  return u32(distance + params.reach) * params.heads + head;
-}
+    declarations: `${ATTENTION_PLACES}
 fn scoreOf(product: f32, at: u32) -> f32 { return product * params.scale${biased ? ' + bias[at]' : ''}; }`,
     opening: `
   let row = index / params.heads;
@@ -72,7 +77,7 @@ export const attentionKernel = template((form: AttentionForm, cached: boolean) =
         output: write,
         logSumExp: 'write f32',
       },
-      uniforms: SIZES,
+      uniforms: ATTENTION_SIZES,
       declarations,
       body: `${opening}
   ${load('q', 'query', 'queryAt(row, head)')}
@@ -131,7 +136,7 @@ export const attentionQueryBackwardKernel = template((form: AttentionForm) => {
         gradient: read,
         queryGradient: write,
       },
-      uniforms: SIZES,
+      uniforms: ATTENTION_SIZES,
       declarations,
       body: `${opening}
   ${load('q', 'query', 'queryAt(row, head)')}
@@ -167,7 +172,7 @@ export const attentionMemoryBackwardKernel = template((form: AttentionForm) => {
         gradient: read,
         memoryGradient: write,
       },
-      uniforms: SIZES,
+      uniforms: ATTENTION_SIZES,
       declarations,
       body: `${opening}
   ${load('k', 'memory', 'keyAt(row, head)')}

@@ -16,8 +16,8 @@ export interface Capabilities {
 export type Variant = 'hardware' | 'software';
 
 export const CAPABILITIES: Readonly<Record<Variant, Capabilities>> = {
-  hardware: { parallelLanes: true, groupSize: 128, integerDot: false },
-  software: { parallelLanes: false, groupSize: 64, integerDot: true },
+  hardware: Object.freeze({ parallelLanes: true, groupSize: 128, integerDot: false }),
+  software: Object.freeze({ parallelLanes: false, groupSize: 64, integerDot: true }),
 };
 
 export type Scalar = 'f32' | 'u32' | 'i32';
@@ -34,20 +34,44 @@ export interface Kernel<Buffer extends string = string, Uniform extends string =
   readonly code: string;
 }
 
+/** A tree with a branch for each part of a template's options. */
+interface Built<Result> {
+  readonly next: Map<unknown, Built<Result>>;
+  result?: Result;
+}
+
+/** A frozen object counts as one part, and any other as its keys and values. */
+function descend<Result>(from: Built<Result>, part: unknown): Built<Result> {
+  if (typeof part === 'object' && part !== null && !Object.isFrozen(part)) {
+    let node = from;
+    for (const key in part) node = descend(descend(node, key), part[key as keyof typeof part]);
+    return descend(node, null);
+  }
+  const known = from.next.get(part);
+  if (known) return known;
+  from.next.set(part, { next: new Map() });
+  return from.next.get(part)!;
+}
+
 /**
- * Makes a template return the same object for the same options (which must be JSON).
- * Pipelines are cached by kernel identity, so every template goes through this.
+ * Makes a template return the same object for the same options, which must be plain data. Pipelines are cached by
+ * kernel identity, so every template goes through this, for every dispatch.
  */
-export function template<Options extends unknown[], Built>(
-  build: (...options: Options) => Built,
-): (...options: Options) => Built {
-  const built = new Map<string, Built>();
+export function template<Options extends unknown[], Result>(
+  build: (...options: Options) => Result,
+): (...options: Options) => Result {
+  const root: Built<Result> = { next: new Map() };
   return (...options) => {
-    const key = JSON.stringify(options);
-    const kernel = built.get(key) ?? build(...options);
-    built.set(key, kernel);
-    return kernel;
+    let node = root;
+    for (const option of options) node = descend(node, option);
+    node.result ??= build(...options);
+    return node.result;
   };
+}
+
+/** Buffers that only some forms of a kernel have. */
+export function optional<Buffer extends string>(present: boolean, buffers: Kernel<Buffer>['buffers']) {
+  return (present ? buffers : {}) as Kernel<Buffer>['buffers'];
 }
 
 /** `line(0)` to `line(count - 1)`. Unrolled variables stay in registers where an indexed array would not. */

@@ -8,7 +8,7 @@ import type { Activation } from './activation.ts';
 import { cellAlias } from './cells.ts';
 import { type Capabilities, type Kernel, template, unroll } from './kernel.ts';
 import { type Format, packedEpilogue, signedBytes } from './packed.ts';
-import { byItem } from './spread.ts';
+import { byItem, TOTALS } from './spread.ts';
 
 export interface BandForm {
   readonly format: Format;
@@ -141,13 +141,7 @@ export const bandProductKernel = template((form: BandForm, aligned: boolean, act
     buffers: { ...buffers, input: rounded ? `read array<vec4u,${height}>` : 'read vec4f', weight: `read ${element}` },
     uniforms: { ...uniforms, steps: 'u32', groupBands: 'u32' },
     code: `${cellAlias('aligned')}${functions}${rounded ? RUNS : ''}
-${code}
-// The total of each vector's lanes.
-fn totals(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> vec4f {
-  let ab = vec4f(a.x, b.x, a.y, b.y) + vec4f(a.z, b.z, a.w, b.w);
-  let cd = vec4f(c.x, d.x, c.y, d.y) + vec4f(c.z, d.z, c.w, d.w);
-  return vec4f(ab.xy, cd.xy) + vec4f(ab.zw, cd.zw);
-}
+${code}${TOTALS}
 
 @compute @workgroup_size(1)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u) {

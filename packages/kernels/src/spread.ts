@@ -24,6 +24,14 @@ interface Definition<Buffer extends string, Uniform extends string> extends Omit
   readonly heavy?: boolean;
 }
 
+export const TOTALS = `
+// The total of each vector's lanes.
+fn totals(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> vec4f {
+  let ab = vec4f(a.x, b.x, a.y, b.y) + vec4f(a.z, b.z, a.w, b.w);
+  let cd = vec4f(c.x, d.x, c.y, d.y) + vec4f(c.z, d.z, c.w, d.w);
+  return vec4f(ab.xy, cd.xy) + vec4f(ab.zw, cd.zw);
+}`;
+
 export function cellType({ cellSize }: Layout): 'f32' | 'vec4f' {
   return cellSize === 4 ? 'vec4f' : 'f32';
 }

@@ -86,13 +86,13 @@ function poolInOneBinding(
   const output = gpu.empty(states.shape);
   gpu.scope(() => {
     // Every buffer has to be bound, whether or not it is used.
-    const buffers = { ...saved, initial: initial ?? states, carried: final ?? gpu.empty([1]) };
+    const buffers = { initial: initial ?? states, carried: final ?? gpu.empty([1]), ...saved };
     const [, carriedRow] = attentionCarryShape(packing.batch, width, views);
     const flags = { resumes: initial ? 1 : 0, saves: final ? 1 : 0 };
-    const forShares = { ...flags, count: packing.batch * views, carriedRow, views, width };
-    runSpread(gpu, poolSharesKernel(gpu.capabilities), { ...buffers, scores }, forShares);
-    const forMeans = { ...flags, count: packing.batch * strips, carriedRow: carriedRow / tiling.cellSize, strips };
-    runSpread(gpu, poolKernel(tiling), { ...buffers, states, output }, forMeans);
+    const forShares = { count: packing.batch * views, carriedRow, views, width, ...flags };
+    runSpread(gpu, poolSharesKernel(gpu.capabilities), { scores, ...buffers }, forShares);
+    const forMeans = { count: packing.batch * strips, carriedRow: carriedRow / tiling.cellSize, strips, ...flags };
+    runSpread(gpu, poolKernel(tiling), { states, output, ...buffers }, forMeans);
   });
   final?.changed();
   if (!needsGradient(states, scores)) for (const tensor of Object.values(saved)) tensor.dispose();

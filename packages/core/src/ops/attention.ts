@@ -6,6 +6,7 @@ import {
   attentionMemoryBackwardKernel,
   attentionQueryBackwardKernel,
   attentionWeightsKernel,
+  rowAttentionKernel,
 } from '@foreword/kernels';
 import { needsGradient, withBackward } from '../runtime/tape.ts';
 import type { Tensor } from '../runtime/tensor.ts';
@@ -55,7 +56,7 @@ export function attention(query: Tensor, memory: Tensor, options: AttentionOptio
     const biasParts = bias && gpu.zeros([query.rows, bias.size]);
     // A kernel without a bias binds neither of its buffers.
     const buffers = { query, memory, statistics, gradient, bias: bias ?? query, biasParts: biasParts ?? query };
-    runSpread(gpu, attentionQueryBackwardKernel(form), { ...buffers, spans, queryGradient }, { ...sizes, count });
+    runSpread(gpu, attentionQueryBackwardKernel(form), { ...buffers, spans, queryGradient }, { count, ...sizes });
     const readers = eachPosition(memoryLengths, lengths, (first, count, position) =>
       causal ? [first + position, count - position, position, position] : [first, count, position],
     );
@@ -78,7 +79,11 @@ export function attendSpans(query: Tensor, memory: Tensor, { spans, paths }: Sig
   const { form, sizes } = describeHeads(query, memory, options);
   const results = { output: gpu.empty([rows, heads * headSize]), logSumExp: gpu.empty([rows, heads]) };
   const buffers = { query, memory, spans, bias: bias ?? query, paths: paths ?? spans, ...results };
-  runSpread(gpu, attentionKernel(form, paths !== undefined), buffers, { ...sizes, count: rows * heads });
+  const cached = paths !== undefined;
+  const [kernel, count] = gpu.capabilities.parallelLanes
+    ? [attentionKernel(form, cached), rows * heads]
+    : [rowAttentionKernel(form, heads, cached), rows];
+  runSpread(gpu, kernel, buffers, { count, ...sizes });
   return results;
 }
 

@@ -114,7 +114,7 @@ function defineOp(definition: AnyDefinition) {
       if (!definition.shape) requireShape(what, tensor, shape);
       if (definition.rowwise) requireShape(what, tensor, tensor.shape.with(0, output.rows));
     }
-    forward(gpu, { ...inputs, output }, uniforms);
+    forward(gpu, { output, ...inputs }, uniforms);
     if (!isFloat(output)) return output;
     const floats = tensors.map((tensor) => (isFloat(tensor) ? tensor : undefined));
     return withBackward(output, floats, (outputGradient, needed) =>
@@ -161,7 +161,7 @@ function definePass(
   return (gpu, tensors, values) => {
     const { kernel, groups } = build(gpu.variant);
     const run = (bindings: Parameters<Gpu['run']>[1], rowsInRange?: number) => {
-      const params = { ...values };
+      const params: Record<string, number> = { count: 0, ...values };
       for (const [buffer, tensor] of Object.entries(tensors)) {
         const rows = rowsInRange ?? tensor.rows;
         params[`${buffer}Rows`] = rows;

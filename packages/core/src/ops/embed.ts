@@ -46,10 +46,10 @@ export function gatherRows(
 ): Tensor {
   const { gpu } = table;
   const { layout, cells } = rowLayout(table);
-  eachRange({ table }, (source, { start: tableStart, count: tableRows }) =>
+  eachRange({ table }, ({ table }, { start: tableStart, count: tableRows }) =>
     eachRange({ ids, output }, (target, { count }) => {
       const uniforms = { count: count * cells, cells, tableStart, tableRows };
-      runSpread(gpu, gatherKernel(layout), { ...source, ...target }, uniforms);
+      runSpread(gpu, gatherKernel(layout), { table, ...target }, uniforms);
     }),
   );
   return output;

@@ -151,12 +151,12 @@ function runStep({ packing, directions, hidden, weight }: Layer, turn: number, w
   const dispatch = (buffers: Record<string, Tensor | Binding>, step: Omit<GruStep, 'directions'>, products: number) =>
     weight.gpu.run(
       kernel,
-      { ...others, ...buffers },
-      { ...strides, ...step, directions, columns: hidden },
+      Object.assign({}, others, buffers),
+      { directions, columns: hidden, ...strides, ...step },
       productGrid(kernel.tile, Math.max(step.count0, step.count1), hidden, products),
     );
 
-  const tensors = { ...byRow, ...byRank };
+  const tensors = Object.assign({}, byRow, byRank);
   if (Object.values(tensors).every((tensor) => tensor.pieces.length === 1)) {
     const [row0 = 0, row1 = 0] = steps.map((step) => packing.offsets[step]);
     const [count0 = 0, count1 = 0] = steps.map((step) => packing.counts[step]);

@@ -35,7 +35,7 @@ function normalise(input: Tensor, gain: Tensor, bias: Tensor | undefined, epsilo
     runSpread(
       gpu,
       layerNormKernel(layout, centred),
-      { ...buffers, gain, bias: bias ?? gain },
+      { gain, bias: bias ?? gain, ...buffers },
       { count, cells, epsilon },
     ),
   );

@@ -50,7 +50,7 @@ export function linear(x: Tensor, weight: Tensor, { bias, activation }: LinearOp
   }
   // The backward pass needs the values before the activation, so in training it is not fused.
   if (activation && needsGradient(x, weight, bias)) return activate(linear(x, weight, { bias }), activation);
-  const output = product(matrix(x), { ...transpose(matrix(weight)), isWeight: true }, { bias, activation });
+  const output = product(matrix(x), { isWeight: true, ...transpose(matrix(weight)) }, { bias, activation });
   return withBackward(output, [x, weight, bias], (gradient, needed) => [
     needed[0] ? product(matrix(gradient), matrix(weight)) : undefined,
     needed[1] ? product(transpose(matrix(gradient)), matrix(x)) : undefined,

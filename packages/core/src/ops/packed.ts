@@ -2,20 +2,16 @@
 
 import {
   type Activation,
-  bandProductKernel,
-  countPackedGroups,
-  packedProductKernel,
   packedRedoKernel,
   packedRowsKernel,
-  planBands,
-  planPacked,
-  roundInputKernel,
+  SPARSE_COLUMNS,
+  transposeBytesKernel,
 } from '@foreword/kernels';
 import type { Weight, WeightStorage } from '../model/model.ts';
 import { packWeight } from '../model/weights.ts';
-import type { Binding } from '../runtime/backend.ts';
 import type { Gpu } from '../runtime/gpu.ts';
-import type { DataType, Tensor } from '../runtime/tensor.ts';
+import type { Tensor } from '../runtime/tensor.ts';
+import { runPackedProduct } from './packed-product.ts';
 import { eachRange, requireBelow, requireShape, runSpread } from './spread.ts';
 import { topK } from './top-k.ts';
 
@@ -31,11 +27,9 @@ export interface PackedLinearOptions {
   rounded?: boolean;
   /** With `rounded`, this many of each row's largest outputs are exact all the same. It is for logits. */
   exactTop?: number;
+  /** Says that `x` is mostly zeros, which a CPU then skips. An int8 weight keeps a transposed copy for that. */
+  sparse?: boolean;
 }
-
-type Product = ReturnType<typeof packedProductKernel>;
-type ProductBuffers = Record<keyof Product['buffers'], Tensor<DataType> | Binding>;
-type ProductUniforms = Record<keyof Product['uniforms'], number>;
 
 export class PackedMatrix {
   readonly #format: WeightStorage;
@@ -72,20 +66,32 @@ export class PackedMatrix {
     if (picks?.some((pick, at) => pick < picks[at - 1]!)) throw new RangeError('linear: picks must be in rising order');
     const output = gpu.empty(shape);
     const picked = picks && gpu.upload(picks);
-    const flags = { biased: bias ? 1 : 0, added: residual ? 1 : 0, picked: picks ? 1 : 0 };
-
     const canRound = this.#format === 'int8' && gpu.capabilities.integerDot;
     const rounded = canRound && options.rounded === true && !(exactTop > 0 && (picks || activation || residual));
+    const transposed = options.sparse && !picks && !activation ? this.#transposed() : undefined;
+    const form = { format: this.#format, depth: this.#depth, activation, rounded, transposed };
 
     eachRange({ weight: this.#words }, ({ weight }, { start, count }) => {
       const columnOf = (line: number) => (picks ? picks.findLastIndex((pick) => pick < line) + 1 : line);
       const outputStart = columnOf(start);
       const columns = columnOf(start + count) - outputStart;
-      const sizes = { columns, outputStart, outputStride: output.columns, weightStart: start, blocks: this.#blocks };
-      // Every buffer has to be bound, whether or not it is used.
-      const fixed = { weight, scales: this.#scales ?? weight, bias: bias ?? weight, picks: picked ?? weight };
-      eachRange({ input: x, output, residual: residual ?? x }, (buffers, { count: rows }) =>
-        this.#multiply({ ...fixed, ...buffers }, { ...flags, ...sizes, rows }, activation, rounded),
+      eachRange({ input: x, output, residual: residual ?? x }, (byRow, { count: rows }) =>
+        runPackedProduct(
+          gpu,
+          form,
+          // Every buffer has to be bound, whether or not it is used.
+          { weight, scales: this.#scales ?? weight, bias: bias ?? weight, picks: picked ?? weight, ...byRow },
+          {
+            rows,
+            columns,
+            outputStart,
+            outputStride: output.columns,
+            weightStart: start,
+            biased: bias ? 1 : 0,
+            added: residual ? 1 : 0,
+            picked: picks ? 1 : 0,
+          },
+        ),
       );
     });
     picked?.dispose();
@@ -100,7 +106,7 @@ export class PackedMatrix {
     const output = gpu.empty([ids.rows, this.#depth]);
     eachRange({ weight: this.#words }, ({ weight }, { start: weightStart, count: weightRows }) =>
       eachRange({ ids, output }, (target, { count }) => {
-        const buffers = { ...target, weight, scales: this.#scales ?? weight };
+        const buffers = { weight, scales: this.#scales ?? weight, ...target };
         const uniforms = { count: count * blocks, blocks, weightStart, weightRows };
         runSpread(gpu, packedRowsKernel(gpu.capabilities, this.#format), buffers, uniforms);
       }),
@@ -113,35 +119,22 @@ export class PackedMatrix {
     this.#scales?.dispose();
   }
 
-  #multiply(
-    buffers: ProductBuffers,
-    uniforms: ProductUniforms,
-    activation: Activation | undefined,
-    rounded: boolean,
-  ): void {
-    const { gpu } = this.#words;
-    const { rows, columns, outputStart, outputStride, picked } = uniforms;
-    if (gpu.capabilities.parallelLanes) {
-      const tile = planPacked(rows);
-      const groups = countPackedGroups(tile, rows, columns);
-      gpu.run(packedProductKernel(tile, this.#format, activation), buffers, uniforms, groups);
-      return;
-    }
-    const aligned = !picked && (outputStart | outputStride | columns) % 4 === 0;
-    const { form, steps, groupBands, groups, rounding } = planBands(this.#format, rounded, rows, this.#depth);
-    const levels = rounded ? gpu.empty([rounding.words], 'u32') : undefined;
-    if (levels) {
-      const kernel = roundInputKernel(gpu.capabilities, form.height);
-      runSpread(gpu, kernel, { input: buffers.input, rounded: levels }, { rows, steps, count: rounding.items });
-    }
-    const kernel = bandProductKernel(form, aligned, activation);
-    gpu.run(
-      kernel,
-      { ...buffers, input: levels ?? buffers.input },
-      { ...uniforms, steps, groupBands },
-      groups(columns),
-    );
-    levels?.dispose();
+  /** The copy that a CPU multiplies mostly zeros by, if this weight can have one. */
+  #transposed(): Tensor | undefined {
+    const weight = this.#words;
+    const { gpu, rows: outputs, size: count } = weight;
+    const suits = this.#format === 'int8' && outputs % SPARSE_COLUMNS === 0 && weight.pieces.length === 1;
+    if (gpu.capabilities.parallelLanes || !suits) return undefined;
+    return weight.derived('transposed', () => {
+      const transposed = gpu.empty([count]);
+      runSpread(
+        gpu,
+        transposeBytesKernel(gpu.capabilities),
+        { weight, transposed },
+        { depth: this.#depth, outputs, count },
+      );
+      return transposed;
+    });
   }
 
   #redoLargest(input: Tensor, output: Tensor, k: number, bias: Tensor | undefined): void {
@@ -150,12 +143,12 @@ export class PackedMatrix {
     const sizes = { k, blocks: this.#blocks, outputStride: output.columns, biased: bias ? 1 : 0 };
     eachRange({ weight: this.#words }, ({ weight }, { start: weightStart, count: weightRows }) =>
       eachRange({ input, chosen, output }, (target, { count }) => {
-        const buffers = { ...target, weight, scales: this.#scales!, bias: bias ?? weight };
+        const buffers = { weight, scales: this.#scales!, bias: bias ?? weight, ...target };
         runSpread(gpu, packedRedoKernel(gpu.capabilities), buffers, {
-          ...sizes,
           weightStart,
           weightRows,
           count: count * k,
+          ...sizes,
         });
       }),
     );

@@ -3,7 +3,7 @@
 import type { Layout, SpreadKernel } from '@foreword/kernels';
 import type { Binding } from '../runtime/backend.ts';
 import type { Gpu } from '../runtime/gpu.ts';
-import { type DataType, type RowRange, rowRanges, type Tensor } from '../runtime/tensor.ts';
+import type { DataType, RowRange, Tensor } from '../runtime/tensor.ts';
 
 type Bindable = Tensor<DataType> | Binding;
 
@@ -27,15 +27,23 @@ export function eachRange<Name extends string>(
   tensors: Record<Name, Tensor<DataType>>,
   work: (bindings: Record<Name, Binding>, range: RowRange) => void,
 ): void {
-  const named = Object.entries<Tensor<DataType>>(tensors);
-  for (const range of rowRanges(...named.map(([, tensor]) => tensor))) {
-    const bindings = Object.fromEntries(named.map(([name, tensor]) => [name, tensor.from(range.start)]));
-    work(bindings as Record<Name, Binding>, range);
+  let rows = Number.POSITIVE_INFINITY;
+  let step = Number.POSITIVE_INFINITY;
+  for (const name in tensors) {
+    rows = Math.min(rows, tensors[name].rows);
+    step = Math.min(step, tensors[name].pieceRows);
+  }
+  for (let start = 0; start < rows; start += step) {
+    const bindings = {} as Record<Name, Binding>;
+    for (const name in tensors) bindings[name] = tensors[name].from(start);
+    work(bindings, { start, count: Math.min(step, rows - start) });
   }
 }
 
 export function requireShape(what: string, tensor: Tensor<DataType>, shape: readonly number[]): void {
-  if (`${tensor.shape}` !== `${shape}`) throw new RangeError(`${what} has shape [${tensor.shape}], not [${shape}]`);
+  if (tensor.shape.length !== shape.length || shape.some((size, axis) => size !== tensor.shape[axis])) {
+    throw new RangeError(`${what} has shape [${tensor.shape}], not [${shape}]`);
+  }
 }
 
 export function requireMatrix(what: string, tensor: Tensor): void {

@@ -22,10 +22,10 @@ export function rankRows(tensors: { scores: Tensor } & Record<string, Tensor<Dat
     for (let firstRow = 0; firstRow < rows; firstRow += most) {
       const count = Math.min(most, rows - firstRow);
       const partitions = gpu.empty([count * rowWords], 'u32');
-      const buffers = { ...bindings, ...search?.buffers, partitions };
-      const uniforms = { ...search?.uniforms, firstRow, columns, cells, capacity, k, count };
-      runSpread(gpu, rankPartitionsKernel(capabilities, !!search), buffers, { ...uniforms, count: count * cells });
-      runSpread(gpu, rankMergeKernel(capabilities, !!search), buffers, uniforms);
+      const buffers = { partitions, ...bindings, ...search?.buffers };
+      const uniforms = { firstRow, columns, cells, capacity, k, ...search?.uniforms };
+      runSpread(gpu, rankPartitionsKernel(capabilities, !!search), buffers, { count: count * cells, ...uniforms });
+      runSpread(gpu, rankMergeKernel(capabilities, !!search), buffers, { count, ...uniforms });
       partitions.dispose();
     }
   });

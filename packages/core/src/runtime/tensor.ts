@@ -23,7 +23,7 @@ export class Tensor<Type extends DataType = 'f32'> {
   /** @internal Rows in each piece: a power of two, so that different tensors' pieces nest. Infinite if there is one piece. */
   readonly pieceRows: number;
   #pieces: Allocation[] | undefined;
-  readonly #derived = new Map<string, Tensor>();
+  #derived: Map<string, Tensor> | undefined;
 
   /** @internal Use `gpu.empty`, `gpu.zeros` or `gpu.upload`. */
   constructor(gpu: Gpu, shape: readonly number[], type: Type, toWrite = false) {
@@ -32,7 +32,7 @@ export class Tensor<Type extends DataType = 'f32'> {
     this.shape = shape;
     this.type = type;
     this.rows = shape[0] ?? 1;
-    this.columns = shape.slice(1).reduce((product, size) => product * size, 1);
+    this.columns = shape.reduce((product, size, axis) => (axis > 0 ? product * size : 1), 1);
     const rowsThatFit = gpu.maxBindingBytes / (4 * this.columns);
     this.pieceRows = this.rows <= rowsThatFit ? Number.POSITIVE_INFINITY : 2 ** Math.floor(Math.log2(rowsThatFit));
     if (this.pieceRows < ALIGNED_ROWS) {
@@ -61,9 +61,10 @@ export class Tensor<Type extends DataType = 'f32'> {
 
   /** @internal Binds from `row` to the end of its piece. To be given to a kernel, `row` comes from `rowRanges`. */
   from(row: number): Binding {
-    const buffer = this.pieces[Math.floor(row / this.pieceRows)];
+    const piece = Math.floor(row / this.pieceRows);
+    const buffer = this.pieces[piece];
     if (!buffer) throw new RangeError(`Row ${row} is outside a tensor of shape [${this.shape}]`);
-    return { buffer, offset: 4 * (row % this.pieceRows) * this.columns };
+    return { buffer, offset: 4 * (piece === 0 ? row : row % this.pieceRows) * this.columns };
   }
 
   /** Submits at once, so the tensor may be freed before the promise settles. */
@@ -82,6 +83,7 @@ export class Tensor<Type extends DataType = 'f32'> {
 
   /** @internal Another layout of this tensor, such as its transpose, made once and kept until the values change. */
   derived(key: string, make: () => Tensor): Tensor {
+    this.#derived ??= new Map();
     const tensor = this.#derived.get(key) ?? make().keep();
     this.#derived.set(key, tensor);
     return tensor;
@@ -89,8 +91,8 @@ export class Tensor<Type extends DataType = 'f32'> {
 
   /** To be called after a kernel has changed this tensor in place. */
   changed(): void {
-    for (const tensor of this.#derived.values()) tensor.dispose();
-    this.#derived.clear();
+    if (this.#derived) for (const tensor of this.#derived.values()) tensor.dispose();
+    this.#derived = undefined;
   }
 
   /** Takes the tensor out of its scope. The caller then has to `dispose` it. */

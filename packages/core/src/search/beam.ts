@@ -97,7 +97,7 @@ class Beams {
     if (last) {
       const next = { tokens: gpu.empty([rows], 'u32'), parents: gpu.empty([rows], 'u32') };
       const uniforms = { count: rows, width, kept, earlierRowsEach: last.step.rowsEach };
-      runSpread(gpu, beamRowsKernel(gpu.capabilities), { ...next, origins, states: last.states }, uniforms);
+      runSpread(gpu, beamRowsKernel(gpu.capabilities), { origins, states: last.states, ...next }, uniforms);
       Object.assign(step, next);
     }
 
@@ -114,7 +114,7 @@ class Beams {
     };
     const kernel = beamSelectKernel(gpu.capabilities, width <= 16 ? 16 : MAX_BEAM_WIDTH);
     const ending = { endId, lengthFactor: (index + 1) ** -lengthPenalty, stopEarly: Number(stopEarly) };
-    runSpread(gpu, kernel, buffers, { ...ending, count: searches.length, width, kept, step: index });
+    runSpread(gpu, kernel, buffers, { count: searches.length, width, kept, step: index, ...ending });
     last?.states.dispose();
     this.#last = { step, states: buffers.states.keep() };
     const states = buffers.states.read();

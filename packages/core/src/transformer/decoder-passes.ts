@@ -104,10 +104,10 @@ export class DecoderPasses {
     const { gpu } = this.weights;
     const stride = earlier.columns;
     const slots = this.cache.take(places.length);
-    const rows = places.map((place, row) => ({ ...place, slot: slots[row]!, pathStart: row * stride }));
+    const rows = places.map((place, row) => ({ slot: slots[row]!, pathStart: row * stride, ...place }));
     const uploaded = this.#upload(rows);
     const paths = gpu.empty([rows.length, stride], 'u32');
-    const buffers = { ...uploaded, earlier, parents, paths };
+    const buffers = { earlier, parents, paths, ...uploaded };
     runSpread(gpu, extendPathsKernel(gpu.capabilities), buffers, { count: paths.size, stride });
     return { states: this.#run(this.weights.rounding, rows, tokens, uploaded, paths), paths, slots };
   }

@@ -14,8 +14,8 @@ import { positionsOf, type StackSettings } from './stack.ts';
 export interface Operations {
   /** The weights of one dimension, by name. */
   readonly vectors: ReadonlyMap<string, Tensor>;
-  /** residual + activation(x weightᵀ + bias), with `name.weight` and `name.bias`. */
-  project(name: string, x: Tensor, options?: { activation?: Activation; residual?: Tensor }): Tensor;
+  /** residual + activation(x weightᵀ + bias), with `name.weight` and `name.bias`. A `sparse` x is mostly zeros. */
+  project(name: string, x: Tensor, options?: { activation?: Activation; residual?: Tensor; sparse?: boolean }): Tensor;
   /** [positions, width]: rows of the stack's waves, or of its learned table. */
   positionRows(stack: StackSettings, positions: Uint32Array): Tensor;
   /** Dropout, on the first layer's input. */
@@ -53,7 +53,7 @@ export function crossOptions({ heads, headSize, scaleAttention }: StackSettings)
 /** For self-attention over at most `longest` rows. */
 export function selfOptions({ vectors }: Operations, stack: StackSettings, longest: number): HeadOptions {
   const table = vectors.get(`${stack.name}.positionBias`);
-  return { ...crossOptions(stack), bias: table && embed(table, biasPlaces(stack, longest)) };
+  return { bias: table && embed(table, biasPlaces(stack, longest)), ...crossOptions(stack) };
 }
 
 /** From embedded rows [rows, width], at the given positions, to the stack's last states. */
@@ -71,8 +71,8 @@ export function runStack(
     const [gain, bias] = [vectors.get(`${name}.norm.gain`)!, vectors.get(`${name}.norm.bias`)];
     return bias ? layerNorm(x, gain, bias, { epsilon }) : rmsNorm(x, gain, { epsilon });
   };
-  const block = (name: string, x: Tensor, inner: (input: Tensor) => Tensor) => {
-    const sum = project(`${name}.output`, inner(pre ? norm(name, x) : x), { residual: x });
+  const block = (name: string, x: Tensor, inner: (input: Tensor) => Tensor, sparse = false) => {
+    const sum = project(`${name}.output`, inner(pre ? norm(name, x) : x), { residual: x, sparse });
     return pre ? sum : norm(name, sum);
   };
   const widen = (name: string, x: Tensor) =>
@@ -84,7 +84,7 @@ export function runStack(
     const { self, cross } = attentions;
     let states = block(`${name}.self`, input, (x) => self(project(`${name}.self.input`, x), layer));
     if (cross) states = block(`${name}.cross`, states, (x) => cross(project(`${name}.cross.query`, x), layer));
-    return block(`${name}.feedForward`, states, (x) => widen(`${name}.feedForward`, x));
+    return block(`${name}.feedForward`, states, (x) => widen(`${name}.feedForward`, x), activation === 'relu');
   };
 
   let states = stack.scaleInput ? scale({ x: embedded }, { factor: Math.sqrt(stack.width) }) : embedded;

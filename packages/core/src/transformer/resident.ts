@@ -74,7 +74,7 @@ export class ResidentWeights implements Operations {
   }
 
   readonly project = (name: string, x: Tensor, options?: PackedLinearOptions) =>
-    this.matrix(`${name}.weight`).linear(x, { ...options, bias: this.vectors.get(`${name}.bias`) });
+    this.matrix(`${name}.weight`).linear(x, { bias: this.vectors.get(`${name}.bias`), ...options });
 
   /**
    * For the steps of a search, which are most of the work. Rounding moves the score of a likely token very little.
@@ -82,7 +82,7 @@ export class ResidentWeights implements Operations {
    */
   readonly rounding: Operations = {
     vectors: this.vectors,
-    project: (name, x, options) => this.project(name, x, { ...options, rounded: true }),
+    project: (name, x, options) => this.project(name, x, { rounded: true, ...options }),
     positionRows: (stack, positions) => this.positionRows(stack, positions),
     layer: (work, spent) => this.layer(work, spent),
   };

@@ -82,6 +82,29 @@ eachVariant((devices) => {
     },
   );
 
+  test.each([
+    [1, 16, 32],
+    [5, 1040, 544],
+  ])('mostly zeros, %i x %i x %i', async (rows, depth, outputs) => {
+    const { gpu } = devices;
+    const data = Float32Array.from(randomMatrix(outputs, depth, 1, 0.3).flat());
+    const packed = new PackedMatrix(gpu, { shape: [outputs, depth], data }, 'int8');
+    // The rows go from no zeros to nothing else.
+    const values = randomMatrix(rows, depth, 2).map((row, at) => row.map((value) => (value > 2 * at - 4 ? value : 0)));
+    const [dense, sparse] = await gpu.scope(() => {
+      const extras = {
+        bias: upload(gpu, values[0].concat(values[0]).slice(0, outputs)),
+        residual: upload(gpu, randomMatrix(rows, outputs, 3)),
+      };
+      return Promise.all(
+        [false, true].map((sparse) => packed.linear(upload(gpu, values), { sparse, ...extras }).read()),
+      );
+    });
+    packed.dispose();
+    expectClose(sparse, [...dense], 5e-5);
+    expect(gpu.liveBytes).toBe(0);
+  });
+
   test('more columns than one dimension of a grid has room for', async () => {
     const { gpu } = devices;
     const outputs = 2 ** 18 + 4;
