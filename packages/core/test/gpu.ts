@@ -16,12 +16,13 @@ export function testGpu(): Promise<Gpu> {
   return opened;
 }
 
+const uncached = (threads: number) => ({ ...nodeHost(threads), cachingCompiler: undefined });
 const underDawn = async (options: GpuOptions) => Gpu.open(await findWebGpu(), { wait: waitQuietly, ...options });
 
 /** Where every kernel is tested. In the last, a kernel fails if it reaches outside a binding. */
 export const TARGETS = {
   'hardware kernels under Dawn': (options = {}) => underDawn({ variant: 'hardware', ...options }),
   'software kernels under Dawn': (options = {}) => underDawn({ variant: 'software', ...options }),
-  'the CPU': async (options = {}) => new Gpu(new CpuBackend(nodeHost(2)), options),
-  'the CPU, checking bounds': async (options = {}) => new Gpu(new CpuBackend(nodeHost(1), true), options),
+  'the CPU': async (options = {}) => new Gpu(new CpuBackend(uncached(2)), options),
+  'the CPU, checking bounds': async (options = {}) => new Gpu(new CpuBackend(uncached(1), true), options),
 };

@@ -2,7 +2,7 @@
 
 import { GpuError } from '../errors.ts';
 import { checkChoice, type DeviceChoice, MAX_THREADS } from '../runtime/choice.ts';
-import { type CpuHost, describeCpu } from '../runtime/cpu/host.ts';
+import { briefWait, type CpuHost, describeCpu } from '../runtime/cpu/host.ts';
 import { Gpu } from '../runtime/gpu.ts';
 
 function browserHost(threads = Math.min(navigator.hardwareConcurrency || 1, MAX_THREADS)): CpuHost {
@@ -20,7 +20,8 @@ function browserHost(threads = Math.min(navigator.hardwareConcurrency || 1, MAX_
         port1.onmessage = () => resolve(port1.close());
         port2.postMessage(0);
       }),
-    pause() {},
+    // A page's own thread may not wait.
+    pause: globalThis.crossOriginIsolated && typeof document === 'undefined' ? briefWait() : () => {},
     compile: (bytes) => new WebAssembly.Module(bytes),
   };
 }

@@ -1,13 +1,13 @@
 // Node's threads and event loop, for the CPU back end.
+import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
+import { cachingCompiler } from '@foreword/compiler/node';
 import { MAX_THREADS } from '../runtime/choice.ts';
-import type { CpuHost } from '../runtime/cpu/host.ts';
+import { briefWait, type CpuHost } from '../runtime/cpu/host.ts';
+import { cacheFolder } from './adapter/places.ts';
 import { grantedCores } from './cores.ts';
-
-const PAUSE_MS = 0.05;
-const neverNotified = new Int32Array(new SharedArrayBuffer(4));
 
 /** Node 20 has relaxed SIMD behind a flag. It is set only for the moment, since V8's caches of code depend on flags. */
 function compile(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module {
@@ -29,7 +29,8 @@ export function nodeHost(threads = Math.min(grantedCores(), MAX_THREADS)): CpuHo
       return worker;
     },
     nextTurn: () => setImmediate(),
-    pause: () => Atomics.wait(neverNotified, 0, 0, PAUSE_MS),
+    pause: briefWait(),
     compile,
+    cachingCompiler: cachingCompiler(join(cacheFolder(), 'kernels')),
   };
 }

@@ -1,5 +1,6 @@
 // What the CPU back end needs from Node or from a browser.
 
+import type { compileShader } from '@foreword/compiler';
 import type { AdapterDescription } from '../backend.ts';
 import type { Message } from './job.js';
 
@@ -18,6 +19,16 @@ export interface CpuHost {
   /** Gives up the core for a moment, where a thread may. */
   pause(): void;
   compile(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module;
+  /** Where results can be kept for the next process. */
+  readonly cachingCompiler?: typeof compileShader;
+}
+
+const PAUSE_MS = 0.05;
+
+/** A `pause` for a thread that may wait. */
+export function briefWait(): CpuHost['pause'] {
+  const neverNotified = new Int32Array(new SharedArrayBuffer(4));
+  return () => Atomics.wait(neverNotified, 0, 0, PAUSE_MS);
 }
 
 export function describeCpu({ threads }: CpuHost): AdapterDescription {

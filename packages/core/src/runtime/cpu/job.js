@@ -28,8 +28,12 @@ export const UNIFORMS_ADDRESS = DISPATCH_ADDRESS + 256;
 
 /** Threads take more workgroups at a time until that many take this long. */
 export const BATCH_MS = 0.05;
-/** A helper looks out for the next job for this long before it sleeps. Waking it would take about a tenth of that. */
-const SPIN_MS = 0.5;
+/** A helper looks out for the next job for this long before it sleeps. That covers the gap between two steps. */
+const SPIN_MS = 1;
+/** If a job that has no work left stays open, the calling thread may be waiting for this very core. */
+const OPEN_SPIN_MS = 0.1;
+/** Reading the clock makes garbage, so a thread that waits does it seldom. */
+export const LOOKS_PER_CLOCK = 1024;
 
 /** @type {(groups: number, shares: number, share: number) => number} */
 export const shareStart = (groups, shares, share) => Math.floor((groups * share) / shares);
@@ -78,14 +82,14 @@ export function helper() {
 
   /** @param {Int32Array} control */
   function nextJob(control) {
-    for (let until = performance.now() + SPIN_MS; ; ) {
+    for (let since = performance.now(), looks = 1; ; looks++) {
       const job = Atomics.load(control, CONTROL.job);
       if (job & 1 && job !== finished) return job;
-      if (performance.now() < until) continue;
+      if (looks % LOOKS_PER_CLOCK !== 0 || performance.now() - since < (job & 1 ? OPEN_SPIN_MS : SPIN_MS)) continue;
       Atomics.sub(control, CONTROL.awake, 1);
       const slept = Atomics.wait(control, CONTROL.job, job) === 'ok';
       Atomics.add(control, CONTROL.awake, 1);
-      if (slept) until = performance.now() + SPIN_MS;
+      if (slept) since = performance.now();
     }
   }
 

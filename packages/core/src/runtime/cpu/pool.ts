@@ -3,7 +3,7 @@
 import type { Run } from '@foreword/compiler';
 import type { Block, Heap } from './heap.ts';
 import type { CpuHost, Helper } from './host.ts';
-import { BATCH_MS, CONTROL, DISPATCH_ADDRESS, LINE_WORDS, shareStart, work } from './job.js';
+import { BATCH_MS, CONTROL, DISPATCH_ADDRESS, LINE_WORDS, LOOKS_PER_CLOCK, shareStart, work } from './job.js';
 import type { Program } from './programs.ts';
 
 /** A program, ready to run on one memory. */
@@ -19,6 +19,11 @@ const WORTH_SHARING_MS = { awake: 0.008, asleep: 0.1 };
 const HELPER_START_MS = 15;
 /** A helper that takes longer than this over its last workgroups has probably lost its core. */
 const PATIENCE_MS = 0.2;
+/**
+ * On a busy machine, waiting for a helper that has lost its core can cost more than sharing saves. After such a loss
+ * only long dispatches are shared for a while. Recent savings, up to a limit, are set against it.
+ */
+const SETBACK_MS = { mostSaved: 20, loss: 2, lasts: 150, stillShared: 5 };
 const MAX_REMEMBERED = 512;
 
 export class Pool {
@@ -29,6 +34,8 @@ export class Pool {
   readonly #onError: (error: unknown) => void;
   #scratch: Block;
   #unsharedMs = 0;
+  #savedMs = 0;
+  #setbackEnds = 0;
   #maxHelpers: number;
   /** Unusable once an unshared memory has grown, but then there are no helpers. */
   readonly #control: Int32Array;
@@ -39,6 +46,8 @@ export class Pool {
   #groups = 0;
   #done = 0;
   #ms = 0;
+  /** The time since it was shared in which this thread did none of it. */
+  #waitedMs = 0;
   #stage: 'alone' | 'shared' | 'closed' = 'alone';
 
   constructor(heap: Heap, host: CpuHost, onError: (error: unknown) => void) {
@@ -69,7 +78,7 @@ export class Pool {
     this.#instance = instance;
     this.#groups = groups;
     this.#using = scratch;
-    this.#done = this.#ms = 0;
+    this.#done = this.#ms = this.#waitedMs = 0;
     this.#stage = 'alone';
   }
 
@@ -78,6 +87,7 @@ export class Pool {
     if (this.#stage === 'alone' && !this.#workAlone(deadline)) return false;
     if (this.#stage === 'shared' && !this.#workShared(deadline)) return false;
     if (this.#stage === 'closed' && !this.#awaitHelpers(deadline)) return false;
+    if (this.#stage === 'closed') this.#reckon();
     const { msPerGroup } = this.#instance;
     if (msPerGroup.size > MAX_REMEMBERED) msPerGroup.clear();
     if (this.#done > 0) msPerGroup.set(this.#groups, this.#ms / this.#done);
@@ -96,7 +106,8 @@ export class Pool {
     let time = performance.now();
     while (this.#done < groups) {
       const left = groups - this.#done;
-      if (left > 1 && this.#isWorthSharing(each === undefined ? undefined : each * left)) return this.#share();
+      if (left > 1 && this.#isWorthSharing(each === undefined ? undefined : each * left, time))
+        return this.#share(time);
       // A clock that ticks seldom, as a browser's does, may have seen no time pass.
       const most = this.#done === 0 ? groups / 2 : 2 * this.#done;
       const count = each === undefined ? 1 : Math.min(left, Math.ceil(Math.min(BATCH_MS / each, most)));
@@ -113,9 +124,10 @@ export class Pool {
   }
 
   /** Work that has not been timed yet is shared if that costs next to nothing. */
-  #isWorthSharing(ms: number | undefined): boolean {
+  #isWorthSharing(ms: number | undefined, time: number): boolean {
     if (this.#helpers.length === 0 && ms !== undefined && ms > HELPER_START_MS) this.#hire(ms);
     if (this.#helpers.length === 0) return false;
+    if (time < this.#setbackEnds) return ms !== undefined && ms > SETBACK_MS.stillShared;
     if (Atomics.load(this.#control, CONTROL.awake) > 0) return ms === undefined || ms > WORTH_SHARING_MS.awake;
     return ms !== undefined && ms > WORTH_SHARING_MS.asleep;
   }
@@ -133,7 +145,7 @@ export class Pool {
     }
   }
 
-  #share(): true {
+  #share(time: number): true {
     const [control, instance, groups] = [this.#control, this.#instance, this.#groups];
     if (!this.#shared.has(instance)) {
       this.#shared.add(instance);
@@ -151,7 +163,11 @@ export class Pool {
     }
     Atomics.add(control, CONTROL.job, 1);
     const missing = shares - 1 - Atomics.load(control, CONTROL.awake);
-    if (missing > 0) Atomics.notify(control, CONTROL.job, missing);
+    if (missing > 0) {
+      // A helper that wakes may take this thread's core.
+      Atomics.notify(control, CONTROL.job, missing);
+      this.#waitedMs += performance.now() - time;
+    }
     this.#stage = 'shared';
     return true;
   }
@@ -169,13 +185,26 @@ export class Pool {
   }
 
   #awaitHelpers(deadline: number): boolean {
-    for (let since: number | undefined; Atomics.load(this.#control, CONTROL.active) > 0; ) {
+    let last: number | undefined;
+    for (let looks = 1; Atomics.load(this.#control, CONTROL.active) > 0; looks++) {
+      if (looks % LOOKS_PER_CLOCK !== 0) continue;
       const time = performance.now();
-      since ??= time;
+      this.#waitedMs += time - (last ?? time);
+      last = time;
       if (time > deadline) return false;
-      if (time - since > PATIENCE_MS) this.#host.pause();
+      if (this.#waitedMs > PATIENCE_MS) this.#host.pause();
     }
+    if (last !== undefined) this.#waitedMs += performance.now() - last;
     if (this.#control[CONTROL.failed]) throw new Error('it stopped in another thread');
     return true;
+  }
+
+  /** Sets what sharing the dispatch saved against what it cost. */
+  #reckon(): void {
+    const theirShare = Math.min(this.#groups / Math.max(this.#done, 1) - 1, this.#helpers.length);
+    this.#savedMs = Math.min(this.#savedMs + theirShare * this.#ms - this.#waitedMs, SETBACK_MS.mostSaved);
+    if (this.#savedMs > -SETBACK_MS.loss) return;
+    this.#savedMs = 0;
+    this.#setbackEnds = performance.now() + SETBACK_MS.lasts;
   }
 }

@@ -19,7 +19,8 @@ export function programOf(kernel: Kernel, options: Omit<Options, 'fusedMultiplyA
   const key = JSON.stringify(options);
   programs.set(kernel, forms);
   if (forms.has(key)) return forms.get(key)!;
-  const { bytes, ...needs } = compileShader(kernel.name, shaderSource(kernel), { ...options, fusedMultiplyAdd });
+  const translate = host.cachingCompiler ?? compileShader;
+  const { bytes, ...needs } = translate(kernel.name, shaderSource(kernel), { ...options, fusedMultiplyAdd });
   try {
     forms.set(key, { ...needs, id: count++, module: host.compile(bytes) });
   } catch (error) {
