@@ -72,7 +72,7 @@ async function translateAll(context: Context, model: Model, sources: string[]) {
     signal,
     options: { reduce: _, ...searchOptions },
   } = context;
-  const translator = await Translator.open(context, readParts(model), searchOptions);
+  const translator = await Translator.open(context, await readParts(model), searchOptions);
   const predictor = smtPredictor(translator, { wordGraph: false });
   const texts: string[] = [];
   try {

@@ -2,13 +2,11 @@
 
 import { API_VERSION, definePlugin } from '@foreword/core';
 import { alignCommand } from './align/command.ts';
-import { evaluateTranslator } from './evaluate.ts';
 import { formats } from './formats.ts';
 import { arpaCommand, exportArpaCommand } from './lm/commands.ts';
 import { readParts } from './model.ts';
 import { evaluateOptions, loadOptions, trainOptions } from './options.ts';
 import { smtPredictor } from './predictor.ts';
-import { trainTranslator } from './train/train.ts';
 import { Translator } from './translator.ts';
 
 export type { Feature, FeatureScores } from './features.ts';
@@ -22,10 +20,11 @@ export default definePlugin({
   compares: true,
   async load(context) {
     const { wordGraph, ...search } = context.options;
-    return smtPredictor(await Translator.open(context, readParts(context.model), search), { wordGraph });
+    return smtPredictor(await Translator.open(context, await readParts(context.model), search), { wordGraph });
   },
-  train: trainTranslator,
-  evaluate: evaluateTranslator,
+  // Most runs need neither, and they are a third of the plugin's modules.
+  train: async (context) => (await import('./train/train.ts')).trainTranslator(context),
+  evaluate: async (context) => (await import('./evaluate.ts')).evaluateTranslator(context),
   formats,
   commands: { align: alignCommand, arpa: arpaCommand, 'export-arpa': exportArpaCommand },
 });

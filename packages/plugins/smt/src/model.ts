@@ -67,12 +67,12 @@ export function toModel(
   };
 }
 
-export function readParts(model: Model): Parts {
+export async function readParts(model: Model): Promise<Parts> {
   const settings = readSettings(model, [ARCHITECTURE], settingsSchema);
   const bytes = modelFile(model, TABLES_FILE);
   return {
     languages: checkModelData(z.tuple([z.string(), z.string()]), model.info.languages, "The model's list of languages"),
     settings,
-    tables: checkModelData(tablesSchema, unpackArchive(bytes, TABLES_FILE), TABLES_FILE),
+    tables: checkModelData(tablesSchema, await unpackArchive(bytes, TABLES_FILE), TABLES_FILE),
   };
 }

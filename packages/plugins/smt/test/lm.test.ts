@@ -22,10 +22,7 @@ const corpora = fc.array(fc.array(fc.integer({ min: 3, max: 7 }), { maxLength: 7
 });
 
 function arpaOf(sentences, order, limit = 1e6) {
-  const stored = unpackArchive(
-    packArchive(trainLanguageModel(rowsOf(sentences), NAMES.length, order, limit), { compress: true }),
-    '',
-  );
+  const stored = trainLanguageModel(rowsOf(sentences), NAMES.length, order, limit);
   return [...formatArpa({ levels: loadLanguageModel(stored).levels, names: NAMES })];
 }
 
@@ -189,23 +186,31 @@ test('an ARPA file with changed fields is refused, or gives a model that can be 
   );
 });
 
-test('an archive that would unpack to far more than its size is refused', () => {
+test('an archive that would unpack to far more than its size is refused', async () => {
   const bytes = packArchive({}, { compress: false });
   const view = new DataView(bytes.buffer, bytes.byteOffset);
-  // The unpacked size of the first member, in the ZIP file's directory.
-  view.setUint32(view.getUint32(bytes.length - 6, true) + 24, 2 ** 27, true);
-  expect(() => unpackArchive(bytes, 'It')).toThrow('It is damaged: it unpacks to too many bytes.');
+  // The unpacked size of the first member.
+  view.setUint32(22, 2 ** 27, true);
+  await expect(unpackArchive(bytes, 'It')).rejects.toThrow('It is damaged: it unpacks to too many bytes.');
 });
 
-test('an archive keeps any integers', () => {
-  fc.assert(
-    fc.property(fc.int32Array(), fc.boolean(), (values, sort) => {
+test('an archive that is cut short, or holds more than it says, is refused', async () => {
+  const bytes = packArchive({ text: 'ab'.repeat(500) }, { compress: true });
+  await expect(unpackArchive(bytes.slice(0, 45), 'It')).rejects.toThrow('It is damaged');
+  new DataView(bytes.buffer, bytes.byteOffset).setUint32(22, 10, true);
+  await expect(unpackArchive(bytes, 'It')).rejects.toThrow('It is damaged');
+});
+
+test('an archive keeps any integers', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.int32Array(), fc.boolean(), fc.boolean(), async (values, sort, compress) => {
       const data = {
         values: sort ? values.sort() : values,
         small: Int8Array.from(values),
+        floats: Float32Array.from(values),
         text: ['$member', '\ud800'],
       };
-      expect(unpackArchive(packArchive(data, { compress: false }), '')).toEqual(data);
+      expect(await unpackArchive(packArchive(data, { compress }), '')).toEqual(data);
     }),
     { seed: 4 },
   );

@@ -139,7 +139,8 @@ test('a damaged model is refused', async () => {
 });
 
 test('tables with one value changed are refused, or still give a finite score', async () => {
-  const tables = () => unpackArchive(model.files.get('tables.zip'), '');
+  const whole = await unpackArchive(model.files.get('tables.zip'), '');
+  const tables = () => structuredClone(whole);
   /** The object and key of every value, with only the ends and the middle of a list. */
   function placesIn(data) {
     if (typeof data !== 'object' || data === null) return [];

@@ -26,7 +26,7 @@ const train = filesOf([
 ]);
 const model = await trainToy(gpu, { tokenised: true }, { train });
 Object.assign(model.info.settings.weights, { tupleBonus: 0.11, deletion: -0.23, rarity: -0.37 });
-const { table, patterns, choiceWeights, jumpWeights } = readParts(model).tables;
+const { table, patterns, choiceWeights, jumpWeights } = (await readParts(model)).tables;
 // The two regressions are the model's own. What is tested is where the search applies them.
 const choiceModel = new ChoiceModel(choiceWeights, new SourceIndex(table));
 const jumpModel = new JumpModel(jumpWeights);

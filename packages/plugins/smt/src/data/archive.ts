@@ -1,7 +1,7 @@
 // Plain data with typed arrays in it, as a ZIP file: `data.json`, and a member for each array.
 
 import { ModelError } from '@foreword/core';
-import { deflateSync, strFromU8, strToU8, unzipSync, type Zippable, zipSync } from 'fflate';
+import { deflateSync, strFromU8, strToU8, Unzip, UnzipPassThrough, type Zippable, zipSync } from 'fflate';
 
 const INDEX = 'data.json';
 /** The same data gives the same bytes. ZIP's dates are in local time. */
@@ -68,21 +68,49 @@ export function packArchive(data: unknown, { compress }: { compress: boolean }):
   return zipSync({ [INDEX]: strToU8(json), ...members }, { level: compress ? 6 : 0, mtime: MODIFIED });
 }
 
+/** With the platform's zlib, which takes half of fflate's time. */
+async function inflate(packed: Uint8Array<ArrayBuffer>, size: number): Promise<Uint8Array> {
+  const { readable, writable } = new DecompressionStream('deflate-raw');
+  const [reader, writer, bytes] = [readable.getReader(), writable.getWriter(), new Uint8Array(size)];
+  // The reader gets the same error.
+  Promise.all([writer.write(packed), writer.close()]).catch(() => {});
+  for (let at = 0, read = await reader.read(); !read.done; read = await reader.read()) {
+    bytes.set(read.value, at);
+    at += read.value.length;
+  }
+  return bytes;
+}
+
+class LeaveDeflated extends UnzipPassThrough {
+  static override compression = 8;
+}
+
+async function unzip(archive: Uint8Array): Promise<Map<string, Uint8Array>> {
+  const members: (() => Promise<[string, Uint8Array]>)[] = [];
+  let unpacked = 0;
+  const reader = new Unzip((member) => {
+    const { name, compression, originalSize = 0 } = member;
+    unpacked += originalSize;
+    if (unpacked > unpackedLimit(archive.length)) throw new Error('it unpacks to too many bytes');
+    member.ondata = (error, bytes) => {
+      if (error) throw error;
+      members.push(async () => [name, compression ? await inflate(bytes, originalSize) : bytes]);
+    };
+    member.start();
+  });
+  reader.register(LeaveDeflated);
+  reader.push(archive, true);
+  return new Map(await Promise.all(members.map((read) => read())));
+}
+
 /** `what` names the bytes in messages. */
-export function unpackArchive(bytes: Uint8Array, what: string): unknown {
+export async function unpackArchive(bytes: Uint8Array, what: string): Promise<unknown> {
   try {
-    let unpacked = 0;
-    const members = unzipSync(bytes, {
-      filter({ originalSize }) {
-        unpacked += originalSize;
-        if (unpacked > unpackedLimit(bytes.length)) throw new Error('it unpacks to too many bytes');
-        return true;
-      },
-    });
-    return JSON.parse(strFromU8(members[INDEX]!), (_, value) => {
+    const members = await unzip(bytes);
+    return JSON.parse(strFromU8(members.get(INDEX)!), (_, value) => {
       const name: unknown = value?.$member;
       if (typeof name !== 'string') return value;
-      const member = members[name]!;
+      const member = members.get(name)!;
       if (name.endsWith('.i8')) return new Int8Array(member.buffer, member.byteOffset, member.length);
       if (name.endsWith('.f32')) return new Float32Array(new Uint8Array(member).buffer);
       return decodeIntegers(member, name.endsWith('.delta'));

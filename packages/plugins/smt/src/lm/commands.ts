@@ -41,7 +41,7 @@ export const exportArpaCommand = defineCommand({
     lm: z.enum(['target', 'tuples', 'pos']).default('target').describe('Which language model'),
   }),
   async *run({ options, readModel }) {
-    const { table, models } = readParts(await readModel(options.model)).tables;
+    const { table, models } = (await readParts(await readModel(options.model))).tables;
     const stored = models[options.lm];
     if (!stored) throw new ForewordError(`${options.model} has no POS model.`);
     if (stored.symbolOf) throw new ForewordError(`That language model came from an ARPA file: use the file itself.`);

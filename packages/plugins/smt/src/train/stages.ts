@@ -71,7 +71,7 @@ export class Stages {
       stage.replace(/^[^(]*[^ (]/, (name) => TITLES[name] ?? name),
     );
     const cached = this.#cached[`${stage}/${key}`];
-    const value = cached ? (unpackArchive(cached, 'The checkpoint') as Value) : await make();
+    const value = cached ? ((await unpackArchive(cached, 'The checkpoint')) as Value) : await make();
     if (!cached) {
       for (const name of Object.keys(this.#cached)) if (name.startsWith(`${stage}/`)) delete this.#cached[name];
       this.#cached[`${stage}/${key}`] = packArchive(value, { compress: false });
