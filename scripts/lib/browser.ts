@@ -1,4 +1,4 @@
-// Finds or installs the Chromium that the browser tests drive.
+// Finds or installs the browsers that the tests drive.
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -12,11 +12,11 @@ const unpacked = join(cacheFolder(), 'chromium');
 const LAUNCHER = 'launch';
 
 /** Starts the unpacked browser with the libraries that were unpacked beside it. */
-const LAUNCHER_SCRIPT = `#!/bin/sh
+const launcherScript = (program: string) => `#!/bin/sh
 here=$(dirname "$0")
 triplet=$(uname -m)-linux-gnu
 export LD_LIBRARY_PATH="$here/usr/lib/$triplet:$here/usr/lib/$triplet/pulseaudio:$here/lib/$triplet"
-exec "$here/${DEBIAN_CHROMIUM}/chromium" "$@"
+exec "$here/${program}" "$@"
 `;
 
 /** The path for Playwright's `executablePath`. */
@@ -31,21 +31,36 @@ export function findBrowser(): string | undefined {
   ].find((path) => path && existsSync(path));
 }
 
-async function unpackFromDistribution(): Promise<void> {
-  const unpack = fromApt(['chromium', 'chromium-common'], { withDependencies: true });
-  if (!unpack) return;
-  say(`unpacking the distribution's Chromium into ${unpacked}, for the browser tests`);
-  await installInto(unpacked, async (target, scratch) => {
+/** Says whether there is apt to do it with. */
+async function unpackFromDistribution(folder: string, packages: string[], program: string): Promise<boolean> {
+  const unpack = fromApt(packages, { withDependencies: true });
+  if (!unpack) return false;
+  say(`unpacking the distribution's ${packages[0]} into ${folder}, for the browser tests`);
+  await installInto(folder, async (target, scratch) => {
     await unpack(target, scratch);
-    if (!existsSync(join(target, DEBIAN_CHROMIUM))) throw new Error('Its package holds no browser.');
-    await writeFile(join(target, LAUNCHER), LAUNCHER_SCRIPT, { mode: 0o755 });
-  }).catch((error) => say(`that failed. ${messageOf(error)}`));
+    if (!existsSync(join(target, program))) throw new Error('Its package holds no browser.');
+    await writeFile(join(target, LAUNCHER), launcherScript(program), { mode: 0o755 });
+  });
+  return true;
 }
 
 /** Says whether there is a browser afterwards. */
 export async function installBrowser(): Promise<boolean> {
-  if (!findBrowser()) await unpackFromDistribution();
+  if (!findBrowser()) {
+    await unpackFromDistribution(unpacked, ['chromium', 'chromium-common'], `${DEBIAN_CHROMIUM}/chromium`).catch(
+      (error) => say(`that failed. ${messageOf(error)}`),
+    );
+  }
   if (findBrowser()) return true;
   say("downloading Playwright's Chromium, for the browser tests");
   return node(['node_modules/playwright-core/cli.js', 'install', '--no-shell', 'chromium']);
+}
+
+/** The path of an installed Firefox, or else of Debian's, which is unpacked the first time. */
+export async function prepareFirefox(): Promise<string> {
+  const folder = join(cacheFolder(), 'firefox');
+  const path = findProgram('firefox-esr', 'firefox') ?? join(folder, LAUNCHER);
+  if (existsSync(path)) return path;
+  if (await unpackFromDistribution(folder, ['firefox-esr'], 'usr/lib/firefox-esr/firefox-esr')) return path;
+  throw new Error('This test needs Firefox on PATH, or apt to unpack it.');
 }

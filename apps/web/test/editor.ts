@@ -82,7 +82,7 @@ export function editorTests(visit, site) {
       '<1> is not closed',
       'Missing tag </1>',
       'Missing tag <2/>',
-      'Missing number 1 200',
+      'The number 1 200 euros became 12 euros',
     ]);
     await page.getByLabel('Export XLIFF').click();
     await page.getByRole('button', { name: 'Go to it' }).click();
