@@ -1,8 +1,8 @@
-// The process of a WebGPU contender. Foreword and its peers are all warmed up and timed by this code.
+// The process of a contender that runs in Node. Foreword and its peers are all warmed up and timed by this code.
 import { Console } from 'node:console';
 import { createInterface } from 'node:readline';
 import { messageOf } from '@foreword/core';
-import { findWebGpu, waitQuietly } from '@foreword/core/node';
+import { findWebGpu, waitQuietly } from '@foreword/core/node/internal';
 import { type Failed, type Problem, pack, type Request, type Timed, type WarmedUp } from './protocol.ts';
 
 /** Computes from operands that are already on the device, and reads the whole result back. */

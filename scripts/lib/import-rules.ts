@@ -59,7 +59,7 @@ function problemWith(specifier: string, file: string, home: Package, workspace: 
   if (layerOf(other) >= layerOf(home) && !(isPlugin(home) && isPlugin(other))) {
     return 'imports point one way: cli → studies → web → foreword → plugins → documents → translation → core → kernels → text';
   }
-  return entry === './node' ? nodeOnly : undefined;
+  return /^\.\/node(\/|$)/.test(entry) ? nodeOnly : undefined;
 }
 
 /** Each import, re-export or dynamic import, of types too. */

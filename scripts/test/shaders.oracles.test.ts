@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { driverCandidates, loaderCandidates } from '../../packages/core/src/node/adapter/drivers.ts';
-import { searchAdapters } from '../../packages/core/src/node/index.ts';
+import { searchAdapters } from '../../packages/core/src/node/internal.ts';
 import * as kernels from '../../packages/kernels/dist/index.js';
 import { root } from '../lib/steps.js';
 

@@ -7,7 +7,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { ForewordError, type Output } from '@foreword/core';
-import { replaceFile, writeFailure } from '@foreword/core/node';
+import { replaceFile, writeFailure } from '@foreword/core/node/internal';
 import { STANDARD_INPUT } from '@foreword/text/node';
 import { clearProgress } from './progress.ts';
 

@@ -1,7 +1,8 @@
 // What every command that runs a plugin shares: its common flags, its checked files, and the GPU.
 
 import { BACKENDS, type Corpus, type DeviceChoice, type Gpu, type Plugin } from '@foreword/core';
-import { openGpu, unusedGpuAdvice } from '@foreword/core/node';
+import { openGpu } from '@foreword/core/node';
+import { unusedGpuAdvice } from '@foreword/core/node/internal';
 import { canonicalEncoding, isTmx, piecesOf } from '@foreword/text';
 import { fileLines, isPipe, readLineGroups, STANDARD_INPUT } from '@foreword/text/node';
 import { Command, InvalidArgumentError, Option } from 'commander';

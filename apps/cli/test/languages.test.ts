@@ -2,7 +2,8 @@
 
 import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { cacheFolder, saveModel } from '@foreword/core/node';
+import { saveModel } from '@foreword/core/node';
+import { cacheFolder } from '@foreword/core/node/internal';
 import { load } from 'foreword';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { checkpoint, hubAnswers, serveHub } from '../../../packages/foreword/test/hub.ts';

@@ -1,16 +1,17 @@
 // The least time that some work could take: its products' FLOPs, at the rate of a large product on the same adapter.
 import { type Gpu, matmul } from '@foreword/core';
+import type { Kernel } from '@foreword/kernels';
 import { time } from './client.ts';
 
-type Sizes = Record<'rows' | 'columns' | 'depth' | 'blocks' | 'count0' | 'count1', number>;
-const int8Product = ({ rows, columns, blocks }: Sizes) => rows * columns * blocks * 16;
+type Sizes = Record<'rows' | 'columns' | 'depth' | 'blocks' | 'steps' | 'count0' | 'count1', number>;
 const gruStep = ({ count0, count1, columns }: Sizes) => (count0 + count1) * 3 * columns ** 2;
 
 /** By kernel. The starters' packed weights are int8. */
-const MULTIPLICATIONS: Record<string, (sizes: Sizes) => number> = {
+const MULTIPLICATIONS: Record<string, (sizes: Sizes, kernel: Kernel) => number> = {
   matmul: ({ rows, columns, depth }) => rows * columns * depth,
-  packedProduct: int8Product,
-  bandProduct: int8Product,
+  packedProduct: ({ rows, columns, blocks }) => rows * columns * blocks * 16,
+  bandProduct: ({ rows, columns, steps }, { buffers }) =>
+    rows * columns * steps * (buffers.weight === 'read vec2u' ? 8 : 4),
   gruStep,
   gruStepBackward: gruStep,
 };
@@ -32,7 +33,7 @@ export async function floorMeter(gpu: Gpu): Promise<(work: () => Promise<unknown
   const run = gpu.run.bind(gpu);
   let multiplications = 0;
   gpu.run = (kernel, buffers, uniforms, groups) => {
-    multiplications += MULTIPLICATIONS[kernel.name]?.(uniforms as unknown as Sizes) ?? 0;
+    multiplications += MULTIPLICATIONS[kernel.name]?.(uniforms as unknown as Sizes, kernel) ?? 0;
     run(kernel, buffers, uniforms, groups);
   };
   return async (work) => {

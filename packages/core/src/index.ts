@@ -51,8 +51,8 @@ export { BACKENDS, type DeviceChoice } from './runtime/choice.ts';
 export { Gpu, type GpuOptions } from './runtime/gpu.ts';
 export { differentiate } from './runtime/gradients.ts';
 export { Packing } from './runtime/packing.ts';
-export { type Backward, needsGradient, withBackward } from './runtime/tape.ts';
-export { type DataType, type RowRange, rowRanges, Tensor } from './runtime/tensor.ts';
+export { type Backward, withBackward } from './runtime/tape.ts';
+export { type DataType, Tensor } from './runtime/tensor.ts';
 export {
   type BeamOptions,
   type BeamRequest,

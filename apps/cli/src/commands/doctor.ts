@@ -1,15 +1,15 @@
 // `foreword doctor`: shows what Foreword computes on and which WebGPU drivers it tried, and with --fix installs what
 // is missing.
 import { type DeviceChoice, messageOf } from '@foreword/core';
+import { openGpu } from '@foreword/core/node';
 import {
   type AdapterSearch,
   cacheFolder,
   installAdapter,
   mayHaveGpu,
-  openGpu,
   searchAdapters,
   unusedGpuAdvice,
-} from '@foreword/core/node';
+} from '@foreword/core/node/internal';
 import { Command } from 'commander';
 import { backendOption } from '../session.ts';
 

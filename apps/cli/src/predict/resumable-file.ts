@@ -6,7 +6,7 @@ import { access, type FileHandle, open, realpath, rename, rm, stat } from 'node:
 import { isDeepStrictEqual } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { ForewordError } from '@foreword/core';
-import { draftOf, removeDrafts, unlessMissing, writeFailure } from '@foreword/core/node';
+import { draftOf, removeDrafts, unlessMissing, writeFailure } from '@foreword/core/node/internal';
 import { isGzipName } from '../output.ts';
 import { say } from '../progress.ts';
 import type { AnsweredWindow } from './answers.ts';

@@ -2,7 +2,7 @@
 
 import { lstat, open } from 'node:fs/promises';
 import { ForewordError } from '@foreword/core';
-import { unlessMissing } from '@foreword/core/node';
+import { unlessMissing } from '@foreword/core/node/internal';
 
 /** The results that will replace the output; the journal of an unfinished run; that of a finished shard. */
 type Kind = 'partial' | 'progress' | 'shard';

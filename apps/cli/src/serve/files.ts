@@ -1,6 +1,6 @@
 // What the web app needs: its own files, each model's folder, and the Japanese dictionary.
 
-import { modelFilePath } from '@foreword/core/node';
+import { modelFilePath } from '@foreword/core/node/internal';
 import { japaneseDictionaryFolder } from '@foreword/text/node';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';

@@ -1,9 +1,3 @@
-export { mayHaveGpu, unusedGpuAdvice } from './adapter/advice.ts';
-export { installAdapter } from './adapter/install.ts';
-export { findWebGpu, openGpu } from './adapter/open.ts';
-export { cacheFolder } from './adapter/places.ts';
-export { type AdapterSearch, searchAdapters } from './adapter/search.ts';
-export { diskFolder, modelFilePath, plainBytes, unlessMissing } from './disk-folder.ts';
-export { draftOf, isSystemError, removeDrafts, replaceFile, writeFailure } from './replace-file.ts';
-export { prepareModelFolder, replaceSettings, saveModel } from './save-model.ts';
-export { waitQuietly } from './wait.ts';
+export { openGpu } from './adapter/open.ts';
+export { diskFolder } from './disk-folder.ts';
+export { prepareModelFolder, saveModel } from './save-model.ts';

@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type Context, ModelError } from '@foreword/core';
-import { cacheFolder, replaceFile, unlessMissing } from '@foreword/core/node';
+import { cacheFolder, replaceFile, unlessMissing } from '@foreword/core/node/internal';
 import {
   type Connection,
   creditOf,

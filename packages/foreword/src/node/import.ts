@@ -2,7 +2,8 @@
 
 import { existsSync } from 'node:fs';
 import { ForewordError, GpuError, ModelError, type ModelInfo, type WeightStorage } from '@foreword/core';
-import { diskFolder, prepareModelFolder, replaceSettings, saveModel } from '@foreword/core/node';
+import { diskFolder, prepareModelFolder, saveModel } from '@foreword/core/node';
+import { replaceSettings } from '@foreword/core/node/internal';
 import { firstPair } from '@foreword/text';
 import { importedModel } from '../convert.ts';
 import { type HostOptions, openSession, openWithPlugin } from '../host.ts';

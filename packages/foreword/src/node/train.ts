@@ -10,7 +10,8 @@ import {
   messageOf,
   readModel,
 } from '@foreword/core';
-import { isSystemError, prepareModelFolder, saveModel } from '@foreword/core/node';
+import { prepareModelFolder, saveModel } from '@foreword/core/node';
+import { isSystemError } from '@foreword/core/node/internal';
 import { type HostOptions, locate, type ModelSource, openSession } from '../host.ts';
 import { withLanguage } from '../pair.ts';
 import { loadPlugin } from '../plugins.ts';

@@ -4,7 +4,7 @@ import { appendFileSync, existsSync, statSync, truncateSync } from 'node:fs';
 import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Checkpoints, ForewordError, type LogEntry } from '@foreword/core';
-import { plainBytes, removeDrafts, replaceFile, writeFailure } from '@foreword/core/node';
+import { plainBytes, removeDrafts, replaceFile, writeFailure } from '@foreword/core/node/internal';
 
 export class TrainingFolder implements Checkpoints {
   readonly logFile: string;

@@ -7,7 +7,7 @@ import { testGpu } from '../../../core/test/gpu.ts';
 import { drawArcs } from '../src/arcs.ts';
 import { decode } from '../src/decode.ts';
 import { Scoreboard } from '../src/evaluate/scoreboard.ts';
-import { asRows, joinPair, stack } from '../src/network/kernels.ts';
+import { asRows, joinPair } from '../src/network/kernels.ts';
 import { phraseOf } from '../src/text/phrases.ts';
 import { sentencesOf } from '../src/text/sentences.ts';
 import { Associations } from '../src/words/associations.ts';
@@ -51,7 +51,6 @@ test("head selection's kernels have the right gradients", async () => {
   const head = gpu.upload(Float32Array.of(1, 0.2, -0.4, -2, 0.6, 0.9), [2, 3]);
   const values = gpu.upload(Float32Array.of(0.1, 0.7, -0.3, 1), [4, 1]);
   await checkGradients([dependent, head], () => joinPair({ dependent, head }));
-  await checkGradients([dependent, head], () => stack({ upper: dependent, lower: head }));
   await checkGradients([values], () => crossEntropy(asRows(values, [3, 1]), Uint32Array.of(1, 0)));
   for (const tensor of [dependent, head, values]) tensor.dispose();
 });

@@ -18,19 +18,6 @@ export const joinPair = defineKernel({
   },
 });
 
-/** The rows of one matrix, and then those of another. */
-export const stack = defineKernel({
-  name: 'stack',
-  inputs: ['upper', 'lower'],
-  shape: ({ upper, lower }) => [upper.rows + lower.rows, upper.columns],
-  forward: `let size = params.upperRows * params.upperColumns;
-    if (index < size) { output[index] = upper[index]; } else { output[index] = lower[index - size]; }`,
-  backward: {
-    upper: 'upperGradient[index] = outputGradient[index];',
-    lower: 'lowerGradient[index] = outputGradient[params.upperRows * params.upperColumns + index];',
-  },
-});
-
 const padRows = defineKernel({
   name: 'padRows',
   inputs: ['values', 'sources', 'places'],

@@ -1,11 +1,20 @@
 // The network of Unno, Ohno, Ito and Matsubara (2025): an encoder, head selection, and a word for each [UND] slot.
 // The word head is in two parts, [NPD] or not and then which word, so that its large softmax runs only where needed.
 
-import { add, embed, embeddingLayer, embedSum, linearLayer, type Parameters, type Tensor } from '@foreword/core';
+import {
+  add,
+  concatenate,
+  embed,
+  embeddingLayer,
+  embedSum,
+  linearLayer,
+  type Parameters,
+  type Tensor,
+} from '@foreword/core';
 import type { ModelSettings } from '../settings.ts';
 import type { Utterance } from '../text/phrases.ts';
 import { drop, type Encoder, type Encoding, type Noise } from './encoder.ts';
-import { joinPair, stack } from './kernels.ts';
+import { joinPair } from './kernels.ts';
 import { choiceCount, PAIR_FEATURES, writePairFeatures } from './pairs.ts';
 
 /** The classes of `Scores.slots.use`. */
@@ -91,7 +100,7 @@ export function parserNetwork(
         const places = Uint32Array.from(slotMarkers, (row) => distinct.get(row)!);
         const joined = add(embed(states, new Uint32Array(slotChunks)), embed(markers, places));
         const hidden = add(joined, drop(slot(joined), noise));
-        targets = stack({ upper: targets, lower: slotAsHead(hidden) });
+        targets = concatenate([targets, slotAsHead(hidden)]);
         slots = { use: use(hidden), states: slotAsWord(hidden) };
       }
       // One sum for each pair, of its features' rows and its dependent's.
@@ -104,7 +113,7 @@ export function parserNetwork(
         pairs[features.length + pair] = pair;
       }
       const joined = joinPair({
-        dependent: embedSum(stack({ upper: pairFeatures.table, lower: asDependent(states) }), ids, pairs, heads.length),
+        dependent: embedSum(concatenate([pairFeatures.table, asDependent(states)]), ids, pairs, heads.length),
         head: embed(targets, heads),
       });
       return { arcs: arc(joined), counts, slots };
