@@ -1,5 +1,6 @@
 """CTranslate2 as a contender, in the compute type and on the device that the arguments name."""
 
+import json
 import os
 import sys
 import tempfile
@@ -13,6 +14,7 @@ from protocol import serve
 from safetensors.numpy import load_file
 
 COMPUTE_TYPE, DEVICE = sys.argv[1:]
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
 
 
 def save_model(settings, weights, folder):
@@ -74,11 +76,34 @@ def player(problem, translator):
     return run
 
 
+def news(problem):
+    """A translator for each core, on batches of its own, is faster than one that uses them all."""
+    with tempfile.TemporaryDirectory() as folder:
+        ctranslate2.converters.TransformersConverter(problem["hubId"]).convert(folder, force=True)
+        pieces = json.loads((Path(folder) / "shared_vocabulary.json").read_text())
+        threads = {"inter_threads": CORES, "intra_threads": 1} if DEVICE == "cpu" else {}
+        translator = ctranslate2.Translator(folder, DEVICE, compute_type=COMPUTE_TYPE, **threads)
+    ids = {piece: index for index, piece in enumerate(pieces)}
+    sources = [[pieces[token] for token in source] for source in problem["sources"]]
+    limits = {"max_batch_size": min(problem["batch"], 16), "max_decoding_length": problem["maxTokens"]}
+
+    def run():
+        results = translator.translate_batch(sources, beam_size=problem["beam"], **limits)
+        tokens = [ids[piece] for result in results for piece in result.hypotheses[0]]
+        return np.bincount(tokens, minlength=problem["settings"]["targetVocabulary"]).astype(np.float32)
+
+    return run, run
+
+
 def prepare(problem):
+    if DEVICE == "cuda" and not ctranslate2.get_cuda_device_count():
+        raise RuntimeError("CTranslate2 finds no CUDA device")
+    if problem["kind"] == "news":
+        return news(problem)
     with tempfile.TemporaryDirectory() as folder:
         save_model(problem["settings"], load_file(problem["weightsFile"]), Path(folder))
         exact, timed = (
-            player(problem, ctranslate2.Translator(folder, DEVICE, compute_type=kind, intra_threads=os.cpu_count()))
+            player(problem, ctranslate2.Translator(folder, DEVICE, compute_type=kind, intra_threads=CORES))
             for kind in ("float32", COMPUTE_TYPE)
         )
     # Its int8 and float16 also round the activations, which changes a random model's tokens. So float32's are checked.

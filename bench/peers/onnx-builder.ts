@@ -25,9 +25,9 @@ export class Graph {
     return name;
   }
 
-  bytes(dims: number[], rawData: Uint8Array): string {
+  bytes(dims: number[], rawData: Uint8Array, type: 'UINT8' | 'INT8' = 'UINT8'): string {
     const name = this.#name();
-    this.initializer.push({ name, dims, dataType: TensorProto.DataType.UINT8, rawData });
+    this.initializer.push({ name, dims, dataType: TensorProto.DataType[type], rawData });
     return name;
   }
 
@@ -46,6 +46,10 @@ export class Graph {
   split(input: string, sizes: number[], axis: number): [string, string, ...string[]] {
     const node = { opType: 'Split', input: [input, this.integers(...sizes)] };
     return this.#add(node, sizes.length, { axis }) as [string, string];
+  }
+
+  topK(input: string, k: number): [values: string, indices: string] {
+    return this.#add({ opType: 'TopK', input: [input, this.integers(k)] }, 2) as [string, string];
   }
 
   #add(node: proto.onnx.INodeProto, outputs: number, attributes: Attributes = {}): string[] {

@@ -3,7 +3,7 @@ import * as ort from 'onnxruntime-web/webgpu';
 import type { Translation } from '../src/protocol.ts';
 import type { Run } from '../src/serve.ts';
 import { playTranslation, readWeights } from '../src/translator.ts';
-import { decoderModel, encoderModel } from './onnx-marian.ts';
+import { decoderModel, encoderModel } from './onnx-transformer.ts';
 
 type Tensors = Record<string, ort.Tensor>;
 /** The decoder's inputs so far, which for a batch are the first sentence's, and their keys and values. */
@@ -37,8 +37,14 @@ export async function prepareTranslation(problem: Translation, int8: boolean): P
   const { settings } = problem;
   const weights = readWeights(problem);
   const options = { executionProviders: ['webgpu'], preferredOutputLocation: 'gpu-buffer' } as const;
-  const encoder = await ort.InferenceSession.create(encoderModel(settings, weights, int8), options);
-  const decoder = await ort.InferenceSession.create(decoderModel(settings, weights, int8), options);
+  const encoder = await ort.InferenceSession.create(
+    encoderModel(settings, weights, int8 ? 'blocks' : 'float'),
+    options,
+  );
+  const decoder = await ort.InferenceSession.create(
+    decoderModel(settings, weights, int8 ? 'blocks' : 'float'),
+    options,
+  );
   const eachLayer = (make: (layer: number) => Tensors): Tensors =>
     Object.assign({}, ...Array.from({ length: settings.decoderLayers }, (_, layer) => make(layer)));
 

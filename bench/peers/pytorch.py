@@ -5,7 +5,7 @@ import sys
 
 import torch
 from protocol import serve
-from torch_networks import VerbNetwork, make_gru
+from torch_networks import Translator, VerbNetwork, make_gru
 
 DEVICE = sys.argv[1]
 
@@ -46,8 +46,36 @@ def stream(problem):
     return run
 
 
-def train(problem):
+def padded(rows, fill=0):
+    return torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], padding_value=fill)
+
+
+def train_verbs(problem):
     network = verb_network(problem, "weights")
+    batches = [
+        (
+            padded(sentence["ids"] for sentence in batch),
+            torch.tensor([len(sentence["ids"]) for sentence in batch]),
+            torch.tensor([sentence["label"] for sentence in batch]),
+        )
+        for batch in problem["batches"]
+    ]
+    return train(
+        problem, network, batches, lambda ids, lengths, labels: network.loss(ids.to(DEVICE), lengths, labels.to(DEVICE))
+    )
+
+
+def train_transformer(problem):
+    network = Translator({name: unpack(packed) for name, packed in problem["weights"].items()}, problem["settings"])
+    batches = [
+        [padded((pair[side] for pair in batch), -1).T for side in ("source", "target")] for batch in problem["batches"]
+    ]
+    return train(
+        problem, network, batches, lambda *sides: network.loss(*(ids.to(DEVICE) for ids in sides), problem["smoothing"])
+    )
+
+
+def train(problem, network, batches, loss_of):
     settings = problem["optimiser"]
     optimiser = torch.optim.AdamW(
         [
@@ -58,24 +86,16 @@ def train(problem):
         betas=(settings["beta1"], settings["beta2"]),
         fused=True,
     )
-    batches = [
-        (
-            torch.nn.utils.rnn.pad_sequence([torch.tensor(sentence["ids"]) for sentence in batch]),
-            torch.tensor([len(sentence["ids"]) for sentence in batch]),
-            torch.tensor([sentence["label"] for sentence in batch]),
-        )
-        for batch in problem["batches"]
-    ]
 
-    def step(ids, lengths, labels):
+    def step(batch):
         optimiser.zero_grad()
-        loss = network.loss(ids.to(DEVICE), lengths, labels.to(DEVICE))
+        loss = loss_of(*batch)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), settings["clipNorm"])
         optimiser.step()
         return loss.detach()
 
-    return lambda: torch.stack([step(*batch) for batch in batches]).cpu()
+    return lambda: torch.stack([step(batch) for batch in batches]).cpu()
 
 
 def prepare(problem):
@@ -83,7 +103,8 @@ def prepare(problem):
         raise RuntimeError("PyTorch finds no CUDA device")
     # cuDNN would otherwise round a GRU's operands to TF32. Everyone computes in float32.
     torch.backends.cudnn.allow_tf32 = False
-    run = {"matmul": matmul, "bigru": bigru, "train": train, "stream": stream}[problem["kind"]](problem)
+    trainers = {"train": train_verbs, "trainTransformer": train_transformer}
+    run = {"matmul": matmul, "bigru": bigru, "stream": stream, **trainers}[problem["kind"]](problem)
     return run, run
 
 

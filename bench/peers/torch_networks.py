@@ -56,3 +56,51 @@ class VerbNetwork(nn.Module):
             features = (states + shares @ states)[present]
             labels = labels[:, None].expand_as(present)[present]
         return functional.cross_entropy(functional.linear(features, self.output_weight, self.output_bias), labels)
+
+
+class Translator(nn.Module):
+    """A pre-norm Transformer with tied embeddings. Ids are [batch, length], padded with -1."""
+
+    def __init__(self, weights, settings):
+        super().__init__()
+        self.weights = {name: nn.Parameter(values) for name, values in weights.items()}
+        self.registered = nn.ParameterList(self.weights.values())
+        self.settings = settings
+
+    def project(self, name, x):
+        return functional.linear(x, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
+
+    def norm(self, name, x):
+        return functional.layer_norm(
+            x, x.shape[-1:], self.weights[f"{name}.norm.gain"], self.weights[f"{name}.norm.bias"]
+        )
+
+    def attend(self, *parts, **options):
+        heads = [part.unflatten(-1, (self.settings["heads"], -1)).transpose(1, 2) for part in parts]
+        return functional.scaled_dot_product_attention(*heads, **options).transpose(1, 2).flatten(2)
+
+    def stack(self, side, ids, source_mask, memory=None):
+        width = self.settings["width"]
+        steps, waves = torch.arange(ids.shape[1], device=ids.device), torch.arange(0, width, 2, device=ids.device)
+        angles = steps[:, None] / 10000 ** (waves / width)
+        x = functional.embedding(ids.clamp(0), self.weights["embedding.weight"]) * width**0.5
+        x = x + torch.cat([angles.sin(), angles.cos()], 1)
+        own = {"attn_mask": source_mask} if memory is None else {"is_causal": True}
+        for layer in range(self.settings[f"{side}Layers"]):
+            name = f"{side}.{layer}.self"
+            joined = self.project(f"{name}.input", self.norm(name, x))
+            x = x + self.project(f"{name}.output", self.attend(*joined.chunk(3, -1), **own))
+            if memory is not None:
+                name = f"{side}.{layer}.cross"
+                query, pairs = self.project(f"{name}.query", self.norm(name, x)), self.project(f"{name}.memory", memory)
+                x = x + self.project(f"{name}.output", self.attend(query, *pairs.chunk(2, -1), attn_mask=source_mask))
+            name = f"{side}.{layer}.feedForward"
+            x = x + self.project(f"{name}.output", self.project(f"{name}.input", self.norm(name, x)).relu())
+        return self.norm(side, x)
+
+    def loss(self, source, target, smoothing):
+        mask = (source >= 0)[:, None, None]
+        inputs = functional.pad(target[:, :-1], (1, 0), value=self.settings["startId"])
+        states = self.stack("decoder", inputs, mask, self.stack("encoder", source, mask))[target >= 0]
+        logits = functional.linear(states, self.weights["embedding.weight"], self.weights["output.bias"])
+        return functional.cross_entropy(logits, target[target >= 0], label_smoothing=smoothing)

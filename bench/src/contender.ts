@@ -7,6 +7,8 @@ export interface Contender {
   name: string;
   /** The program, then its arguments. */
   command: [string, ...string[]];
+  /** Variables to set for it. */
+  environment?: Record<string, string>;
   /** The kinds of problem that it is entered for. */
   kinds: Problem['kind'][];
 }
@@ -17,8 +19,8 @@ export interface Running {
   stop(): Promise<void>;
 }
 
-export function start({ command: [program, ...args] }: Contender): Running {
-  const child = spawn(program, args);
+export function start({ command: [program, ...args], environment }: Contender): Running {
+  const child = spawn(program, args, { env: { ...process.env, ...environment } });
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text) => {
     stderr = (stderr + text).slice(-2000);

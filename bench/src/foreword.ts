@@ -10,11 +10,25 @@ import {
   Packing,
   Parameters,
   type Tensor,
+  Transformer,
   type Weights,
 } from '@foreword/core';
 import { openGpu } from '@foreword/core/node';
 import verb, { verbNetwork } from '@foreword/verb';
-import { type Bigru, type Matmul, type Packed, type Stream, type Train, type Translation, unpack } from './protocol.ts';
+import { load } from 'foreword';
+import { readSubwords } from './news.ts';
+import {
+  type Bigru,
+  countTokens,
+  type Matmul,
+  type News,
+  type Packed,
+  type Stream,
+  type Train,
+  type TrainTransformer,
+  type Translation,
+  unpack,
+} from './protocol.ts';
 import { type Run, serve } from './serve.ts';
 import { playTranslation, readWeights } from './translator.ts';
 
@@ -84,8 +98,6 @@ async function prepareStream(gpu: Gpu, { network, weights, ids, top }: Stream): 
 function prepareTrain(gpu: Gpu, problem: Train): Run {
   const parameters = new Parameters(gpu, toWeights(problem.weights));
   const network = verbNetwork(parameters, problem.network);
-  const optimiser = new AdamW(parameters, problem.optimiser);
-  let steps = 0;
 
   function loss(batch: Train['batches'][number]): Tensor {
     const packing = new Packing(batch.map(({ ids }) => ids.length));
@@ -99,6 +111,23 @@ function prepareTrain(gpu: Gpu, problem: Train): Run {
     return crossEntropy(network.classify(features), labels, { weights: mean });
   }
 
+  return training(parameters, problem, loss);
+}
+
+function prepareTransformer(gpu: Gpu, problem: TrainTransformer): Run {
+  const parameters = new Parameters(gpu, toWeights(problem.weights));
+  const network = new Transformer(parameters, problem.settings);
+  return training(parameters, problem, (batch) => network.loss(batch, { smoothing: problem.smoothing }));
+}
+
+function training<Batch>(
+  parameters: Parameters,
+  problem: Pick<Train, 'optimiser'> & { batches: Batch[] },
+  loss: (batch: Batch) => Tensor,
+): Run {
+  const { gpu } = parameters;
+  const optimiser = new AdamW(parameters, problem.optimiser);
+  let steps = 0;
   return async () => {
     const reads = problem.batches.map((batch) =>
       gpu.scope(() => {
@@ -126,8 +155,23 @@ function prepareTranslation(gpu: Gpu, problem: Translation): Promise<Run> {
   });
 }
 
+/** The plugin's whole work is timed, from text to text. */
+async function prepareNews(gpu: Gpu, { folder, settings, texts, beam }: News): Promise<Run> {
+  const model = await load(folder, { gpu, language: 'en-fr', options: { beam } });
+  const subwords = await readSubwords(folder);
+  return async () => {
+    const results = await model.predict(texts.map((text) => ({ text })));
+    return countTokens(
+      settings,
+      results.map(({ candidates }) => [...subwords.encode(candidates[0]!.text)]),
+    );
+  };
+}
+
 await serve(async (problem) => {
-  const gpu = await openGpu();
+  const gpu = await openGpu(JSON.parse(process.env.FOREWORD_BENCH_DEVICE ?? '{}'));
+  if (problem.kind === 'news') return prepareNews(gpu, problem);
+  if (problem.kind === 'trainTransformer') return prepareTransformer(gpu, problem);
   if (problem.kind === 'matmul') return prepareMatmul(gpu, problem);
   if (problem.kind === 'translation') return prepareTranslation(gpu, problem);
   if (problem.kind === 'stream') return prepareStream(gpu, problem);

@@ -1,4 +1,4 @@
-// Installs the WebGPU peers, and the Node that they need, when the benchmark first runs or their versions change.
+// Installs the peers, and the Node that they need, when the benchmark first runs or their versions change.
 import { join } from 'node:path';
 import { ensure, fingerprint, root, run, say } from '../../scripts/lib/steps.js';
 
@@ -13,9 +13,9 @@ export async function installPeers(): Promise<void> {
     stamp: join(root, 'bench/node_modules/.peers-installed'),
     state: () => fingerprint([join(FOLDER, 'package-lock.json'), join(FOLDER, 'node_modules/.package-lock.json')]),
     work() {
-      say('installing the WebGPU peers and Node 24 into bench/peers/node_modules (about 450 MB)');
+      say('installing the peers and Node 24 into bench/peers/node_modules (about 750 MB)');
       return run('npm', ['ci', '--no-audit', '--no-fund'], { cwd: FOLDER, shell: process.platform === 'win32' });
     },
   });
-  if (!installed) say('the WebGPU peers could not be installed; see above');
+  if (!installed) say('the peers could not be installed; see above');
 }

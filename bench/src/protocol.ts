@@ -83,7 +83,37 @@ export interface Translation {
   steps: number;
 }
 
-export type Problem = Matmul | Bigru | Train | Stream | Translation;
+/** Beam search by an imported model. The output counts each token in all the translations together. */
+export interface News {
+  kind: 'news';
+  hubId: string;
+  /** Of Foreword's import. */
+  folder: string;
+  settings: TransformerSettings;
+  texts: string[];
+  /** The texts as tokens, with the task before them and the end token after. */
+  sources: number[][];
+  beam: number;
+  /** The peers' limits on the sentences in a batch, and on the tokens in a translation. */
+  batch: number;
+  maxTokens: number;
+}
+
+export function countTokens({ targetVocabulary, endId }: TransformerSettings, translations: number[][]): Float32Array {
+  const counts = new Float32Array(targetVocabulary);
+  for (const token of translations.flat()) if (token !== endId) counts[token]!++;
+  return counts;
+}
+
+/** As `Train`, for a pre-norm Transformer. Each side ends with its end token. */
+export interface TrainTransformer extends Pick<Train, 'weights' | 'optimiser'> {
+  kind: 'trainTransformer';
+  settings: TransformerSettings;
+  smoothing: number;
+  batches: { source: number[]; target: number[] }[][];
+}
+
+export type Problem = Matmul | Bigru | Train | TrainTransformer | Stream | Translation | News;
 
 export interface Workload {
   problem: Problem;

@@ -34,6 +34,16 @@ export function disagreement(ours: Float32Array, theirs: Float32Array): string |
   return at < 0 ? undefined : `value ${at} is ${theirs[at]}, where Foreword has ${ours[at]}`;
 }
 
+/** Peers round their activations to 8 bits and end their searches by other rules, which changes some words. */
+const LEAST_SHARED_TOKENS = 0.75;
+
+function differentTokens(ours: Float32Array, theirs: Float32Array): string | undefined {
+  const total = (of: (a: number, b: number) => number) =>
+    ours.reduce((sum, count, at) => sum + of(count, theirs[at]!), 0);
+  const shared = total(Math.min) / total((a, b) => (a + b) / 2);
+  return shared >= LEAST_SHARED_TOKENS ? undefined : `only ${(100 * shared).toFixed(0)}% of its tokens are Foreword's`;
+}
+
 export function median(samples: number[]): number {
   const sorted = samples.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
@@ -48,6 +58,7 @@ export async function race(
   const skipped: Outcome['skipped'] = {};
   const disagreed: Outcome['disagreed'] = {};
   const started: Running[] = [];
+  const compare = problem.kind === 'news' ? differentTokens : disagreement;
   const timing = new Map<Contender, { running: Running; samples: number[] }>();
 
   function enter(contender: Contender): Running {
@@ -69,7 +80,7 @@ export async function race(
       const theirs = await enter(peer)
         .warmUp(problem, warmUpRuns)
         .catch((error) => skip(peer, error));
-      const difference = theirs && disagreement(unpack(ours.output), unpack(theirs.output));
+      const difference = theirs && compare(unpack(ours.output), unpack(theirs.output));
       if (difference) {
         disagreed[peer.name] = difference;
         timing.delete(peer);

@@ -7,9 +7,9 @@ export interface Result extends Outcome {
   adapter: string;
   /** Foreword's rate. */
   gflops: number;
-  /** Foreword's speed over that of the fastest WebGPU peer. For training, over that peer's matmul rate. */
+  /** Foreword's speed over that of the fastest WebGPU or WebAssembly peer. For training, over that peer's matmul rate. */
   speedup?: number;
-  /** For training, which the WebGPU peers are not entered for. */
+  /** For training, which those peers are not entered for. */
   peerMatmul?: PeerRate;
 }
 
@@ -21,9 +21,9 @@ export interface PeerRate {
 const gflopsOf = (flop: number, ms: number) => flop / ms / 1e6;
 const rounded = (value: number) => Number(value.toPrecision(4));
 
-export function fastestWebGpuPeer({ peers }: Outcome, flop: number): PeerRate | undefined {
+export function fastestPeer({ peers }: Outcome, flop: number): PeerRate | undefined {
   const [fastest] = Object.entries(peers)
-    .filter(([name]) => name.endsWith('-webgpu'))
+    .filter(([name]) => /-(webgpu|wasm)$/.test(name))
     .sort(([, a], [, b]) => a - b);
   return fastest && { name: fastest[0], gflops: gflopsOf(flop, fastest[1]) };
 }
@@ -35,7 +35,7 @@ export function summarise(
   peerMatmul?: PeerRate,
 ): Result {
   const gflops = gflopsOf(flop, outcome.ms);
-  const yardstick = peerMatmul ?? fastestWebGpuPeer(outcome, flop);
+  const yardstick = peerMatmul ?? fastestPeer(outcome, flop);
   return { ...title, ...outcome, gflops, speedup: yardstick && gflops / yardstick.gflops, peerMatmul };
 }
 
@@ -56,7 +56,7 @@ export function table(result: Result): string {
   ];
   const yardstick = peerMatmul
     ? `the matmul rate of ${peerMatmul.name} (${peerMatmul.gflops.toFixed(1)} GFLOP/s)`
-    : 'the speed of the fastest WebGPU peer';
+    : 'the speed of the fastest WebGPU or WebAssembly peer';
   return [
     `${result.workload} on ${result.adapter}`,
     ...[...tableLines(timed, { rightFrom: 1 }), ...tableLines(untimed)].map((line) => `  ${line}`),

@@ -1,6 +1,7 @@
 // The problems, drawn from fixed seeds, and the floating-point operations that each counts as.
-import { type Gpu, Parameters, Random, trainingSettings } from '@foreword/core';
+import { type Gpu, Parameters, Random, Transformer, trainingSettings, transformerSettings } from '@foreword/core';
 import { type NetworkShape, verbNetwork } from '@foreword/verb';
+import { newsWorkload } from './news.ts';
 import { type GruLayer, type Packed, pack, type Train, unpack, type Workload } from './protocol.ts';
 import { OPUS_MT, translationWorkload } from './translation.ts';
 
@@ -41,12 +42,19 @@ export function bigruWorkload(sizes: Record<'steps' | 'batch' | 'inputs' | 'hidd
   };
 }
 
-async function startingWeights(gpu: Gpu, network: NetworkShape): Promise<Train['weights']> {
-  const { parameters } = verbNetwork(new Parameters(gpu, new Random(3)), network);
+async function startingWeights(gpu: Gpu, build: (parameters: Parameters) => unknown): Promise<Train['weights']> {
+  const parameters = new Parameters(gpu, new Random(3));
+  build(parameters);
   const weights = await parameters.read();
   parameters.dispose();
   return Object.fromEntries([...weights].map(([name, { data, shape }]) => [name, pack(data, [...shape])]));
 }
+
+const verbWeights = (gpu: Gpu, network: NetworkShape) =>
+  startingWeights(gpu, (parameters) => verbNetwork(parameters, network));
+
+const { beta1, beta2, weightDecay, clipNorm, learningRate } = trainingSettings.parse({});
+const optimiser = { beta1, beta2, weightDecay, clipNorm, learningRate: learningRate / 10 };
 
 /** Each batch has at most `batchTokens` with padding, and lengths from three quarters of its `longest` up. */
 export async function trainWorkload(
@@ -64,9 +72,7 @@ export async function trainWorkload(
       label: random.integer(network.classes),
     })).sort((a, b) => b.ids.length - a.ids.length),
   );
-  const weights = await startingWeights(gpu, network);
-  const { beta1, beta2, weightDecay, clipNorm, learningRate } = trainingSettings.parse({});
-  const optimiser = { beta1, beta2, weightDecay, clipNorm, learningRate: learningRate / 10 };
+  const weights = await verbWeights(gpu, network);
 
   const sentences = batches.flat();
   const tokens = sum(sentences.map(({ ids }) => ids.length));
@@ -80,13 +86,33 @@ export async function trainWorkload(
   return { problem: { kind: 'train', network, weights, optimiser, batches }, flop };
 }
 
+/** The size of the starter translators, with batches drawn as for `trainWorkload`. */
+export async function transformerWorkload(gpu: Gpu, batchTokens: number, longest: number[]): Promise<Workload> {
+  const settings = transformerSettings.parse({
+    ...{ sourceVocabulary: 4000, targetVocabulary: 4000, startId: 1, endId: 0 },
+    ...{ width: 160, heads: 4, headSize: 40, feedForward: 640, encoderLayers: 3, decoderLayers: 2 },
+  });
+  const random = new Random(8);
+  const side = (most: number) =>
+    Array.from({ length: most - random.integer(most / 4) }, () => Math.floor(4000 ** random.float())).with(-1, 0);
+  const batches = longest.map((most) =>
+    Array.from({ length: Math.floor(batchTokens / most) }, () => ({ source: side(most), target: side(most) })),
+  );
+  const weights = await startingWeights(gpu, (parameters) => new Transformer(parameters, settings));
+  const tokens = (of: 'source' | 'target') => sum(batches.flat().map((pair) => pair[of].length));
+  const matrices = Object.entries(weights).filter(([, { shape }]) => shape.length > 1);
+  const uses = (name: string) => tokens(/^encoder|memory/.test(name) ? 'source' : 'target');
+  const flop = 6 * sum(matrices.map(([name, { shape }]) => countValues(shape) * uses(name)));
+  return { problem: { kind: 'trainTransformer', settings, smoothing: 0.1, weights, optimiser, batches }, flop };
+}
+
 export async function streamWorkload(gpu: Gpu, network: NetworkShape, length: number): Promise<Workload> {
   const random = new Random(5);
-  const weights = await startingWeights(gpu, network);
+  const weights = await verbWeights(gpu, network);
   const table = weights['embedding.weight']!;
   const size = network.embeddingSize;
   weights['embedding.weight'] = pack(unpack(table).copyWithin(2 * size, size, 2 * size), table.shape);
-  const paper = await startingWeights(gpu, { ...network, encoder: 'bigru' });
+  const paper = await verbWeights(gpu, { ...network, encoder: 'bigru' });
   const ids = [...Array.from({ length: length - 1 }, () => 1 + random.integer(network.tokens - 1)), 1];
   const matrices = Object.values(weights).filter(({ shape }) => shape.length > 1);
   const flop = 2 * (sum(matrices.map(({ shape }) => countValues(shape))) - countValues(table.shape));
@@ -113,10 +139,12 @@ export const WORKLOADS = {
   'bigru-64': () => bigru(64),
   train: (gpu) => train(gpu, 'bigru'),
   'train-gru': (gpu) => train(gpu, 'gru'),
+  'train-transformer': (gpu) => transformerWorkload(gpu, 1500, [12, 32]),
   stream: (gpu) => streamWorkload(gpu, network('gru'), 30),
   'stream-300': (gpu) => streamWorkload(gpu, network('gru'), 300),
   translate: () => translationWorkload(OPUS_MT, { sentences: 16, sourceLength: 8, steps: 8 }),
+  'translate-news': (_, news) => newsWorkload(news),
   correct: () => translationWorkload(OPUS_MT, { sentences: 1, sourceLength: 24, steps: 2, corrections: 4 }),
-} satisfies Record<string, (gpu: Gpu) => Workload | Promise<Workload>>;
+} satisfies Record<string, (gpu: Gpu, news: string) => Workload | Promise<Workload>>;
 
 export type WorkloadName = keyof typeof WORKLOADS;

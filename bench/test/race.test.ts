@@ -11,7 +11,7 @@ import { OPUS_MT, translationWorkload } from '../src/translation.ts';
 import { bigruWorkload, matmulWorkload } from '../src/workloads.ts';
 
 const ONCE = { warmUpRuns: 3, discardedRounds: 0, rounds: 1, roundMs: 0 };
-const { foreword } = contenders('python3');
+const { foreword } = contenders({ python: 'python3' });
 const plain = (name: string, kinds: Contender['kinds'] = ['matmul', 'bigru']): Contender => ({
   name,
   command: [process.execPath, ...FROM_SOURCE, fileURLToPath(new URL('plain-peer.ts', import.meta.url)), name],

@@ -8,6 +8,8 @@ import type { Timings, Work } from './client.ts';
 
 declare function timeModel(model: string, work: Work): Promise<Timings & { adapter: string }>;
 
+const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+
 export async function openBrowser(outDir: string) {
   const config: InlineConfig = {
     configFile: false,
@@ -15,7 +17,7 @@ export async function openBrowser(outDir: string) {
     root: join(import.meta.dirname, 'page'),
     plugins: [japaneseDictionary()],
     build: { outDir, emptyOutDir: false },
-    preview: { host: '127.0.0.1', port: 0 },
+    preview: { host: '127.0.0.1', port: 0, headers: ISOLATION },
   };
   await installBrowser();
   await build(config);
