@@ -3,7 +3,7 @@
 import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { ForewordError, GpuError, ModelError, messageOf, type Progress, readManifest } from '@foreword/core';
-import { replaceFile, unlessMissing, writeFailure } from '@foreword/core/node';
+import { replaceFile, unlessMissing, writeFailure } from '@foreword/core/node/internal';
 import {
   type Document,
   MAX_DOCUMENT_BYTES,
