@@ -40,6 +40,7 @@ export { batchesByLength, streamOf } from './plugin/batches.ts';
 export * from './plugin/contract.ts';
 export { refuseLongInput } from './plugin/limits.ts';
 export { corpusOption, outputOption, parseOptions } from './plugin/options.ts';
+export type * from './plugin/resources.ts';
 export * from './plugin/result.ts';
 export { type CallSignal, inPieces, type Turns, takingTurns } from './plugin/turns.ts';
 export { type Pretrained, readPretrainedJson, type SeekableFile } from './pretrained/pretrained.ts';
@@ -72,6 +73,7 @@ export type { Decoder, PredictRequest, RankingOptions, SearchRequest, ShortlistO
 export { type InferenceOptions, InferenceTransformer } from './transformer/inference.ts';
 export { InferenceStack } from './transformer/inference-stack.ts';
 export type { Memory } from './transformer/layers.ts';
+export type { Neighbour } from './transformer/neighbours.ts';
 export { sinusoids } from './transformer/positions.ts';
 export { type TransformerSettings, transformerSettings, transformerShapes } from './transformer/settings.ts';
 export { type StackSettings, stackSettings, stackShapes } from './transformer/stack.ts';

@@ -12,6 +12,7 @@ export type {
   Stream,
 } from '@foreword/core';
 export { ForewordError, GpuError, InputError, ModelError } from '@foreword/core';
+export { Glossary, Memory } from '@foreword/translation/resources';
 export type { HostOptions, ModelSource } from './host.ts';
 export type { LoadedModel, ModelDescription } from './load.ts';
 export { withLanguage } from './pair.ts';

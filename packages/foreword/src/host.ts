@@ -17,6 +17,7 @@ import {
   type Predictor,
   type Progress,
   parseOptions,
+  type Resources,
   readModel,
   type StoredModel,
 } from '@foreword/core';
@@ -35,8 +36,8 @@ export interface Platform {
   readAsset(url: URL, signal: AbortSignal): Promise<Uint8Array>;
 }
 
-/** The choice of a device applies when one is opened. */
-export interface HostOptions extends DeviceChoice {
+/** The choice of a device applies when one is opened. A `glossary` and a `memory` are for translators, and may change later. */
+export interface HostOptions extends DeviceChoice, Resources {
   /** A device to share, which stays the caller's to destroy. By default the call opens its own. */
   gpu?: Gpu;
   /** The pair to translate, such as `en-fr`, if the model has several. */
@@ -98,6 +99,8 @@ export async function openSession(
     context: {
       gpu,
       options,
+      glossary: host.glossary,
+      memory: host.memory,
       signal,
       progress,
       log,
@@ -146,5 +149,9 @@ export async function loadPredictor(plugin: Plugin, context: LoadContext<Record<
   const [source, target, third] = context.model.info.languages;
   if (!source || !target || third || predictor.takesRawText || plugin.stateful) return predictor;
   const { withTranslationLayer } = await import('@foreword/translation');
-  return withTranslationLayer(predictor, { languages: [source, target] });
+  return withTranslationLayer(predictor, {
+    languages: [source, target],
+    glossary: context.glossary,
+    memory: context.memory,
+  });
 }

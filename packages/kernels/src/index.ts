@@ -12,6 +12,7 @@ export * from './kernel.ts';
 export * from './layer-norm.ts';
 export * from './matmul.ts';
 export * from './muon.ts';
+export * from './neighbours.ts';
 export * from './packed.ts';
 export * from './packed-hardware.ts';
 export * from './packed-software.ts';

@@ -1,8 +1,8 @@
 // A translation on its way out through the stages. It keeps its words' scores and links through every edit.
 
-import type { Token } from '@foreword/core';
+import type { Result, Token } from '@foreword/core';
 import type { Fault } from './checks/faults.ts';
-import type { Link, Part, Task } from './engine.ts';
+import type { Link, Part, Question, Task } from './engine.ts';
 import { type Edit, type Range, Rewrite } from './rewrite.ts';
 
 export type Word = Omit<Token, 'text'> & Range;
@@ -20,6 +20,7 @@ export interface Draft {
   parts: Part[];
   /** It stops after the next word. */
   unfinished?: boolean;
+  memory?: Result['memory'];
 }
 
 export interface Request {
@@ -30,6 +31,7 @@ export interface Request {
   upTo?: 'word' | 'prefix';
   /** False while the source is still being spoken. */
   complete?: boolean;
+  force?: Question['force'];
 }
 
 /** Translates one stretch of the source, mostly by way of a stage that sees a plainer one. */
@@ -80,6 +82,7 @@ export function joined(drafts: readonly (readonly [Draft, number])[]): Draft {
     whole.faults.push(...draft.faults);
     whole.text += draft.text;
     whole.score += draft.score;
+    if (whole.memory !== 'exact') whole.memory = draft.memory ?? whole.memory;
     whole.unfinished ||= draft.unfinished;
   }
   return whole;

@@ -1,7 +1,7 @@
 // What the layer asks of a translator, and how the questions of many sentences reach it together.
 
 import { type Candidate, inPieces, type Result, type Token } from '@foreword/core';
-import type { Span } from '@foreword/text';
+import type { SentencePair, Span } from '@foreword/text';
 
 /** About one plain sentence. */
 export interface Question {
@@ -11,6 +11,10 @@ export interface Question {
   top: number;
   /** Only the next word is needed, or only the score of the prefix as a whole translation. An engine may give more. */
   upTo?: 'word' | 'prefix';
+  /** For an engine that `searchesTerms`: one of these has to come about `after` characters past the prefix. */
+  force?: { forms: readonly string[]; after: number };
+  /** For an engine that `learns`: remembered translations of similar sentences. */
+  examples?: readonly SentencePair[];
 }
 
 /** An index into the source's tokens. The weights of one target token add up to 1. */
@@ -51,6 +55,9 @@ export interface Hints {
   /** With these, text in capitals or in lower case gets its usual case, names included. */
   sourceFamiliarity?: Familiarity;
   targetFamiliarity?: Familiarity;
+  /** An engine says so if it heeds a question's `force`, or its `examples`. */
+  searchesTerms?: boolean;
+  learns?: boolean;
 }
 
 /** An answer that went into a translation, and where its source's tokens start among the result's. */

@@ -20,6 +20,7 @@ export { linksFromPairs } from './links.ts';
 export { unbreakable, unsettled } from './live.ts';
 export { BLOCK_ELEMENTS, CODE_ELEMENTS } from './markup/tags.ts';
 export { layeredPredictor } from './predictor.ts';
+export * from './resources/index.ts';
 export type { LayerOptions } from './setting.ts';
 export { CODE_STAND_INS } from './stages/disguise.ts';
 export { withTranslationLayer } from './wrap.ts';

@@ -2,9 +2,11 @@
 
 import {
   type Input,
+  InputError,
   type PredictOptions,
   type Predictor,
   type Result,
+  refuseLongInput,
   type Stream,
   type Token,
   takingTurns,
@@ -13,12 +15,16 @@ import { type Draft, distinct, type Word } from './draft.ts';
 import { type Engine, type Hints, run, type Session, type Task, together } from './engine.ts';
 import { Line } from './line.ts';
 import { isAligned, pairsOf } from './links.ts';
+import { Memory } from './resources/memory.ts';
 import type { LayerOptions } from './setting.ts';
+
+/** A long day's work for a translator is a twentieth of this. */
+const MOST_REMEMBERED = 2_000_000;
+const PAIR_OVERHEAD = 50;
 
 /** Takes over the engine. */
 export function layeredPredictor(engine: Engine, options: LayerOptions & Hints & { defaultTop?: number }): Predictor {
   const { defaultTop = 1 } = options;
-  const lineOf = (text: string, earlier?: Line) => new Line(text, options, earlier);
   const sessions = new Set<Session>();
   function open(kind: 'batch' | 'stream') {
     const session = engine.open(kind);
@@ -32,7 +38,7 @@ export function layeredPredictor(engine: Engine, options: LayerOptions & Hints &
   }
 
   async function predict(inputs: readonly Input[], { top, signal }: PredictOptions = {}): Promise<Result[]> {
-    const lines = new Map(inputs.map(({ text }) => [text, lineOf(text)]));
+    const lines = new Map(inputs.map(({ text }) => [text, new Line(text, options)]));
     const { session, close } = open('batch');
     try {
       return await run(together(inputs.map((input) => answer(lines.get(input.text)!, input, top))), session, signal);
@@ -45,21 +51,42 @@ export function layeredPredictor(engine: Engine, options: LayerOptions & Hints &
     const { session, close } = open('stream');
     const inTurn = takingTurns();
     let line: Line | undefined;
+    /** What this stream alone was told, over what all share. */
+    let memory: Memory | undefined;
+    let remembered = 0;
 
     async function update(input: Input, { top, signal, onPartial }: PredictOptions): Promise<Result> {
       const { text, prefix, complete } = input;
       signal?.throwIfAborted();
-      if (line?.text !== text) {
-        line = lineOf(text, line);
+      if (line?.text !== text || !line.isCurrent) {
+        line = new Line(text, memory ? { ...options, memory } : options, line);
         session.forgetOld?.();
       }
+      const current = line;
       if (onPartial && text.trim() !== '') {
-        onPartial(resultOf(engine, text, [await run(line.nextWord(prefix ?? '', complete), session, signal)], prefix));
+        onPartial(
+          resultOf(engine, text, [await run(current.nextWord(prefix ?? '', complete), session, signal)], prefix),
+        );
       }
-      return run(answer(line, input, top), session, signal);
+      return run(answer(current, input, top), session, signal);
     }
 
-    return { update: (input, options = {}) => inTurn(() => update(input, options)), dispose: () => void close() };
+    function remember(source: string, target: string): void {
+      refuseLongInput(source + target, 'pair');
+      if (remembered + source.length + target.length > MOST_REMEMBERED) {
+        throw new InputError(`A stream remembers at most ${MOST_REMEMBERED} characters.`);
+      }
+      remembered += source.length + target.length + PAIR_OVERHEAD;
+      memory ??= new Memory([], options.memory);
+      memory.add(source, target);
+      line = undefined;
+    }
+
+    return {
+      update: (input, options = {}) => inTurn(() => update(input, options)),
+      remember,
+      dispose: () => void close(),
+    };
   }
 
   return {
@@ -93,6 +120,7 @@ function resultOf(engine: Engine, text: string, found: readonly Draft[], prefix:
     tokens: tokensOf(text, best.sourceWords),
     ...(isAligned(best) && { alignments: pairsOf(best) }),
     ...(warnings.length > 0 && { warnings }),
+    ...(best.memory && { memory: best.memory }),
   };
   return (
     engine.extend?.(

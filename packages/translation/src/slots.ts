@@ -4,6 +4,9 @@
 /** A `word` is translated as a name would be, and a `count` as a number. A `wall`, such as `<p>`, ends a sentence. */
 export type SlotKind = 'word' | 'count' | 'wall';
 
+/** What each slot stands for. In a branch of a plural, a count has the number that it is to be translated as. */
+export type Slots = ReadonlyMap<string, { text: string; sample?: number }>;
+
 const FIRST = { word: 0xf0000, wall: 0x100000, count: 0x108000 };
 /** Of one kind in one line. */
 export const MOST_SLOTS = 0x7ff0;

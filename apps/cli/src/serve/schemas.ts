@@ -55,6 +55,7 @@ const result = z.looseObject({
   anticipated: z.array(z.looseObject({ candidates })).optional(),
   alignments: z.array(z.tuple([z.int(), z.int()])).optional(),
   warnings: warnings.optional(),
+  memory: z.enum(['exact', 'similar']).optional(),
 }) satisfies z.ZodType<Result>;
 
 export const predictResponse = z.object({ results: z.array(z.union([result, errorResponse])) });

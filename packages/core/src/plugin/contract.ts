@@ -5,6 +5,7 @@ import { ForewordError } from '../errors.ts';
 import type { Model, Traits } from '../model/model.ts';
 import type { Pretrained } from '../pretrained/pretrained.ts';
 import type { Gpu } from '../runtime/gpu.ts';
+import type { Resources } from './resources.ts';
 import type { Input, Result } from './result.ts';
 import type { CallSignal } from './turns.ts';
 
@@ -47,7 +48,7 @@ export interface Corpus extends AsyncIterable<string> {
 }
 
 /** What every entry point of a plugin is handed. */
-export interface Context<Options = unknown> {
+export interface Context<Options = unknown> extends Resources {
   gpu: Gpu;
   /** Parsed by the matching schema of the plugin, so defaults are filled in. */
   options: Options;
@@ -76,6 +77,8 @@ export interface EvaluateContext<Options = unknown> extends LoadContext<Options>
   corpora: Corpus[];
   /** Another model of the plugin, to compare with. Given only to a plugin that `compares`. */
   baseline?: Model;
+  /** A translator's reference joins the memory once its sentence has been scored. Given only to a plugin that `learns`. */
+  learn?: boolean;
 }
 
 /** The one latest checkpoint of a training run. */
@@ -110,6 +113,8 @@ export interface PredictOptions {
 export interface Stream {
   /** Takes the whole text so far and gives what `predict` would. Calls may overlap. */
   update(input: Input, options?: PredictOptions): Promise<Result>;
+  /** A translator's stream learns the pair, for its own later updates alone. An empty `target` takes it back. */
+  remember?(source: string, target: string): void;
   dispose(): void;
 }
 
@@ -181,6 +186,8 @@ export interface Plugin<
   stateful?: boolean;
   /** Its `evaluate` takes a `baseline`, and tests whether the two models differ. */
   compares?: boolean;
+  /** Its `evaluate` uses the context's `glossary`, `memory` and `learn`. */
+  learns?: boolean;
   /** Its `load` and `evaluate` take a model whose weights are still in `weightStream`, and so need less memory. */
   streamsWeights?: boolean;
   load(context: LoadContext<z.output<Load>>): Promise<Predictor>;

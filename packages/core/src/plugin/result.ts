@@ -56,4 +56,6 @@ export interface Result {
   /** Pairs of indices into `tokens` and into the best candidate's tokens. */
   alignments?: [source: number, target: number][];
   warnings?: Warning[];
+  /** The best candidate is, or has a sentence that is, from a translation memory; or similar sentences steered it. */
+  memory?: 'exact' | 'similar';
 }

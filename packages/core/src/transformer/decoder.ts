@@ -9,6 +9,7 @@ import type { Hypothesis, TracedHypothesis } from '../search/trellis.ts';
 import { budgetsOf, LEAST_LOGIT_ROWS } from './budgets.ts';
 import type { Branch } from './cache.ts';
 import type { DecoderPasses } from './decoder-passes.ts';
+import { type Neighbour, Neighbours } from './neighbours.ts';
 import { startTokens } from './settings.ts';
 import { type Ids, joinSequences, requireTokens } from './tokens.ts';
 
@@ -64,6 +65,7 @@ export class Decoder {
   /** The inputs before a target's first token. */
   readonly #start: number[];
   readonly #inTurn = takingTurns();
+  #neighbours: Neighbours | undefined;
   #disposed = false;
 
   /** Use `InferenceTransformer.encode`. */
@@ -100,15 +102,15 @@ export class Decoder {
     const logitRows = this.#logitRows(labels);
 
     return this.#inGroups(jobs, jobs.length, async (group, paths) => {
-      const rows = group.flatMap(({ index }, member) =>
-        asked[index]!.map((row) => ({ ...row, slot: paths[member]![row.position]! })),
+      const rows = group.flatMap(({ index, sentence }, member) =>
+        asked[index]!.map((row) => ({ ...row, sentence, slot: paths[member]![row.position]! })),
       );
       const ranker = new Ranker(gpu, labels?.length ?? settings.targetVocabulary, { banned, labels });
       try {
         const predictions: Prediction[] = [];
         for (let start = 0; start < rows.length; start += logitRows) {
           const part = rows.slice(start, start + logitRows);
-          const logits = () => this.#passes.logits(this.#passes.states(part.map(({ slot }) => slot)), labels);
+          const logits = () => this.#logits(this.#passes.states(part.map(({ slot }) => slot)), part, labels);
           predictions.push(...(await gpu.scope(() => ranker.predict(logits(), top, part))));
         }
         return group.map(({ index }) => predictions.splice(0, asked[index]!.length));
@@ -190,10 +192,51 @@ export class Decoder {
     });
   }
 
+  /** For each request, the last state after the start token and after each of `tokens`. */
+  states(requests: readonly Pick<PredictRequest, 'sentence' | 'tokens'>[]): Promise<Float32Array[][]> {
+    const { weights, settings } = this.#passes;
+    const jobs = requests.map(({ sentence, tokens }, index) => this.#job(index, sentence, tokens));
+    return this.#inGroups(jobs, jobs.length, async (_, paths) => {
+      const slots = paths.map((path) => path.slice(this.#start.length - 1));
+      const all = await weights.gpu.scope(() => this.#passes.states(slots.flat()).read());
+      let row = 0;
+      return slots.map((own) => own.map(() => all.slice(settings.width * row, settings.width * ++row)));
+    });
+  }
+
+  /**
+   * Gives each source a datastore, before the first call. A token then gains whenever the decoder's state is like one
+   * that it followed there. Calls with a `shortlist` are not steered.
+   */
+  steer(datastores: readonly (readonly Neighbour[])[]): void {
+    const { weights, settings, sourceLengths } = this.#passes;
+    requireWhole('The number of datastores', datastores.length, sourceLengths.length, sourceLengths.length);
+    requireTokens(
+      settings,
+      'decoder',
+      datastores.flatMap((own) => own.map(({ token }) => token)),
+    );
+    this.#neighbours?.dispose();
+    this.#neighbours = new Neighbours(weights.gpu, settings.width, datastores);
+  }
+
   /** Calls that are still running or waiting then fail. */
   dispose(): void {
     this.#disposed = true;
     this.#passes.dispose();
+    this.#neighbours?.dispose();
+  }
+
+  /** A token that a neighbour lifts may come from far down, so all logits are then exact. */
+  #logits(states: Tensor, rows: readonly { sentence: number }[], labels?: Uint32Array, exactTop?: number): Tensor {
+    const neighbours = labels ? undefined : this.#neighbours;
+    const logits = this.#passes.logits(states, labels, neighbours ? undefined : exactTop);
+    neighbours?.steer(
+      logits,
+      states,
+      rows.map(({ sentence }) => sentence),
+    );
+    return logits;
   }
 
   /** The model as `beamSearch` sees it. `slots` gathers the slot of each row of each step. */
@@ -207,7 +250,7 @@ export class Decoder {
 
     const scorer: BeamScorer = ({ index, searches, rowsEach, tokens, parents }) => {
       this.#requireOpen();
-      if (!tokens || !parents) return passes.logits(passes.states(slots[0]!), labels);
+      if (!tokens || !parents) return this.#logits(passes.states(slots[0]!), jobs, labels);
       const places = searches.flatMap((member) => {
         const { sentence, inputs } = jobs[member]!;
         return new Array(rowsEach).fill({ sentence, position: inputs.length - 1 + index });
@@ -216,7 +259,7 @@ export class Decoder {
       earlier.dispose();
       earlier = next.paths.keep();
       slots.push(next.slots);
-      return passes.logits(next.states, labels, rowsEach + SPARE_EXACT_LOGITS);
+      return this.#logits(next.states, places, labels, rowsEach + SPARE_EXACT_LOGITS);
     };
     // Most hypotheses die within a few steps. Taking back their slots lets a beam cost little more than its best.
     let held: number[] = [];

@@ -8,19 +8,24 @@ import { nodePlatform } from './platform.ts';
 export interface EvaluateOptions extends HostOptions {
   /** Another model of the same plugin, to test for a significant difference. */
   baseline?: ModelSource;
+  /** Each reference joins the memory once its sentence has been scored. `memory` itself is not changed. */
+  learn?: boolean;
 }
 
 export async function evaluate(source: ModelSource, corpora: Corpus[], host: EvaluateOptions = {}): Promise<Metrics> {
   const { model, plugin } = await openWithPlugin(nodePlatform, source, host);
   if (!plugin.evaluate) throw new ForewordError(`The plugin "${plugin.name}" cannot evaluate models.`);
   if (host.baseline && !plugin.compares) throw new ForewordError(`The plugin "${plugin.name}" cannot compare models.`);
+  if ((host.learn || host.memory || host.glossary) && !plugin.learns) {
+    throw new ForewordError(`The plugin "${plugin.name}" cannot evaluate with a glossary or a memory.`);
+  }
   const baseline = host.baseline ? await openBaseline(host.baseline, model.info.languages, host) : undefined;
   if (baseline && baseline.info.plugin !== plugin.name) {
     throw new ForewordError(`The baseline is a "${baseline.info.plugin}" model, not a "${plugin.name}" one.`);
   }
   const { context, close } = await openSession(nodePlatform, host, plugin.options?.evaluate, model);
   try {
-    return await plugin.evaluate({ ...context, model, corpora, baseline });
+    return await plugin.evaluate({ ...context, model, corpora, baseline, learn: host.learn });
   } finally {
     close();
   }

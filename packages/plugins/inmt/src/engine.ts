@@ -1,18 +1,24 @@
 // The model as the translation layer sees it: sessions that answer questions about plain sentences.
 
-import type { Hints, LayerOptions, Session } from '@foreword/translation';
-import { Workspace } from './decode/workspace.ts';
+import type { Resources } from '@foreword/core';
+import type { Hints, LayerOptions, Question, Session } from '@foreword/translation';
+import type { Example } from './decode/datastores.ts';
+import { type Source, Workspace } from './decode/workspace.ts';
 import { Sentence } from './sentence.ts';
 import { familiarityIn, unreadable } from './text/vocabulary.ts';
 import type { Translator } from './translator.ts';
 
-export function layerOptions(translator: Translator): LayerOptions & Hints {
+export function layerOptions(translator: Translator, { glossary, memory }: Resources): LayerOptions & Hints {
   const { languages, options, standIns, source, target, knownWords } = translator;
   return {
     languages,
     split: options.split,
     verbatim: options.verbatim,
+    glossary,
+    memory,
     standIns,
+    searchesTerms: true,
+    learns: true,
     unreadable: (sentence) => unreadable(sentence, translator),
     sourceFamiliarity: familiarityIn(source, knownWords),
     targetFamiliarity: familiarityIn(target),
@@ -21,23 +27,32 @@ export function layerOptions(translator: Translator): LayerOptions & Hints {
 
 export function openSession(translator: Translator): Session {
   const layers = translator.alignment.map(({ layer }) => layer);
-  const workspace = new Workspace(translator.transformer, layers);
+  const examplesOf = new WeakMap<Source, Example[]>();
+  const workspace = new Workspace(translator.transformer, layers, (sources, signal) =>
+    translator.datastores.of(
+      sources.map((source) => examplesOf.get(source) ?? []),
+      signal,
+    ),
+  );
   let [sentences, older] = [new Map<string, Sentence>(), new Map<string, Sentence>()];
-  const sentenceFor = (text: string) => {
-    if (!sentences.has(text)) sentences.set(text, older.get(text) ?? new Sentence(translator, text));
-    return sentences.get(text)!;
+  const sentenceFor = ({ text, examples }: Question) => {
+    const key = JSON.stringify([text, examples]);
+    const sentence = sentences.get(key) ?? older.get(key) ?? new Sentence(translator, text, examples);
+    sentences.set(key, sentence);
+    examplesOf.set(sentence.source, sentence.examples);
+    return sentence;
   };
   return {
     async answer(questions, signal) {
-      const asked = questions.map((question) => ({ question, sentence: sentenceFor(question.text) }));
+      const asked = questions.map((question) => ({ question, sentence: sentenceFor(question) }));
       // Several questions may be about one sentence, which is translated only once.
       const fresh = [...new Set(asked.map(({ sentence }) => sentence))].filter(({ isTranslated }) => !isTranslated);
       await workspace.runInBatches(
-        fresh.map((sentence) => ({ size: sentence.source.length, task: sentence.translate() })),
+        fresh.map((sentence) => ({ size: sentence.size, task: sentence.translate() })),
         signal,
       );
       return workspace.runInBatches(
-        asked.map(({ question, sentence }) => ({ size: sentence.source.length, task: sentence.answer(question) })),
+        asked.map(({ question, sentence }) => ({ size: sentence.size, task: sentence.answer(question) })),
         signal,
       );
     },

@@ -15,6 +15,7 @@ export default definePlugin({
   description: 'Translates, and completes a translation as it is typed',
   options: { load: loadOptions, train: trainOptions, evaluate: evaluateOptions },
   compares: true,
+  learns: true,
   streamsWeights: true,
   load: loadPredictor,
   calibrate: withAlignment,

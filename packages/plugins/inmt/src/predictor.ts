@@ -8,5 +8,5 @@ import { openTranslator, type TranslatorOptions } from './translator.ts';
 export async function loadPredictor(context: LoadContext<TranslatorOptions>): Promise<Predictor> {
   const translator = await openTranslator(context, context.model, context.options);
   const engine = { open: () => openSession(translator), dispose: translator.dispose };
-  return layeredPredictor(engine, layerOptions(translator));
+  return layeredPredictor(engine, layerOptions(translator, context));
 }

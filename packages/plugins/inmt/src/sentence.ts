@@ -1,12 +1,15 @@
 // One plain source sentence: its translations, and completions of what the user typed of it, as text.
 
 import { InputError, type Token } from '@foreword/core';
+import type { SentencePair } from '@foreword/text';
 import { type Answer, distinct, nextWordEnd, type Question, wordsOf } from '@foreword/translation';
 import { linksOf } from './align.ts';
 import { Completer } from './decode/completer.ts';
+import type { Example } from './decode/datastores.ts';
 import { sum } from './decode/prefix-cache.ts';
 import type { Attention } from './decode/scorer.ts';
 import type { Rescorer } from './decode/scoring.ts';
+import { withTerm } from './decode/terms.ts';
 import { Typed } from './decode/typed.ts';
 import type { Source, Task } from './decode/workspace.ts';
 import { sourceIds } from './settings.ts';
@@ -22,9 +25,16 @@ interface Prefix {
 
 /** Some subwords lead to the same word, so a few more are tried than are wanted. */
 const SPARE_ALTERNATIVES = 2;
+/** A longer example would cost more than all the others. */
+const MOST_EXAMPLE_SUBWORDS = 128;
+/** This many of the examples' subwords take the room of one of the source's in a batch. */
+const NEIGHBOURS_PER_SUBWORD = 8;
 
 export class Sentence {
   readonly source: Source;
+  readonly examples: Example[];
+  /** The room that it takes in a batch. */
+  readonly size: number;
   readonly #translator: Translator;
   readonly #tokens: (Token & { start: number; end: number })[];
   readonly #subwords: { start: number; end: number }[];
@@ -34,12 +44,21 @@ export class Sentence {
   /** The last suggestion's, so that typing along it needs no GPU work. */
   #attended: { key: string; completer: Completer; attention: Attention[] } | undefined;
 
-  constructor(translator: Translator, text: string) {
+  constructor(translator: Translator, text: string, examples: readonly SentencePair[] = []) {
     const { source, target, network, targetPositions, options, scoring } = translator;
     const seen = options.verbatim ? readable(text, source) : text;
     this.#translator = translator;
     this.source = sourceIds(translator, seen);
     checkLength('A sentence', this.source, network.maxPositions);
+    const most = Math.min(MOST_EXAMPLE_SUBWORDS, network.maxPositions, targetPositions - 2);
+    this.examples = examples
+      .map((pair) => ({
+        source: sourceIds(translator, readable(pair[0], source)),
+        target: target.encode(readable(pair[1], target)),
+      }))
+      .filter((example) => Math.max(example.source.length, example.target.length) <= most);
+    const neighbours = sum(this.examples.map((example) => example.target.length));
+    this.size = Math.max(this.source.length, Math.ceil(neighbours / NEIGHBOURS_PER_SUBWORD));
     this.#subwords = source.tokenise(seen);
     this.#tokens = wordsOf(text).map((word) => ({ ...word, text: text.slice(word.start, word.end) }));
     this.#completer = new Completer(scoring.scorerFor(this.source), target, targetPositions - 1);
@@ -61,18 +80,23 @@ export class Sentence {
   }
 
   *answer(question: Question): Task<Answer[]> {
-    const { prefix: text, top, upTo } = question;
+    const { prefix: text, top, upTo, force } = question;
     const translation = yield* this.translate();
     const count = Math.min(top, MOST_CANDIDATES);
     if (text === undefined) return [translation, ...(yield* this.#otherTranslations(count))].slice(0, count);
     const { text: suggested } = translation.candidate;
-    const follows = upTo === 'prefix' ? suggested === text : suggested.startsWith(text);
+    const follows = !force && (upTo === 'prefix' ? suggested === text : suggested.startsWith(text));
     if (follows && count === 1) return [translation];
 
     const plain = this.#prefix(text);
     const prefix = this.#rescorer ? { ...plain, completer: yield* this.#rescorer(plain.typed, question) } : plain;
     const { completer, typed } = prefix;
     completer.cache.forgetIfFull();
+    if (force) {
+      const { target } = this.#translator;
+      const forms = force.forms.map((form) => readable(form, target));
+      return [yield* this.#render(prefix, yield* withTerm(completer, target, typed, forms, force.after))];
+    }
     if (upTo === 'prefix') {
       const tokens = [...typed.whole, this.#translator.network.endId];
       yield* completer.learn([tokens], Number.POSITIVE_INFINITY);

@@ -3,6 +3,7 @@
 import { type Context, InferenceTransformer, type LoadContext, type Model, WEIGHT_STORAGES } from '@foreword/core';
 import { z } from 'zod';
 import { type Alignment, chooseAlignment } from './align.ts';
+import { Datastores } from './decode/datastores.ts';
 import { plainScoring, type Scoring } from './decode/scoring.ts';
 import { absentTokens, readSpecification, type Specification } from './settings.ts';
 import { type TagScoringOptions, tagLoadOptions } from './tags/options.ts';
@@ -27,6 +28,7 @@ export interface Translator extends Specification {
   scoring: Scoring;
   options: TranslatorOptions;
   alignment: Alignment;
+  datastores: Datastores;
   dispose(): void;
 }
 
@@ -47,7 +49,8 @@ export async function openTranslator(context: Context, model: Model, options: Tr
   try {
     transformer = await InferenceTransformer.load(context.gpu, network, model, { storage, banned, absent });
     const alignment = specification.alignment ?? (await chooseAlignment(specification, transformer, scoring));
-    return { ...specification, transformer, scoring, options, alignment, dispose };
+    const datastores = new Datastores(transformer, scoring, network.endId);
+    return { ...specification, transformer, scoring, options, alignment, datastores, dispose };
   } catch (error) {
     dispose();
     throw error;

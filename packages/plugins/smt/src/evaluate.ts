@@ -11,8 +11,10 @@ import {
   pairedBootstrap,
   readTestSet,
   sumStatistics,
+  type TestLine,
   writesSpaces,
 } from '@foreword/text';
+import { Memory } from '@foreword/translation';
 import type { z } from 'zod';
 import { type Reduction, reduced } from './linguistic/reduce.ts';
 import { readParts } from './model.ts';
@@ -67,18 +69,21 @@ export function metricsFor(references: readonly string[][], language: string, to
   return { bleu: bleuFor(language), chrf, nist, mwer: overCharacters(mwer) };
 }
 
-async function translateAll(context: Context, model: Model, sources: string[]) {
+async function translateAll(context: Context, model: Model, tests: readonly TestLine[]) {
   const {
     signal,
     options: { reduce: _, ...searchOptions },
   } = context;
   const translator = await Translator.open(context, await readParts(model), searchOptions);
-  const predictor = smtPredictor(translator, { wordGraph: false });
+  const sources = tests.map(({ source }) => source);
+  const memory = new Memory([], context.memory);
+  const predictor = smtPredictor(translator, { wordGraph: false }, { ...context, memory });
   const texts: string[] = [];
   try {
     while (texts.length < sources.length) {
       context.progress({ stage: 'Translating', done: texts.length, total: sources.length });
-      const inputs = sources.slice(texts.length, texts.length + LINES_AT_ONCE).map((text) => ({ text }));
+      const batch = tests.slice(texts.length, texts.length + (context.learn ? 1 : LINES_AT_ONCE));
+      const inputs = batch.map(({ source }) => ({ text: source }));
       const results = await predictor.predict(inputs, { signal }).catch(async (error) => {
         // Reading the lines as they are names one that is past a limit.
         if (error instanceof InputError)
@@ -86,6 +91,7 @@ async function translateAll(context: Context, model: Model, sources: string[]) {
         throw error;
       });
       texts.push(...results.map(({ candidates: [best] }) => best?.text.normalize('NFC') ?? ''));
+      if (context.learn) memory.add(batch[0]!.source, batch[0]!.references[0]!);
     }
     return { settings: translator.settings, texts };
   } finally {
@@ -102,9 +108,8 @@ export async function evaluateTranslator(context: Context): Promise<Metrics> {
     );
   }
   const tests = await readTestSet(context.corpora, [from, language]);
-  const sources = tests.map(({ source }) => source);
-  const outputs = [await translateAll(context, model, sources)];
-  if (baseline) outputs.push(await translateAll(context, baseline, sources));
+  const outputs = [await translateAll(context, model, tests)];
+  if (baseline) outputs.push(await translateAll(context, baseline, tests));
   const { settings } = outputs[0]!;
 
   let references = tests.map((test) => test.references);

@@ -18,9 +18,10 @@ export default definePlugin({
   description: 'Translates with bilingual n-grams, and shows why each word was chosen',
   options: { load: loadOptions, train: trainOptions, evaluate: evaluateOptions },
   compares: true,
+  learns: true,
   async load(context) {
     const { wordGraph, ...search } = context.options;
-    return smtPredictor(await Translator.open(context, await readParts(context.model), search), { wordGraph });
+    return smtPredictor(await Translator.open(context, await readParts(context.model), search), { wordGraph }, context);
   },
   // Most runs need neither, and they are a third of the plugin's modules.
   train: async (context) => (await import('./train/train.ts')).trainTranslator(context),

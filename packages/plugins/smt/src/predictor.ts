@@ -1,6 +1,6 @@
 // The plugin's side of the contract: its engine inside the translation layer.
 
-import { InputError, type Predictor } from '@foreword/core';
+import { InputError, type Predictor, type Resources } from '@foreword/core';
 import { type Answer, layeredPredictor, type Session } from '@foreword/translation';
 import type { Slot } from './decode/source.ts';
 import { answersOf, explainedResult } from './results.ts';
@@ -8,7 +8,11 @@ import { MAX_LINE_CHARACTERS, type Translator } from './translator.ts';
 
 const MAX_CANDIDATES = 1000;
 
-export function smtPredictor(translator: Translator, { wordGraph }: { wordGraph: boolean }): Predictor {
+export function smtPredictor(
+  translator: Translator,
+  { wordGraph }: { wordGraph: boolean },
+  { glossary, memory }: Resources,
+): Predictor {
   /** While only the prefix changes, the source is not read or tagged again. */
   function open(): Session {
     const read = new Map<string, Slot[]>();
@@ -43,6 +47,8 @@ export function smtPredictor(translator: Translator, { wordGraph }: { wordGraph:
     { open, extend: explainedResult, dispose: () => translator.dispose() },
     {
       languages: translator.languages,
+      glossary,
+      memory,
       split: isRaw,
       verbatim: isRaw,
       sourceFamiliarity: (word) => Math.log(1 + translator.tupleCount(word)),

@@ -11,7 +11,8 @@ import { SLOT } from '../slots.ts';
 import { negationChange } from './negation.ts';
 import { shapeFault } from './shape.ts';
 
-export type FaultKind = 'number' | 'placeholder' | 'tag' | 'negation' | 'omission' | 'repetition' | 'untranslated';
+export type FaultKind =
+  'number' | 'placeholder' | 'tag' | 'term' | 'negation' | 'omission' | 'repetition' | 'untranslated';
 
 export interface Fault extends Warning {
   kind: FaultKind;

@@ -2,3 +2,4 @@
 
 export type { Languages } from '../languages/index.ts';
 export { type Fault, type FaultKind, findFaults } from './faults.ts';
+export { termFaults } from './terms.ts';

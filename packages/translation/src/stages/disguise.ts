@@ -36,7 +36,7 @@ export class Disguise implements Stage {
 
   /** If there are more spans than codes, the codes are used again and told apart by their order. */
   constructor(text: string, spans: readonly Hidden[], setting: Setting) {
-    const codes = setting.verbatim ? (setting.standIns ?? CODE_STAND_INS) : [];
+    const codes = setting.verbatim || spans.length > 0 ? (setting.standIns ?? CODE_STAND_INS) : [];
     const spelt = Array.from(text.matchAll(patternOf(codes)), ({ 0: code, index }) => ({
       text: code,
       start: index,
@@ -57,7 +57,7 @@ export class Disguise implements Stage {
   }
 
   *translate(request: Request): Task<Draft[]> {
-    const { typed = '', count: top, upTo, complete } = request;
+    const { typed = '', count: top, upTo, complete, force } = request;
     const pending = [...this.#hidden];
     const hiddenInTyped = [...typed.matchAll(patternOf(pending.map(({ restored }) => restored)))].flatMap(
       ({ 0: text, index: start }) => {
@@ -66,12 +66,13 @@ export class Disguise implements Stage {
       },
     );
     const names = pending.map(({ restored }) => restored);
-    const begun = yield* finishBegun(this, request, names, hiddenInTyped.at(-1)?.end ?? 0);
+    const begun = force ? undefined : yield* finishBegun(this, request, names, hiddenInTyped.at(-1)?.end ?? 0);
     if (begun) return begun;
 
     const prefix = new Rewrite(typed, hiddenInTyped);
     const { text } = this.#source;
-    const [answers = []] = yield [{ text, prefix: request.typed && prefix.text, complete, top, upTo }];
+    const examples = this.#setting.examples?.();
+    const [answers = []] = yield [{ text, prefix: request.typed && prefix.text, complete, top, upTo, force, examples }];
     const drafts = answers.flatMap((answer) =>
       answer.candidate.text.startsWith(prefix.text) ? draftOf(text, answer) : [],
     );
@@ -81,7 +82,7 @@ export class Disguise implements Stage {
       const surplus = { start: prefix.text.length, end: whole.text.length, text: '' };
       const draft = upTo === 'prefix' ? edited(whole, [surplus]) : whole;
       const restored = edited(draft, [...prefix.undo, ...this.#restore(draft.text, prefix.text.length, [...pending])]);
-      return withSource(restored, back);
+      return withSource(examples?.length ? { ...restored, memory: 'similar' } : restored, back);
     });
   }
 

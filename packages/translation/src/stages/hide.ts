@@ -18,7 +18,7 @@ export type Cover = 'digits' | 'quantity' | 'code';
 
 /** Two digits are one subword in most vocabularies. These are no round numbers, hours or days of a month. */
 const TENS = [3, 4, 5, 6, 2];
-const UNITS = [7, 8, 6, 9, 5];
+export const NUMBER_STAND_INS = [7, 8, 6, 9, 5].flatMap((unit) => TENS.map((ten) => `${ten}${unit}`));
 
 /** Something of the source that a translation lost or changed. */
 export type Suspect = Pick<Fault, 'source' | 'mismatch'>;
@@ -31,11 +31,11 @@ export function allQuantities(text: string, language: string): Suspect[] {
 
 /** The slots and whatever the model cannot read, and with them the things that `faults` found lost or changed. */
 export function spansToHide(text: string, faults: readonly Suspect[], cover: Cover, setting: Setting): Hidden[] {
-  const { languages, samples } = setting;
+  const { languages } = setting;
   const taken = new Set(text.match(/\d+/g));
   /** An ordinal keeps its last digit, and so its ending. */
   const numberFor = (lastDigit?: string) => {
-    const numbers = (lastDigit ? [lastDigit] : UNITS).flatMap((unit) => TENS.map((ten) => `${ten}${unit}`));
+    const numbers = lastDigit ? TENS.map((ten) => `${ten}${lastDigit}`) : NUMBER_STAND_INS;
     const free = cover === 'code' ? undefined : numbers.find((number) => !taken.has(number));
     if (free) taken.add(free);
     return free;
@@ -51,7 +51,7 @@ export function spansToHide(text: string, faults: readonly Suspect[], cover: Cov
     };
   };
   const slots = Array.from(text.matchAll(SLOT), ({ 0: slot, index }) => {
-    const sample = cover === 'code' ? undefined : samples?.get(slot);
+    const sample = cover === 'code' ? undefined : setting.slots.get(slot)?.sample;
     const standIn = isCount(slot)
       ? sample === undefined || taken.has(`${sample}`)
         ? numberFor()

@@ -9,7 +9,7 @@ import type { Piece } from '../markup/piece.ts';
 import { findPieces, isMark } from '../markup/pieces.ts';
 import { type Placing, placeMarks } from '../markup/place.ts';
 import { type Edit, editsOf, Rewrite } from '../rewrite.ts';
-import { MOST_SLOTS, SLOT, type SlotKind, slotCharacter } from '../slots.ts';
+import { MOST_SLOTS, SLOT, type SlotKind, type Slots, slotCharacter } from '../slots.ts';
 import { finishBegun, patternOf } from './typed.ts';
 
 /** Placing marks recurses as deep as they nest. */
@@ -20,9 +20,9 @@ const XML_ESCAPES = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 /** Of a word, as much as its other forms are taken to share. */
 const STEM = 4;
 
-/** The number that a count stands for: by its placeholder in a line, and by its slot in plain text. */
+/** The number that each count of a plural's branch stands for. */
 type Samples = ReadonlyMap<string, number>;
-type PlainStage = (plain: string, samples?: Samples) => Stage;
+type PlainStage = (plain: string, slots?: Slots) => Stage;
 
 export class Markup implements Stage {
   readonly #pieces: Piece[];
@@ -66,10 +66,8 @@ export class Markup implements Stage {
     for (const [sign, entity] of Object.entries(XML_ESCAPES)) {
       if (isXml && !this.#plain.text.includes(sign) && !this.#escapes.has(sign)) this.#escapes.set(sign, entity);
     }
-    const bySlot = new Map(
-      [...this.#slots].flatMap(([slot, text]) => (samples?.has(text) ? [[slot, samples.get(text)!]] : [])),
-    );
-    this.#stageFor = (plain) => stageFor(plain, bySlot);
+    const slots = new Map([...this.#slots].map(([slot, text]) => [slot, { text, sample: samples?.get(text) }]));
+    this.#stageFor = (plain) => stageFor(plain, slots);
     this.#inner = this.#stageFor(this.#plain.text);
   }
 

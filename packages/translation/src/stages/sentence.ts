@@ -1,6 +1,5 @@
 // One plain sentence. Its translation is checked, and if it has faults the model is asked again in other ways.
 
-import type { Span } from '@foreword/text';
 import { type Fault, type FaultKind, findFaultsAndForms, isOfForm, missing } from '../checks/faults.ts';
 import { copied, type Draft, distinct, edited, nextWordEnd, type Request, type Stage } from '../draft.ts';
 import type { Task } from '../engine.ts';
@@ -8,7 +7,7 @@ import { findQuantities } from '../numbers/quantities.ts';
 import { inOrder, Rewrite } from '../rewrite.ts';
 import type { Setting } from '../setting.ts';
 import { SLOT } from '../slots.ts';
-import { Disguise } from './disguise.ts';
+import { Disguise, type Hidden } from './disguise.ts';
 import { allQuantities, type Cover, type Suspect, spansToHide } from './hide.ts';
 import { hasWords } from './layout.ts';
 import { forcedEdits, sureEdits } from './mend.ts';
@@ -31,11 +30,12 @@ const SEVERITY: Record<FaultKind, number> = {
   number: 2,
   placeholder: 2,
   tag: 2,
+  term: 0,
 };
 
 const NEXT_WORD = /^\s*[\p{L}\p{M}]+ ?/u;
 
-const severityOf = ({ faults }: Draft) => faults.reduce((sum, { kind }) => sum + SEVERITY[kind], 0);
+export const severityOf = ({ faults }: Draft) => faults.reduce((sum, { kind }) => sum + SEVERITY[kind], 0);
 const STEPS = { value: 4, sign: 3, unit: 2, form: 1 };
 const stepsToMend = (faults: readonly Fault[]) =>
   faults.reduce((sum, { mismatch }) => sum + (mismatch ? STEPS[mismatch.what] : 0), 0);
@@ -44,24 +44,26 @@ const isOfCopying = ({ kind }: Fault) => kind === 'number' || kind === 'placehol
 
 export class Sentence implements Stage {
   readonly #text: string;
+  readonly #given: readonly Hidden[];
   readonly #setting: Setting;
   /** The sentence with only that hidden which the model could never translate. */
   readonly #open: Stage | undefined;
   /** What it cannot read, apart from the slots. */
-  readonly #unreadable: Span[];
+  readonly #unreadable: Hidden[];
   readonly #unread: Fault[];
   readonly #pieces: () => Stage | undefined;
   /** The translation with nothing typed, by whether the sentence is complete. */
   readonly #settled = new Map<boolean, Attempt>();
 
-  /** `pieces` gives the sentence in smaller parts, if it has any. */
-  constructor(text: string, setting: Setting, pieces: () => Stage | undefined) {
-    const hidden = setting.verbatim ? inOrder(spansToHide(text, [], 'digits', setting)) : [];
+  /** `given` is always hidden from the model. `pieces` gives the sentence in smaller parts, if it has any. */
+  constructor(text: string, given: readonly Hidden[], setting: Setting, pieces: () => Stage | undefined) {
+    const hidden = inOrder([...given, ...(setting.verbatim ? spansToHide(text, [], 'digits', setting) : [])]);
     const shown = new Rewrite(
       text,
       hidden.map((span) => ({ ...span, text: ' ' })),
     ).text;
     this.#text = text;
+    this.#given = given;
     this.#setting = setting;
     const lettersOf = (own: string) => own.replace(/\P{L}/gu, '').length;
     const isForeign = 3 * lettersOf(shown) < lettersOf(text.replace(/\p{sc=Latin}/gu, '')) + lettersOf(shown);
@@ -69,7 +71,7 @@ export class Sentence implements Stage {
     this.#unreadable = hidden.filter((span) => span.text.search(SLOT) < 0);
     // A name in Latin letters is rightly copied.
     this.#unread = hidden
-      .filter((span) => /(?!\p{sc=Latin})\p{L}/u.test(span.text))
+      .filter((span) => !given.includes(span) && /(?!\p{sc=Latin})\p{L}/u.test(span.text))
       .map((span) => ({
         kind: 'untranslated',
         message: `The model cannot read ${span.text.slice(0, 40)}, which was copied`,
@@ -93,7 +95,13 @@ export class Sentence implements Stage {
   }
 
   #copy({ typed = '', upTo }: Request): Draft {
-    return copied(this.#text, this.#text.startsWith(typed) && upTo !== 'prefix' ? this.#text : typed);
+    const { text } = new Rewrite(
+      this.#text,
+      this.#given
+        .flatMap((span) => (span.restored ? { ...span, text: span.restored } : []))
+        .sort((a, b) => a.start - b.start),
+    );
+    return copied(this.#text, text.startsWith(typed) && upTo !== 'prefix' ? text : typed);
   }
 
   *#drafts(open: Stage, request: Request): Task<Draft[]> {
@@ -104,7 +112,8 @@ export class Sentence implements Stage {
       this.#settled.set(isComplete, yield* this.#repaired(open, { count: 1, complete }));
     }
     const settled = this.#settled.get(isComplete);
-    const follows = upTo === 'prefix' ? settled?.draft.text === typed : settled?.draft.text.startsWith(typed ?? '');
+    const fits = upTo === 'prefix' ? settled?.draft.text === typed : settled?.draft.text.startsWith(typed ?? '');
+    const follows = fits && !request.force;
     if (!follows && upTo === 'word') {
       const [next] = yield* open.translate({ ...request, count: 1 });
       if (next!.unfinished && !this.#mayBeRepaired(next!.text, typed!.length)) return [next!];
@@ -138,7 +147,9 @@ export class Sentence implements Stage {
 
     const { text } = first!;
     const nextWord =
-      typed > 0 && !this.#mayBeRepaired(text, typed) ? NEXT_WORD.exec(text.slice(typed))?.[0] : undefined;
+      typed > 0 && !request.force && !this.#mayBeRepaired(text, typed)
+        ? NEXT_WORD.exec(text.slice(typed))?.[0]
+        : undefined;
     const kept = nextWord ? request.typed + nextWord : request.typed;
     for (const [stage, count] of this.#remedies(open, toRepair, typed > 0)) {
       for (const draft of yield* this.#checked(stage, { ...request, typed: kept, count })) {
@@ -182,7 +193,7 @@ export class Sentence implements Stage {
       if (cover === 'digits' && !copying.some(({ mismatch }) => mismatch?.source && mismatch.what === 'value'))
         continue;
       const spans = spansToHide(this.#text, [...hidden.values()], cover, this.#setting);
-      yield [new Disguise(this.#text, spans, this.#setting), isTyped ? 1 : ENTRIES];
+      yield [new Disguise(this.#text, [...this.#given, ...spans], this.#setting), isTyped ? 1 : ENTRIES];
     }
     // A number is often lost with its whole clause.
     if (startedInShape && !isTyped && faults().some(isOfCopying)) yield* pieces(this.#pieces());
@@ -207,8 +218,11 @@ export class Sentence implements Stage {
     // A copy has lost no number, though the target's language may not know its words for them.
     if (draft.text === this.#text) found = found.filter(({ kind }) => kind !== 'number');
     const lost = this.#unreadable
-      .filter(({ text, start }) => !draft.text.includes(text) && !found.some(({ source }) => source?.start === start))
-      .map((source) => ({ ...missing('placeholder', 'text', source.text), source }));
+      .filter(
+        ({ text, restored = text, start }) =>
+          !draft.text.includes(restored) && !found.some(({ source }) => source?.start === start),
+      )
+      .map((source) => ({ ...missing('placeholder', 'text', source.restored ?? source.text), source }));
     const faults = [...found, ...lost].filter(
       (fault) => !isOfForm(fault) && (complete !== false || isOfCopying(fault)),
     );

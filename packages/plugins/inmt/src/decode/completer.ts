@@ -64,11 +64,16 @@ export class Completer {
     return tokens.at(-1) === this.#subwords.endId;
   }
 
+  /** Whether more subwords may follow. */
+  hasRoom(tokens: readonly number[], typed: Typed): boolean {
+    return !this.ended(tokens) && tokens.length < this.#limit(typed);
+  }
+
   /** The typed text's subwords, and as many more as it takes to know the next word. */
   *nextWord(typed: Typed): Task<number[]> {
-    const tokens = yield* this.#cover(typed);
+    const tokens = yield* this.cover(typed);
     const isKnown = (suffix: string) => (nextWordEnd(suffix, 0) ?? suffix.length) < suffix.length;
-    while (!this.#isOver(tokens, typed) && !isKnown(typed.suffix(tokens))) {
+    while (this.hasRoom(tokens, typed) && !isKnown(typed.suffix(tokens))) {
       yield* this.learn([tokens], tokens.length);
       tokens.push(this.#choice(tokens)!);
     }
@@ -78,18 +83,18 @@ export class Completer {
   *complete(typed: Typed): Task<number[]> {
     const start = this.#follow(yield* this.nextWord(typed), typed);
     // Often the old suggestion's tail is still right, which one parallel pass can confirm.
-    if (!this.#isOver(start, typed)) {
+    if (this.hasRoom(start, typed)) {
       const tail = alignedTail(this.#draft, start, this.#subwords);
       yield* this.learn([[...start, ...tail].slice(0, this.#limit(typed))], start.length);
     }
-    [this.#draft] = (yield* this.#finish([start], typed)) as [number[]];
+    [this.#draft] = (yield* this.finish([start], typed)) as [number[]];
     return this.#draft;
   }
 
   /** The greedy completion of these very subwords. */
   *after(tokens: number[]): Task<number[]> {
     yield* this.learn([tokens], tokens.length);
-    return (yield* this.#finish([tokens], new Typed(this.#subwords, this.#subwords.decode(tokens))))[0]!;
+    return (yield* this.finish([tokens], new Typed(this.#subwords, this.#subwords.decode(tokens))))[0]!;
   }
 
   /** Completions that start with the `count` likeliest subwords that go past the typed text. */
@@ -98,7 +103,7 @@ export class Completer {
       ? typed.openings()
       : [...typed.openings(), { tokens: typed.whole, rest: '' }];
     const options = yield* this.#rank(typed, openings, count, true);
-    return yield* this.#finish(
+    return yield* this.finish(
       options.slice(0, count).map(({ tokens }) => tokens),
       typed,
     );
@@ -121,7 +126,7 @@ export class Completer {
   }
 
   /** Subwords that spell the typed text and may go past it: the model's own if they agree, or else the likeliest. */
-  *#cover(typed: Typed): Task<number[]> {
+  *cover(typed: Typed): Task<number[]> {
     const known = this.#greedyCover(typed);
     if (known.agrees) return known.tokens;
     const standing = this.#standingCorrection(typed);
@@ -193,10 +198,10 @@ export class Completer {
   }
 
   /** Decodes each path greedily to its end. */
-  *#finish(starts: readonly number[][], typed: Typed): Task<number[][]> {
+  *finish(starts: readonly number[][], typed: Typed): Task<number[][]> {
     for (let paths = starts; ; ) {
       paths = paths.map((tokens) => this.#follow(tokens, typed));
-      const open = paths.filter((tokens) => !this.#isOver(tokens, typed));
+      const open = paths.filter((tokens) => this.hasRoom(tokens, typed));
       if (open.length === 0)
         return paths.map((tokens) => (this.ended(tokens) ? tokens : withoutLoop(tokens, typed.whole.length + 1)));
       const endingEarly = open.find((tokens) => this.cache.best(tokens));
@@ -215,7 +220,7 @@ export class Completer {
     const tokens = [...start];
     for (
       let next = this.#choice(tokens);
-      next !== undefined && !this.#isOver(tokens, typed);
+      next !== undefined && this.hasRoom(tokens, typed);
       next = this.#choice(tokens)
     ) {
       tokens.push(next);
@@ -233,10 +238,6 @@ export class Completer {
 
   #score(typed: Typed, tokens: readonly number[]): number {
     return sum(this.cache.logProbabilities(tokens).slice(typed.stem.length));
-  }
-
-  #isOver(tokens: readonly number[], typed: Typed): boolean {
-    return this.ended(tokens) || tokens.length >= this.#limit(typed);
   }
 
   #limit(typed?: Typed): number {

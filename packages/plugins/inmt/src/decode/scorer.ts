@@ -27,6 +27,8 @@ export interface Scorer {
   translations(maxTokens: number, width: number, count: number): Task<Path[]>;
   /** For each of the workspace's attention layers. `tokens` are without the end. */
   attention(tokens: readonly number[]): Task<Attention[]>;
+  /** The decoder's inputs for these subwords, if it has others between them. */
+  interleaved?(tokens: readonly number[]): Task<number[]>;
   /** For each subword but the end, more fields for the word that starts with it. */
   annotate?(tokens: readonly number[]): Task<Partial<Token>[]>;
 }

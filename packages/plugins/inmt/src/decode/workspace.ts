@@ -5,6 +5,7 @@ import type {
   Decoder,
   Hypothesis,
   InferenceTransformer,
+  Neighbour,
   Prediction,
   RankingOptions,
   SearchOptions,
@@ -53,6 +54,15 @@ export function* attention(source: Source, tokens: readonly number[]): Task<Floa
   return ((yield { source, requests: [{ tokens }], call, key: 'attention' }) as Float32Array[][][])[0]!;
 }
 
+/** The decoder's last state for the start token and for each of `tokens`. */
+export function* states(source: Source, tokens: readonly number[]): Task<Float32Array[]> {
+  const call = (decoder: Decoder, all: InBatch<{ tokens: number[] }>[]) => decoder.states(all);
+  return ((yield { source, requests: [{ tokens }], call, key: 'states' }) as Float32Array[][])[0]!;
+}
+
+/** For each source, the neighbours that steer its decoding. */
+type DatastoresFor = (sources: readonly Source[], signal?: AbortSignal) => Promise<Neighbour[][]>;
+
 interface Waiting {
   index: number;
   question: Question;
@@ -65,10 +75,12 @@ const BATCH_TOKENS = 2048;
 export class Workspace {
   readonly #network: InferenceTransformer;
   readonly #attentionLayers: readonly number[];
+  readonly #datastoresFor: DatastoresFor | undefined;
   readonly #encodings = new Map<Source, { decoder: Decoder; sentence: number }>();
   #disposed = false;
 
-  constructor(network: InferenceTransformer, attentionLayers: readonly number[]) {
+  constructor(network: InferenceTransformer, attentionLayers: readonly number[], datastoresFor?: DatastoresFor) {
+    this.#datastoresFor = datastoresFor;
     this.#network = network;
     this.#attentionLayers = attentionLayers;
   }
@@ -125,13 +137,15 @@ export class Workspace {
   }
 
   async #answer(waiting: readonly Waiting[], signal?: AbortSignal): Promise<Map<number, unknown[]>> {
-    if (this.#disposed) throw new Error('The translator or its stream was used after it was disposed of');
     const unencoded = [...new Set(waiting.map(({ question }) => question.source))].filter(
       (source) => !this.#encodings.has(source),
     );
+    const datastores = unencoded.length > 0 ? await this.#datastoresFor?.(unencoded, signal) : undefined;
+    if (this.#disposed) throw new Error('The translator or its stream was used after it was disposed of');
     if (unencoded.length > 0) {
       const decoder = this.#network.encode(unencoded, this.#attentionLayers);
       for (const [sentence, source] of unencoded.entries()) this.#encodings.set(source, { decoder, sentence });
+      if (datastores?.some(({ length }) => length > 0)) decoder.steer(datastores);
     }
     const encodingOf = ({ question }: Waiting) => this.#encodings.get(question.source)!;
     const answers = new Map<number, unknown[]>();

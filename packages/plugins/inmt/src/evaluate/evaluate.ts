@@ -10,7 +10,7 @@ import {
   type Model,
 } from '@foreword/core';
 import { evenlySpaced, type TestLine } from '@foreword/text';
-import { Line, run, type Task, together } from '@foreword/translation';
+import { Line, learning, run, type Task, together } from '@foreword/translation';
 import { z } from 'zod';
 import { layerOptions, openSession } from '../engine.ts';
 import { readSpecification, sourceIds } from '../settings.ts';
@@ -42,8 +42,8 @@ export interface Trial {
   lines: TestLine[];
 }
 
-/** Few enough for their caches to stay on the GPU from translation to simulation. */
-const LINES_AT_ONCE = 64;
+/** Few enough for their caches to stay on the GPU from translation to simulation, without a memory and with one. */
+const AT_ONCE = { lines: 64, steeredLines: 12, characters: 5000 };
 
 export async function evaluateTranslator(context: EvaluateContext<EvaluateOptions>): Promise<Metrics> {
   const trial = await planTrial(context.model, context.corpora, context.options);
@@ -80,16 +80,21 @@ export function overlongLine({ model, lines }: Trial): TestLine | undefined {
 }
 
 /** An outcome for each line. `stage` names the work in reports of progress. */
-export async function runTrial(context: Context, { model, options, lines }: Trial, stage: string): Promise<Outcome[]> {
+export async function runTrial(
+  context: Context & { learn?: boolean },
+  { model, options, lines }: Trial,
+  stage: string,
+): Promise<Outcome[]> {
   const tests = options.simulate
     ? await withTaggedSimulations(context, readSpecification(model), lines, options)
     : lines;
   const translator = await openTranslator(context, model, options);
-  const layer = layerOptions(translator);
+  const layer = layerOptions(translator, context);
+  const memoryFor = context.learn ? learning(lines, context.memory) : () => context.memory;
   const outcomes: Outcome[] = [];
 
-  function* outcomeOf({ source, references, simulate = simulateTranslator }: SimulatedLine): Task<Outcome> {
-    const line = new Line(source, layer);
+  function* outcomeOf({ number, source, references, simulate = simulateTranslator }: SimulatedLine): Task<Outcome> {
+    const line = new Line(source, { ...layer, memory: memoryFor(number) });
     const [best] = yield* line.translate({ count: 1 });
     const effort = options.simulate
       ? yield* simulate(references[0]!, (typed) => line.nextWord(typed), options.keystrokes)
@@ -114,10 +119,11 @@ export async function runTrial(context: Context, { model, options, lines }: Tria
 
   try {
     // The longest lines come last, and one that is too long should not wait for all the others.
-    const batches = Array.from({ length: Math.ceil(tests.length / LINES_AT_ONCE) }, (_, i) =>
-      tests.slice(i * LINES_AT_ONCE, (i + 1) * LINES_AT_ONCE),
-    );
-    for (const batch of batches.reverse()) {
+    const most = context.learn || context.memory ? AT_ONCE.steeredLines : AT_ONCE.lines;
+    while (outcomes.length < tests.length) {
+      const end = tests.length - outcomes.length;
+      const count = Math.min(most, Math.ceil(AT_ONCE.characters / (tests[end - 1]!.source.length + 1)));
+      const batch = tests.slice(Math.max(0, end - count), end);
       context.progress({ stage, done: outcomes.length, total: tests.length });
       outcomes.unshift(...(await outcomesFor(batch)));
     }

@@ -134,18 +134,18 @@ export class TaggedScorer implements Scorer {
   }
 
   *annotate(tokens: readonly number[]): Task<Partial<Token>[]> {
-    const ids = (yield* this.#interleaved(tokens)).filter((_, i) => i % 2 === 0);
+    const ids = (yield* this.interleaved(tokens)).filter((_, i) => i % 2 === 0);
     return ids.map((id) => ({ tag: this.#options.tags.nameOf(id) }));
   }
 
   *attention(tokens: readonly number[]): Task<Attention[]> {
-    return (yield* attention(this.source, yield* this.#interleaved(tokens))).map((rows) => ({
+    return (yield* attention(this.source, yield* this.interleaved(tokens))).map((rows) => ({
       predicts: rows.filter((_, i) => i % 2 === 1),
       reads: rows.filter((_, i) => i % 2 === 0).slice(1),
     }));
   }
 
-  *#interleaved(tokens: readonly number[]): Task<number[]> {
+  *interleaved(tokens: readonly number[]): Task<number[]> {
     return yield* this.#lattice.settle((ask) => this.#walk(ask, tokens).at(-1)!.node.tokens());
   }
 

@@ -1,0 +1,151 @@
+// A translation memory: it finds a source exactly, or the few that are most like it. Adding costs only an index of words.
+
+import type { TranslationMemory } from '@foreword/core';
+import type { SentencePair } from '@foreword/text';
+import { firstWhere } from '../rewrite.ts';
+
+const TAG = /<\/?(?:\d+|[A-Za-z][\w:.-]*(?:\s[^<>]*)?)\/?>/g;
+const WORD = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]|%?[\p{L}\p{M}\p{N}]+|\S/gu;
+/** Words choose this many sources, and those are ranked by pairs of words too. */
+const SHORTLIST = 64;
+/** Of the sources that have a common word, only the latest are looked at. */
+const MOST_POSTINGS = 4000;
+/** What a word is still worth once a chosen source has it, so that the next ones bring other words. */
+const COVERED = 0.5;
+
+const wordsOf = (text: string) => text.replace(TAG, '').toLowerCase().match(WORD) ?? [];
+const keyOf = (text: string) => text.replace(TAG, '').normalize('NFC').replace(/\s+/g, ' ').trim();
+
+function gramsOf(text: string): Set<string> {
+  const words = wordsOf(text);
+  return new Set([...words, ...[...words, ''].map((word, i) => `${words[i - 1] ?? ''} ${word}`)]);
+}
+
+function append<Key>(lists: Map<Key, number[]>, key: Key, id: number): void {
+  const list = lists.get(key);
+  if (!list) lists.set(key, [id]);
+  else if (list.at(-1) !== id) list.push(id);
+}
+
+export class Memory implements TranslationMemory {
+  readonly #base: TranslationMemory | undefined;
+  #version = 0;
+  #pairs: SentencePair[] = [];
+  #lengths: number[] = [];
+  readonly #byKey = new Map<string, number[]>();
+  readonly #postings = new Map<string, number[]>();
+
+  /** It also has all that `base` has, and never changes that. */
+  constructor(pairs: Iterable<SentencePair> = [], base?: TranslationMemory) {
+    this.#base = base;
+    for (const [source, target] of pairs) this.add(source, target);
+  }
+
+  get version(): number {
+    return this.#version + (this.#base?.version ?? 0);
+  }
+
+  /** How many pairs were added. */
+  get size(): number {
+    return this.#pairs.length;
+  }
+
+  /** It replaces any earlier translation of the source. An empty one takes that back. */
+  add(source: string, target: string): void {
+    const id = this.#pairs.push([source.trim(), target.trim()]) - 1;
+    const words = wordsOf(source);
+    this.#lengths.push(words.length);
+    append(this.#byKey, keyOf(source), id);
+    for (const word of words) append(this.#postings, word, id);
+    this.#version++;
+  }
+
+  clear(): void {
+    [this.#pairs, this.#lengths] = [[], []];
+    this.#byKey.clear();
+    this.#postings.clear();
+    this.#version++;
+  }
+
+  /** The memory as it was when it had `size` pairs. */
+  upTo(size: number): TranslationMemory {
+    return {
+      version: size,
+      exact: (source) => this.exact(source, size),
+      similar: (source, count) => this.similar(source, count, size),
+    };
+  }
+
+  exact(source: string, size = this.size): SentencePair | undefined {
+    const pair = this.#pairs[this.#latest(source, size) ?? -1];
+    return pair?.[1] ? pair : this.#base?.exact(source);
+  }
+
+  similar(source: string, count: number, size = this.size): SentencePair[] {
+    const scores = new Map<number, number>();
+    for (const word of new Set(wordsOf(source))) {
+      const ids = this.#postings.get(word) ?? [];
+      const end = firstWhere(ids, (id) => id >= size);
+      const weight = Math.log(1 + size / (end + 0.5));
+      for (let at = Math.max(0, end - MOST_POSTINGS); at < end; at++)
+        scores.set(ids[at]!, (scores.get(ids[at]!) ?? 0) + weight);
+    }
+    const length = wordsOf(source).length;
+    const ranked = Array.from(
+      scores,
+      ([id, score]) => [id, score / Math.sqrt(length + this.#lengths[id]!)] as const,
+    ).sort((a, b) => b[1] - a[1] || b[0] - a[0]);
+    const own: SentencePair[] = [];
+    for (const [id] of ranked) {
+      const pair = this.#pairs[id]!;
+      if (pair[1] !== '' && this.#latest(pair[0], size) === id && own.push(pair) === SHORTLIST) break;
+    }
+    const inherited =
+      this.#base?.similar(source, count).filter(([other]) => this.#latest(other, size) === undefined) ?? [];
+    return covering(source, [...own, ...inherited], count);
+  }
+
+  #latest(source: string, size: number): number | undefined {
+    return this.#byKey.get(keyOf(source))?.findLast((id) => id < size);
+  }
+}
+
+/** Picks one after the other the pair that has most of what the source has, and the ones before it lacked. */
+function covering(source: string, pairs: readonly SentencePair[], count: number): SentencePair[] {
+  const wanted = gramsOf(source);
+  const options = pairs.map((pair) => {
+    const grams = gramsOf(pair[0]);
+    return { pair, shared: [...grams].filter((gram) => wanted.has(gram)), norm: Math.sqrt(grams.size + wanted.size) };
+  });
+  const counts = new Map<string, number>();
+  for (const { shared } of options) for (const gram of shared) counts.set(gram, (counts.get(gram) ?? 0) + 1);
+  const weights = new Map([...counts].map(([gram, own]) => [gram, Math.log(2 + (4 * SHORTLIST) / own)]));
+  const chosen: SentencePair[] = [];
+  while (options.length > 0 && chosen.length < count) {
+    const worths = options.map(({ shared, norm }) => shared.reduce((sum, gram) => sum + weights.get(gram)!, 0) / norm);
+    const { pair, shared } = options.splice(worths.indexOf(Math.max(...worths)), 1)[0]!;
+    for (const gram of shared) weights.set(gram, COVERED * weights.get(gram)!);
+    chosen.push(pair);
+  }
+  return chosen;
+}
+
+/** The remembered translation with the tags of `source`, or `undefined` if they do not stand where its own did. */
+export function withTagsOf(source: string, [remembered, target]: SentencePair): string | undefined {
+  const shapeOf = (text: string) =>
+    text
+      .normalize('NFC')
+      .replace(TAG, (tag) => (tag[1] === '/' ? '\u0001' : '\u0002'))
+      .replace(/\s+/g, ' ')
+      .trim();
+  if (shapeOf(source) !== shapeOf(remembered)) return undefined;
+  const [tags, own] = [source.match(TAG) ?? [], remembered.match(TAG) ?? []];
+  const unused = own.map((tag, i) => [tag, tags[i]!]);
+  let isSound = true;
+  const text = target.replace(TAG, (tag) => {
+    const at = unused.findIndex(([old]) => old === tag);
+    isSound &&= at >= 0 || own.join() === tags.join();
+    return at < 0 ? tag : unused.splice(at, 1)[0]![1]!;
+  });
+  return isSound && unused.length === 0 ? text : undefined;
+}
