@@ -1,6 +1,6 @@
 // Reads a glossary: a table, or TBX.
 
-import { type LineSource, pairChooser, UnreadableInputError } from '@foreword/text';
+import { type LineSource, OtherLanguagesError, pairChooser, UnreadableInputError } from '@foreword/text';
 import { childElements, descendants, parseXml, textOf, type XmlElement } from '@foreword/text/xml';
 import { extensionOf, wholeText } from './whole-text.ts';
 
@@ -123,8 +123,9 @@ function pairsOfTbx(text: string, name: string, languages: Languages): Pair[] {
     );
   });
   if (pairs.length === 0 && seen.size > 0) {
-    throw new UnreadableInputError(
+    throw new OtherLanguagesError(
       `${name} has no term in both ${languages.join(' and ')}. Its languages are ${[...seen].join(', ')}.`,
+      seen,
     );
   }
   return pairs;

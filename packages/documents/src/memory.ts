@@ -3,6 +3,7 @@
 import {
   type LineSource,
   languageTag,
+  OtherLanguagesError,
   pairChooser,
   readTmxUnits,
   type TaggedUnit,
@@ -68,7 +69,10 @@ async function unitsOfDocument(
     .find(choose);
   if (!named) {
     const own = `${sourceLanguage ? `from ${sourceLanguage} ` : ''}into ${targetLanguage}`;
-    throw new UnreadableInputError(`${file.name} translates ${own}, not between ${wanted.join(' and ')}.`);
+    throw new OtherLanguagesError(
+      `${file.name} translates ${own}, not between ${wanted.join(' and ')}.`,
+      [sourceLanguage ?? [], targetLanguage ?? []].flat(),
+    );
   }
   const [from, into] = choose(named)!;
   const languages = [named[from]!, named[into]!] as const;

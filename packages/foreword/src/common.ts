@@ -17,4 +17,5 @@ export type { HostOptions, ModelSource } from './host.ts';
 export type { LoadedModel, ModelDescription } from './load.ts';
 export { withLanguage } from './pair.ts';
 export { loadPlugin, pluginNames } from './plugins.ts';
+export { type ResourceData, type ResourceFiles, readResources, resourcesOf } from './resources.ts';
 export { starterNames } from './starters.ts';

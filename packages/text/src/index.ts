@@ -25,6 +25,7 @@ export {
   writesSpaces,
 } from './language.ts';
 export { opusIds } from './languages/opus.ts';
+export type { LanguagePair } from './languages/pairs.ts';
 export {
   closestPair,
   describeLanguages,
@@ -40,6 +41,7 @@ export {
   decodeLineGroups,
   decodeText,
   MAX_LINE_BYTES,
+  OtherLanguagesError,
   UnreadableInputError,
 } from './lines/decode.ts';
 export { declaredEncoding, markedEncoding } from './lines/encoding.ts';

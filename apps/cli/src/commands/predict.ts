@@ -5,7 +5,7 @@ import { DEFAULT_TOP, ForewordError, type Plugin, parseOptions } from '@foreword
 import { pairsOf } from '@foreword/text';
 import { STANDARD_INPUT } from '@foreword/text/node';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { describeModel, load, withLanguage } from 'foreword';
+import { describeModel, load, resourcesOf, withLanguage } from 'foreword';
 import { z } from 'zod';
 import type { Invocation } from '../invocation.ts';
 import { refuseToOverwrite } from '../output.ts';
@@ -17,10 +17,11 @@ import { type Answerer, type JobOptions, runJob } from '../predict/job.ts';
 import { digestOf } from '../predict/journal.ts';
 import { fromPlainOptions, toPlainOptions } from '../predict/plain-options.ts';
 import { filesOfOutput } from '../predict/resumable-file.ts';
+import { type ResourceFlags, readResourceFlags, resourcePaths, withResourceFlags } from '../resources.ts';
 import { checkFiles, filesOrStdin, numberFlag, type SessionFlags, sessionCommand, withHost } from '../session.ts';
 import { version } from '../version.ts';
 
-interface PredictFlags extends SessionFlags, Omit<JobOptions, 'window'>, AnswerSettings {
+interface PredictFlags extends SessionFlags, ResourceFlags, Omit<JobOptions, 'window'>, AnswerSettings {
   window?: number;
   queue?: string;
 }
@@ -66,9 +67,14 @@ async function predict(
   withLanguage({ info: description }, given.language);
   if (pairsOf(description) && flags.inputFormat === 'text') await refuseDocuments(paths);
   await checkFiles(paths, flags);
-  const inputs = [...paths, ...['model.json', ...Object.keys(files)].map((file) => join(source, file))];
+  const inputs = [
+    ...paths,
+    ...resourcePaths(flags),
+    ...['model.json', ...Object.keys(files)].map((file) => join(source, file)),
+  ];
   for (const target of output === undefined ? [undefined] : filesOfOutput(output)) refuseToOverwrite(target, inputs);
 
+  const resources = await readResourceFlags(flags, description, given.language);
   const settings = { format, top, incremental };
   const options = { ...(await toPlainOptions(given.options)), language: given.language };
   const job = {
@@ -76,16 +82,22 @@ async function predict(
     format,
     window,
     options: digestOf(JSON.stringify([top, incremental, options])),
+    ...(resources && { 'glossary or memory': digestOf(JSON.stringify(resources)) }),
     'version of Foreword': version,
   };
   const run = (answer: Answerer) => runJob(paths, job, { ...flags, output, window }, answer);
 
   if (flags.queue !== undefined) {
     const { withQueue } = await import('../queue/submit.ts');
-    return withQueue(flags.queue, { name: basename(resolve(source)), hash, version }, { options, settings }, run);
+    return withQueue(
+      flags.queue,
+      { name: basename(resolve(source)), hash, version },
+      { options, settings, resources },
+      run,
+    );
   }
   await withHost(flags, { ...given, options: fromPlainOptions(options) }, async (host) => {
-    const model = await load(source, host);
+    const model = await load(source, { ...host, ...(resources && resourcesOf(resources)) });
     const ended = new AbortController();
     try {
       await run((windows) =>
@@ -115,7 +127,7 @@ async function refuseDocuments(paths: string[]): Promise<void> {
 /** Takes any format until the plugin's are known. */
 function blankCommand(formats?: string[]): Command {
   const format = new Option('--format <name>', 'of the results').default('text');
-  return sessionCommand('predict')
+  return withResourceFlags(sessionCommand('predict'))
     .description('Predict for each line of the files or of stdin')
     .argument('<model>', "a starter model's name, a model folder or a hub id")
     .argument('[files...]', 'one input a line; may be *.gz, or - for stdin')

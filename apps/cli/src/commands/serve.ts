@@ -11,17 +11,19 @@ import { interruptSignal } from '../interrupt.ts';
 import type { Invocation } from '../invocation.ts';
 import { openCorpusOptions } from '../plugin-flags.ts';
 import { say } from '../progress.ts';
+import { type ResourceFlags, withResourceFlags } from '../resources.ts';
 import { Device } from '../serve/device.ts';
+import { openResources } from '../serve/resources.ts';
 import type { ServerSettings } from '../serve/server.ts';
 import { gpuCommand, listFlag, numberFlag, openAdapter, type SessionFlags } from '../session.ts';
 
-interface ServeFlags extends SessionFlags, Omit<ServerSettings, 'site'> {
+interface ServeFlags extends SessionFlags, ResourceFlags, Omit<ServerSettings, 'site'> {
   starters: boolean;
 }
 
 export function serveCommand(invocation: Invocation): Command {
   const count = numberFlag(z.int().min(1));
-  return gpuCommand('serve')
+  return withResourceFlags(gpuCommand('serve'))
     .description('Serve the web app, and every model over HTTP and WebSocket')
     .argument('[models...]', 'model folders or hub ids, to offer beside the starter models')
     .option('--port <n>', '0 takes any free port', numberFlag(z.int().min(0).max(65_535)), 5000)
@@ -49,7 +51,8 @@ async function serve(sources: string[], flags: ServeFlags, invocation: Invocatio
   }
   const catalogue = await openCatalogue(sources, { ...flags, plugins: invocation.plugins });
   const options = await configuredOptions(catalogue, invocation);
-  const device = new Device({ open: () => openAdapter(flags), plugins: invocation.plugins, options });
+  const resourcesFor = await openResources(flags, catalogue);
+  const device = new Device({ open: () => openAdapter(flags), plugins: invocation.plugins, options, resourcesFor });
   try {
     await device.gpu();
     // What the user chose is loaded now, so that a fault in it stops the start.

@@ -22,11 +22,19 @@ export const chunkSchema = z.object({
     corpora: z.record(z.string(), z.array(z.string())),
     language: z.string().optional(),
     hashes: z.record(z.string(), z.string()).optional(),
+    /** The run whose glossary and memory these are. They are too large to go with every chunk. */
+    resources: z.string().optional(),
   }),
   settings: z.object({ format: z.string(), top: z.int().min(1).optional(), incremental: z.boolean().optional() }),
   lines: z.array(z.union([failedLine, z.object({ line: z.int(), input })])),
 });
 export type Chunk = z.output<typeof chunkSchema>;
+
+export const resourcesKey = (run: string) => `foreword:resources:${run}`;
+export const resourcesSchema = z.object({
+  terms: z.array(z.object({ source: z.string(), targets: z.array(z.string()) })),
+  pairs: z.array(z.tuple([z.string(), z.string()])),
+});
 
 export const answeredSchema = z.object({
   records: z.array(z.string()),

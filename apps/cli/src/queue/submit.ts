@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ForewordError } from '@foreword/core';
 import { Queue } from 'bullmq';
+import type { ResourceData } from 'foreword';
 import { mapAhead } from '../predict/ahead.ts';
 import type { AnsweredWindow } from '../predict/answers.ts';
 import type { InputLine } from '../predict/inputs.ts';
@@ -10,7 +11,15 @@ import type { Answerer } from '../predict/job.ts';
 import { digestOf } from '../predict/journal.ts';
 import { say } from '../progress.ts';
 import { connect, listen } from './connect.ts';
-import { answeredSchema, type Chunk, queueName, refusalChannel, WANTED_CHANNEL, type Wanted } from './protocol.ts';
+import {
+  answeredSchema,
+  type Chunk,
+  queueName,
+  refusalChannel,
+  resourcesKey,
+  WANTED_CHANNEL,
+  type Wanted,
+} from './protocol.ts';
 
 /** Bounds the memory here and in Redis. A worker takes two at a time. */
 const CHUNKS_AHEAD = 128;
@@ -23,7 +32,7 @@ const KEPT = { age: 24 * 60 * 60 };
 export async function withQueue(
   address: string,
   wanted: Wanted,
-  task: Omit<Chunk, 'lines'>,
+  { options, settings, resources }: Omit<Chunk, 'lines'> & { resources?: ResourceData },
   work: (answer: Answerer) => Promise<void>,
 ): Promise<void> {
   const redis = await connect(address);
@@ -43,9 +52,16 @@ export async function withQueue(
   }).on('error', () => {});
   const announce = () => redis.publish(WANTED_CHANNEL, JSON.stringify(wanted));
 
+  let storedAt: string | undefined;
+
   /** A resumed run makes the same ids, and BullMQ ignores a chunk that it has, so finished work is not done again. */
   async function add(lines: InputLine[], run: string) {
-    const chunk = { ...task, lines };
+    if (resources) {
+      storedAt = resourcesKey(run);
+      if (!(await redis.expire(storedAt, KEPT.age)))
+        await redis.set(storedAt, JSON.stringify(resources), 'EX', KEPT.age);
+    }
+    const chunk = { options: resources ? { ...options, resources: run } : options, settings, lines };
     const id = `${run}-${digestOf(JSON.stringify(chunk))}`;
     await queue.add('chunk', chunk, { jobId: id });
     return { id, lines };
@@ -90,6 +106,7 @@ export async function withQueue(
   } finally {
     // A run that ends early leaves the workers nothing to do for it.
     await Promise.allSettled([...unwritten].map((id) => queue.remove(id)));
+    if (storedAt) await Promise.allSettled([redis.del(storedAt)]);
     await queue.close();
     refusals.disconnect();
     redis.disconnect();

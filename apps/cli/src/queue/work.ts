@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { hostname } from 'node:os';
 import { ForewordError, GpuError, ModelError } from '@foreword/core';
 import { DelayedError, type Job, UnrecoverableError, Worker } from 'bullmq';
-import { type HostOptions, type LoadedModel, load } from 'foreword';
+import { type HostOptions, type LoadedModel, load, type ResourceData, resourcesOf } from 'foreword';
 import { type Catalogue, type OfferedModel, openCatalogue } from '../catalogue.ts';
 import { answerWindow } from '../predict/answers.ts';
 import { fromPlainOptions } from '../predict/plain-options.ts';
@@ -16,6 +16,8 @@ import {
   chunkSchema,
   queueName,
   refusalChannel,
+  resourcesKey,
+  resourcesSchema,
   WANTED_CHANNEL,
   type Wanted,
   wantedSchema,
@@ -35,7 +37,11 @@ export async function work(catalogue: Catalogue, host: HostOptions, settings: Wo
   const starters = await openCatalogue([], { starters: true });
   const redis = await connect(settings.queue);
   const broken = new AbortController();
-  const loaded = new LoadedModels(host, [...catalogue.values(), ...starters.values()]);
+  const loaded = new LoadedModels(host, [...catalogue.values(), ...starters.values()], async (run) => {
+    const stored = await redis.get(resourcesKey(run));
+    if (stored === null) throw new ForewordError("The job's glossary and memory are no longer in the queue.");
+    return resourcesSchema.parse(JSON.parse(stored));
+  });
   const byHash = new Map([...catalogue.values()].map((model) => [model.description.hash, model]));
 
   async function answer(offered: OfferedModel, job: Job, token?: string) {
@@ -108,10 +114,12 @@ function reasonToRefuse(wanted: Wanted, catalogue: Catalogue): string {
 class LoadedModels {
   readonly #host: HostOptions;
   readonly #known: OfferedModel[];
+  readonly #resourcesOf: (run: string) => Promise<ResourceData>;
   readonly #entries = new Map<string, { model: Promise<LoadedModel>; users: number }>();
 
   /** `known` are the only models that an option may name. */
-  constructor(host: HostOptions, known: OfferedModel[]) {
+  constructor(host: HostOptions, known: OfferedModel[], resourcesOfRun: (run: string) => Promise<ResourceData>) {
+    this.#resourcesOf = resourcesOfRun;
     this.#host = host;
     this.#known = known;
   }
@@ -143,6 +151,7 @@ class LoadedModels {
     };
     const model = await load(directory, {
       ...this.#host,
+      ...(options.resources && resourcesOf(await this.#resourcesOf(options.resources))),
       language: options.language,
       options: fromPlainOptions(options),
       locateOption,

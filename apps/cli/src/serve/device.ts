@@ -1,6 +1,15 @@
 // The server's GPU and the models loaded on it. After a GPU fault, the next request gets a new one of each.
 
-import { type Gpu, GpuError, ModelError, openModel, type Plugin, type StoredModel } from '@foreword/core';
+import {
+  type Gpu,
+  GpuError,
+  ModelError,
+  openModel,
+  type Plugin,
+  type Resources,
+  type StoredModel,
+} from '@foreword/core';
+import type { LanguagePair } from '@foreword/text';
 import { type LoadedModel, load, loadPlugin, locateModel, withLanguage } from 'foreword/node';
 import type { OfferedModel } from '../catalogue.ts';
 import { showLogEntry } from '../progress.ts';
@@ -10,6 +19,7 @@ export interface DeviceOptions {
   plugins: readonly Plugin[];
   /** Each model's load options, by its name. */
   options: Map<string, Record<string, unknown>>;
+  resourcesFor?(pair: LanguagePair): Promise<Resources>;
 }
 
 /** A model, and the pair that it is loaded for if it has several. There is one object for each. */
@@ -125,10 +135,12 @@ export class Device {
   async #load(choice: Choice): Promise<LoadedModel> {
     const { offered, language } = choice;
     const { name, hash } = offered.description;
-    const { plugins, options } = this.#options;
+    const { plugins, options, resourcesFor } = this.#options;
     try {
       const gpu = await this.gpu();
-      const host = { gpu, plugins, language, options: options.get(name), log: showLogEntry };
+      const [source, target] = withLanguage({ info: offered.description }, language).info.languages;
+      const resources = source && target ? await resourcesFor?.([source, target]) : undefined;
+      const host = { ...resources, gpu, plugins, language, options: options.get(name), log: showLogEntry };
       const model = await this.watch(gpu, async () => load(await this.#source(offered), host));
       if (model.hash === hash) return model;
       model.dispose();

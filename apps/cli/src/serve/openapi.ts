@@ -68,7 +68,7 @@ export function describeApi(modelNames: string[], needsToken: boolean) {
         bearer: { type: 'http', scheme: 'bearer' },
         apiKey: { type: 'apiKey', in: 'query', name: 'api_key' },
       },
-      schemas: { StreamUpdate: jsonSchema(schemas.streamUpdate) },
+      schemas: { StreamUpdate: jsonSchema(schemas.streamUpdate), StreamAddition: jsonSchema(schemas.streamAddition) },
     },
     paths: {
       '/v1/models': { get: get('listModels', 'List the models', schemas.modelsResponse) },

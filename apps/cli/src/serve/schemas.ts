@@ -12,6 +12,12 @@ export const predictRequest = z.strictObject({ inputs: z.array(input), top });
 
 export const updateId = z.union([z.number(), z.string().max(100)]).optional();
 export const streamUpdate = inputSchema.extend({ id: updateId.describe('Sent back with the answer'), top }).strict();
+export const streamAddition = z.strictObject({
+  id: streamUpdate.shape.id,
+  remember: z
+    .strictObject({ source: z.string(), target: z.string().describe('Empty to take the pair back') })
+    .describe("A confirmed translation, which counts for this stream's later updates alone"),
+});
 
 const texts = z.union([z.string(), z.array(z.string())], 'Expected a text or a list of texts');
 export const detectRequest = z.object({ q: texts, api_key: z.string().nullish() });

@@ -11,7 +11,7 @@ import { CLIENT_LEFT, type Metrics } from './metrics.ts';
 import { Places } from './places.ts';
 import { checked, explain, parseJson, refuse } from './refuse.ts';
 import type { Scheduler } from './scheduler.ts';
-import { streamUpdate, updateId } from './schemas.ts';
+import { streamAddition, streamUpdate, updateId } from './schemas.ts';
 
 /** With this many unanswered, the socket is read no further, so a fast sender waits and memory stays bounded. */
 const MAX_UNANSWERED = 16;
@@ -109,6 +109,10 @@ export class Streams {
       signal.throwIfAborted();
       const json = parseJson(message);
       id = z.object({ id: updateId }).safeParse(json).data?.id;
+      if (typeof json === 'object' && json !== null && 'remember' in json) {
+        remember(stream, checked(streamAddition, json).remember);
+        return { reply: { id, remembered: true }, status: 200 };
+      }
       const { top, ...input } = checked(streamUpdate, json);
       const result = await this.#scheduler
         .update(choice, caller, (signal) =>
@@ -123,5 +127,14 @@ export class Streams {
       const failure = signal.aborted ? { status: CLIENT_LEFT } : explain(error);
       return { reply: { id, ...failure }, status: failure.status, isFatal: error instanceof GpuError };
     }
+  }
+}
+
+function remember(stream: Stream, { source, target }: { source: string; target: string }): void {
+  if (!stream.remember) refuse(400, 'This model has no memory. Only a translator of whole sentences has one.');
+  try {
+    stream.remember(source, target);
+  } catch (error) {
+    refuse(400, refusal(error).error);
   }
 }

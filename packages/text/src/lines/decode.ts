@@ -9,6 +9,17 @@ export class UnreadableInputError extends Error {
   override name = 'UnreadableInputError';
 }
 
+/** The file is sound, but not for the pair of languages that was asked for. */
+export class OtherLanguagesError extends UnreadableInputError {
+  /** Those that the file names. */
+  readonly languages: readonly string[];
+
+  constructor(message: string, languages: Iterable<string>) {
+    super(message);
+    this.languages = [...languages];
+  }
+}
+
 /** A longer line is refused without being held in memory. */
 export const MAX_LINE_BYTES = 4 * 1024 * 1024;
 

@@ -4,7 +4,7 @@ import { SaxesParser } from 'saxes';
 import { pairChooser } from '../languages/varieties.ts';
 import { type Code, type InlineTag, tagOf, withMarkers, withoutTags } from '../xliff/tags.ts';
 import { MAX_DEPTH } from '../xml.ts';
-import { UnreadableInputError } from './decode.ts';
+import { OtherLanguagesError, UnreadableInputError } from './decode.ts';
 import type { LineSource } from './parallel.ts';
 import { piecesOf } from './streams.ts';
 
@@ -120,7 +120,10 @@ export async function* readTmxUnits(
   parser.close();
   if (count === 0) {
     const found = seenLanguages.size > 0 ? `Its languages are ${[...seenLanguages].join(', ')}` : 'It has no segments';
-    throw new UnreadableInputError(`${file.name} has no unit in both ${languages.join(' and ')}. ${found}.`);
+    throw new OtherLanguagesError(
+      `${file.name} has no unit in both ${languages.join(' and ')}. ${found}.`,
+      seenLanguages,
+    );
   }
 }
 

@@ -3,7 +3,7 @@
 
 import { baseLanguage, languageTag } from '../language.ts';
 import { pairChooser } from '../languages/varieties.ts';
-import { UnreadableInputError } from '../lines/decode.ts';
+import { OtherLanguagesError, UnreadableInputError } from '../lines/decode.ts';
 import { CellReader } from './cells.ts';
 
 type Languages = readonly [source: string, target: string];
@@ -85,8 +85,9 @@ export function tableOf(rows: string[][], name: string, languages: Languages): T
       named.length > 1 &&
       (named.some(isWanted) || named.every((tag) => OFTEN_NAMED.includes(baseLanguage(tag))))
     ) {
-      throw new UnreadableInputError(
+      throw new OtherLanguagesError(
         `${name} has no columns for both ${languages.join(' and ')}. Its languages are ${named.join(', ')}.`,
+        named,
       );
     }
   }
