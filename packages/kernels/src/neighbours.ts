@@ -43,7 +43,7 @@ export const neighbourBonusKernel = template((capabilities: Capabilities) =>
         queries: 'read vec4f',
         table: 'read vec4f',
         spans: 'read vec4u',
-        groups: 'read vec4u',
+        keyGroups: 'read vec4u',
         logits: 'write f32',
       },
       uniforms: { cells: 'u32', stride: 'u32', vocabulary: 'u32', temperature: 'f32', floor: 'f32', strength: 'f32' },
@@ -52,7 +52,7 @@ export const neighbourBonusKernel = template((capabilities: Capabilities) =>
   let place = index - row * params.stride;
   let span = spans[row];
   if (place < span.z) {
-    let own = groups[span.y + place];
+    let own = keyGroups[span.y + place];
     var sum = 0.0;
     for (var key = own.y; key < own.y + own.z; key++) {
       var product = vec4f();

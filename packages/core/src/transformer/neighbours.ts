@@ -61,7 +61,7 @@ export class Neighbours {
     );
     eachRange({ logits, queries, spans }, (rows, { count }) => {
       const uniforms = { ...BONUS, count: count * stride, cells, stride, vocabulary: logits.columns };
-      runSpread(gpu, neighbourBonusKernel(gpu.capabilities), { ...rows, table, groups }, uniforms);
+      runSpread(gpu, neighbourBonusKernel(gpu.capabilities), { ...rows, table, keyGroups: groups }, uniforms);
     });
   }
 

@@ -10,6 +10,8 @@ type ShapeFault = Warning & { kind: 'omission' | 'repetition' | 'untranslated' }
 const WORDINESS: Record<string, number> = { de: 1.18, es: 1.08, fr: 1.14, ro: 1.06 };
 /** A translation is too short with less than this share of the expected letters, less a margin for short sentences. */
 const SHORT_SHARE = 0.62;
+/** If it also lacks the source's final stop. A model breaks off at the length of its longest training sentences. */
+const BROKEN_OFF_SHARE = 0.9;
 const SHORT_MARGIN = 12;
 const LONG_SHARE = 1.8;
 const LONG_MARGIN = 24;
@@ -69,6 +71,8 @@ export function shapeFault(source: string, target: string, [from, to]: Languages
   if (baseLanguage(from) !== baseLanguage(to) && isCopy(source, target)) {
     return [{ kind: 'untranslated', message: 'The translation copies its source' }];
   }
-  const isShort = length < SHORT_SHARE * (expected - SHORT_MARGIN) || (length === 0 && expected > 0);
+  const breaksOff = /[.!?。！？]$/.test(source) && /[\p{L},]$/u.test(target);
+  const share = breaksOff ? BROKEN_OFF_SHARE : SHORT_SHARE;
+  const isShort = length < share * (expected - SHORT_MARGIN) || (length === 0 && expected > 0);
   return isShort ? [{ kind: 'omission', message: 'The translation is much shorter than its source' }] : [];
 }

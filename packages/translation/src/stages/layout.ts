@@ -15,7 +15,11 @@ const DECORATION = /(?![°℃℉№])[\p{So}\p{Cc}\p{Cf}\u{100000}-\u{107fff}]|\
 const EMOJI_STOP = /(?:\p{Emoji_Presentation}|\ufe0f)(?=\s+\p{Lu})/gu;
 /** What opens an item of a list, a heading or a quotation, in Markdown or in plain text. */
 const BULLETS = /^(?:(?:[-*+•‣>]|#{1,6}|\d{1,3}\)|\[[ xX]\])\s+)+/;
-const CLAUSE_ENDS = [/[.!?…]["'”’»)]*\s+|[。！？]/g, /[;:]\s+|\s+[-–—|]\s+|\s*—\s*|[；：]/g, /,\s+|[、，]/g];
+const CLAUSE_ENDS = [
+  /[.!?…]["'”’»)]*\s+|[。！？]|(?<=\p{L}{3})[.!?](?=\p{Lu}\p{Ll})/gu,
+  /[;:]\s+|\s+[-–—|]\s+|\s*—\s*|[；：]/g,
+  /,\s+|[、，]/g,
+];
 /** A piece has at least this many characters. */
 const SHORTEST_PIECE = 8;
 
@@ -45,7 +49,7 @@ export function piecesOf(sentence: string, language: string): Range[] {
   const plain = folded(sentence);
   const offCentre = ({ index }: { index: number }) => Math.abs(index - sentence.length / 2);
   for (const pattern of [...CLAUSE_ENDS, ...beforeConjunction]) {
-    const cuts = [...plain.matchAll(pattern)].filter(
+    const cuts = [...(CLAUSE_ENDS.includes(pattern) ? sentence : plain).matchAll(pattern)].filter(
       (cut) => cut.index >= SHORTEST_PIECE && cut.index + cut[0].length <= sentence.length - SHORTEST_PIECE,
     );
     const [cut] = cuts.sort((a, b) => offCentre(a) - offCentre(b));
@@ -74,7 +78,7 @@ const UNSPACED_MARKS: Record<string, string> = { ' ': '', ', ': '、', '.': '。
 
 /** A gap as the target's script writes it. */
 function gapFor(gap: string, isBetween: boolean, [source, target]: Languages): string {
-  if (writesSpaces(source) === writesSpaces(target)) return gap;
+  if (writesSpaces(source) === writesSpaces(target)) return isBetween && gap === '' && writesSpaces(target) ? ' ' : gap;
   if (writesSpaces(source)) return UNSPACED_MARKS[gap] ?? gap;
   return SPACED_MARKS[gap] ?? (isBetween && /^\u3000?$/.test(gap) ? ' ' : gap);
 }

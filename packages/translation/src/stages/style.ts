@@ -4,6 +4,7 @@ import { writesSpaces } from '@foreword/text';
 import { copied, type Draft, edited, type Request, type Stage, withSource } from '../draft.ts';
 import type { Task } from '../engine.ts';
 import { folded, lexiconOf } from '../languages/index.ts';
+import { isKept } from '../resources/glossary.ts';
 import { type Edit, editsOf, type Range, Rewrite } from '../rewrite.ts';
 import type { Setting } from '../setting.ts';
 import { capitalised, isName, usualSpelling } from './truecase.ts';
@@ -59,7 +60,8 @@ export class Style implements Stage {
     const canRead = (word: string) => sourceFamiliarity?.(word) !== Number.NEGATIVE_INFINITY;
     const startsLow = first !== undefined && /^[\p{Ll}\p{M}]+$/u.test(first[0]);
     this.#wasLowerCase = startsLow && targetFamiliarity !== undefined && canRead(capitalised(first[0]));
-    const shouted = isCapitals ? [] : shoutedWords(narrow.text, setting);
+    const named = glossarySpellings(narrow.text, setting, isCapitals);
+    const shouted = isCapitals ? [] : shoutedWords(narrow.text, setting).filter(({ start }) => !named.has(start));
 
     const recased = new Rewrite(
       narrow.text,
@@ -73,7 +75,7 @@ export class Style implements Stage {
           ? word
           : isEnding
             ? word.toLowerCase()
-            : usualSpelling(word, languages[0], sourceFamiliarity);
+            : (named.get(at) ?? usualSpelling(word, languages[0], sourceFamiliarity));
         const startsSentence =
           at === first?.index && (this.#wasLowerCase || (hasLostCase && canRead(capitalised(usual))));
         return startsSentence ? capitalised(usual) : usual;
@@ -157,6 +159,20 @@ export class Style implements Stage {
   }
 }
 
+/** By their offsets, the words of terms that the glossary spells with capitals. Among capitals, `WHO` may be `who`. */
+function glossarySpellings(text: string, { glossary, languages }: Setting, isCapitals: boolean): Map<number, string> {
+  const terms = glossary?.find(text, languages[0]).filter(({ source }) => !(isCapitals && /^\p{Lu}+$/u.test(source)));
+  return new Map(
+    terms?.flatMap((term) => {
+      const own = term.source.match(WORD) ?? [];
+      return [...term.text.matchAll(WORD)].flatMap(({ 0: word, index }) => {
+        const spelling = own.find((other) => other.toUpperCase() === word);
+        return spelling && (isKept(term) || /.\p{Lu}/u.test(spelling)) ? [[term.start + index, spelling] as const] : [];
+      });
+    }),
+  );
+}
+
 /** Words in capitals that are stressed, and no acronyms: a negation, or words that the model knows only in lower case. */
 function shoutedWords(text: string, { languages: [language], sourceFamiliarity }: Setting): Range[] {
   if (!/\p{Lu}{3}/u.test(text)) return [];
@@ -165,7 +181,7 @@ function shoutedWords(text: string, { languages: [language], sourceFamiliarity }
   const words = [...text.matchAll(WORD)];
   const isLoud = (at: number) => inCapitals(words[at]?.[0] ?? '') && words[at]![0].length > 1;
   return words.flatMap(({ 0: word, index: start }, at) => {
-    if (!isLoud(at)) return [];
+    if (!isLoud(at) || /^-\d/.test(text.slice(start + word.length, start + word.length + 2))) return [];
     const gain = sourceFamiliarity ? sourceFamiliarity(word.toLowerCase()) - sourceFamiliarity(word) : 0;
     const inRun = isLoud(at - 1) || isLoud(at + 1);
     const isShouted = negations.has(start) || (inRun && gain > 0) || (word.length > 3 && gain > SHOUTED);
