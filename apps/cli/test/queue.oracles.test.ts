@@ -114,3 +114,15 @@ test('a wrong password is an error that does not show it', async () => {
   expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(/Cannot use the queue.*WRONGPASS/) });
   expect(stderr).not.toContain('mistaken');
 });
+
+test('a glossary and a memory reach the workers, and are not left in the queue', async () => {
+  save('terms.tsv', 'voiture\tautomobile\n');
+  save('memory.tsv', 'Il pleut.\tRain, rain.\n');
+  const worker = startWorker('inmt-fr-en');
+  const job = `predict inmt-fr-en --glossary terms.tsv --memory memory.tsv --window 1 --queue ${url}`;
+  expect((await foreword(job, 'Il pleut.\nMa voiture est rouge.\n')).stdout).toBe(
+    'Rain, rain.\nMy automobile is red.\n',
+  );
+  expect(await redis.keys('foreword:resources:*')).toEqual([]);
+  worker.child.kill();
+});

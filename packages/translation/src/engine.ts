@@ -11,10 +11,18 @@ export interface Question {
   top: number;
   /** Only the next word is needed, or only the score of the prefix as a whole translation. An engine may give more. */
   upTo?: 'word' | 'prefix';
-  /** For an engine that `searchesTerms`: one of these has to come about `after` characters past the prefix. */
-  force?: { forms: readonly string[]; after: number };
+  /** For an engine that `searchesTerms`. */
+  force?: Force;
   /** For an engine that `learns`: remembered translations of similar sentences. */
   examples?: readonly SentencePair[];
+}
+
+/** One of the forms has to come about `after` characters past the prefix. */
+export interface Force {
+  forms: readonly string[];
+  after: number;
+  /** In lower case, the start of the word that the model chose there, which should no longer come. */
+  rival?: string;
 }
 
 /** An index into the source's tokens. The weights of one target token add up to 1. */

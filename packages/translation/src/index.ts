@@ -6,6 +6,7 @@ export {
   type Answer,
   type Engine,
   type Familiarity,
+  type Force,
   type Hints,
   type Link,
   type Part,

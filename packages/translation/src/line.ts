@@ -5,6 +5,7 @@ import { refuseLongInput } from '@foreword/core';
 import { type Draft, edited, nextWordEnd, type Request, type Stage } from './draft.ts';
 import type { Hints, Task } from './engine.ts';
 import { examplesFor, plainText } from './examples.ts';
+import { findPieces } from './markup/pieces.ts';
 import { isKept } from './resources/glossary.ts';
 import { withTagsOf } from './resources/memory.ts';
 import type { LayerOptions, Setting } from './setting.ts';
@@ -45,7 +46,7 @@ export class Line {
       });
     };
     const markedStage = (line: string, samples?: ReadonlyMap<string, number>) =>
-      Markup.of(line, languages[0], samples, plainStage);
+      Markup.of(line, languages, samples, plainStage);
     const stage = verbatim ? (messageOf(text, languages, markedStage) ?? markedStage(text)) : plainStage(text);
     const pair = memory?.exact(text);
     const remembered = pair && withTagsOf(text, pair);
@@ -78,10 +79,21 @@ export class Line {
     const [best] = yield* this.translate({ typed, count: 1, upTo: 'word', complete });
     const { text } = best!;
     const draft = edited(best!, [
-      { start: nextWordEnd(text, typed.length) ?? text.length, end: text.length, text: '' },
+      { start: endOfNextWord(text, typed.length, this.#options.languages[1]), end: text.length, text: '' },
     ]);
     return { ...draft, faults: [], score: draft.words.reduce((sum, { score = 0 }) => sum + score, 0) };
   }
+}
+
+/** A placeholder is one word, and an opening tag goes with the word after it. */
+function endOfNextWord(text: string, from: number, language: string): number {
+  let end = nextWordEnd(text, from) ?? text.length;
+  if (!/[^\p{L}\p{M}\s,'’]/u.test(text.slice(from, end + 1))) return end;
+  for (const piece of findPieces(text, language)) {
+    if (piece.start >= end || piece.end < end) continue;
+    end = piece.role === 'open' ? (nextWordEnd(text, piece.end) ?? text.length) : piece.end;
+  }
+  return end;
 }
 
 const versionsOf = ({ glossary, memory }: LayerOptions) => `${glossary?.version} ${memory?.version}`;

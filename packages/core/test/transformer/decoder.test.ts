@@ -183,3 +183,47 @@ eachVariant((devices) => {
     expect(devices.gpu.liveBytes).toBe(0);
   });
 });
+
+eachVariant((devices) => {
+  test.each(MODELS)('%s is steered by its neighbours as the formula says', (name) =>
+    withDecoder(devices.gpu, name, async (decoder, plain) => {
+      const targets = oracle.pairs.map(({ target }) => target.slice(0, -1));
+      const states = await decoder.states(targets.map((tokens, sentence) => ({ sentence, tokens })));
+      const neighbours = states.flat().map((state, i) => ({ state, token: 1 + ((7 * i) % 5) }));
+      const datastores = SOURCES.map((_, sentence) => (sentence === 1 ? [] : neighbours.slice(sentence)));
+      decoder.steer(datastores);
+      const found = await decoder.predict(
+        targets.map((tokens, sentence) => ({ sentence, tokens })),
+        { top: 4 },
+      );
+      for (const [sentence, tokens] of targets.entries()) {
+        const [rows] = await plain(sentence, [tokens]);
+        const steered = rows.map((row, at) => {
+          const bonus = bonuses(states[sentence][at], datastores[sentence]);
+          return logSoftmax(row.map((score, token) => score + bonus[token]));
+        });
+        expectPredictions(found[sentence], steered, tokens);
+      }
+      const [[best]] = await decoder.search([{ sentence: 0, prefix: [], maxTokens: 1 }], { width: 1, count: 1 });
+      expect(best.tokens).toEqual([found[0][0].best[0].token]);
+    }),
+  );
+});
+
+/** What each of the 11 tokens gains, in float64. */
+function bonuses(query, datastore) {
+  if (datastore.length === 0) return times(11, () => 0);
+  const mean = (values) => values.reduce((a, b) => a + b, 0) / values.length;
+  const means = times(query.length, (i) => mean(datastore.map(({ state }) => state[i])));
+  const variances = means.map((own, i) => mean(datastore.map(({ state }) => (state[i] - own) ** 2)));
+  const least = variances.toSorted((a, b) => a - b)[query.length >> 1] / 1000;
+  const standard = (state) => means.map((own, i) => (state[i] - own) / Math.sqrt(variances[i] + least));
+  const cosine = (a, b) => a.reduce((sum, x, i) => sum + x * b[i], 0) / Math.hypot(...a) / Math.hypot(...b);
+  return times(11, (token) => {
+    const cosines = datastore
+      .filter((own) => own.token === token)
+      .map(({ state }) => cosine(standard(state), standard(query)));
+    const likeness = 0.05 * Math.log(cosines.reduce((sum, own) => sum + Math.exp(own / 0.05), 0));
+    return 13 * Math.max(0, (likeness - 0.3) / 0.7) ** 3;
+  });
+}

@@ -95,7 +95,7 @@ export class Sentence {
     if (force) {
       const { target } = this.#translator;
       const forms = force.forms.map((form) => readable(form, target));
-      return [yield* this.#render(prefix, yield* withTerm(completer, target, typed, forms, force.after))];
+      return [yield* this.#render(prefix, yield* withTerm(completer, target, typed, { ...force, forms }))];
     }
     if (upTo === 'prefix') {
       const tokens = [...typed.whole, this.#translator.network.endId];

@@ -32,6 +32,7 @@ export const de: Lexicon = {
   },
   minus: 'minus',
   and: 'und',
+  leaders: 'der die das den dem des ein eine einen einem einer eines auf im in zum zur zu von vom mit für',
   units: {
     dollar: 'Dollar/dollars',
     euro: 'Euro/euros',

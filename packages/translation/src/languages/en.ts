@@ -38,6 +38,7 @@ export const en: Lexicon = {
   },
   minus: 'minus/negative',
   and: 'and',
+  leaders: 'the a an of to on in at for with',
   units: {
     dollar: 'dollars/dollar/bucks',
     euro: 'euros/euro',

@@ -31,6 +31,7 @@ export const es: Lexicon = {
   },
   minus: 'menos',
   and: 'y/e',
+  leaders: 'el la los las un una unos unas de del a al en para con',
   units: {
     dollar: 'dólares/dólar',
     euro: 'euros/euro',

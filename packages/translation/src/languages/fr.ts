@@ -32,6 +32,7 @@ export const fr: Lexicon = {
   },
   minus: 'moins',
   and: 'et',
+  leaders: "le la les l' un une des du de d' à au aux sur dans en pour avec",
   units: {
     dollar: 'dollars/dollar',
     euro: 'euros/euro',

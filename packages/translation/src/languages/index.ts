@@ -43,3 +43,11 @@ export function perLanguage<Tables>(make: (language: string) => Tables): (langua
     return made.get(language)!;
   };
 }
+
+/** The length of the articles and prepositions that a phrase starts with, if another word follows. */
+export function leadersOf(phrase: string, language: string): number {
+  const words = lexiconOf(language)
+    .leaders?.split(' ')
+    .map((word) => (word.endsWith("'") ? word.replace("'", "['’]") : `${word} `));
+  return words ? (new RegExp(`^(?:${words.join('|')})+(?=\\S)`, 'iu').exec(phrase)?.[0].length ?? 0) : 0;
+}

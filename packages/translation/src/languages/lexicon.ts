@@ -25,6 +25,8 @@ export interface Lexicon {
   loose?: Record<string, number[]>;
   minus?: string;
   and?: string;
+  /** Articles and the commonest prepositions. */
+  leaders?: string;
   /** Each unit's names. The first is written after a number, when a repair has to name the unit. */
   units: Record<string, string>;
   negation?: {

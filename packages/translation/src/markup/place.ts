@@ -1,6 +1,7 @@
 // Puts marks back into a translation by its links. Pairs nest as they did in the source, and each mark comes once.
 
 import type { Draft } from '../draft.ts';
+import { type Languages, leadersOf } from '../languages/index.ts';
 import { type Edit, firstWhere, type Range } from '../rewrite.ts';
 import { SLOT } from '../slots.ts';
 import { FINAL_STOPS } from '../stages/mend.ts';
@@ -25,6 +26,7 @@ interface Node {
 export interface Placing {
   /** The plain source, and its marks in order, each with its place there. */
   source: string;
+  languages: Languages;
   marks: ReadonlyMap<Piece, number>;
   draft: Draft;
   /** The length of the typed text, the marks in it, and of those the pairs that are still open, outermost first. */
@@ -140,7 +142,7 @@ class Placer {
 
   /** The free words of a sentence, in a row, that draw most on the pair's source words. */
   #run(node: Node, parent: Node | undefined, sentence: Range): Range & { gain: number } {
-    const { source, typed, expected } = this.#placing;
+    const { source, languages, typed, expected } = this.#placing;
     const { words, sourceWords, text } = this.#draft;
     const isInside = (i: number) => sourceWords[i]!.start < node.source.end && sourceWords[i]!.end > node.source.start;
     const spelling = (at: number) => text.slice(words[at]!.start, words[at]!.end);
@@ -184,8 +186,11 @@ class Placer {
     const before = JOINED_BEFORE.exec(text.slice(Math.max(0, from.start - 16), from.end));
     const start = before && before[1] === spelling(best.first) ? from.end - before[0].length : from.start;
     const end = to.end + (JOINED_AFTER.exec(text.slice(to.start, to.end + 16))?.[1] ?? '').length;
+    // An article draws on its noun, but the source left it outside.
+    const leaders = isBegun || leadersOf(inner, languages[0]) ? 0 : leadersOf(text.slice(start, end), languages[1]);
     return {
-      start: this.#inWord(node.source.start, from) ?? (start < typed.length ? from.start : start),
+      start:
+        this.#inWord(node.source.start, from) ?? Math.max(start < typed.length ? from.start : start, start + leaders),
       end: this.#inWord(node.source.end, to) ?? end,
       gain: best.gain,
     };

@@ -4,6 +4,7 @@ import { InputError } from '@foreword/core';
 import { type Fault, missing } from '../checks/faults.ts';
 import { type Draft, edited, type Request, type Stage, withSource } from '../draft.ts';
 import { type Task, together } from '../engine.ts';
+import type { Languages } from '../languages/index.ts';
 import { isAligned } from '../links.ts';
 import type { Piece } from '../markup/piece.ts';
 import { findPieces, isMark } from '../markup/pieces.ts';
@@ -25,6 +26,7 @@ type Samples = ReadonlyMap<string, number>;
 type PlainStage = (plain: string, slots?: Slots) => Stage;
 
 export class Markup implements Stage {
+  readonly #languages: Languages;
   readonly #pieces: Piece[];
   readonly #plain: Rewrite;
   readonly #back: Rewrite;
@@ -35,7 +37,7 @@ export class Markup implements Stage {
   readonly #stageFor: (plain: string) => Stage;
   readonly #inner: Stage;
 
-  constructor(line: string, pieces: Piece[], samples: Samples | undefined, stageFor: PlainStage) {
+  constructor(line: string, languages: Languages, pieces: Piece[], samples: Samples | undefined, stageFor: PlainStage) {
     const counts = { word: 0, count: 0, wall: 0 };
     let depth = 0;
     for (const piece of pieces) {
@@ -49,6 +51,7 @@ export class Markup implements Stage {
       this.#slotOf.set(piece, slotCharacter(kind, counts[kind]++));
       this.#slots.set(this.#slotOf.get(piece)!, piece.text);
     }
+    this.#languages = languages;
     this.#pieces = pieces;
     this.#plain = new Rewrite(
       line,
@@ -71,9 +74,9 @@ export class Markup implements Stage {
     this.#inner = this.#stageFor(this.#plain.text);
   }
 
-  static of(line: string, language: string, samples: Samples | undefined, stageFor: PlainStage): Stage {
-    const pieces = findPieces(line, language);
-    return pieces.length > 0 ? new Markup(line, pieces, samples, stageFor) : stageFor(line);
+  static of(line: string, languages: Languages, samples: Samples | undefined, stageFor: PlainStage): Stage {
+    const pieces = findPieces(line, languages[0]);
+    return pieces.length > 0 ? new Markup(line, languages, pieces, samples, stageFor) : stageFor(line);
   }
 
   /** One edit for each piece, which lies at the given offset of `text`. */
@@ -126,7 +129,14 @@ export class Markup implements Stage {
     const expected = drafts.every(isAligned) ? undefined : yield* this.#expectedWords(request);
     const state = { length: prefix.text.length, used, open };
     return drafts.map((draft) => {
-      const placing = { source: this.#plain.text, marks: this.#marks, draft, typed: state, expected };
+      const placing = {
+        source: this.#plain.text,
+        languages: this.#languages,
+        marks: this.#marks,
+        draft,
+        typed: state,
+        expected,
+      };
       return this.#restored(placing, prefix.undo, request.upTo === 'prefix' || draft.unfinished === true);
     });
   }

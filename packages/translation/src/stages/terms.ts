@@ -8,11 +8,10 @@ import { type Draft, distinct, type Request, type Stage } from '../draft.ts';
 import type { Task } from '../engine.ts';
 import { usesOf } from '../resources/glossary.ts';
 import { inflections } from '../resources/inflect.ts';
-import type { Range } from '../rewrite.ts';
 import type { Setting } from '../setting.ts';
 import type { Hidden } from './disguise.ts';
 import { severityOf } from './sentence.ts';
-import { capitalised } from './truecase.ts';
+import { type Place, placeOf, rivalOf, saysTheSame, withForm } from './term-place.ts';
 
 /** How many words before its place are searched again, since an article or an adjective may have to change. */
 const LEAD_WORDS = 3;
@@ -75,7 +74,7 @@ export class Terms implements Stage {
     for (;;) {
       const [next] = [...lackingTerms(this.#terms, best.text, language).keys()]
         .filter((term) => !tried.has(term))
-        .map((term) => ({ term, place: placeOf(best, term) }))
+        .map((term) => ({ term, place: placeOf(best, term, language) }))
         .filter(
           ({ term, place }) =>
             !usesOf(term, best.text, language).some(({ start, end }) => start < place.end && place.start < end),
@@ -86,18 +85,16 @@ export class Terms implements Stage {
       tried.add(term);
       // The user has typed something else for it.
       if (place.end <= typed.length) continue;
-      for (const request of this.#requestsFor(term, best, place, typed, fixed)) {
-        const [draft] = yield* this.#inner.translate({ ...request, count: 1, complete });
-        if (this.#badness(draft!) >= this.#badness(best)) continue;
-        const use = usesOf(term, draft!.text, language).find(({ end }) => end > request.typed!.length - 1);
-        [best, fixed] = [draft!, Math.max(fixed, use?.end ?? 0)];
-        break;
-      }
+      const draft = yield* this.#withTerm(term, best, place, { typed, fixed, complete });
+      if (!draft) continue;
+      const ends = usesOf(term, draft.text, language).map(({ end }) => end);
+      const nearest = ends.sort((a, b) => Math.abs(a - place.end) - Math.abs(b - place.end))[0];
+      [best, fixed] = [draft, Math.max(fixed, nearest ?? 0)];
     }
 
     // A model that cannot be led to a term still copies a stand-in.
     const lacking = [...lackingTerms(this.#terms, best.text, language).keys()].filter(
-      (term) => placeOf(best, term).end > typed.length,
+      (term) => placeOf(best, term, language).end > typed.length,
     );
     if (lacking.length === 0) return best;
     const hidden = [...new Set([...tried, ...lacking])].map(({ text, start, end, ...term }) => ({
@@ -110,27 +107,44 @@ export class Terms implements Stage {
     return this.#badness(draft!) < this.#badness(best) ? draft! : best;
   }
 
-  /** A search for the term's best place, if the model has one, and then the term simply typed in its aligned place. */
-  #requestsFor(
+  /**
+   * The model is led to the term, and goes on freely. A weak one may lose its way after a word that it never expected.
+   * The old translation's end is then kept, and if need be its start too. The first `fixed` characters never change.
+   */
+  *#withTerm(
     term: FoundTerm,
-    { text, words }: Draft,
-    place: Range,
-    typed: string,
-    fixed: number,
-  ): Omit<Request, 'count'>[] {
+    old: Draft,
+    place: Place,
+    { typed, fixed, complete }: { typed: string; fixed: number; complete?: boolean },
+  ): Task<Draft | undefined> {
+    const { text, words } = old;
+    const language = this.#setting.languages[1];
+    const forms = this.#formsOf(term);
+    const before = text.slice(0, place.start < typed.length ? place.start : Math.max(fixed, place.start));
+    const after = text.slice(Math.max(before.length, place.end));
     const starts = words
       .map(({ start }) => start)
       .filter((start) => start <= place.start && /^[\s(]?$/.test(text[start - 1] ?? ''));
     const lead = text.slice(0, Math.max(fixed, starts.at(-1 - LEAD_WORDS) ?? 0));
-    const forms = this.#formsOf(term);
-    const before = text.slice(0, Math.max(Math.min(fixed, text.length), place.start));
-    const form = /\p{L}/u.test(before) ? forms[0]! : capitalised(forms[0]!);
-    const direct =
-      place.start < typed.length
-        ? text.slice(0, place.start) + form
-        : before + (/[\p{LC}\p{N}]$/u.test(before) ? ' ' : '') + form;
-    const search = { typed: lead, force: { forms, after: Math.max(0, place.start - lead.length) } };
-    return [...(this.#setting.searchesTerms ? [search] : []), ...(direct.startsWith(typed) ? [{ typed: direct }] : [])];
+    const force = { forms, after: Math.max(0, place.start - lead.length), rival: rivalOf(old, place) };
+    const through = (form: string) => withForm(before, form, before.length > fixed ? language : '');
+    const request = this.#setting.searchesTerms ? { typed: lead, force } : { typed: through(forms[0]!) };
+    const [led] = request.typed.startsWith(typed)
+      ? yield* this.#inner.translate({ ...request, count: 1, complete })
+      : [];
+    const isBetter = (draft?: Draft) => draft !== undefined && this.#badness(draft) < this.#badness(old);
+    if (place.gain <= 0) return isBetter(led) ? led : undefined;
+
+    const use = led && usesOf(term, led.text, language).find(({ end }) => end > lead.length);
+    const chosen = forms.find((form) => form.toLowerCase() === use?.text.toLowerCase()) ?? forms[0]!;
+    const replaced = through(chosen) + after;
+    if (isBetter(led) && saysTheSame(led!.text, replaced, language, force.rival)) return led;
+    const spliced = use && led.text.slice(0, use.end) + after;
+    const whole = spliced && saysTheSame(spliced, replaced, language, force.rival) ? spliced : replaced;
+    const [kept] = whole.startsWith(typed)
+      ? yield* this.#inner.translate({ typed: whole, upTo: 'prefix', count: 1, complete })
+      : [];
+    return [kept, led].find(isBetter);
   }
 
   /** The glossary's own forms first. Where it gives one and the source is inflected, so may its first and last words be. */
@@ -152,17 +166,4 @@ export class Terms implements Stage {
           );
     return inflected.slice(0, MOST_FORMS);
   }
-}
-
-/** The words in a row that draw most on the term. */
-function placeOf({ words, sourceWords, text }: Draft, term: Range): Range {
-  const isInside = (i: number) => sourceWords[i]!.start < term.end && sourceWords[i]!.end > term.start;
-  let best = { start: text.length, end: text.length, gain: Number.NEGATIVE_INFINITY };
-  let [start, gain] = [0, 0];
-  for (const word of words) {
-    const own = word.links.reduce((sum, [i, weight]) => sum + (isInside(i) ? weight : 0), -0.4);
-    [start, gain] = gain > 0 ? [start, gain + own] : [word.start, own];
-    if (gain > best.gain) best = { start, end: word.end, gain };
-  }
-  return best;
 }

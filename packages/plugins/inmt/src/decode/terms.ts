@@ -1,6 +1,7 @@
 // Finds the best way to a term: a small beam runs over the words before it, and every hypothesis tries every form.
 
 import type { Subwords } from '@foreword/text';
+import type { Force } from '@foreword/translation';
 import type { Completer } from './completer.ts';
 import { sum } from './prefix-cache.ts';
 import type { Typed } from './typed.ts';
@@ -26,8 +27,7 @@ export function* withTerm(
   completer: Completer,
   subwords: Subwords,
   typed: Typed,
-  forms: readonly string[],
-  after: number,
+  { forms, after, rival }: Force,
 ): Task<number[]> {
   const scoreOf = (tokens: readonly number[]) => sum(completer.cache.logProbabilities(tokens));
   const best = <Item>(items: Item[], count: number, score: (item: Item) => number) =>
@@ -43,6 +43,8 @@ export function* withTerm(
       paths.map((tokens) => ({ tokens, from: tokens.length })),
       top,
     );
+
+  const rivalsIn = (tokens: number[]) => (rival ? typed.suffix(tokens).toLowerCase().split(rival).length - 1 : 0);
 
   const attempts: Attempt[] = [];
   const isInWord = typed.word.trim() !== '';
@@ -65,7 +67,11 @@ export function* withTerm(
       completer.hasRoom(lead, typed) &&
       typed.spelt(lead).startsWith(typed.word) &&
       typed.suffix(lead).length <= after + LEEWAY;
-    leads = best(longer, WIDTH, scoreOf).filter((lead) => fits(lead) && subwords.surface(lead.at(-1)!) !== '');
+    leads = best(
+      longer.filter((lead) => rivalsIn(lead) === 0),
+      WIDTH,
+      scoreOf,
+    ).filter((lead) => fits(lead) && subwords.surface(lead.at(-1)!) !== '');
   }
 
   const possible = attempts.filter(({ lead, form }) => completer.hasRoom([...lead, ...form], typed));
@@ -83,16 +89,22 @@ export function* withTerm(
     .flatMap((opening) => possible.filter(({ lead, form }) => lead === opening.lead && form[0] === opening.form[0]))
     .slice(0, 3 * SCORED);
 
-  const followers = yield* likeliestAfter(
-    scored.map(({ lead, form }) => [...lead, ...form]),
-    FOLLOWERS,
-  );
-  const whole = scored.flatMap(({ lead, form, par }, i) => {
-    const next = followers[i]!.find((token) => !/^[\p{LC}\p{M}\p{N}]/u.test(subwords.surface(token)));
-    return next === undefined ? [] : { tokens: [...lead, ...form, next], par };
+  const paths = scored.map(({ lead, form }) => [...lead, ...form]);
+  const goesOn = (token: number) => /^[\p{LC}\p{M}\p{N}]/u.test(subwords.surface(token));
+  const whole = (yield* likeliestAfter(paths, FOLLOWERS)).map((followers, i) => {
+    const next = followers.find((token) => !goesOn(token));
+    return { tokens: [...paths[i]!, next ?? subwords.idOf('▁') ?? subwords.endId], par: scored[i]!.par };
   });
+  yield* completer.learn(
+    whole.map(({ tokens }) => tokens),
+    Number.POSITIVE_INFINITY,
+  );
   const starts = best(whole, FINISHED, ({ tokens, par }) => scoreOf(tokens) - par).map(({ tokens }) => tokens);
-  const [chosen] = best(yield* completer.finish(starts, typed), 1, (tokens) => scoreOf(tokens) / tokens.length);
+  const [chosen] = best(
+    yield* completer.finish(starts, typed),
+    1,
+    (tokens) => scoreOf(tokens) / tokens.length - rivalsIn(tokens),
+  );
   return chosen ?? (yield* completer.complete(typed));
 }
 
