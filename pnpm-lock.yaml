@@ -4,7 +4,7 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
-packageExtensionsChecksum: sha256-RRbCNVcT7dic64BKeuHfRb8/zLrRNWEytgtG+sQwoKo=
+packageExtensionsChecksum: sha256-gSCYPZQYHdCVkpRsF3Kvu0Zup26YTsgg5rWWtZN6yls=
 
 importers:
 
@@ -77,9 +77,6 @@ importers:
       '@hono/node-server':
         specifier: ~2.1.13
         version: 2.1.13(hono@4.13.28)
-      bullmq:
-        specifier: ^6.9.0
-        version: 6.9.0(ioredis@6.2.0)
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -92,18 +89,9 @@ importers:
       import-meta-resolve:
         specifier: ^4.2.0
         version: 4.2.0
-      ioredis:
-        specifier: ^6.2.0
-        version: 6.2.0
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
-      prom-client:
-        specifier: ^15.1.3
-        version: 15.1.3
-      tinyld:
-        specifier: ^1.3.4
-        version: 1.3.4
       ws:
         specifier: ^8.23.4
         version: 8.23.4
@@ -114,6 +102,18 @@ importers:
       '@types/ws':
         specifier: ^8.18.2
         version: 8.18.2
+      bullmq:
+        specifier: ^6.9.0
+        version: 6.9.0(ioredis@6.2.0)
+      ioredis:
+        specifier: ^6.2.0
+        version: 6.2.0
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
+      tinyld:
+        specifier: ^1.3.4
+        version: 1.3.4
 
   apps/web:
     dependencies:
@@ -228,15 +228,16 @@ importers:
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
       koffi:
         specifier: ^3.5.0
         version: 3.5.0
       webgpu:
         specifier: 0.6.2
         version: 0.6.2
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
 
   packages/documents:
     dependencies:

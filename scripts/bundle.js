@@ -1,4 +1,4 @@
-// The `prepare` script, by which `npm install git+…` gets a working command: npm knows nothing of pnpm's workspace,
+// The `prepare` script, by which `npm install git+…` gets the command and the library: npm knows nothing of pnpm's workspace,
 // so the packages go into bundle/, which is all that the root package ships.
 import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';

@@ -97,7 +97,7 @@ async function acquire(lock) {
 
 /**
  * Does `work` unless `stamp` shows that it last succeeded and left the same `state`. Says whether all is well.
- * @param {{ stamp: string, state: () => string, work: () => boolean }} step
+ * @param {{ stamp: string, state: () => string, work: () => boolean | Promise<boolean> }} step
  */
 export async function ensure({ stamp, state, work }) {
   const isDone = () => existsSync(stamp) && readFileSync(stamp, 'utf8') === state();
@@ -107,7 +107,7 @@ export async function ensure({ stamp, state, work }) {
   try {
     if (isDone()) return true;
     rmSync(stamp, { force: true });
-    if (!work()) return false;
+    if (!(await work())) return false;
     writeFileSync(stamp, state());
     return true;
   } finally {

@@ -1,25 +1,21 @@
 // The packed packages, as a user gets them: the command, the library in Node and in Vite, and the plugin kit.
 
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { spawn } from 'node:child_process';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { publint } from 'publint';
 import { formatMessage } from 'publint/utils';
 import { build, createServer, preview } from 'vite';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { differencesBetween } from '../../packages/core/src/conformance/compare.ts';
+import { cacheFolder, entriesOf } from '../../packages/core/src/node/adapter/places.ts';
 import { findBrowser } from '../lib/browser.ts';
 import { packAll } from '../lib/pack.js';
 import { packageFolders } from '../lib/prepare.js';
 import { root } from '../lib/steps.js';
-import { predictVerbs, project, run, SENTENCE, scratch } from './outside.ts';
+import { megabytesIn, predictVerbs, project, run, runTyped, SCRIPT, SENTENCE, scratch } from './outside.ts';
 
-const SCRIPT = `import { load, type Result } from 'foreword';
-const verbs = await load('verb-ja');
-const [result]: Result[] = await verbs.predict([{ text: '${SENTENCE}' }]);
-verbs.dispose();
-console.log(JSON.stringify({ line: 1, ...result }));
-`;
 const app = project('app', {
   'main.ts': SCRIPT,
   'index.html': '<!doctype html><script type="module" src="./main.ts"></script>',
@@ -64,15 +60,37 @@ test('the command predicts, and none of Foreword came from a registry', async ()
 });
 
 test('the library has types and runs in Node', async () => {
-  await run(app, join(root, 'node_modules/.bin/tsc'), [
-    'main.ts',
-    '--strict',
-    '--module',
-    'nodenext',
-    '--outDir',
-    'out',
-  ]);
-  expect(JSON.parse(await run(app, 'node', ['out/main.js']))).toEqual(expected);
+  expect(await runTyped(app)).toEqual(expected);
+});
+
+test('it is about as large as the docs say, and has nothing that only a GPU needs', () => {
+  expect(megabytesIn(join(app, 'node_modules'))).toBeLessThan(150);
+  expect(['webgpu', 'koffi'].filter((name) => existsSync(join(app, 'node_modules', name)))).toEqual([]);
+});
+
+test('WebGPU names the one step that it needs, and works after it', async () => {
+  // A cache of its own, with the software adapter of the usual one.
+  const cache = project('cache');
+  for (const path of entriesOf(cacheFolder()).filter((path) => !basename(path).startsWith('dawn-'))) {
+    symlinkSync(path, join(cache, basename(path)));
+  }
+  const command = (words) => run(app, foreword, words.split(' '), SENTENCE, { FOREWORD_CACHE: cache });
+  const predict = 'predict verb-ja --format jsonl --backend webgpu';
+  await expect(command(predict)).rejects.toThrow('`foreword doctor --fix` installs it');
+  await command('doctor --fix --backend webgpu');
+  expect(differencesBetween(JSON.parse(await command(predict)), expected)).toEqual([]);
+});
+
+test('the server detects languages and gives metrics, with the libraries that are built in', async () => {
+  const server = spawn(foreword, ['serve', '--port', '0']);
+  onTestFinished(() => void server.kill());
+  let log = '';
+  server.stderr.on('data', (text) => (log += text));
+  await expect.poll(() => log, { timeout: 60_000 }).toContain('Listening on');
+  const url = /Listening on (\S+)/.exec(log)[1];
+  const detected = await fetch(`${url}/detect?q=Nous marchons sous la pluie`, { method: 'POST' });
+  expect(await detected.json()).toMatchObject([{ language: 'fr' }]);
+  expect(await (await fetch(`${url}/metrics`)).text()).toMatch(/route="\/detect",status="200"/);
 });
 
 /** The first JSON object that the page logs. */

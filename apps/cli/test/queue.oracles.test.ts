@@ -1,12 +1,14 @@
 // `predict --queue` and `worker`, against a real Valkey or Redis on loopback.
 
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { Redis } from 'ioredis';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { fromConda, installInto } from '../../../packages/core/src/node/adapter/packages.ts';
 import { cacheFolder, findProgram } from '../../../packages/core/src/node/adapter/places.ts';
 import { folder, foreword, jsonLines, read, save, start, trainToy } from './command.ts';
@@ -67,6 +69,16 @@ test('with a worker killed and then the submitter, no line is lost, doubled or o
   expect(read('job.jsonl')).toBe((await foreword(local)).stdout);
   survivor.child.kill('SIGTERM');
   expect((await survivor.finished).code).toBe(0);
+});
+
+test("the built command, which has the queue's libraries inside it, submits and works", async () => {
+  const built = fileURLToPath(new URL('../bin/foreword.js', import.meta.url));
+  const worker = spawn(process.execPath, [built, 'worker', 'verb-de', '--queue', url], { stdio: 'ignore' });
+  onTestFinished(() => void worker.kill('SIGKILL'));
+  save('german.txt', 'Wir haben den Antrag\n');
+  const predict = (...flags) =>
+    promisify(execFile)(process.execPath, [built, 'predict', 'verb-de', 'german.txt', ...flags], { cwd: folder });
+  expect((await predict('--queue', url)).stdout).toBe((await predict()).stdout);
 });
 
 test('a worker refuses another hash, an emptied queue is filled again, and nothing is left in it', async () => {

@@ -6,6 +6,7 @@ import {
   type AdapterSearch,
   cacheFolder,
   installAdapter,
+  installDawn,
   mayHaveGpu,
   searchAdapters,
   unusedGpuAdvice,
@@ -33,6 +34,8 @@ function attemptsOf({ attempts }: AdapterSearch): string[] {
 async function doctor({ backend = 'auto', fix, quiet }: DoctorFlags): Promise<void> {
   const tell = (...lines: string[]) => quiet || lines.length === 0 || console.log(lines.join('\n'));
   tell(`Node ${process.versions.node} on ${process.platform} ${process.arch}`, `Cache: ${cacheFolder()}`);
+  // Also with no GPU in sight, since an image's build or a cluster's login node prepares for machines that have one.
+  if (fix && backend !== 'cpu') await installDawn(console.error);
   if (backend === 'webgpu' || (backend === 'auto' && mayHaveGpu())) {
     const search = fix ? installAdapter(console.error, { software: backend === 'webgpu' }) : searchAdapters();
     tell(...(await search.then(attemptsOf, (error) => [messageOf(error)])));
@@ -50,7 +53,7 @@ export function doctorCommand(): Command {
   return new Command('doctor')
     .description('check what Foreword computes on, and mend it')
     .addOption(backendOption())
-    .option('--fix', 'install a Vulkan loader for a GPU, or with --backend webgpu a software adapter, if it would help')
+    .option('--fix', 'install what a GPU needs, and with --backend webgpu a software adapter')
     .option('--quiet', 'say only what is installed and what is wrong')
     .action(doctor);
 }

@@ -1,8 +1,8 @@
 // Connects to Redis or Valkey. Messages name the server and never its password.
 
 import { ForewordError, messageOf } from '@foreword/core';
-import { Redis } from 'ioredis';
 import { say } from '../progress.ts';
+import { Redis } from '../vendor/queue.ts';
 
 const RECONNECT_MS = 1000;
 

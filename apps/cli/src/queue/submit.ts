@@ -2,7 +2,6 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ForewordError } from '@foreword/core';
-import { Queue } from 'bullmq';
 import type { ResourceData } from 'foreword';
 import { mapAhead } from '../predict/ahead.ts';
 import type { AnsweredWindow } from '../predict/answers.ts';
@@ -10,6 +9,7 @@ import type { InputLine } from '../predict/inputs.ts';
 import type { Answerer } from '../predict/job.ts';
 import { digestOf } from '../predict/journal.ts';
 import { say } from '../progress.ts';
+import { Queue } from '../vendor/queue.ts';
 import { connect, listen } from './connect.ts';
 import {
   answeredSchema,

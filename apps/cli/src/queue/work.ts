@@ -3,12 +3,12 @@
 import { once } from 'node:events';
 import { hostname } from 'node:os';
 import { ForewordError, GpuError, ModelError } from '@foreword/core';
-import { DelayedError, type Job, UnrecoverableError, Worker } from 'bullmq';
 import { type HostOptions, type LoadedModel, load, type ResourceData, resourcesOf } from 'foreword';
 import { type Catalogue, type OfferedModel, openCatalogue } from '../catalogue.ts';
 import { answerWindow } from '../predict/answers.ts';
 import { fromPlainOptions } from '../predict/plain-options.ts';
 import { say } from '../progress.ts';
+import { DelayedError, type Job, UnrecoverableError, Worker } from '../vendor/queue.ts';
 import { version } from '../version.ts';
 import { connect, listen } from './connect.ts';
 import {

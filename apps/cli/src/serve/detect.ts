@@ -14,7 +14,7 @@ const DETECTED_CHARACTERS = 500;
 
 /** The likeliest of `languages`. Its confidence is 0 if the text gives no sign of any. */
 export async function detect(text: string, languages: string[]): Promise<Detection> {
-  const { detectAll } = await import('tinyld');
+  const { detectAll } = await import('../vendor/language-detector.ts');
   const [best] = detectAll(
     text
       .replace(/<[^<>]*>/g, '')

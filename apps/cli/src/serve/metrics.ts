@@ -2,8 +2,8 @@
 
 import type { MiddlewareHandler } from 'hono';
 import { matchedRoutes } from 'hono/route';
-import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { OfferedModel } from '../catalogue.ts';
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from '../vendor/metrics.ts';
 import type { Lane } from './lanes.ts';
 
 /** Seconds, from a keystroke to a document. */

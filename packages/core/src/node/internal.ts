@@ -1,6 +1,7 @@
 // What Foreword's own command and library share with core. It may change in any release.
 export { mayHaveGpu, unusedGpuAdvice } from './adapter/advice.ts';
-export { installAdapter } from './adapter/install.ts';
+export { installAdapter, installDawn } from './adapter/install.ts';
+export { hasDawn } from './adapter/native.ts';
 export { findWebGpu } from './adapter/open.ts';
 export { cacheFolder } from './adapter/places.ts';
 export { type AdapterSearch, searchAdapters } from './adapter/search.ts';

@@ -6,15 +6,24 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ModelError, type ModelFolder, urlFolder } from '@foreword/core';
 import { diskFolder, openGpu } from '@foreword/core/node';
-import { cacheFolder, plainBytes } from '@foreword/core/node/internal';
+import { cacheFolder, hasDawn, mayHaveGpu, plainBytes, unusedGpuAdvice } from '@foreword/core/node/internal';
 import type { HostOptions, Platform } from '../host.ts';
 import { importOnce, ownedHubId } from '../hub/id.ts';
 import { starterNames } from '../starters.ts';
 
 const STARTERS_URL = new URL('../../models/', import.meta.url);
 
+let hasWarned = false;
+
 export const nodePlatform: Platform = {
-  openGpu,
+  async openGpu(choice) {
+    const gpu = await openGpu(choice);
+    if (!hasWarned && choice.backend !== 'cpu' && mayHaveGpu() && !hasDawn()) {
+      hasWarned = true;
+      process.emitWarning(`Foreword runs on the CPU. ${unusedGpuAdvice()}`);
+    }
+    return gpu;
+  },
   locate,
   async fromHub(source, host) {
     const path = await fetchModel(source, host);

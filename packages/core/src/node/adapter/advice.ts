@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { driverVariable, LOADER } from './drivers.ts';
+import { hasDawn, NO_DAWN } from './native.ts';
 import { entriesOf } from './places.ts';
 import type { AdapterSearch } from './search.ts';
 
@@ -37,6 +38,7 @@ export function mayHaveGpu(root = '/'): boolean {
 
 /** For when the adapter is not hardware: what would put this machine's GPU to use, if it has one. */
 export function unusedGpuAdvice(root = '/'): string | undefined {
+  if (mayHaveGpu(root) && !hasDawn()) return `This machine seems to have a GPU, but ${NO_DAWN}`;
   const vendor = presentGpuVendor(root);
   if (!vendor || driverVariable()) return undefined;
   return `An ${vendor} GPU is present, but no working Vulkan driver for it. ${REMEDIES[vendor]} If only the loader is missing, \`foreword doctor --fix\` installs it.`;

@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
-import { address, load } from 'koffi';
 import { replaceFile } from '../replace-file.ts';
 import { LOADER } from './drivers.ts';
+import { loadKoffi } from './native.ts';
 import { cacheFolder } from './places.ts';
 
 /** The last three are named as in the loader's settings file. */
@@ -24,6 +24,7 @@ const STRUCTURE_BYTES = 1024;
 
 /** The cards that the loader shows under the present environment, in its order. The loader must be preloaded. */
 export function listCards(): Card[] {
+  const { address, load } = loadKoffi();
   const vulkan = load(LOADER);
   // One buffer holds all structures, so none is collected while another points at it.
   const memory = Buffer.alloc(4 * STRUCTURE_BYTES);

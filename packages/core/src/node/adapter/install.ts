@@ -1,10 +1,12 @@
-// Puts into the cache folder what the machine lacks: a loader for its GPU, and if asked the fastest software adapter.
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+// Puts into the cache folder what the machine lacks: Dawn, a loader for its GPU, and if asked the fastest software adapter.
+import { rm, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { messageOf } from '../../errors.ts';
 import { presentGpuVendor } from './advice.ts';
 import { driverVariable, installed, LAVAPIPE_MANIFEST } from './drivers.ts';
-import { fromApt, fromConda, installInto, type Unpack } from './packages.ts';
+import { hasDawn, nativeFolder, nativeSpecifiers } from './native.ts';
+import { fromApt, fromConda, fromNpm, installInto, type Unpack } from './packages.ts';
+import { entriesOf } from './places.ts';
 import { type AdapterSearch, searchAdapters } from './search.ts';
 
 interface Route {
@@ -49,6 +51,23 @@ function routes(software: boolean): Route[] {
       helps: ({ best }) => mayChoose && !best,
     },
   ];
+}
+
+/** Puts Dawn and koffi into `folder`/node_modules. Dawn comes built for five platforms, of which four are dropped. */
+export async function unpackDawn(folder: string): Promise<void> {
+  await installInto(folder, async (target, scratch) => {
+    await fromNpm(...nativeSpecifiers())(target, scratch);
+    const own = `${process.platform}-${process.platform === 'darwin' ? 'universal' : process.arch}`;
+    for (const build of entriesOf(join(target, 'node_modules/webgpu/dist'))) {
+      if (basename(build) !== own) await rm(build, { recursive: true });
+    }
+  });
+}
+
+export async function installDawn(report: (message: string) => void): Promise<void> {
+  if (hasDawn()) return;
+  report(`Installing Dawn, the WebGPU library, from npm (about 27 MB) into ${nativeFolder()}`);
+  await unpackDawn(nativeFolder()).catch((error) => report(`That failed. ${messageOf(error).trim()}`));
 }
 
 /** Takes each route that would help, going on to the next when one fails, and returns what the machine has then. */

@@ -1,12 +1,12 @@
 // The two things that Dawn on Linux needs from the C library and Node does not offer.
 import { closeSync, fstatSync, readSync } from 'node:fs';
-import { load } from 'koffi';
+import { loadKoffi } from './native.ts';
 
 const STDERR = 2;
 const RTLD_LAZY = 1;
 const MFD_CLOEXEC = 1;
 
-const libc = load('libc.so.6');
+const libc = loadKoffi().load('libc.so.6');
 const dlopen = libc.func('void *dlopen(const char *path, int flags)');
 const dup = libc.func('int dup(int fd)');
 const dup2 = libc.func('int dup2(int from, int to)');

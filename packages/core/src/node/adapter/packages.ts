@@ -1,6 +1,7 @@
 // Unpacks conda-forge's and the distribution's packages into a folder, with no root.
 import { execFile } from 'node:child_process';
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { condaClient, entriesOf, findProgram } from './places.ts';
@@ -42,6 +43,19 @@ export function fromConda(...specs: string[]): Unpack | undefined {
     return run(client, ['create', '--yes', '--quiet', '--prefix', target, ...channel, ...specs], scratch, {
       CONDA_PKGS_DIRS: join(scratch, 'packages'),
     });
+  };
+}
+
+/** With the user's own npm, and so from their registry. No package's script is run. */
+export function fromNpm(...specifiers: string[]): Unpack {
+  return async (target) => {
+    await mkdir(target);
+    await writeFile(join(target, 'package.json'), '{"private": true}\n');
+    const quietly = ['--ignore-scripts', '--no-audit', '--no-fund', '--no-bin-links', '--no-package-lock'];
+    const args = ['install', '--global=false', '--prefix', target, '--include=optional', ...quietly, ...specifiers];
+    // On Windows npm is a batch file, which only a shell could start.
+    const script = join(dirname(process.execPath), 'node_modules/npm/bin/npm-cli.js');
+    await (existsSync(script) ? run(process.execPath, [script, ...args], target) : run('npm', args, target));
   };
 }
 

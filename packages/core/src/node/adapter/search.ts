@@ -1,4 +1,5 @@
 // Asks Dawn for an adapter from each driver in turn, and keeps what it said about those it refused.
+import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { GpuError, messageOf } from '../../errors.ts';
 import type { AdapterDescription } from '../../runtime/backend.ts';
@@ -11,6 +12,7 @@ import {
   SYSTEM_DRIVERS,
   widenLavapipeVectors,
 } from './drivers.ts';
+import { findNative, hasDawn, NO_DAWN } from './native.ts';
 
 export interface Attempt {
   source: string;
@@ -36,8 +38,9 @@ export interface AdapterSearch {
 const instances: GPU[] = [];
 
 async function importDawn(): Promise<typeof import('webgpu')> {
+  if (!hasDawn()) throw new GpuError(NO_DAWN);
   try {
-    const dawn = await import('webgpu');
+    const dawn = await import(/* @vite-ignore */ pathToFileURL(findNative('webgpu')!).href);
     Object.assign(globalThis, dawn.globals);
     return dawn;
   } catch (error) {
