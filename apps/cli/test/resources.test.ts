@@ -1,7 +1,7 @@
 // --glossary, --memory and --learn through the command and the server.
 
 import { expect, test } from 'vitest';
-import { foreword, save } from './command.ts';
+import { foreword, read, save } from './command.ts';
 import { serve } from './server.ts';
 
 save('terms.csv', '\ufeffFrench;English\r\nvoiture;automobile\r\ntaxi;cab\r\n');
@@ -53,4 +53,19 @@ test('the server refuses a file that no model can use', async () => {
   expect((await foreword('serve --port 0 --glossary dutch.tsv')).stderr).toContain(
     'No model here translates the languages of dutch.tsv',
   );
+});
+
+test('translate takes whole segments from a memory, and never writes over it', async () => {
+  const po = (...pairs) =>
+    `msgid ""\nmsgstr "Language: en\\nContent-Type: text/plain; charset=UTF-8\\n"\n${pairs.map(([id, text = '']) => `\nmsgid "${id}"\nmsgstr "${text}"\n`).join('')}`;
+  save('old.po', po(['&Ouvrir %s\\nVite  !', 'Load %s &now']));
+  save('new.po', po(['&Ouvrir %s\\nVite  !'], ['Ma voiture est rouge.']));
+  const command = 'translate new.po --model inmt-fr-en --glossary terms.csv --memory old.po --output';
+  await foreword(`${command} done.po`);
+  expect(
+    read('done.po')
+      .match(/(?<=^msgstr ").+(?=")/gm)
+      .slice(-2),
+  ).toEqual(['Load %s &now', 'My automobile is red.']);
+  expect((await foreword(`${command} old.po`)).stderr).toContain('also an input');
 });

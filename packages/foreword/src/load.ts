@@ -9,6 +9,7 @@ import {
   readManifest,
   type StoredModel,
 } from '@foreword/core';
+import { recalled } from '@foreword/translation/resources';
 import {
   type HostOptions,
   loadPredictor,
@@ -25,6 +26,8 @@ export interface LoadedModel extends Predictor {
   readonly hash: string;
   readonly plugin: Plugin;
   readonly gpu: Gpu;
+  /** With a `memory`, its translation of this very text, if it has one. */
+  recall?(text: string): string | undefined;
 }
 
 export interface ModelDescription extends Manifest {
@@ -58,7 +61,9 @@ async function load(platform: Platform, source: ModelSource | StoredModel, host:
   const { context, close } = await openSession(platform, host, plugin.options?.load, model);
   try {
     const predictor = await loadPredictor(plugin, { ...context, model });
-    return withDetails(predictor, { info: model.info, hash: model.hash, plugin, gpu: context.gpu }, close);
+    const { memory } = host;
+    const recall = memory && ((text: string) => recalled(memory, text));
+    return withDetails(predictor, { info: model.info, hash: model.hash, plugin, gpu: context.gpu, recall }, close);
   } catch (error) {
     close();
     throw error;

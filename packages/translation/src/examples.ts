@@ -9,6 +9,8 @@ import { NUMBER_STAND_INS } from './stages/hide.ts';
 
 /** More sentences hardly help, and each costs a pass through the model. */
 const EXAMPLES = 16;
+/** As in `&Open`. A document's is taken out before its text comes here. */
+const ACCESS_KEY = /&(?=\p{L})(?!\w+;)/u;
 
 /** The text without its marks. `standIn` gives what takes the place of something that is copied. */
 export function plainText(
@@ -34,15 +36,17 @@ export function examplesFor(
       .toLowerCase()
       .split(' ')
       .filter((word) => words.has(word)).length;
-  return (memory?.similar(sentence, EXAMPLES) ?? []).map((pair): SentencePair => {
+  return (memory?.similar(sentence, EXAMPLES) ?? []).map((own): SentencePair => {
+    const hasKey = own.every((side) => ACCESS_KEY.test(side)) && !ACCESS_KEY.test(sentence);
+    const pair = own.map((side) => (hasKey ? side.replace(ACCESS_KEY, '') : side));
     const given = new Map<string, string[]>();
     const used = { codes: 0, counts: 0 };
-    const source = plainText(pair[0], languages[0], (piece, isCount) => {
+    const source = plainText(pair[0]!, languages[0], (piece, isCount) => {
       const standIn = (isCount && NUMBER_STAND_INS[used.counts++]) || standIns[used.codes++ % standIns.length]!;
       given.set(piece, [...(given.get(piece) ?? []), standIn]);
       return standIn;
     });
-    const target = plainText(pair[1], languages[1], (piece) => given.get(piece)?.shift() ?? piece);
+    const target = plainText(pair[1]!, languages[1], (piece) => given.get(piece)?.shift() ?? piece);
     // Of a passage, the one sentence that is most alike.
     const [sources, targets] = [splitSentences(source, languages[0]), splitSentences(target, languages[1])];
     if (sources.length < 2 || sources.length !== targets.length) return [source, target];

@@ -7,7 +7,7 @@ import type { Hints, Task } from './engine.ts';
 import { examplesFor, plainText } from './examples.ts';
 import { findPieces } from './markup/pieces.ts';
 import { isKept } from './resources/glossary.ts';
-import { withTagsOf } from './resources/memory.ts';
+import { recalled } from './resources/memory.ts';
 import type { LayerOptions, Setting } from './setting.ts';
 import { SLOT, type Slots } from './slots.ts';
 import type { Hidden } from './stages/disguise.ts';
@@ -48,19 +48,11 @@ export class Line {
     const markedStage = (line: string, samples?: ReadonlyMap<string, number>) =>
       Markup.of(line, languages, samples, plainStage);
     const stage = verbatim ? (messageOf(text, languages, markedStage) ?? markedStage(text)) : plainStage(text);
-    const pair = memory?.exact(text);
-    const remembered = pair && withTagsOf(text, pair);
+    const remembered = memory && recalled(memory, text);
     this.text = text;
     this.#options = options;
     this.#versions = versionsOf(options);
-    this.#stage = remembered
-      ? new Recall(
-          text,
-          text.replace(/\S(?:.*\S)?/s, () => remembered),
-          stage,
-          false,
-        )
-      : stage;
+    this.#stage = remembered ? new Recall(text, remembered, stage, false) : stage;
   }
 
   /** False once the glossary or the memory has changed. */

@@ -10,9 +10,11 @@ import { interruptSignal } from '../interrupt.ts';
 import type { Invocation } from '../invocation.ts';
 import { addSchemaFlags, pluginOfModel } from '../plugin-flags.ts';
 import { say } from '../progress.ts';
+import { type ResourceFlags, withResourceFlags } from '../resources.ts';
 import { type SessionFlags, sessionCommand, withHost } from '../session.ts';
 
 type TranslateFlags = SessionFlags &
+  ResourceFlags &
   Pick<TranslateOptions, 'output' | 'to' | 'from' | 'overwriteDrafts'> & { model?: string };
 
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -24,7 +26,7 @@ function languageFlag(text: string): string {
 }
 
 export async function translateCommand({ args, plugins }: Invocation): Promise<Command> {
-  const command = sessionCommand('translate')
+  const command = withResourceFlags(sessionCommand('translate'))
     .description('Translate documents, each in its own format')
     .argument('<files...>', `files or folders: ${DOCUMENT_EXTENSIONS.join(' ')}`)
     .requiredOption('--output <path>', 'with one file, the file to write; with more, or with a folder, a folder')
@@ -43,27 +45,29 @@ export async function translateCommand({ args, plugins }: Invocation): Promise<C
       : await (typeof model === 'string' ? pluginOfModel(model, plugins, pair) : loadPlugin('inmt'));
   const pluginOptions = addSchemaFlags(command, plugin?.options?.load);
 
-  return command.action(async (paths: string[], flags: TranslateFlags) => {
-    const options = pluginOptions();
-    parseOptions(plugin?.options?.load, options);
-    const signal = interruptSignal();
-    const retryWith = (other: string) => ['foreword', 'translate', ...args, '--model', other].map(quoted).join(' ');
-    try {
-      const reports = await withHost(flags, { plugins, options }, (host) =>
-        translateFiles(paths, { ...flags, ...host, signal, retryWith, onFile: show }),
-      );
-      const failed = reports.filter((report) => 'error' in report).length;
-      if (reports.length > 1)
-        say(`Wrote ${reports.length - failed} of ${counted(reports.length, 'file')} in ${flags.output}.`);
-      if (failed === reports.length) process.exitCode = EXIT.couldNotRun;
-      else if (reports.some((report) => 'error' in report || report.counts.failed > 0))
-        process.exitCode = EXIT.someLinesFailed;
-    } catch (error) {
-      if (!signal.aborted) throw error;
-      say('Stopped. The files that were finished are kept.');
-      process.exitCode = EXIT.interrupted;
-    }
-  });
+  return command.action(
+    async (paths: string[], { glossary: glossaries, memory: memories, ...flags }: TranslateFlags) => {
+      const options = pluginOptions();
+      parseOptions(plugin?.options?.load, options);
+      const signal = interruptSignal();
+      const retryWith = (other: string) => ['foreword', 'translate', ...args, '--model', other].map(quoted).join(' ');
+      try {
+        const reports = await withHost(flags, { plugins, options }, (host) =>
+          translateFiles(paths, { ...flags, ...host, glossaries, memories, signal, retryWith, onFile: show }),
+        );
+        const failed = reports.filter((report) => 'error' in report).length;
+        if (reports.length > 1)
+          say(`Wrote ${reports.length - failed} of ${counted(reports.length, 'file')} in ${flags.output}.`);
+        if (failed === reports.length) process.exitCode = EXIT.couldNotRun;
+        else if (reports.some((report) => 'error' in report || report.counts.failed > 0))
+          process.exitCode = EXIT.someLinesFailed;
+      } catch (error) {
+        if (!signal.aborted) throw error;
+        say('Stopped. The files that were finished are kept.');
+        process.exitCode = EXIT.interrupted;
+      }
+    },
+  );
 }
 
 function show(report: FileReport): void {

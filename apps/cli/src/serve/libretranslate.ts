@@ -101,7 +101,9 @@ export function libreTranslateRoutes(
         return outcome.result;
       });
     }
-    return { plugin: await device.pluginOf(choice), predict };
+    const { model, giveBack } = await device.lend(choice);
+    giveBack();
+    return { plugin: model.plugin, recall: model.recall, predict };
   }
 
   /** For each document, up to `top` distinct translations, best first, and the best one's warnings. */

@@ -1,7 +1,7 @@
 // Translates the segments of a document that still need it, each distinct text once.
 
 import { type Input, InputError, type PredictOptions, type Progress, type Result } from '@foreword/core';
-import { groupsOf, type Translation } from '@foreword/text';
+import { groupsOf, type Translation, tagFault } from '@foreword/text';
 import type { Segment } from '../format.ts';
 import { type Prompt, promptOf, type Warning } from './prompt.ts';
 
@@ -9,6 +9,8 @@ import { type Prompt, promptOf, type Warning } from './prompt.ts';
 export interface Translator {
   predict(inputs: readonly Input[], options?: PredictOptions): Promise<Result[]>;
   plugin?: { stateful?: boolean };
+  /** The memory's translation of a whole segment. */
+  recall?(source: string): string | undefined;
 }
 
 export type Answer = { text: string; warnings: Warning[] } | { error: string };
@@ -43,7 +45,16 @@ function reasonToKeep({ source, target, confirmed, locked, needs }: Segment, ove
   return overwriteDrafts || target.trim() === '' || target === source || needs === 'translation' ? undefined : 'drafts';
 }
 
-type Asked = Prompt | { texts: []; error: string };
+type Asked = Prompt | { texts: []; error: string } | { texts: []; recalled: string };
+
+/** The memory has segments as they stand in files, so it is asked before one is cut up or has anything hidden. */
+function recalledPrompt(translator: Translator, segments: readonly Segment[], index: number): Asked | undefined {
+  const { id, source, tags, count } = segments[index]!;
+  // Of a plural's forms that have one source, a memory holds the last.
+  if (count !== undefined && segments[index + 1]?.id === id && segments[index + 1]!.source === source) return undefined;
+  const recalled = translator.recall?.(source);
+  return recalled && !tagFault(recalled, tags) ? { texts: [], recalled } : undefined;
+}
 
 function promptOrRefusal(segment: Segment): Asked {
   try {
@@ -103,6 +114,7 @@ export async function translateSegments(
     }
   }
   async function finish(segment: Segment, prompt: Asked): Promise<{ target?: string; warnings: Warning[] }> {
+    if ('recalled' in prompt) return { target: prompt.recalled, warnings: [] };
     if ('error' in prompt) return { warnings: [{ kind: 'failed', message: prompt.error }] };
     const own = prompt.texts.map((text) => answers.get(text)!);
     const failure = own.find((answer) => 'error' in answer);
@@ -126,7 +138,8 @@ export async function translateSegments(
   while (done < due.length) {
     const [prompts, texts]: [Asked[], Set<string>] = [[], new Set()];
     while (done + prompts.length < due.length && texts.size < batch) {
-      prompts.push(promptOrRefusal(due[done + prompts.length]!.segment));
+      const { segment, index } = due[done + prompts.length]!;
+      prompts.push(recalledPrompt(translator, segments, index) ?? promptOrRefusal(segment));
       for (const text of prompts.at(-1)!.texts) if (!answers.has(text)) texts.add(text);
     }
     await learn(texts);
@@ -137,7 +150,7 @@ export async function translateSegments(
       report.counts[target === undefined ? 'failed' : 'translated']++;
       for (const warning of warnings) report.warnings.push({ ...warning, segment: index, id: segment.id });
       if (target === undefined) continue;
-      report.translations[index] = { target, confirmed: false, machine: true };
+      report.translations[index] = { target, confirmed: false, machine: !('recalled' in prompt) };
       options.onTranslation?.(index, report.translations[index]);
     }
     const secondsLeft = ((performance.now() - started) / 1000) * (characters / Math.max(1, doneCharacters) - 1);

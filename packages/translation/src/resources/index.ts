@@ -2,4 +2,4 @@
 
 export { Glossary } from './glossary.ts';
 export { learning } from './learning.ts';
-export { Memory } from './memory.ts';
+export { Memory, recalled } from './memory.ts';

@@ -130,8 +130,15 @@ function covering(source: string, pairs: readonly SentencePair[], count: number)
   return chosen;
 }
 
+/** The translation that the memory has for this very text, with the text's own tags and outer spaces. */
+export function recalled(memory: TranslationMemory, text: string): string | undefined {
+  const pair = memory.exact(text);
+  const target = pair && withTagsOf(text, pair);
+  return target && text.replace(/\S(?:.*\S)?/s, () => target);
+}
+
 /** The remembered translation with the tags of `source`, or `undefined` if they do not stand where its own did. */
-export function withTagsOf(source: string, [remembered, target]: SentencePair): string | undefined {
+function withTagsOf(source: string, [remembered, target]: SentencePair): string | undefined {
   const shapeOf = (text: string) =>
     text
       .normalize('NFC')

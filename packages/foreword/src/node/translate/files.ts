@@ -24,7 +24,7 @@ import {
 import { type HostOptions, locate, type ModelSource } from '../../host.ts';
 import { nodePlatform } from '../platform.ts';
 import { type Job, planJobs } from './plan.ts';
-import { type Pair, pairOption, Translators } from './translators.ts';
+import { type Pair, pairOption, ResourceError, Translators } from './translators.ts';
 
 export interface TranslateOptions extends Omit<HostOptions, 'language'> {
   /** With one file, the file to write. With more, or with a folder, a folder. */
@@ -35,6 +35,9 @@ export interface TranslateOptions extends Omit<HostOptions, 'language'> {
   from?: string;
   /** By default the pair's OPUS-MT model, from the hub. */
   model?: ModelSource;
+  /** The paths of glossaries and of memories, which are read for each pair of languages. */
+  glossaries?: readonly string[];
+  memories?: readonly string[];
   /** Of files that do not state their own. */
   encoding?: string;
   /** Also replace translations that are there but not confirmed. */
@@ -94,7 +97,10 @@ async function detectSource(
 /** One bad file does not stop the others. It throws only for what would fail them all, such as a model that is missing. */
 export async function translateFiles(paths: readonly string[], options: TranslateOptions): Promise<FileReport[]> {
   const { signal, log, encoding, overwriteDrafts } = options;
-  const { jobs, others } = await planJobs(paths, options.output);
+  const { jobs, others } = await planJobs(paths, options.output, [
+    ...(options.glossaries ?? []),
+    ...(options.memories ?? []),
+  ]);
   if (others.length > 0) {
     const named = `${others.slice(0, 3).join(', ')}${others.length > 3 ? ` and ${others.length - 3} more` : ''}`;
     log?.({ event: 'passed-over', files: others, message: `Not documents, and not copied: ${named}.` });
@@ -168,7 +174,12 @@ export async function translateFiles(paths: readonly string[], options: Translat
       const report = await translate(job, index).catch((error: unknown) => {
         signal?.throwIfAborted();
         // Where each file names its own languages, the next may need another model.
-        if (error instanceof GpuError || (error instanceof ModelError && (named || options.to))) throw error;
+        if (
+          error instanceof GpuError ||
+          error instanceof ResourceError ||
+          (error instanceof ModelError && (named || options.to))
+        )
+          throw error;
         const isExplained = error instanceof ForewordError || error instanceof UnreadableInputError;
         return { error: isExplained ? error.message : `${job.input}: ${messageOf(error)}` };
       });

@@ -21,7 +21,11 @@ const identityOf = (stats: BigIntStats | undefined) => stats && `${stats.dev} ${
 const translatedName = (name: string) => name.replace(/\.pot$/i, '.po');
 
 /** Throws before any work if a translation would replace an input or another translation. `others` are in no known format. */
-export async function planJobs(paths: readonly string[], output: string): Promise<{ jobs: Job[]; others: string[] }> {
+export async function planJobs(
+  paths: readonly string[],
+  output: string,
+  resources: readonly string[],
+): Promise<{ jobs: Job[]; others: string[] }> {
   const [jobs, others]: [Job[], string[]] = [[], []];
   const target = await statOf(output);
 
@@ -54,7 +58,9 @@ export async function planJobs(paths: readonly string[], output: string): Promis
       `There is no document in ${paths.join(', ')}. The formats are ${DOCUMENT_EXTENSIONS.join(' ')}.`,
     );
 
-  const inputs = new Set(await Promise.all(jobs.map(({ input }) => statOf(input).then(identityOf))));
+  const inputs = new Set(
+    await Promise.all([...jobs.map(({ input }) => input), ...resources].map((path) => statOf(path).then(identityOf))),
+  );
   const outputs = new Map<string, string>();
   for (const job of jobs) {
     const identity = identityOf(await statOf(job.output));
