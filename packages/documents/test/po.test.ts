@@ -79,6 +79,12 @@ test.each([
   expect(await message(source, () => answer)).toEqual([expected]),
 );
 
+test.each([
+  ['Run "boat moor --fast" or set dock.maxDepth', 'RUN "boat moor --fast" OR SET dock.maxDepth'],
+  ["Don't use --fast or the boat's lost", "DON'T USE --fast OR THE BOAT'S LOST"],
+  ['boat moor [-f] [<dock>]', 'boat moor [-f] [<dock>]'],
+])('a command is no prose: %s', async (source, target) => expect(await message(source, shout)).toEqual([target]));
+
 test('a help text keeps its columns and options, and a wrapped sentence is translated whole', async () => {
   const asked = [];
   const [target] = await message(

@@ -26,6 +26,8 @@ export interface Prompt {
 
 /** Between the columns of a help text, or the forms of a Vue plural. */
 const GAP = / *\t\s*|(?<![\s.!?:]) {2,}|(?<=[.!?:]) {3,}| \| /;
+/** Such as `git notes add [<options>]`, where an option has its stand-in by now. */
+const SYNOPSIS = /^[a-z][\w-]*(?: [a-z][\w-]*){0,2} +\[+(?:<|\{name\d)/;
 const MOST_CODES = 2000;
 const STAND_IN = /\{\w+\}/g;
 
@@ -74,7 +76,8 @@ export function promptOf(segment: Segment): Prompt {
   const doubles = !ICU_SELECTOR.test(source) && /\p{L}''\p{L}/u.test(source);
   const text = doubles ? key.text.replaceAll("''", "'") : key.text;
   const stretches = layoutOf(text, tags);
-  const isAsked = (piece: string, i: number) => i % 2 === 0 && hasLetters(piece.replace(STAND_IN, ''));
+  const isAsked = (piece: string, i: number) =>
+    i % 2 === 0 && !SYNOPSIS.test(piece) && hasLetters(piece.replace(STAND_IN, ''));
   const isForm = (piece: string) =>
     count !== undefined &&
     piece.includes(COUNT) &&
