@@ -123,3 +123,21 @@ test('a site is not built with a damaged model', async () => {
   await expect(buildSite({ out: join(root, 'site'), models: [model], starters: false })).rejects.toThrow('cut short');
   rmSync(root, { recursive: true });
 });
+
+test('an XLIFF document that the first release stored is exported with its translations in place', () => {
+  const units = (first, second) =>
+    `<trans-unit id="1"><source>Voir <ph id="1"><sub>chat</sub></ph></source></trans-unit><trans-unit id="2"><source>${first}</source>${second}</trans-unit>`;
+  const kept = '<mrk mtype="protected">Vite</mrk>';
+  const xliff = (target) =>
+    `<xliff version="1.2"><file target-language="en"><body>${units(`Lancez ${kept}`, target)}</body></file></xliff>`;
+  const tag = (marker, xml) => ({ marker, xml, nests: true });
+  const segments = [
+    { source: 'Voir <1/>', tags: [tag('<1/>', '<ph id="1"><sub>chat</sub></ph>')] },
+    { source: 'Lancez <1>Vite</1>', tags: [tag('<1>', '<mrk mtype="protected">'), tag('</1>', '</mrk>')] },
+  ].map((segment) => ({ ...segment, target: '', confirmed: false }));
+  const translations = [segments[0], { target: 'Run <1>Vite</1>', confirmed: true }];
+  const card = { name: 'a.xlf', languages: ['fr', 'en'] };
+  expect(exportDocument(card, { format: 'xliff', text: xliff(''), segments }, translations, 'xliff')).toBe(
+    xliff(`<target state="translated">Run ${kept}</target>`),
+  );
+});

@@ -21,6 +21,9 @@ const HAS_COLUMNS = /\t|[^\s.!?:] {2,}\S/;
 const [NARROWEST, WIDEST] = [40, 132];
 const LONG_PARAGRAPH_LINES = 20;
 
+const WIDE = /[\p{sc=Han}\p{sc=Hangul}\u3000-\u30ff\uff01-\uff60]/gu;
+export const columnsOf = (text: string) => text.length + (text.match(WIDE)?.length ?? 0);
+
 /** Japanese and Chinese lines join with no space. */
 export function joinLines(lines: readonly string[]): string {
   const touch = (i: number) =>
@@ -46,7 +49,7 @@ export function breakable(text: string): string[] {
 export function wrap(pieces: readonly string[], width: number): string[] {
   const lines = [''];
   for (const piece of pieces) {
-    if (lines.at(-1) !== '' && lines.at(-1)!.length + piece.trimEnd().length > width) lines.push(piece);
+    if (lines.at(-1) !== '' && columnsOf(lines.at(-1)! + piece.trimEnd()) > width) lines.push(piece);
     else lines[lines.length - 1] += piece;
   }
   return lines.map((line) => line.replace(/ +$/, ''));
@@ -56,7 +59,7 @@ type Line = Range & { text: string; indent: string };
 
 /** For each line of a paragraph, whether the next one goes on with it. */
 function continuations(lines: readonly Line[]): boolean[] {
-  const widthOf = ({ indent, text }: Line) => indent.length + text.length * (UNSPACED.test(text) ? 2 : 1);
+  const widthOf = ({ indent, text }: Line) => indent.length + columnsOf(text);
   const width = lines.reduce((most, line) => Math.max(most, widthOf(line)), 0);
   const isFull = (i: number) =>
     width >= NARROWEST && width <= WIDEST && widthOf(lines[i]!) + lines[i + 1]!.text.search(/ |$/) >= 0.8 * width;
@@ -110,11 +113,10 @@ export function stretchesOf(text: string): Stretch[] {
     return groups.map((group): Stretch => {
       const [first, second] = group as [Line, Line?];
       const joined = joinLines(group.map((line) => line.text));
-      const columns = (own: string) => (UNSPACED.test(own) ? 2 : 1);
-      const width = group.reduce((most, line) => Math.max(most, line.text.length), 0) * columns(joined);
+      const width = group.reduce((most, line) => Math.max(most, columnsOf(line.text)), 0);
       const lineBreak = second && text.slice(first.end, second.start);
       const rewrap = (translation: string) =>
-        lineBreak ? wrap(breakable(translation), width / columns(translation)).join(lineBreak) : translation;
+        lineBreak ? wrap(breakable(translation), width).join(lineBreak) : translation;
       return { start: first.start, end: group.at(-1)!.end, text: joined, rewrap };
     });
   });

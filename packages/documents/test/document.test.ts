@@ -71,6 +71,7 @@ test('XML is read as it declares, and then declares UTF-8', async () => {
 
 test.each([
   ['The boat that we hired for the long weekend in\nMarch was too small for us. We took\nanother.', 1],
+  ['The boat that we hired, the 海風 of Kobe, in\nMarch was much too small for all of us to\nsleep in.', 1],
   ['The file could not\nbe opened.', 1],
   ['船は港を出て、北の島へ向かってゆっくりと進\nんでいった。', 1],
   ['One sentence on a line of about this length.\nAnother sentence on a line of that length.', 2],

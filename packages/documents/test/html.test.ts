@@ -21,6 +21,12 @@ test('a menu is its links, and a note or an icon is one mark', async () => {
   expect(await sourcesOf('a.html', html)).toEqual(['Home', 'Map', 'Tides<1/> turn.', 'Row!']);
 });
 
+test('in XHTML, any element may close itself', async () => {
+  expect(await translatedFile('a.xhtml', '<script src="a"/><p>a<a id="b"/> c</p>', shout)).toBe(
+    '<script src="a"/><p>A<a id="b"/> C</p>',
+  );
+});
+
 test('a tag that moves takes its translated attribute along', async () => {
   expect(await written('a.html', 'See <img alt=cat> here', ['<1/> ici', 'chat'])).toBe('<img alt="chat"> ici');
 });

@@ -7,7 +7,7 @@ import { hasWords, isText, isWrap, type Mark, type Piece, piecesOf } from '../ma
 import { childOf, find, type Node, parseMarkdown, refuseCrowded } from '../markdown/tree.ts';
 import { type Place, writeBlock } from '../markdown/write.ts';
 import { hasLetters, inPlace, markedSegment, type Passage } from '../passages.ts';
-import { ENDS_SENTENCE, UNSPACED } from '../wrapping.ts';
+import { columnsOf, ENDS_SENTENCE, UNSPACED } from '../wrapping.ts';
 
 const PLACES: Record<string, Place> = {
   paragraph: 'paragraph',
@@ -36,7 +36,7 @@ function unwrapped(pieces: readonly Piece[]) {
     [shown[i - 1]!, shown[i]!].some((line) => DIRECTIVE.test(line) || line.trim() === '');
   const lengths = lines.flatMap((line, i) =>
     i + 1 < lines.length && !isMeant(i + 1)
-      ? line.reduce((sum, piece) => sum + ('raw' in piece ? piece.raw : piece.xml).length, 0)
+      ? line.reduce((sum, piece) => sum + columnsOf('raw' in piece ? piece.raw : piece.xml), 0)
       : [],
   );
   const parts = lines.flatMap((line, i) => [

@@ -7,7 +7,7 @@ import { lineEndOf, type TextFormat } from '../format.ts';
 import { hasLetters, markedSegment, newText } from '../passages.ts';
 import { balanced, divided, joined, nameOf, TAG, untagged } from '../subtitles/styles.ts';
 import { readTurns, type Turn } from '../subtitles/turns.ts';
-import { ENDS_SENTENCE, UNSPACED } from '../wrapping.ts';
+import { columnsOf, ENDS_SENTENCE } from '../wrapping.ts';
 
 /** After a longer pause, a new sentence starts. */
 const LONGEST_PAUSE_SECONDS = 3;
@@ -75,8 +75,7 @@ function partsOf(text: string, isVtt: boolean): (string | Code)[] {
 
 /** One speaker in a cue gets two lines if one would be too long. */
 function laidOut(text: string, { lineCount, cue }: Turn): string[] {
-  const bare = untagged(text);
-  const length = bare.length * (UNSPACED.test(bare) ? 2 : 1);
+  const length = columnsOf(untagged(text));
   const most = cue.turnCount === 1 ? Math.max(2, lineCount) : lineCount;
   const count = Math.min(most, Math.max(Math.ceil(length / LINE_LENGTH), length > LINE_LENGTH / 2 ? lineCount : 1));
   return divided(text, Array(count).fill(1));

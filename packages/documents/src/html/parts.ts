@@ -76,52 +76,56 @@ export function readParts(html: string, file: string) {
     if (from < start) addTag(from, start, /^<\/(\w+)/.exec(html.slice(from, start))?.[1]?.toLowerCase() ?? '');
     return Math.max(from, start);
   }
-  const parser = new Parser({
-    onopentagname: () => {
-      own = [];
+  const parser = new Parser(
+    {
+      onopentagname: () => {
+        own = [];
+      },
+      onattribute: (name, text) => void own.push({ name, text, start: parser.startIndex, end: parser.endIndex }),
+      onopentag(name, values) {
+        // The parser's time grows with the square of the depth.
+        if (open.length === MAX_DEPTH)
+          throw new UnreadableInputError(`${file} has elements more than ${MAX_DEPTH} deep.`);
+        const { startIndex: start, endIndex } = parser;
+        const around = open.at(-1)?.translate ?? true;
+        const translate = !CODE_ELEMENTS.has(name) && (translateOf(values) ?? around);
+        if (kept === 0 && translate)
+          attributes.push(...own.filter((attribute) => isRead(attribute.name, name, values)));
+        if (name === 'html') language ??= own.find((attribute) => attribute.name === 'lang');
+        const isKept = CODE_ELEMENTS.has(name) || KEPT.includes(name) || (around && !translate && !isBlock(name));
+        open.push({ name, start, isKept, translate });
+        if (isKept && kept++ === 0) keptText = '';
+        if (kept === 0) addTag(start, endIndex + 1, name, 'opens');
+      },
+      onclosetag(name, isImplied) {
+        // A tag that the document's end cuts off is closed, but never opened.
+        if (open.at(-1)?.name !== name) return;
+        const { start, isKept } = open.pop()!;
+        const isVoid = parser.startIndex === start;
+        const end =
+          isImplied && !isVoid
+            ? Math.min(parser.startIndex, html.length)
+            : Math.max(html.indexOf('>', parser.endIndex), parser.endIndex) + 1;
+        const last = parts.at(-1);
+        if (isKept && --kept === 0)
+          addTag(start, end, name, 'alone', start, /^(?:svg|rt)$/.test(name) ? undefined : keptText);
+        else if (kept > 0) return;
+        else if (isVoid && last?.kind === 'mark') Object.assign(last, { role: 'alone', breaks: name === 'br' });
+        else if (!isImplied) addTag(parser.startIndex, end, name, 'closes', start);
+      },
+      ontext(text) {
+        if (kept > 0) keptText += text;
+        else {
+          const [start, end] = [reach(parser.startIndex), parser.endIndex + 1];
+          if (start < end)
+            parts.push(
+              open.at(-1)?.translate === false ? { kind: 'edge', start, end } : { kind: 'text', start, end, text },
+            );
+        }
+      },
     },
-    onattribute: (name, text) => void own.push({ name, text, start: parser.startIndex, end: parser.endIndex }),
-    onopentag(name, values) {
-      // The parser's time grows with the square of the depth.
-      if (open.length === MAX_DEPTH)
-        throw new UnreadableInputError(`${file} has elements more than ${MAX_DEPTH} deep.`);
-      const { startIndex: start, endIndex } = parser;
-      const around = open.at(-1)?.translate ?? true;
-      const translate = !CODE_ELEMENTS.has(name) && (translateOf(values) ?? around);
-      if (kept === 0 && translate) attributes.push(...own.filter((attribute) => isRead(attribute.name, name, values)));
-      if (name === 'html') language ??= own.find((attribute) => attribute.name === 'lang');
-      const isKept = CODE_ELEMENTS.has(name) || KEPT.includes(name) || (around && !translate && !isBlock(name));
-      open.push({ name, start, isKept, translate });
-      if (isKept && kept++ === 0) keptText = '';
-      if (kept === 0) addTag(start, endIndex + 1, name, 'opens');
-    },
-    onclosetag(name, isImplied) {
-      // A tag that the document's end cuts off is closed, but never opened.
-      if (open.at(-1)?.name !== name) return;
-      const { start, isKept } = open.pop()!;
-      const isVoid = parser.startIndex === start;
-      const end =
-        isImplied && !isVoid
-          ? Math.min(parser.startIndex, html.length)
-          : Math.max(html.indexOf('>', parser.endIndex), parser.endIndex) + 1;
-      const last = parts.at(-1);
-      if (isKept && --kept === 0)
-        addTag(start, end, name, 'alone', start, /^(?:svg|rt)$/.test(name) ? undefined : keptText);
-      else if (kept > 0) return;
-      else if (isVoid && last?.kind === 'mark') Object.assign(last, { role: 'alone', breaks: name === 'br' });
-      else if (!isImplied) addTag(parser.startIndex, end, name, 'closes', start);
-    },
-    ontext(text) {
-      if (kept > 0) keptText += text;
-      else {
-        const [start, end] = [reach(parser.startIndex), parser.endIndex + 1];
-        if (start < end)
-          parts.push(
-            open.at(-1)?.translate === false ? { kind: 'edge', start, end } : { kind: 'text', start, end, text },
-          );
-      }
-    },
-  });
+    { recognizeSelfClosing: /\.xhtml$/i.test(file) },
+  );
   parser.end(html);
   reach(html.length);
   return { parts, attributes, language };
