@@ -29,10 +29,12 @@ print(json.dumps([client.translate("é the", "fr", "en"), client.languages(), cl
 test('the OpenAPI description is valid, and the answers fit it', async () => {
   const checked = await python(`
 from urllib.request import Request, urlopen
-import jsonschema
+import jsonschema, requests
 from openapi_spec_validator import validate
 
 def call(path, body=None):
+    if path == "/translate_file":
+        return requests.post(sys.argv[1] + path, body, files={"file": ("a.txt", "the")}).json()
     headers = {"Authorization": "Bearer sesame", "Content-Type": "application/json"}
     return json.load(urlopen(Request(sys.argv[1] + path, body and json.dumps(body).encode(), headers)))
 
@@ -41,6 +43,7 @@ validate(spec)
 bodies = {
     "/v1/models/{model}/predict": {"inputs": ["the", {"text": "x" * 101}]},
     "/translate": {"q": ["the"], "source": "auto", "target": "en", "alternatives": 1},
+    "/translate_file": {"source": "fr", "target": "en", "api_key": "sesame"},
     "/detect": {"q": "the"},
 }
 paths = [path for path in spec["paths"] if not path.endswith("/stream")]
@@ -49,5 +52,5 @@ for path in paths:
     schema = operation["responses"]["200"]["content"]["application/json"]["schema"]
     jsonschema.validate(call(path.replace("{model}", "pets"), bodies.get(path)), schema)
 print(len(paths))`);
-  expect(checked).toBe(6);
+  expect(checked).toBe(7);
 });
