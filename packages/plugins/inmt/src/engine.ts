@@ -3,7 +3,7 @@
 import type { Resources } from '@foreword/core';
 import type { Hints, LayerOptions, Question, Session } from '@foreword/translation';
 import type { Example } from './decode/datastores.ts';
-import { type Source, Workspace } from './decode/workspace.ts';
+import { type Source, type Task, Workspace } from './decode/workspace.ts';
 import { Sentence } from './sentence.ts';
 import { familiarityIn, unreadable } from './text/vocabulary.ts';
 import type { Translator } from './translator.ts';
@@ -25,7 +25,8 @@ export function layerOptions(translator: Translator, { glossary, memory }: Resou
   };
 }
 
-export function openSession(translator: Translator): Session {
+/** With `isOneBatch`, the caller asks about so few sentences that all their caches can stay on the GPU. */
+export function openSession(translator: Translator, isOneBatch = false): Session {
   const layers = translator.alignment.map(({ layer }) => layer);
   const examplesOf = new WeakMap<Source, Example[]>();
   const workspace = new Workspace(translator.transformer, layers, (sources, signal) =>
@@ -42,16 +43,23 @@ export function openSession(translator: Translator): Session {
     examplesOf.set(sentence.source, sentence.examples);
     return sentence;
   };
+  const runAll = <Result>(jobs: { size: number; task: Task<Result> }[], signal?: AbortSignal) =>
+    isOneBatch
+      ? workspace.run(
+          jobs.map(({ task }) => task),
+          signal,
+        )
+      : workspace.runInBatches(jobs, signal);
   return {
     async answer(questions, signal) {
       const asked = questions.map((question) => ({ question, sentence: sentenceFor(question) }));
       // Several questions may be about one sentence, which is translated only once.
       const fresh = [...new Set(asked.map(({ sentence }) => sentence))].filter(({ isTranslated }) => !isTranslated);
-      await workspace.runInBatches(
+      await runAll(
         fresh.map((sentence) => ({ size: sentence.size, task: sentence.translate() })),
         signal,
       );
-      return workspace.runInBatches(
+      return runAll(
         asked.map(({ question, sentence }) => ({ size: sentence.size, task: sentence.answer(question) })),
         signal,
       );

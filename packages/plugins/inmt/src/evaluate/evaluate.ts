@@ -43,7 +43,7 @@ export interface Trial {
 }
 
 /** Few enough for their caches to stay on the GPU from translation to simulation, without a memory and with one. */
-const AT_ONCE = { lines: 64, steeredLines: 12, characters: 5000 };
+const AT_ONCE = { lines: 64, steeredLines: 12, characters: 4000 };
 
 export async function evaluateTranslator(context: EvaluateContext<EvaluateOptions>): Promise<Metrics> {
   const trial = await planTrial(context.model, context.corpora, context.options);
@@ -104,7 +104,7 @@ export async function runTrial(
 
   /** A line past a limit is found by trying each alone. */
   async function outcomesFor(batch: readonly SimulatedLine[]): Promise<Outcome[]> {
-    const session = openSession(translator);
+    const session = openSession(translator, true);
     try {
       return await run(together(batch.map(outcomeOf)), session, context.signal);
     } catch (error) {
