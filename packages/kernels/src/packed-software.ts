@@ -109,12 +109,13 @@ export const bandProductKernel = template((form: BandForm, aligned: boolean, act
   const { format, height, rounded } = form;
   /** The columns whose sums are in registers together. */
   const width = height === 1 ? 4 : 2;
+  const span = STRIP_COLUMNS / width;
   const { element, code } = STEPS[rounded ? 'rounded' : format];
   const { buffers, uniforms, functions } = packedEpilogue(aligned ? 'aligned' : 'unaligned', format, activation);
   const eachColumn = (code: (column: number) => string) => unroll(width, code, ' ');
   const eachSum = (code: (sum: string, row: number, column: number) => string) =>
     unroll(height, (row) => eachColumn((column) => code(`sum${row}_${column}`, row, column)));
-  const partOf = (row: number, column: number) => `parts[part][${row * width + column}]`;
+  const partOf = (row: number, column: number) => `parts[${row}][part + ${column * span}u]`;
   const roundedSums = `
         ${eachSum((_, row, c) => `${partOf(row, c)} = vec4f();`)}
         for (var run = 0u; run < runsPerRow(); run++) {
@@ -147,18 +148,23 @@ ${code}${TOTALS}
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let strips = (params.columns + ${STRIP_COLUMNS - 1}u) / ${STRIP_COLUMNS}u;
   let firstBand = flatGroup(group, groups) / strips * params.groupBands;
-  let firstColumn = flatGroup(group, groups) % strips * ${STRIP_COLUMNS}u;
+  // The columns are cut into ${width} stretches, and a strip is a span of each. So the weight is read in a few unbroken
+  // runs, strip after strip, which a CPU fetches ahead.
+  let stretch = strips * ${span}u;
+  let firstColumn = flatGroup(group, groups) % strips * ${span}u;
   let endBand = min(firstBand + params.groupBands, (params.rows + ${height - 1}u) / ${height}u);
-  var parts: array<array<vec4f, ${height * width}>, ${4 / width}>;
-  for (var column = firstColumn; column < min(firstColumn + ${STRIP_COLUMNS}u, params.columns); column += 4u) {
-    let columnScales = scaleOf(column);
-    let columnBiases = biasOf(column);
-    for (var band = firstBand; band < endBand; band++) {
-      for (var part = 0u; part < ${4 / width}u; part++) {
-        ${eachColumn((c) => `let line${c} = weightRow(column + part * ${width}u + ${c}u) * params.steps;`)}${rounded ? roundedSums : exactSums}
-      }
+  var parts: array<array<vec4f, ${STRIP_COLUMNS}>, ${height}>;
+  for (var band = firstBand; band < endBand; band++) {
+    for (var part = 0u; part < ${span}u; part++) {
+      ${eachColumn((c) => `let line${c} = weightRow(firstColumn + part + ${c}u * stretch) * params.steps;`)}${rounded ? roundedSums : exactSums}
+    }
+    for (var at = 0u; at < ${STRIP_COLUMNS}u; at += 4u) {
+      let column = firstColumn + at / ${span}u * stretch + at % ${span}u;
+      if (column >= params.columns) { break; }
+      let columnScales = scaleOf(column);
+      let columnBiases = biasOf(column);
       for (var row = 0u; row < min(${height}u, params.rows - band * ${height}u); row++) {
-        let sums = totals(${unroll(4, (column) => `parts[${Math.floor(column / width)}][row * ${width}u + ${column % width}u]`, ', ')});
+        let sums = totals(${unroll(4, (column) => `parts[row][at + ${column}u]`, ', ')});
         finish(band * ${height}u + row, column, fma(sums, columnScales, columnBiases));
       }
     }
