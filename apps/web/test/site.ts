@@ -139,6 +139,8 @@ export const fileOf = (name: string, content: string | Buffer) => ({
 
 /** Chooses the pair and a model, and opens a text or a file in the editor. */
 export async function startTranslating(page: Page, [from, into]: string[], model: string, content) {
+  // Explore has the same two lists, and stays on the page for a moment after a link has been followed.
+  await page.getByLabel('Paste it here').waitFor();
   await page.getByRole('combobox', { name: 'From' }).selectOption(from);
   await page.getByRole('combobox', { name: 'Into' }).selectOption(into);
   await page.getByRole('radio', { name: new RegExp(`^${model}(?!-)`) }).check();
