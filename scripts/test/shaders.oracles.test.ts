@@ -40,6 +40,7 @@ function valuesFor(variant) {
     operator: ['+', '*'],
     height: [1, 3, 4],
     heads: [1, 8],
+    headSize: [4, 64],
     width: [kernels.BLOCK_ROWS, kernels.panelWidth(capabilities)],
     reading: ['alongColumns', 'alongDepth', 'anyStrides'],
     layout: layouts,

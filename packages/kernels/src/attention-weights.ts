@@ -7,6 +7,7 @@ import { byItem } from './spread.ts';
 /**
  * -> weights [rows, stride], with zeros after a row's last key. An item is one key of one row. The buffers are those
  * of `attentionKernel`, which has left the logarithm of each softmax's denominator in `logSumExp`.
+ * Bit i of `chosen` stands for head i, and for every 32nd after it.
  */
 export const attentionWeightsKernel = template((form: AttentionForm) =>
   byItem(
@@ -20,7 +21,7 @@ export const attentionWeightsKernel = template((form: AttentionForm) =>
         logSumExp: 'read f32',
         weights: 'write f32',
       },
-      uniforms: { heads: 'u32', stride: 'u32', scale: 'f32' },
+      uniforms: { heads: 'u32', chosen: 'u32', stride: 'u32', scale: 'f32' },
       declarations: `const HEAD_CELLS = ${form.headSize / 4}u;`,
       body: `
   let row = index / params.stride;
@@ -28,14 +29,17 @@ export const attentionWeightsKernel = template((form: AttentionForm) =>
   let span = spans[row];
   let rowCells = params.heads * HEAD_CELLS;
   var sum = 0.0;
+  var taken = 0.0;
   for (var head = 0u; position < span.y && head < params.heads; head++) {
+    if (((params.chosen >> (head % 32u)) & 1u) == 0u) { continue; }
+    taken += 1.0;
     var product = vec4f();
     for (var cell = head * HEAD_CELLS; cell < (head + 1u) * HEAD_CELLS; cell++) {
       product += query[row * rowCells + cell] * memory[2u * (span.x + position) * rowCells + cell];
     }
     sum += exp(total(product) * params.scale - logSumExp[row * params.heads + head]);
   }
-  weights[index] = sum / f32(params.heads);`,
+  weights[index] = sum / max(taken, 1.0);`,
     },
   ),
 );

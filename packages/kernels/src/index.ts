@@ -1,6 +1,7 @@
 export * from './activation.ts';
 export * from './adamw.ts';
 export * from './attention.ts';
+export * from './attention-blocks.ts';
 export * from './attention-pool.ts';
 export * from './attention-software.ts';
 export * from './attention-weights.ts';

@@ -87,23 +87,24 @@ export function attendSpans(query: Tensor, memory: Tensor, { spans, paths }: Sig
   return results;
 }
 
-/** Cross-attention's weights, averaged over the heads: [rows, stride], where no span is longer than `stride`. */
+/** Cross-attention's weights, averaged over all or the `chosen` heads: [rows, stride], where no span is longer than `stride`. */
 export function attentionWeights(
   query: Tensor,
   memory: Tensor,
   spans: Tensor<'u32'>,
-  options: HeadOptions & { stride: number },
+  options: HeadOptions & { stride: number; chosen?: readonly number[] },
 ): Tensor {
   const { gpu } = query;
   const { form, sizes } = describeHeads(query, memory, options);
   const { logSumExp } = attendSpans(query, memory, { spans }, options);
   const weights = gpu.empty([query.rows, options.stride]);
-  const uniforms = { heads: sizes.heads, scale: sizes.scale, stride: options.stride, count: weights.size };
+  const chosen = options.chosen?.reduce((bits, head) => bits | (1 << head), 0) ?? -1;
+  const uniforms = { heads: sizes.heads, chosen, scale: sizes.scale, stride: options.stride, count: weights.size };
   runSpread(gpu, attentionWeightsKernel(form), { query, memory, spans, logSumExp, weights }, uniforms);
   return weights;
 }
 
-function describeHeads(query: Tensor, memory: Tensor, { heads, headSize, bias, scale }: HeadOptions) {
+export function describeHeads(query: Tensor, memory: Tensor, { heads, headSize, bias, scale }: HeadOptions) {
   return {
     form: { capabilities: query.gpu.capabilities, headSize, biased: bias !== undefined },
     sizes: {

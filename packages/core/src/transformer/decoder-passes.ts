@@ -2,6 +2,7 @@
 
 import { extendPathsKernel } from '@foreword/kernels';
 import { attendSpans, attentionWeights } from '../ops/attention.ts';
+import { attendPadded, type Run } from '../ops/attention-runs.ts';
 import { embed } from '../ops/embed.ts';
 import { runSpread } from '../ops/spread.ts';
 import type { Tensor } from '../runtime/tensor.ts';
@@ -30,6 +31,8 @@ export class DecoderPasses {
   readonly #stack: StackSettings;
   /** For each layer, the keys and values of all sources. */
   readonly #memories: readonly Tensor[];
+  /** The same for the padding that follows every source, if there is any. */
+  readonly #padding: readonly Tensor[] | undefined;
   readonly #sourceStarts: number[] = [0];
 
   constructor(
@@ -38,6 +41,7 @@ export class DecoderPasses {
     memories: readonly Tensor[],
     sourceLengths: readonly number[],
     attentionLayers: readonly number[],
+    padding?: readonly Tensor[],
   ) {
     this.weights = weights;
     this.settings = settings;
@@ -46,6 +50,7 @@ export class DecoderPasses {
     this.attentionLayers = attentionLayers;
     this.sourceLengths = sourceLengths;
     this.#memories = memories;
+    this.#padding = padding;
     for (const length of sourceLengths) this.#sourceStarts.push(this.#sourceStarts.at(-1)! + length);
   }
 
@@ -87,12 +92,12 @@ export class DecoderPasses {
   }
 
   /** For each of `attentionLayers`, [tokens, stride]: the weights that these cached tokens gave to their sources. */
-  attention(tokens: readonly Pick<Row, 'sentence' | 'slot'>[], stride: number): Tensor[] {
+  attention(tokens: readonly Pick<Row, 'sentence' | 'slot'>[], stride: number, heads?: readonly number[][]): Tensor[] {
     const slots = Uint32Array.from(tokens, ({ slot }) => slot);
     const spans = this.#sourceSpans(tokens);
-    const options = { ...crossOptions(this.#stack), stride };
+    const options = (table: number) => ({ stride, chosen: heads?.[table], ...crossOptions(this.#stack) });
     return this.attentionLayers.map((layer, table) =>
-      attentionWeights(embed(this.cache.queries(table), slots), this.#memories[layer]!, spans, options),
+      attentionWeights(embed(this.cache.queries(table), slots), this.#memories[layer]!, spans, options(table)),
     );
   }
 
@@ -131,6 +136,16 @@ export class DecoderPasses {
     return this.weights.gpu.upload(Uint32Array.from(spans));
   }
 
+  #sourceRuns(rows: readonly Row[]): Run[] {
+    const runs: Run[] = [];
+    for (const { sentence } of rows) {
+      const first = this.#sourceStarts[sentence]!;
+      if (runs.at(-1)?.first !== first) runs.push({ queries: 0, first, count: this.sourceLengths[sentence]! });
+      runs.at(-1)!.queries++;
+    }
+    return runs;
+  }
+
   #run(
     operations: Operations,
     rows: readonly Row[],
@@ -152,7 +167,9 @@ export class DecoderPasses {
         for (const [table, own] of this.attentionLayers.entries()) {
           if (own === layer) cache.store(cache.queries(table), query, slots);
         }
-        return attendSpans(query, this.#memories[layer]!, { spans: sourceSpans }, across).output;
+        const [memory, padding] = [this.#memories[layer]!, this.#padding?.[layer]];
+        if (padding) return attendPadded(query, { memory, padding }, this.#sourceRuns(rows), across);
+        return attendSpans(query, memory, { spans: sourceSpans }, across).output;
       },
     });
     cache.store(cache.states, states, slots);

@@ -171,9 +171,12 @@ export class Decoder {
 
   /**
    * For each request and each of the batch's `attentionLayers`, a row for the start token and for each of `tokens`:
-   * the weights that it gave to the source's tokens, averaged over the heads.
+   * the weights that it gave to the source's tokens, averaged over all heads, or over each layer's `heads`.
    */
-  attention(requests: readonly Pick<PredictRequest, 'sentence' | 'tokens'>[]): Promise<Float32Array[][][]> {
+  attention(
+    requests: readonly Pick<PredictRequest, 'sentence' | 'tokens'>[],
+    { heads }: { heads?: readonly number[][] } = {},
+  ): Promise<Float32Array[][][]> {
     const { weights, sourceLengths } = this.#passes;
     const jobs = requests.map(({ sentence, tokens }, index) => this.#job(index, sentence, tokens));
     return this.#inGroups(jobs, jobs.length, async (group, paths) => {
@@ -182,7 +185,7 @@ export class Decoder {
       );
       const stride = group.reduce((longest, { sentence }) => Math.max(longest, sourceLengths[sentence]!), 0);
       const layers = await weights.gpu.scope(() =>
-        Promise.all(this.#passes.attention(rows, stride).map((tensor) => tensor.read())),
+        Promise.all(this.#passes.attention(rows, stride, heads).map((tensor) => tensor.read())),
       );
       let row = 0;
       return group.map(({ sentence, inputs }) => {

@@ -8,6 +8,7 @@ import { rowsInOneBinding } from './cache.ts';
 import { Decoder } from './decoder.ts';
 import { DecoderPasses } from './decoder-passes.ts';
 import { runSequences } from './layers.ts';
+import { crossMemories, Padding, recordPadding } from './padding.ts';
 import { ResidentWeights } from './resident.ts';
 import { embeddingName, stackOf, type TransformerSettings, transformerShapes } from './settings.ts';
 import { type Ids, joinSequences } from './tokens.ts';
@@ -36,6 +37,7 @@ export class InferenceTransformer {
   readonly maxBatchTokens: number;
   readonly #weights: ResidentWeights;
   readonly #banned: number[];
+  #padding: Padding | undefined;
   #disposed = false;
 
   constructor(
@@ -91,16 +93,31 @@ export class InferenceTransformer {
     if (embedded.rows > maxBatchTokens) {
       throw new RangeError(`A batch has ${embedded.rows} source tokens, and this adapter takes ${maxBatchTokens}`);
     }
+    const padding = this.#padding;
     const memories = weights.gpu.scope(() => {
-      const encoded = runSequences(weights, stackOf(settings, 'encoder'), embedded, lengths);
-      const project = (_: unknown, layer: number) => weights.project(`decoder.${layer}.cross.memory`, encoded);
-      return Array.from({ length: settings.decoderLayers }, project).map((memory) => memory.keep());
+      const encoded =
+        padding?.encode(embedded, lengths) ?? runSequences(weights, stackOf(settings, 'encoder'), embedded, lengths);
+      return crossMemories(padding ? weights.rounding : weights, settings, encoded).map((memory) => memory.keep());
     });
-    return new Decoder(new DecoderPasses(weights, settings, memories, lengths, attentionLayers), this.#banned);
+    const passes = new DecoderPasses(weights, settings, memories, lengths, attentionLayers, padding?.memories);
+    return new Decoder(passes, this.#banned);
+  }
+
+  /** Encodes a source of the full length, most of it padding, and gives what `usePadding` takes. */
+  recordPadding(embedded: Tensor): Promise<Weights> {
+    return recordPadding(this.#weights, this.settings, embedded);
+  }
+
+  /** From now on, each source is taken to go on with the recorded one's later rows, which are not computed again. */
+  usePadding(recorded: Weights): void {
+    const padding = new Padding(this.#weights, this.settings, recorded);
+    this.#padding?.dispose();
+    this.#padding = padding;
   }
 
   dispose(): void {
     if (!this.#disposed) this.#weights.dispose();
+    this.#padding?.dispose();
     this.#disposed = true;
   }
 }
