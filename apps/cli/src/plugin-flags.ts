@@ -35,7 +35,7 @@ export function addLanguageFlag(command: Command, schema?: z.ZodObject): () => s
 export async function findPlugin(
   blank: Command,
   { args, plugins }: Invocation,
-  resolve: (name: string, plugins: readonly Plugin[], language?: string) => Promise<Plugin>,
+  resolve: (name: string, plugins: readonly Plugin[], language?: string) => Promise<Plugin | undefined>,
 ): Promise<Plugin | undefined> {
   if (!blank.options.some(({ long }) => long === '--language')) addLanguageFlag(blank);
   const { operands, unknown } = blank.exitOverride().parseOptions(args);

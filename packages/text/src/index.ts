@@ -45,8 +45,9 @@ export {
   UnreadableInputError,
 } from './lines/decode.ts';
 export { declaredEncoding, markedEncoding } from './lines/encoding.ts';
+export { readHypotheses } from './lines/hypotheses.ts';
 export { refuseSwapped } from './lines/order.ts';
-export { sentencePairs } from './lines/pairs.ts';
+export { filesWithPairs, sentencePairs } from './lines/pairs.ts';
 export { type LineSource, parallelLines } from './lines/parallel.ts';
 export { blobSource, groupsOf, jsonLine, lineSource, piecesOf } from './lines/streams.ts';
 export { evenlySpaced, languagePair, readTestSet, type TestLine } from './lines/test-set.ts';
@@ -65,6 +66,7 @@ export {
   type PairedSamples,
   pairedBootstrap,
 } from './metrics/significance.ts';
+export { scoreSystems, translationMetrics } from './metrics/translations.ts';
 export { splitSentences } from './sentences.ts';
 export { matchSpans, type Span, spanOf } from './span.ts';
 export { type LearnOptions, learnSubwords } from './subwords/learn.ts';

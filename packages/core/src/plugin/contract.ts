@@ -1,5 +1,6 @@
 // The plugin contract: all that the CLI, the library and other hosts know about a plugin.
 
+import type { TestLine } from '@foreword/text';
 import type { z } from 'zod';
 import { ForewordError } from '../errors.ts';
 import type { Model, Traits } from '../model/model.ts';
@@ -79,6 +80,8 @@ export interface EvaluateContext<Options = unknown> extends LoadContext<Options>
   baseline?: Model;
   /** A translator's reference joins the memory once its sentence has been scored. Given only to a plugin that `learns`. */
   learn?: boolean;
+  /** A translator calls it for each line that it scores, so that the host can compare it with any other system. */
+  onTranslation?(line: TestLine, translation: string): void;
 }
 
 /** The one latest checkpoint of a training run. */

@@ -8,7 +8,7 @@ export * from '../common.ts';
 export { listImporters } from '../convert.ts';
 export { type DocumentOptions, translateDocument } from '../translate.ts';
 export { runCommand } from './command.ts';
-export { evaluate } from './evaluate.ts';
+export { evaluate } from './evaluate/evaluate.ts';
 export { type ImportOptions, importModel } from './import.ts';
 export { cachedModel, fetchModel, modelDirectory } from './platform.ts';
 export { type TrainOptions, type TrainReport, train } from './train.ts';

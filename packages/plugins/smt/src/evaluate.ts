@@ -1,19 +1,7 @@
 // `foreword eval`: translates a test set and scores it, perhaps with its morphology reduced.
 
 import { type EvaluateContext, ForewordError, InputError, type Metrics, type Model, Random } from '@foreword/core';
-import {
-  bleu,
-  bleuFor,
-  chrf,
-  type Metric,
-  mwer,
-  nistFor,
-  pairedBootstrap,
-  readTestSet,
-  sumStatistics,
-  type TestLine,
-  writesSpaces,
-} from '@foreword/text';
+import { readTestSet, scoreSystems, type TestLine, translationMetrics } from '@foreword/text';
 import { Memory } from '@foreword/translation';
 import type { z } from 'zod';
 import { type Reduction, reduced } from './linguistic/reduce.ts';
@@ -55,18 +43,6 @@ export async function reduceTexts(texts: readonly string[], reducer: Reducer, si
 export async function reduceReferences(references: readonly string[][], reducer: Reducer, signal: AbortSignal) {
   const all = (await reduceTexts(references.flat(), reducer, signal)).values();
   return references.map((own) => own.map(() => all.next().value!));
-}
-
-/** Word metrics take a language without spaces character by character, unless its text comes split into words. */
-export function metricsFor(references: readonly string[][], language: string, tokenised: boolean) {
-  const apart = (text: string) => Array.from(text).join(' ');
-  const overCharacters = (metric: Metric): Metric => ({
-    ...metric,
-    statistics: (hypothesis, own) => metric.statistics(apart(hypothesis), own.map(apart)),
-  });
-  if (tokenised || writesSpaces(language)) return { bleu, chrf, nist: nistFor(references.flat()), mwer };
-  const nist = overCharacters(nistFor(references.flat().map(apart)));
-  return { bleu: bleuFor(language), chrf, nist, mwer: overCharacters(mwer) };
 }
 
 async function translateAll(context: Context, model: Model, tests: readonly TestLine[]) {
@@ -118,6 +94,7 @@ export async function evaluateTranslator(context: Context): Promise<Metrics> {
     throw new ForewordError('A model that was trained with --reduce can be scored only under that same reduction.');
   }
   if (reductions.length > 0) {
+    if (context.onTranslation) throw new ForewordError('Under --reduce, the baseline must be an smt model too.');
     const reducer = {
       analyser: await loadAnalyser(context, language),
       language,
@@ -134,15 +111,8 @@ export async function evaluateTranslator(context: Context): Promise<Metrics> {
     }
   }
 
-  const metrics: Metrics = {};
-  for (const [name, { statistics, score }] of Object.entries(metricsFor(references, language, settings.tokenised))) {
-    const [system, other] = outputs.map(({ texts }) => texts.map((text, line) => statistics(text, references[line]!)));
-    metrics[name] = score(sumStatistics(system!));
-    if (!other) continue;
-    const random = new Random(1);
-    const comparison = pairedBootstrap({ system: system!, baseline: other, score, random: () => random.float() });
-    metrics[`${name}_baseline`] = comparison.baseline;
-    metrics[`${name}_p_value`] = comparison.pValue;
-  }
-  return metrics;
+  const [system = [], other] = outputs.map(({ texts }) => texts);
+  for (const [at, line] of tests.entries()) context.onTranslation?.(line, system[at]!);
+  const metrics = translationMetrics(references, language, settings.tokenised);
+  return scoreSystems(metrics, { references, system, baseline: other, newRandom: () => new Random(1) });
 }

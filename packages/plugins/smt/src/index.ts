@@ -8,6 +8,7 @@ import { readParts } from './model.ts';
 import { evaluateOptions, loadOptions, trainOptions } from './options.ts';
 import { smtPredictor } from './predictor.ts';
 import { Translator } from './translator.ts';
+import { exportLexiconCommand, exportTuplesCommand } from './tuples/commands.ts';
 
 export type { Feature, FeatureScores } from './features.ts';
 export type { SmtResult, Translation, TupleUse } from './results.ts';
@@ -27,5 +28,11 @@ export default definePlugin({
   train: async (context) => (await import('./train/train.ts')).trainTranslator(context),
   evaluate: async (context) => (await import('./evaluate.ts')).evaluateTranslator(context),
   formats,
-  commands: { align: alignCommand, arpa: arpaCommand, 'export-arpa': exportArpaCommand },
+  commands: {
+    align: alignCommand,
+    arpa: arpaCommand,
+    'export-arpa': exportArpaCommand,
+    'export-tuples': exportTuplesCommand,
+    'export-lexicon': exportLexiconCommand,
+  },
 });

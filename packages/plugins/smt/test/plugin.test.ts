@@ -1,10 +1,10 @@
 import { InputError, ModelError, parseOptions } from '@foreword/core';
 import { conformanceChecks } from '@foreword/core/conformance';
+import { translationMetrics } from '@foreword/text';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
 import { packArchive, unpackArchive } from '../src/data/archive.ts';
-import { metricsFor } from '../src/evaluate.ts';
 import smt from '../src/index.ts';
 import { loadReader } from '../src/text/words.ts';
 import { corpusOf, open, toyContext, trainToy, translateAll } from './toy.ts';
@@ -166,7 +166,7 @@ test('tables with one value changed are refused, or still give a finite score', 
 
 test.each(['ja', 'zh'])('scores %s by its characters', (language) => {
   const references = ['東西南北春夏秋山'];
-  const { bleu, mwer } = metricsFor([references], language, false);
+  const { bleu, mwer } = translationMetrics([references], language, false);
   const scores = [bleu, mwer].map(({ score, statistics }) => score(statistics('東西南北春夏秋冬', references)));
   expect(scores).toEqual([expect.closeTo(100 * (4 / 8) ** (1 / 4)), 12.5]);
 });

@@ -66,6 +66,36 @@ test('outside links are followed, and a word seen only inside a tuple stays tran
   await expect(trainToy(gpu, options, { train })).rejects.toThrow('--tokenised');
 });
 
+test('the tuple table and the lexicon as text have the counts of the corpus', async () => {
+  const train = [
+    corpusOf(['casa blanca', 'casa', 'casa', 'casa', 'hogar', 'a_b']),
+    corpusOf(['white house', 'house', 'house', 'home', 'home', 'c|d']),
+  ];
+  const alignments = corpusOf(['0-1 1-0', ...Array(5).fill('0-0')]);
+  const model = await trainToy(gpu, { search: 'monotone', alignments, tokenised: true }, { train });
+  const rowsOf = async (command) =>
+    (await runCommand(command, [], { model: '' }, { readModel: async () => model })).map((line) => line.split('\t'));
+  const [headings, ...tuples] = await rowsOf('export-tuples');
+  const columns = ['source', 'target', 'count', 'direct', 'inverse', 'tuple'].map((name) => headings.indexOf(name));
+  // Scores are stored in eighths: the logarithms of 2/3, 1/3 and 1/2 are -0.41, -1.10 and -0.69.
+  expect(tuples.map((row) => columns.map((column) => row[column]).join(';'))).toEqual([
+    'a_b;c|d;1;0;0;a%5Fb|c%7Cd',
+    'blanca;white;0;-0.75;-0.75;blanca|white',
+    'casa;house;2;-0.375;0;casa|house',
+    'casa;home;1;-1.125;-0.75;casa|home',
+    'casa blanca;white house;1;0;0;casa_blanca|white_house',
+    'hogar;home;1;0;-0.75;hogar|home',
+  ]);
+  expect((await rowsOf('export-lexicon')).map((row) => row.join(';'))).toEqual([
+    'source;target;count;direct;inverse',
+    'a_b;c|d;1;1;1',
+    'blanca;white;0.5;1;1',
+    'casa;house;2;0.6667;1',
+    'casa;home;1;0.3333;0.5',
+    'hogar;home;1;1;0.5',
+  ]);
+});
+
 test('its own language models, exported and brought back, give the same scores', async () => {
   const model = await trainToy(gpu);
   const file = async (lm) =>

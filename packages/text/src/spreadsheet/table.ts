@@ -3,7 +3,7 @@
 
 import { baseLanguage, languageTag } from '../language.ts';
 import { pairChooser } from '../languages/varieties.ts';
-import { OtherLanguagesError, UnreadableInputError } from '../lines/decode.ts';
+import { OtherLanguagesError } from '../lines/decode.ts';
 import { CellReader } from './cells.ts';
 
 type Languages = readonly [source: string, target: string];

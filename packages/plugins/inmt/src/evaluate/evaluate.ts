@@ -49,6 +49,7 @@ export async function evaluateTranslator(context: EvaluateContext<EvaluateOption
   const trial = await planTrial(context.model, context.corpora, context.options);
   const baseline = context.baseline && baselineTrial(trial, context.baseline);
   const outcomes = await runTrial(context, trial, 'Translating');
+  for (const [at, line] of trial.lines.entries()) context.onTranslation?.(line, outcomes[at]!.translation);
   if (!baseline) return summarise(outcomes);
   const others = await runTrial(context, baseline, 'Translating with the baseline');
   return { ...summarise(outcomes), ...compare(outcomes, others) };

@@ -51,6 +51,7 @@ export async function evaluateInterpreter(
     }
     if (options.instances) await options.instances.write(log());
     else for await (const _ of log());
+    for (const [at, { prediction }] of instances.entries()) context.onTranslation?.(sentences[at]!, prediction);
     return { ...scoresOf(instances, parts.target), sentences: instances.length };
   } finally {
     parts.dispose();

@@ -1,11 +1,11 @@
 // `foreword train smt`: every stage from raw parallel text to tuned weights.
 
 import { ForewordError, type Model, type TrainContext } from '@foreword/core';
-import { languagePair, sentencePairs, type TestLine } from '@foreword/text';
+import { languagePair, sentencePairs, type TestLine, translationMetrics } from '@foreword/text';
 import { alignBitext, alignmentOptions, alignsOverTags } from '../align/bitext.ts';
 import { MAX_ALIGNED_WORDS, readPharaoh } from '../align/links.ts';
 import { rowCount, rowLength } from '../data/rows.ts';
-import { metricsFor, reduceReferences } from '../evaluate.ts';
+import { reduceReferences } from '../evaluate.ts';
 import { type Parts, type Settings, toModel } from '../model.ts';
 import { searchSettings, type TrainOptions } from '../options.ts';
 import type { Analyser } from '../text/analyser.ts';
@@ -101,7 +101,7 @@ async function tuneOn({ context, plan, analysers, deadline }: Run, parts: Parts,
     const sources = lines.map((line) => dev[line]!.source);
     const slots = await translator.read(sources, signal, (at) => `Line ${lines[at]! + 1} of the dev data`);
     const read = slots.map((own, at) => ({ slots: own, references: references[at]! }));
-    const metric = metricsFor(references, plan.languages[1], plan.tokenised)[plan.metric];
+    const metric = translationMetrics(references, plan.languages[1], plan.tokenised)[plan.metric];
     return await tune(context, translator, read, { metric, rounds: plan.tuningRounds, deadline });
   } finally {
     translator.dispose();
