@@ -59,10 +59,12 @@ try {
   const [forward, backward] = [join(folder, 'forward'), join(folder, 'backward')];
   for (const [side, path] of sides.entries()) await writeSide(side, path);
 
-  const start = process.cpuUsage();
-  const ours = await scores(sides);
-  const { user, system } = process.cpuUsage(start);
-  console.log(JSON.stringify({ name: 'foreword', cpuSeconds: (user + system) / 1e6, ...ours }));
+  for (const aligner of ['hmm', 'cooccurrence']) {
+    const start = process.cpuUsage();
+    const ours = await scores(sides, { aligner });
+    const { user, system } = process.cpuUsage(start);
+    console.log(JSON.stringify({ name: `foreword-${aligner}`, cpuSeconds: (user + system) / 1e6, ...ours }));
+  }
 
   const script = fileURLToPath(new URL('../peers/eflomal_aligner.py', import.meta.url));
   const env = { ...process.env, OMP_NUM_THREADS: '1' };

@@ -1,6 +1,7 @@
 import { ForewordError } from '@foreword/core';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { linkOneToOne, phiSquared } from '../src/align/cooccurrence.ts';
 import { Grid } from '../src/align/grid.ts';
 import { Hmm } from '../src/align/hmm.ts';
 import { ascending, formatPharaoh, link, readPharaoh } from '../src/align/links.ts';
@@ -70,6 +71,33 @@ test.each(['stems', 'words', 'lemmas', 'reduced', 'verbs', 'verbs+stems'])(
     expect(lines[1]).toMatch(alignOver.startsWith('verbs') ? /^0-0 0-1 1-2 2-4 3-3 4-5$/ : /0-. 1-2 2-4 3-3 4-5$/);
   },
 );
+
+test('φ² is the squared correlation of two words that attract each other', () => {
+  const property = fc.property(fc.array(fc.tuple(fc.nat(1), fc.nat(1)), { minLength: 1 }), (sentences) => {
+    const sum = (value) => sentences.reduce((total, [x, y]) => total + value(x, y), 0);
+    const [meanX, meanY] = [sum((x) => x) / sentences.length, sum((_, y) => y) / sentences.length];
+    const covariance = sum((x, y) => (x - meanX) * (y - meanY));
+    const variances = sum((x) => (x - meanX) ** 2) * sum((_, y) => (y - meanY) ** 2);
+    const found = phiSquared(sum((x, y) => x * y), sum((x) => x), sum((_, y) => y), sentences.length);
+    expect(found).toBeCloseTo(covariance > 1e-9 ? covariance ** 2 / variances : 0, 9);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('competitive linking gives each word to its best free partner, if that is good enough', () => {
+  expect(formatPharaoh(linkOneToOne([9, 8, 0, 7, 2, 0, 0, 0, 1], 3, 2))).toBe('0-0 1-1');
+});
+
+test('the co-occurrence aligner links one to one, and with verb classes links whole verb forms', async () => {
+  const lines = await align([...tokenised, ['a', ' '], ['a '.repeat(1001), 'a']], { aligner: 'cooccurrence' });
+  expect(lines.slice(-2)).toEqual(['', '']);
+  expect(lines[1]).toMatch(/^0-[01] 1-2 2-4 3-3 4-5$/);
+  for (const side of [/\d+-/g, /-\d+/g]) {
+    for (const words of lines.map((line) => line.match(side) ?? [])) expect([...new Set(words)]).toEqual(words);
+  }
+  const withVerbs = await align(tokenised, { aligner: 'cooccurrence', alignOver: 'verbs', language: 'es-en' });
+  expect(withVerbs[1]).toBe('0-0 0-1 1-2 2-4 3-3 4-5');
+});
 
 test('an empty or overlong side gives an empty line, and is counted', async () => {
   const entries = [];

@@ -45,13 +45,14 @@ export async function alignBitext(
   bitext: Bitext,
   languages: Pair<string>,
   options: AlignmentOptions,
+  aligner: typeof align = align,
 ): Promise<Rows> {
   const keyOf = keyFunction(options);
   const unitsOf = (side: Bitext['source'], language: string) =>
     sideUnits(side, { keyOf, verbsOf: options.alignOver.startsWith('verbs') ? language : undefined });
   const units = [unitsOf(bitext.source, languages[0]), unitsOf(bitext.target, languages[1])] as const;
   const [source, target] = units.map((side) => keyed(side, ({ name }) => name));
-  const links = await align(host, source!, target!, options);
+  const links = await aligner(host, source!, target!, options);
 
   let [empty, overlong] = [0, 0];
   for (let row = 0; row < rowCount(links); row++) {

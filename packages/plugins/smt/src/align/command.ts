@@ -6,15 +6,23 @@ import { z } from 'zod';
 import { range, rowCount, rowOf, rowsOf, typesOf } from '../data/rows.ts';
 import { loadAnalyser } from '../text/analyser.ts';
 import { readBitext, tagSide } from '../text/corpus.ts';
+import { align } from './aligner.ts';
 import { alignBitext, alignmentOptions, alignsOverTags } from './bitext.ts';
+import { alignByCooccurrence } from './cooccurrence.ts';
 import { formatPharaoh, readPharaoh, scoreLinks } from './links.ts';
 import { symmetrise } from './symmetrise.ts';
+
+const ALIGNERS = { hmm: align, cooccurrence: alignByCooccurrence };
 
 const base = (what: string) => z.int().min(0).max(1).default(0).describe(`The number of the first word in ${what}`);
 
 export const alignCommand = defineCommand({
   description: 'Align the words of a source and a target file, or of a TMX file, and write the links in Pharaoh format',
   options: alignmentOptions.extend({
+    aligner: z
+      .enum(['hmm', 'cooccurrence'])
+      .default('hmm')
+      .describe('cooccurrence links one to one, with high precision, and has no directions or iterations to set'),
     language: z.string().optional().describe('The pair, such as es-en; needed for TMX, --raw and taggers'),
     raw: z
       .boolean()
@@ -45,7 +53,7 @@ export const alignCommand = defineCommand({
     }
     let links = options.links
       ? (await readPharaoh(options.links, sides)).possible
-      : await alignBitext(context, bitext, languages, options);
+      : await alignBitext(context, bitext, languages, options, ALIGNERS[options.aligner]);
     if (options.backwardLinks) {
       const [forward, backward] = [links, (await readPharaoh(options.backwardLinks, sides)).possible];
       const joined = (row: number) =>

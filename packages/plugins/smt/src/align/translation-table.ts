@@ -88,13 +88,19 @@ export class TranslationTable {
     return target < 0 ? this.#backwardNull.probabilities[source]! : this.#probability(source, target, BACKWARD);
   }
 
+  /** [target, source]: a row's pairs, until the next call. Empty if it has an empty or overlong side. */
+  pairsIn(row: number): Int32Array {
+    const [offset, count] = [this.#offsets[row]!, this.#cellCount(row)];
+    if (count === 0) return new Int32Array();
+    return offset < 0 ? this.#lookUp(row) : this.#remembered.subarray(offset, offset + count);
+  }
+
   /** Fills both grids with a row's probabilities, unless it has an empty or overlong side. */
   load(row: number): boolean {
-    if (this.#cellCount(row) === 0) return false;
+    const cells = this.pairsIn(row);
+    if (cells.length === 0) return false;
     const [sources, targets] = [rowOf(this.source, row), rowOf(this.target, row)];
     const [width, height] = [sources.length, targets.length];
-    const offset = this.#offsets[row]!;
-    const cells = offset < 0 ? this.#lookUp(row) : this.#remembered.subarray(offset, offset + width * height);
     this.#cells = cells;
     this.forward.resize(width, height);
     this.backward.resize(height, width);
