@@ -54,6 +54,7 @@ export { evenlySpaced, languagePair, readTestSet, type TestLine } from './lines/
 export { isTmx, readTmx, readTmxUnits, type SentencePair, type TaggedUnit } from './lines/tmx.ts';
 export { type TmxUnit, writeTmx } from './lines/write-tmx.ts';
 export * from './markup.ts';
+export { memoised } from './memoised.ts';
 export { bleu, bleuFor, characterBleu, chineseBleu, tokenise13a } from './metrics/bleu.ts';
 export { chrf } from './metrics/chrf.ts';
 export { corpusScore, type Metric, percentage, type Score, type Statistics, sumStatistics } from './metrics/metric.ts';

@@ -28,7 +28,7 @@ const CUT_OUT = new Map([
 ]);
 
 function cutWord(word: Span, cutOut: RegExp | undefined): Span[] {
-  if (!cutOut || !/^[\p{L}\p{N}]/u.test(word.text)) return [word];
+  if (!cutOut || word.text.search(cutOut) < 0 || !/^[\p{L}\p{N}]/u.test(word.text)) return [word];
   const cuts = [...word.text.matchAll(cutOut)].flatMap(({ 0: piece, index }) => [index, index + piece.length]);
   const bounds = [...new Set([0, ...cuts, word.text.length])];
   return bounds.slice(1).map((end, index) => {
@@ -39,6 +39,7 @@ function cutWord(word: Span, cutOut: RegExp | undefined): Span[] {
 
 /** The full stop that ends the sentence is a word, even after an abbreviation. */
 function ownsFullStop(sentence: string, end: number, language: string): boolean {
+  if (sentence[end] !== '.') return false;
   const after = sentence.slice(end, end + LONGEST_ABBREVIATION);
   if (!/^\.(?!\.).*[\p{L}\p{N},]/u.test(after)) return false;
   const before = sentence.slice(Math.max(0, end - LONGEST_ABBREVIATION), end).normalize('NFC');

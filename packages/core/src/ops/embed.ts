@@ -58,7 +58,7 @@ export function gatherRows(
 /** A counting sort: the places in `ids` that hold an id are members[starts[id]] to members[ends[id] - 1], in order. */
 function bucket(ids: Uint32Array, size: number): Record<'members' | 'starts' | 'ends', Uint32Array> {
   const starts = new Uint32Array(size);
-  for (const id of ids) starts[id]!++;
+  for (let place = 0; place < ids.length; place++) starts[ids[place]!]!++;
   for (let id = 0, taken = 0; id < size; id++) {
     const count = starts[id]!;
     starts[id] = taken;
@@ -71,9 +71,15 @@ function bucket(ids: Uint32Array, size: number): Record<'members' | 'starts' | '
 }
 
 /** `bucket` for the rows of one range, numbered from its start. Row `sources[i]` goes to `ids[i]`. */
-function bucketSources(ids: Uint32Array, sources: Uint32Array, size: number, { start, count }: RowRange) {
+function bucketSources(
+  ids: Uint32Array,
+  sources: Uint32Array,
+  size: number,
+  { start, count }: RowRange,
+  total: number,
+) {
   const isInRange = (_: number, place: number) => sources[place]! >= start && sources[place]! < start + count;
-  const isWhole = sources.every(isInRange);
+  const isWhole = count === total;
   const rows = isWhole ? sources : sources.filter(isInRange);
   const buckets = bucket(isWhole ? ids : ids.filter(isInRange), size);
   for (let at = 0; at < rows.length; at++) buckets.members[at] = rows[buckets.members[at]!]! - start;
@@ -89,7 +95,7 @@ function sumById(gradient: Tensor, ids: Uint32Array, shape: readonly number[], s
   eachRange({ gradient }, (source, { start, count }) =>
     gpu.scope(() => {
       const buckets = sources
-        ? bucketSources(ids, sources, tableGradient.rows, { start, count })
+        ? bucketSources(ids, sources, tableGradient.rows, { start, count }, gradient.rows)
         : bucket(ids.subarray(start, start + count), tableGradient.rows);
       const members = gpu.upload(buckets.members);
       eachRange(

@@ -90,14 +90,15 @@ function forward(
   const saved = gpu.empty([save ? packing.rows : 0, 2 * width]);
   const byRow: Record<string, Tensor> = save ? { gates, output, saved } : { gates, output };
   const others = { right: weightPanels(transpose(matrix(layer.weight)), hidden), bias, saved };
-  let state = start ?? gpu.zeros([packing.batch, width]);
+  const state = start ?? gpu.zeros([packing.batch, width]);
   // Two states take turns. In reverse a sequence joins at its own last step, and finds zeros in either.
-  let nextState = gpu.zeros([packing.batch, width]);
+  const nextState = gpu.zeros([packing.batch, width]);
   const kernel = gruStepKernel(planGru(gpu.capabilities, packing.batch).forward, hidden % 4 === 0, save);
-  for (let turn = 0; turn < packing.steps; turn++) {
-    runStep(layer, turn, { kernel, byRow, byRank: { left: state, nextState }, others });
-    [state, nextState] = [nextState, state];
-  }
+  const steppers = [
+    stepper(layer, { kernel, byRow, byRank: { left: state, nextState }, others }),
+    stepper(layer, { kernel, byRow, byRank: { left: nextState, nextState: state }, others }),
+  ];
+  for (let turn = 0; turn < packing.steps; turn++) steppers[turn % 2]!(turn);
   for (const spent of [state, nextState]) spent.dispose();
   return { output, saved };
 }
@@ -113,12 +114,13 @@ function backward(
   const direct = gpu.zeros([packing.batch, directions * hidden]);
   const byRow = { ...tensors, sumGradient };
   const others = { right: weightPanels(matrix(weight)) };
-  let [left, nextLeft] = [gpu.zeros([packing.batch, weight.rows]), gpu.zeros([packing.batch, weight.rows])];
+  const [left, nextLeft] = [gpu.zeros([packing.batch, weight.rows]), gpu.zeros([packing.batch, weight.rows])];
   const kernel = gruStepBackwardKernel(planGru(gpu.capabilities, packing.batch).backward, hidden % 4 === 0);
-  for (let turn = packing.steps - 1; turn >= 0; turn--) {
-    runStep(layer, turn, { kernel, byRow, byRank: { left, nextLeft, direct }, others });
-    [left, nextLeft] = [nextLeft, left];
-  }
+  const steppers = [
+    stepper(layer, { kernel, byRow, byRank: { left, nextLeft, direct }, others }),
+    stepper(layer, { kernel, byRow, byRank: { left: nextLeft, nextLeft: left, direct }, others }),
+  ];
+  for (let done = 0; done < packing.steps; done++) steppers[done % 2]!(packing.steps - 1 - done);
   for (const spent of [left, nextLeft]) spent.dispose();
   return { sumGradient, direct };
 }
@@ -142,37 +144,54 @@ interface StepWork {
   others: Record<string, Tensor>;
 }
 
-/** Step `turn` from the left and, in reverse, from the right: one dispatch, unless some tensor is in pieces. */
-function runStep({ packing, directions, hidden, weight }: Layer, turn: number, work: StepWork): void {
+/**
+ * Gives the function that takes step `turn` from the left and, in reverse, from the right: one dispatch, unless some
+ * tensor is in pieces. All that steps share is made once, since for one short sequence it costs more than the kernel.
+ */
+function stepper({ packing, directions, hidden, weight }: Layer, work: StepWork): (turn: number) => void {
   const { kernel, byRow, byRank, others } = work;
-  const steps = [turn, packing.steps - 1 - turn].slice(0, directions);
+  const { offsets, counts } = packing;
   const [leftRowStride, rightDepthStride] = [byRank.left.columns, panelWidth(weight.gpu.capabilities)];
-  const strides = { leftRowStride, leftBlockStride: leftRowStride, leftDepthStride: 1, rightDepthStride };
-  const dispatch = (buffers: Record<string, Tensor | Binding>, step: Omit<GruStep, 'directions'>, products: number) =>
-    weight.gpu.run(
-      kernel,
-      Object.assign({}, others, buffers),
-      { directions, columns: hidden, ...strides, ...step },
-      productGrid(kernel.tile, Math.max(step.count0, step.count1), hidden, products),
-    );
+  const uniforms = {
+    leftRowStride,
+    leftBlockStride: leftRowStride,
+    leftDepthStride: 1,
+    rightDepthStride,
+    directions,
+    columns: hidden,
+    firstDirection: 0,
+    rank: 0,
+    row0: 0,
+    row1: 0,
+    count0: 0,
+    count1: 0,
+  } satisfies GruStep & Record<string, number>;
+  const dispatch = (buffers: Record<string, Tensor | Binding>, products: number) => {
+    const grid = productGrid(kernel.tile, Math.max(uniforms.count0, uniforms.count1), hidden, products);
+    weight.gpu.run(kernel, buffers, uniforms, grid);
+  };
 
-  const tensors = Object.assign({}, byRow, byRank);
-  if (Object.values(tensors).every((tensor) => tensor.pieces.length === 1)) {
-    const [row0 = 0, row1 = 0] = steps.map((step) => packing.offsets[step]);
-    const [count0 = 0, count1 = 0] = steps.map((step) => packing.counts[step]);
-    dispatch(tensors, { firstDirection: 0, rank: 0, row0, row1, count0, count1 }, directions);
-    return;
+  const whole = Object.assign({}, others, byRow, byRank);
+  if (Object.values(whole).every((tensor) => tensor.pieces.length === 1)) {
+    return (turn) => {
+      uniforms.row0 = offsets[turn]!;
+      uniforms.count0 = counts[turn]!;
+      uniforms.row1 = directions === 2 ? offsets[packing.steps - 1 - turn]! : 0;
+      uniforms.count1 = directions === 2 ? counts[packing.steps - 1 - turn]! : 0;
+      dispatch(whole, directions);
+    };
   }
-  for (const [firstDirection, step] of steps.entries()) {
-    for (let done = 0; done < packing.counts[step]!; ) {
-      const rows = bindNear(byRow, packing.offsets[step]! + done);
-      const ranks = bindNear(byRank, done);
-      const count0 = Math.min(packing.counts[step]! - done, rows.room, ranks.room);
-      const part = { firstDirection, rank: ranks.index, row0: rows.index, row1: 0, count0, count1: 0 };
-      dispatch({ ...rows.bindings, ...ranks.bindings }, part, 1);
-      done += count0;
+  return (turn) => {
+    for (const [firstDirection, step] of [turn, packing.steps - 1 - turn].slice(0, directions).entries()) {
+      for (let done = 0; done < counts[step]!; done += uniforms.count0) {
+        const rows = bindNear(byRow, offsets[step]! + done);
+        const ranks = bindNear(byRank, done);
+        const count0 = Math.min(counts[step]! - done, rows.room, ranks.room);
+        Object.assign(uniforms, { firstDirection, rank: ranks.index, row0: rows.index, count0 });
+        dispatch({ ...others, ...rows.bindings, ...ranks.bindings }, 1);
+      }
     }
-  }
+  };
 }
 
 /** Binds the tensors from one row at or before `row`, which is then at `index` with `room` rows from it on. */

@@ -54,6 +54,7 @@ export function requireMatrix(what: string, tensor: Tensor): void {
 
 /** A GPU clamps an index that is out of range, which would give a wrong result and no error. */
 export function requireBelow(what: string, indices: Uint32Array, limit: number): void {
-  const bad = indices.findIndex((index) => index >= limit);
-  if (bad >= 0) throw new RangeError(`${what}[${bad}] is ${indices[bad]}, but must be below ${limit}`);
+  for (let at = 0; at < indices.length; at++) {
+    if (indices[at]! >= limit) throw new RangeError(`${what}[${at}] is ${indices[at]}, but must be below ${limit}`);
+  }
 }

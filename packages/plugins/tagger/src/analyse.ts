@@ -54,24 +54,20 @@ export function checkSentence(words: readonly string[]): void {
 export function analyser({ parameters: { gpu }, lexicon, encode, outputs }: TaggerNetwork): Analyser {
   const edits: LemmaEdit[] = lexicon.lemmaRules.keys.map(editOf);
 
-  /** Resolves to a function that gives a row's best classes. */
+  /** Each row's `count` best classes, which are none if the network lacks the output. */
   async function rank(output: Output, states: Tensor, wanted: number) {
     const logits = outputs.get(output)?.(states);
-    if (!logits) return () => [];
+    if (!logits) return { count: 0, scores: [], ids: [] };
     const count = Math.min(wanted, logits.columns);
-    const { values, indices } = topK(logSoftmax(logits), count);
-    const [scores, ids] = await Promise.all([values.read(), indices.read()]);
-    return (row: number) =>
-      Array.from(ids.subarray(row * count, (row + 1) * count), (id, place) => ({
-        id,
-        score: scores[row * count + place]!,
-      }));
+    const { values, indices } = topK(output === 'tags' ? logSoftmax(logits) : logits, count);
+    const [scores, ids] = await Promise.all([output === 'tags' ? values.read() : [], indices.read()]);
+    return { count, scores, ids };
   }
 
-  function lemmaOf(form: string, tag: string, rules: { id: number }[]): string {
+  function lemmaOf(form: string, tag: string, rules: ArrayLike<number>, first: number, end: number): string {
     const word = normalForm(form);
     let lemma = lexicon.exceptions.get(exceptionKey(word, tag));
-    for (const { id } of rules) lemma ??= edits[id]!(word);
+    for (let at = first; at < end && lemma === undefined; at++) lemma = edits[rules[at]!]!(word);
     return lemma ?? word;
   }
 
@@ -84,10 +80,14 @@ export function analyser({ parameters: { gpu }, lexicon, encode, outputs }: Tagg
     return sentences.map((forms, sentence) =>
       forms.map((form, step) => {
         const row = packing.row(sentence, step);
-        const ranking = tags(row).map(({ id, score }) => ({ tag: lexicon.tags.keys[id]!, score }));
-        const word: TaggedWord = { ...ranking[0]! };
-        if (edits.length > 0) word.lemma = lemmaOf(form, word.tag, rules(row));
-        const [features = '_'] = featureSets(row).map(({ id }) => lexicon.featureSets.keys[id]);
+        const ranking: ScoredTag[] = [];
+        for (let at = row * tags.count; ranking.length < tags.count; at++) {
+          ranking.push({ tag: lexicon.tags.keys[tags.ids[at]!]!, score: tags.scores[at]! });
+        }
+        const { tag, score } = ranking[0]!;
+        const word: TaggedWord = { tag, score };
+        if (rules.count > 0) word.lemma = lemmaOf(form, tag, rules.ids, row * rules.count, (row + 1) * rules.count);
+        const features = featureSets.count > 0 ? lexicon.featureSets.keys[featureSets.ids[row]!]! : '_';
         if (features !== '_') word.features = features;
         return { word, ranking };
       }),

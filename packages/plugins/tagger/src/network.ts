@@ -6,6 +6,7 @@ import {
   dropout,
   embed,
   embeddingLayer,
+  embedSum,
   gruLayer,
   layerNormLayer,
   linearLayer,
@@ -14,7 +15,7 @@ import {
   type Random,
   type Tensor,
 } from '@foreword/core';
-import { Vocabulary } from '@foreword/text';
+import { memoised, Vocabulary } from '@foreword/text';
 import { type Lexicon, OUTPUTS, type Output } from './lexicon.ts';
 import type { ModelSettings } from './settings.ts';
 import { AFFIXES_PER_WORD, spellingOf } from './spelling.ts';
@@ -64,33 +65,41 @@ export function taggerNetwork(parameters: Parameters, settings: ModelSettings, l
     ]),
   );
 
+  const idsOf = memoised((form) => {
+    const spelling = spellingOf(form);
+    return {
+      key: spelling.word,
+      word: lexicon.words.id(spelling.word),
+      characters: spelling.characters.map((key) => lexicon.characters.id(key)),
+      affixes: spelling.affixes.map((key) => lexicon.affixes.id(key)),
+    };
+  });
+
   /** Distinct words -> [words, width]. */
-  function readSpellings(spellings: ReturnType<typeof spellingOf>[]): Tensor {
+  function readSpellings(spellings: ReturnType<typeof idsOf>[]): Tensor {
     const packing = new Packing(spellings.map((spelling) => spelling.characters.length));
-    const ids = packing.pack(new Uint32Array(packing.rows), (word, step) =>
-      lexicon.characters.id(spellings[word]!.characters[step]!),
-    );
+    const ids = packing.pack(new Uint32Array(packing.rows), (word, step) => spellings[word]!.characters[step]!);
     const states = spellingGru(characters(ids), packing);
     // Each direction has read the whole word at one of its ends.
     const ends = add(embed(states, packing.ranks), embed(states, packing.lastRows()));
-    const affixSum = Array.from({ length: AFFIXES_PER_WORD }, (_, slot) =>
-      affixes(Uint32Array.from(spellings, (spelling) => lexicon.affixes.id(spelling.affixes[slot]!))),
-    ).reduce((sum, rows) => add(sum, rows));
-    return add(ends, fromAffixes(affixSum));
+    const affixIds = new Uint32Array(spellings.length * AFFIXES_PER_WORD);
+    for (const [word, spelling] of spellings.entries()) affixIds.set(spelling.affixes, word * AFFIXES_PER_WORD);
+    const owners = affixIds.map((_, at) => at / AFFIXES_PER_WORD);
+    return add(ends, fromAffixes(embedSum(affixes.table, affixIds, owners, spellings.length)));
   }
 
   const encode: TaggerNetwork['encode'] = (sentences, noise) => {
     const drop = (x: Tensor) => (noise ? dropout(x, noise.dropout, noise.random.uint32()) : x);
     const packing = new Packing(sentences.map((sentence) => sentence.length));
     const places = new Map([...new Set(sentences.flat())].map((form, place) => [form, place]));
-    const spellings = [...places.keys()].map(spellingOf);
+    const spellings = [...places.keys()].map(idsOf);
     const byRow = (value: (sentence: number, step: number) => number) =>
       packing.pack(new Uint32Array(packing.rows), value);
 
     const spellingIds = byRow((sentence, step) => places.get(sentences[sentence]![step]!)!);
     const wordIds = spellingIds.map((place) => {
-      const { word } = spellings[place]!;
-      return noise && noise.random.float() < noise.hidingRate(word) ? Vocabulary.UNKNOWN : lexicon.words.id(word);
+      const { key, word } = spellings[place]!;
+      return noise && noise.random.float() < noise.hidingRate(key) ? Vocabulary.UNKNOWN : word;
     });
     const named = add(words(wordIds), conventions(byRow((sentence) => noise?.conventions[sentence] ?? 0)));
     let states = drop(norm(add(fromWord(named), embed(readSpellings(spellings), spellingIds))));

@@ -86,11 +86,13 @@ export function taggerPredictor(network: TaggerNetwork, segment: Segmenter): Tag
   const analyseAnew = analyser(network);
 
   function toResult(text: string, sentences: Span[][], analyses: Analysis[], top: number): TaggerResult {
-    const tokens = sentences
-      .flatMap((words) =>
-        words.map((span, step) => ({ ...span, ...(step === 0 && { startsSentence: true as const }) })),
-      )
-      .map((token, index) => ({ ...token, ...analyses[index]!.word }));
+    const tokens: TaggedToken[] = [];
+    for (const words of sentences) {
+      for (const [step, { text, start, end }] of words.entries()) {
+        const span = step === 0 ? { text, start, end, startsSentence: true as const } : { text, start, end };
+        tokens.push(Object.assign(span, analyses[tokens.length]!.word));
+      }
+    }
     const rankings = analyses.map(({ ranking }) => ranking);
     const candidates = (tokens.length > 0 ? bestSequences(rankings, top) : []).map(({ tags, score }) => ({
       text: tokens.map((token, index) => `${token.text}/${tags[index]}`).join(' '),

@@ -12,18 +12,22 @@ interface Path {
 export function bestSequences(rankings: readonly ScoredTag[][], count: number): { tags: string[]; score: number }[] {
   let beam: Path[] = [{ loss: 0 }];
   let bestScore = 0;
-  for (const [position, [best, ...others]] of rankings.entries()) {
+  for (const [position, ranking] of rankings.entries()) {
+    const best = ranking[0];
     bestScore += best!.score;
+    if (ranking.length === 1) continue;
     const limit = beam[count - 1]?.loss ?? Number.POSITIVE_INFINITY;
-    const changed = others.flatMap(({ tag, score }) =>
-      beam
-        .filter(({ loss }) => loss + best!.score - score < limit)
-        .map((earlier) => ({ loss: earlier.loss + best!.score - score, change: { position, tag, earlier } })),
-    );
+    const changed = ranking
+      .slice(1)
+      .flatMap(({ tag, score }) =>
+        beam
+          .filter(({ loss }) => loss + best!.score - score < limit)
+          .map((earlier) => ({ loss: earlier.loss + best!.score - score, change: { position, tag, earlier } })),
+      );
     beam = [...beam, ...changed].sort((a, b) => a.loss - b.loss).slice(0, count);
   }
   return beam.map((path) => {
-    const tags = rankings.map(([best]) => best!.tag);
+    const tags = rankings.map((ranking) => ranking[0]!.tag);
     for (let { change } = path; change; { change } = change.earlier) tags[change.position] = change.tag;
     return { tags, score: bestScore - path.loss };
   });

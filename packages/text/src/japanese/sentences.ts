@@ -4,17 +4,22 @@ import { characters, type Token } from '../characters.ts';
 
 const OPENERS = '「『(〔[{〈《【“‘';
 const CLOSERS = '」』)〕]}〉》】”’';
+const BRACKETS = new Map(
+  Array.from(OPENERS + CLOSERS, (key, at) => [key, { kind: at % OPENERS.length, opens: at < OPENERS.length }]),
+);
 const STOP = /^[。.!?]+$/;
 const HIRAGANA = /^\p{sc=Hiragana}/u;
 
 /** Maps the index of each closing bracket to that of its opener. Unpaired ones are left out. */
 export function pairBrackets(tokens: readonly Token[]): Map<number, number> {
   const pairs = new Map<number, number>();
-  const unclosed = Array.from(OPENERS, (): number[] => []);
-  for (const [index, { key }] of tokens.entries()) {
-    unclosed[OPENERS.indexOf(key)]?.push(index);
-    const opener = unclosed[CLOSERS.indexOf(key)]?.pop();
-    if (opener !== undefined) pairs.set(index, opener);
+  const unclosed: number[][] = [];
+  for (let index = 0; index < tokens.length; index++) {
+    const bracket = BRACKETS.get(tokens[index]!.key);
+    if (!bracket) continue;
+    unclosed[bracket.kind] ??= [];
+    if (bracket.opens) unclosed[bracket.kind]!.push(index);
+    else if (unclosed[bracket.kind]!.length > 0) pairs.set(index, unclosed[bracket.kind]!.pop()!);
   }
   return pairs;
 }

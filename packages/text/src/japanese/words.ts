@@ -1,10 +1,9 @@
-// Splits Japanese into words with kuromoji and IPADIC. kuromoji miscounts characters outside the
-// BMP, throws on lone surrogates and is quadratic in a clause's length, so it never sees the input:
-// it analyses short windows of a stand-in text that has one plain code unit for each character.
+// Splits Japanese into words with IPADIC. The dictionary knows only characters of one code unit, so the lattice never
+// sees the input: it analyses short windows of a stand-in text that has one plain code unit for each character.
 
-import type { IpadicFeatures } from '@patdx/kuromoji';
 import { characters, type Token } from '../characters.ts';
-import { type Analyse, buildKuromoji } from './kuromoji.ts';
+import { type Entry, readDictionary } from './ipadic.ts';
+import { Lattice } from './lattice.ts';
 
 /** A word with IPADIC's analysis. A field that does not apply is `*`. */
 export interface JapaneseWord extends Token {
@@ -35,10 +34,11 @@ const UNKNOWN_KANJI = '龠';
 const UNKNOWN_SYMBOL = '〓';
 const ASCII_PUNCTUATION = /[!-/:-@[-`{-~]/;
 const FULL_WIDTH_OFFSET = 0xfee0;
-/** Scripts in which kuromoji makes one word of a whole run, so that a space has to end it. */
+/** Scripts in which a whole run makes one word, so that a space has to end it. */
 const RUNS_TOGETHER = /^[^\p{sc=Han}\p{sc=Hiragana}\p{P}]/u;
 
 function standInFor({ key }: Token): string {
+  if (key.length === 1 && key >= '、' && key <= '鿿') return key;
   if (key.length === 1 && !/\p{Cs}/u.test(key)) {
     // IPADIC knows punctuation only in full width, and takes the rest for nouns.
     return ASCII_PUNCTUATION.test(key) ? String.fromCharCode(key.charCodeAt(0) + FULL_WIDTH_OFFSET) : key;
@@ -49,50 +49,54 @@ function standInFor({ key }: Token): string {
 
 /** The text's characters, with undefined for each space that must separate two words. */
 function withSeparators(text: string): (Token | undefined)[] {
-  return characters(text).flatMap((token, index, all) => {
-    const previous = all[index - 1];
-    const separated =
-      previous !== undefined &&
-      previous.end < token.start &&
-      RUNS_TOGETHER.test(previous.key) &&
-      RUNS_TOGETHER.test(token.key);
-    return separated ? [undefined, token] : token;
-  });
+  const units: (Token | undefined)[] = [];
+  let previous: Token | undefined;
+  for (const token of characters(text)) {
+    const isApart = previous !== undefined && previous.end < token.start;
+    if (isApart && RUNS_TOGETHER.test(previous!.key) && RUNS_TOGETHER.test(token.key)) units.push(undefined);
+    units.push(token);
+    previous = token;
+  }
+  return units;
 }
 
-function toWord(text: string, parts: Token[], features: IpadicFeatures): JapaneseWord | undefined {
-  const [first, last] = [parts[0], parts.at(-1)];
-  if (!first || !last) return undefined;
-  const key = parts.map((part) => part.key).join('');
-  const isUnknownSymbol = features.word_type === 'UNKNOWN' && !/[\p{L}\p{N}]/u.test(key);
+function toWord(text: string, parts: (Token | undefined)[], entry: Entry): JapaneseWord | undefined {
+  let [start, end, key] = [-1, 0, ''];
+  for (const part of parts) {
+    if (!part) continue;
+    if (start < 0) start = part.start;
+    end = part.end;
+    key += part.key;
+  }
+  if (start < 0) return undefined;
+  const isUnknownSymbol = !entry.isKnown && !/[\p{L}\p{N}]/u.test(key);
   return {
-    text: text.slice(first.start, last.end),
-    start: first.start,
-    end: last.end,
+    text: text.slice(start, end),
+    start,
+    end,
     key,
-    pos: isUnknownSymbol ? '記号' : features.pos,
-    subPos: isUnknownSymbol ? '一般' : features.pos_detail_1,
-    detail: isUnknownSymbol ? '*' : features.pos_detail_2,
-    conjugation: features.conjugated_type,
-    form: features.conjugated_form,
-    lemma: features.conjugated_form === '*' ? key : features.basic_form,
-    reading: features.reading ?? '*',
+    pos: isUnknownSymbol ? '記号' : entry.pos,
+    subPos: isUnknownSymbol ? '一般' : entry.subPos,
+    detail: isUnknownSymbol ? '*' : entry.detail,
+    conjugation: entry.conjugation,
+    form: entry.form,
+    lemma: entry.form === '*' ? key : entry.lemma,
+    reading: entry.reading,
   };
 }
 
-function tokenize(analyse: Analyse, text: string): JapaneseWord[] {
+function tokenize(lattice: Lattice, text: string): JapaneseWord[] {
   const units = withSeparators(text);
   const standIn = units.map((unit) => (unit ? standInFor(unit) : ' ')).join('');
   const words: JapaneseWord[] = [];
   let position = 0;
   while (position < standIn.length) {
-    const windowEnd = position + WINDOW;
+    const [first, windowEnd] = [position, position + WINDOW];
     const trustedEnd = windowEnd < standIn.length ? windowEnd - WINDOW_OVERLAP : windowEnd;
-    for (const [index, features] of analyse(standIn.slice(position, windowEnd)).entries()) {
-      const end = position + features.surface_form.length;
-      if (index > 0 && end > trustedEnd) break;
-      const parts = units.slice(position, end).filter((unit) => unit !== undefined);
-      const word = toWord(text, parts, features);
+    for (const found of lattice.analyse(standIn.slice(first, windowEnd))) {
+      const end = first + found.end;
+      if (position > first && end > trustedEnd) break;
+      const word = toWord(text, units.slice(position, end), found.entry);
       if (word) words.push(word);
       position = end;
     }
@@ -101,8 +105,8 @@ function tokenize(analyse: Analyse, text: string): JapaneseWord[] {
 }
 
 async function buildTokenizer(location?: string): Promise<JapaneseTokenizer> {
-  const analyse = await buildKuromoji(location);
-  return (text) => tokenize(analyse, text);
+  const lattice = new Lattice(await readDictionary(location));
+  return (text) => tokenize(lattice, text);
 }
 
 const tokenizers = new Map<string | undefined, Promise<JapaneseTokenizer>>();

@@ -49,17 +49,13 @@ export function writePairFeatures(utterance: Utterance, chunk: number, target: U
     const predicates = 2 * Math.min(between.predicates, 3) + +phrase.isPredicate;
     const brackets = 3 * (between.lowest < 0 ? 0 : between.opened > 0 ? 2 : 1) + Math.sign(phrase.opened) + 1;
     const look = 4 * Math.min(phrases.length - 1 - other, 3) + 2 * +opens + +(dependent.script === phrase.script);
-    const values = [
-      12 * distanceClass(other - chunk) + commas,
-      8 * topics + markers,
-      9 * predicates + brackets,
-      16 * likeness(dependent, phrase) + look,
-    ];
+    const alike = likeness(dependent, phrase);
     const write = (choice: number, kind: number) => {
-      const at = (firstPair + choice) * RANGES.length;
-      for (let feature = 0; feature < RANGES.length; feature++) {
-        target[at + feature] = kind * PER_KIND + OFFSETS[feature]! + values[feature]!;
-      }
+      const [at, first] = [(firstPair + choice) * RANGES.length, kind * PER_KIND];
+      target[at] = first + 12 * distanceClass(other - chunk) + commas;
+      target[at + 1] = first + OFFSETS[1]! + 8 * topics + markers;
+      target[at + 2] = first + OFFSETS[2]! + 9 * predicates + brackets;
+      target[at + 3] = first + OFFSETS[3]! + 16 * alike + look;
     };
     if (!complete || other === chunk) write(slotChoice(phrases.length, chunk, other), complete ? 0 : 1);
     if (other === chunk) continue;

@@ -34,6 +34,7 @@ const isIndependent = (word: Word) =>
   !isSymbol(word) && !isFunctionWord(word) && !['非自立', '接尾', '特殊'].includes(word.subPos);
 
 function mainWords(words: readonly Word[]): readonly Word[] {
+  if (!words.some(({ isAside }) => isAside)) return words;
   const main = words.filter(({ isAside }) => !isAside);
   return main.length > 0 ? main : words;
 }
@@ -73,16 +74,12 @@ export function phraseOf(words: readonly Word[]): Phrase {
 export function morphemesOf({ words, head }: Phrase, offset = 0): (Morpheme & Span)[] {
   return words.map((word) => {
     const { text, start, end, pos, subPos, detail, lemma, reading, conjugation, form } = word;
-    return {
-      text,
-      start: offset + start,
-      end: offset + end,
-      tag: [pos, subPos, detail].filter((part) => part !== '*').join('-'),
-      lemma,
-      ...(reading !== '*' && { reading }),
-      ...(form !== '*' && { conjugation, form }),
-      ...(word === head && { isHead: true }),
-    };
+    const tag = pos + (subPos === '*' ? '' : `-${subPos}`) + (detail === '*' ? '' : `-${detail}`);
+    const morpheme: Morpheme & Span = { text, start: offset + start, end: offset + end, tag, lemma };
+    if (reading !== '*') morpheme.reading = reading;
+    if (form !== '*') Object.assign(morpheme, { conjugation, form });
+    if (word === head) morpheme.isHead = true;
+    return morpheme;
   });
 }
 

@@ -29,7 +29,9 @@ function split(text: string): string[] {
 export function sentencesOf(text: string, complete?: boolean): Sentence[] {
   const tokens = characters(text);
   const closed = new Set(pairBrackets(tokens).values());
-  const closers = tokens.map(({ key }, index) => (closed.has(index) ? '' : (CLOSER_OF.get(key) ?? ''))).join('');
+  let closers = '';
+  for (const [index, { key }] of tokens.entries())
+    if (CLOSER_OF.has(key) && !closed.has(index)) closers += CLOSER_OF.get(key);
   // A quotation that is still open holds its stops, as it will once it is closed.
   const padded = complete ? text : text + closers;
   let end = 0;
@@ -40,7 +42,7 @@ export function sentencesOf(text: string, complete?: boolean): Sentence[] {
   return starts.map((start, index) => {
     const sentence = text.slice(index === 0 ? 0 : start, starts[index + 1]);
     if (index < starts.length - 1) return { text: sentence, complete: true };
-    const keys = tokens.flatMap((token) => (token.start >= start ? token.key : []));
+    const keys = tokens.map((token) => (token.start >= start ? token.key : ''));
     return { text: sentence, complete: complete ?? (closers === '' && ENDS_SENTENCE.test(keys.join(''))) };
   });
 }

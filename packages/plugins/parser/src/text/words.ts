@@ -6,6 +6,7 @@ import {
   characters,
   type JapaneseTokenizer,
   type JapaneseWord,
+  memoised,
   pairBrackets,
 } from '@foreword/text';
 
@@ -56,13 +57,14 @@ export class WordReader {
 
   /** `words` saves analysing the text again. */
   read(text: string, words: readonly Word[] = this.tokenize(text)): Word[] {
-    return markAsides(
-      words.flatMap((word) => {
-        const count = this.cuts.get(word.key);
-        const offset = count && characters(word.text)[count]?.start;
-        return offset ? this.#cut(word, offset) : word;
-      }),
-    );
+    const pieces: Word[] = [];
+    for (const word of words) {
+      const count = this.cuts.get(word.key);
+      const offset = count && characters(word.text)[count]?.start;
+      if (offset) pieces.push(...this.#cut(word, offset));
+      else pieces.push(word);
+    }
+    return markAsides(pieces);
   }
 
   /** The words of each chunk, with any word that crosses the start of one cut there. */
@@ -115,11 +117,11 @@ export function learnCuts(sentences: Iterable<{ words: readonly Word[]; starts: 
 }
 
 /** H for kanji, h for hiragana, K for katakana, 9 for digits, A for other letters; a run is named once. */
-export function scriptsOf(key: string): string {
-  return key
+export const scriptsOf = memoised((key) =>
+  key
     .replace(/[^\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{N}\p{P}\p{S}]+/gu, 'A')
     .replace(/\p{N}+/gu, '9')
     .replace(/\p{sc=Han}+/gu, 'H')
     .replace(/\p{sc=Hiragana}+/gu, 'h')
-    .replace(/[\p{sc=Katakana}ー]+/gu, 'K');
-}
+    .replace(/[\p{sc=Katakana}ー]+/gu, 'K'),
+);

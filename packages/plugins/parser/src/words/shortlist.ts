@@ -26,6 +26,7 @@ export const UNTUNED = {
 };
 export type RerankerWeights = typeof UNTUNED;
 export const RERANKER_FEATURES = Object.keys(UNTUNED) as (keyof RerankerWeights)[];
+const COLUMN = Object.fromEntries(RERANKER_FEATURES.map((name, column) => [name, column])) as RerankerWeights;
 
 export interface Shortlist {
   words: string[];
@@ -70,34 +71,34 @@ export function shortlist(anticipation: Anticipation, vocabulary: Vocabulary, as
   const isNext = dependents.at(-1) === phrases.length - 1;
 
   const features = new Float32Array((words.length + 1) * RERANKER_FEATURES.length);
-  const write = (row: number, values: Partial<RerankerWeights>) => {
-    for (const [column, name] of RERANKER_FEATURES.entries())
-      features[row * RERANKER_FEATURES.length + column] = values[name] ?? 0;
-  };
   let rest = 1;
   for (const [row, word] of words.entries()) {
     const id = vocabulary.id(word);
     const isUnknown = id === Vocabulary.UNKNOWN;
-    const expected = probabilities.map((all) => all[id]! / (isUnknown ? UNKNOWN_WORDS : 1) + TINY);
-    const counts = followers.map((of) => of?.counts.get(word) ?? 0);
-    const surprises = counts.map(
-      (count, at) => count && Math.log1p(count / (followers[at]!.total + SMOOTHING) / expected[at]!),
-    );
-    const follows = surprises.pop()!;
-    rest -= expected.at(-1)!;
-    write(row, {
-      slot: Math.log(expected.at(-1)!),
-      dependents: Math.log(expected.reduce((sum, value) => sum + value) / expected.length),
-      follows,
-      followsOthers: Math.max(0, ...surprises),
-      followsNext: isNext ? follows : 0,
-      count: Math.log1p(counts.at(-1)!),
-      isDependent: +dependents.some((chunk) => phrases[chunk]!.headWord === word),
-      isHeard: +heard.has(word),
-      rarity: Math.log(isUnknown ? vocabulary.size : id),
-      isUnknown: +isUnknown,
-    });
+    const expected = (at: number) => probabilities[at]![id]! / (isUnknown ? UNKNOWN_WORDS : 1) + TINY;
+    let [sum, follows, followsOthers, count, isDependent] = [0, 0, 0, 0, false];
+    for (let at = 0; at < dependents.length; at++) {
+      sum += expected(at);
+      count = followers[at]?.counts.get(word) ?? 0;
+      followsOthers = Math.max(followsOthers, follows);
+      follows = count && Math.log1p(count / (followers[at]!.total + SMOOTHING) / expected(at));
+      isDependent ||= phrases[dependents[at]!]!.headWord === word;
+    }
+    rest -= expected(dependents.length - 1);
+    const first = row * RERANKER_FEATURES.length;
+    features[first + COLUMN.slot] = Math.log(expected(dependents.length - 1));
+    features[first + COLUMN.dependents] = Math.log(sum / dependents.length);
+    features[first + COLUMN.follows] = follows;
+    features[first + COLUMN.followsOthers] = followsOthers;
+    features[first + COLUMN.followsNext] = isNext ? follows : 0;
+    features[first + COLUMN.count] = Math.log1p(count);
+    features[first + COLUMN.isDependent] = +isDependent;
+    features[first + COLUMN.isHeard] = +heard.has(word);
+    features[first + COLUMN.rarity] = Math.log(isUnknown ? vocabulary.size : id);
+    features[first + COLUMN.isUnknown] = +isUnknown;
   }
-  write(words.length, { isRest: 1, rest: Math.log(Math.max(rest, 1e-3)) });
+  const last = words.length * RERANKER_FEATURES.length;
+  features[last + COLUMN.isRest] = 1;
+  features[last + COLUMN.rest] = Math.log(Math.max(rest, 1e-3));
   return { words, features };
 }

@@ -6,20 +6,44 @@ import { TokenizerBuilder } from '@patdx/kuromoji';
 import NodeDictionaryLoader from '@patdx/kuromoji/node';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { buildKuromoji } from '../src/japanese/kuromoji.ts';
+import { readDictionary } from '../src/japanese/ipadic.ts';
+import { Lattice } from '../src/japanese/lattice.ts';
 import { japaneseDictionaryFolder, readDictionaryFile } from '../src/node/dictionary.ts';
 
-test('the dictionary read in place gives what kuromoji gives with its own loader', async () => {
+test('the lattice finds the words that kuromoji finds, with the same entries', async () => {
   const loader = new NodeDictionaryLoader({ dic_path: japaneseDictionaryFolder() });
-  const [own, analyse] = await Promise.all([new TokenizerBuilder({ loader }).build(), buildKuromoji()]);
+  const [kuromoji, dictionary] = await Promise.all([new TokenizerBuilder({ loader }).build(), readDictionary()]);
+  const lattice = new Lattice(dictionary);
   const between = (min: number, max: number) => fc.integer({ min, max }).map((code) => String.fromCharCode(code));
-  const words = fc.constantFrom('駅', '友人', 'を', '待って', 'いる', 'Ｔシャツ', '。', '￥');
-  const unit = fc.oneof(words, between(0x3041, 0x30fc), between(0x4e00, 0x9fa0), between(0xff01, 0xff5e));
+  const words = fc.constantFrom(
+    '駅',
+    '友人',
+    'を',
+    '待って',
+    'いる',
+    'Ｔシャツ',
+    '。',
+    '、',
+    '￥',
+    ' ',
+    'ab',
+    '12',
+    'αβ',
+  );
+  const anywhere = fc.oneof(between(0x21, 0xd7ff), between(0xe000, 0xffff));
+  const unit = fc.oneof(words, between(0x3041, 0x30fc), between(0x4e00, 0x9fa0), between(0xff01, 0xff5e), anywhere);
   fc.assert(
     fc.property(fc.string({ unit, maxLength: 30, size: 'max' }), (text) => {
-      expect(analyse(text)).toEqual(own.tokenize(text));
+      let end = 0;
+      const expected = kuromoji.tokenize(text).map((word) => {
+        end += word.surface_form.length;
+        const { pos, pos_detail_1: subPos, pos_detail_2: detail, conjugated_type: conjugation } = word;
+        const { conjugated_form: form, basic_form: lemma, reading = '*', word_type: type } = word;
+        return { end, entry: { pos, subPos, detail, conjugation, form, lemma, reading, isKnown: type === 'KNOWN' } };
+      });
+      expect(lattice.analyse(text)).toEqual(expected);
     }),
-    { seed: 1, numRuns: 200 },
+    { seed: 1, numRuns: 1000 },
   );
 }, 60_000);
 
