@@ -78,7 +78,12 @@ test('φ² is the squared correlation of two words that attract each other', () 
     const [meanX, meanY] = [sum((x) => x) / sentences.length, sum((_, y) => y) / sentences.length];
     const covariance = sum((x, y) => (x - meanX) * (y - meanY));
     const variances = sum((x) => (x - meanX) ** 2) * sum((_, y) => (y - meanY) ** 2);
-    const found = phiSquared(sum((x, y) => x * y), sum((x) => x), sum((_, y) => y), sentences.length);
+    const found = phiSquared(
+      sum((x, y) => x * y),
+      sum((x) => x),
+      sum((_, y) => y),
+      sentences.length,
+    );
     expect(found).toBeCloseTo(covariance > 1e-9 ? covariance ** 2 / variances : 0, 9);
   });
   fc.assert(property, { seed: 1 });
