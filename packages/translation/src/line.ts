@@ -16,6 +16,7 @@ import { Markup } from './stages/markup.ts';
 import { messageOf } from './stages/message.ts';
 import { Recall } from './stages/recall.ts';
 import { Sentence } from './stages/sentence.ts';
+import { Steering } from './stages/steering.ts';
 import { Style } from './stages/style.ts';
 import { Terms } from './stages/terms.ts';
 
@@ -96,12 +97,8 @@ function rememberingStage(sentence: string, setting: Setting): Stage {
   if (!memory) return sentenceStage(sentence, setting, 0);
   const own = sentence.match(SLOT) ?? [];
   const whole = sentence.replace(SLOT, (slot) => slots.get(slot)?.text ?? slot);
-  let examples: ReturnType<typeof examplesFor> | undefined;
-  const lazily = () => {
-    examples ??= examplesFor(whole, setting);
-    return examples;
-  };
-  const stage = sentenceStage(sentence, learns ? { ...setting, examples: lazily } : setting, 0);
+  const stageWith = (examples?: Setting['examples']) => sentenceStage(sentence, { ...setting, examples }, 0);
+  const stage = learns ? new Steering(sentence, languages, () => examplesFor(whole, setting), stageWith) : stageWith();
   const pair = memory.exact(whole);
   if (!pair) return stage;
   const unused = new Set(own);

@@ -72,12 +72,12 @@ export function pairsOf({ words }: Draft): [source: number, target: number][] {
 /** Whether the links are the model's own, and not guessed. */
 export const isAligned = ({ parts }: Draft): boolean => parts.every(({ links }) => links !== undefined);
 
-/** The target word that draws most on a source word. */
+/** The target word that draws most on a source word, and of several, the last. */
 export function wordLinkedTo({ words }: Draft, source: number): Draft['words'][number] | undefined {
   let [best, most]: [Draft['words'][number] | undefined, number] = [undefined, 0];
   for (const word of words) {
     const weight = word.links.reduce((sum, [i, own]) => sum + (i === source ? own : 0), 0);
-    if (weight > most) [best, most] = [word, weight];
+    if (weight > 0 && weight >= most) [best, most] = [word, weight];
   }
   return best;
 }

@@ -21,5 +21,5 @@ export interface Setting extends LayerOptions, Hints {
   /** The line has no capital at all, so its names may have lost theirs. */
   isUncased: boolean;
   /** The remembered pairs that are most like the sentence. */
-  examples?(): readonly SentencePair[];
+  examples?: readonly SentencePair[];
 }

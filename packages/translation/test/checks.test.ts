@@ -49,6 +49,12 @@ describe('numbers', () => {
     ['ja-en', '1504年-1566年', '1504 - 1566'],
     ['en-ja', '3 books for $20,000', '2万ドルで三冊の本'],
     ['en-fi', '3 cats', 'kolme kissaa'],
+    ['en-fr', 'CA$7,000', '7 000 dollars canadiens'],
+    ['en-fr', 'US$5,000 and HK$50', '5 000 dollars et 50 $ HK'],
+    ['en-de', '20 Canadian dollars', '20 kanadische Dollar'],
+    ['en-fr', '$5 CAD', '5 $ CA'],
+    ['en-fr', 'at 12 am', 'à minuit'],
+    ['en-fr', 'at 12:30 a.m.', 'à 0 h 30'],
   ])('a change of form passes: %s %j %j', (pair, source, target) => expect(messages(pair, source, target)).toEqual([]));
 
   test.each([
@@ -61,6 +67,10 @@ describe('numbers', () => {
     ['en-de', '€3 plus $4', '3 Euro plus 4 Euro', 'The number $4 became 4 Euro'],
     ['en-fr', '5 mg', '5 g', 'The number 5 mg became 5 g'],
     ['en-fr', '3 days', '3 semaines', 'The number 3 days became 3 semaines'],
+    ['en-fr', 'CA$7,000', '7 000 dollars des États-Unis', 'The number CA$7,000 became 7 000 dollars'],
+    ['en-fr', 'CA$70', '70 CA$ dollars', 'The number CA$70 became 70 CA$'],
+    ['en-fr', 'R$50', '50 $', 'The number R$50 became 50 $'],
+    ['en-fr', '12 am', '12 h', 'The number 12 became 12 h'],
     ['en-fr', '5%', '5', 'The number 5% became 5'],
     ['de-en', '5 €', '5 billion euros', 'The number 5 € became 5 billion euros'],
     ['en-de', 'a billion', 'eine Billion', 'The number billion became eine Billion'],

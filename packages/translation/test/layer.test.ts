@@ -29,6 +29,7 @@ describe('the sentences of a line', () => {
     ['"Why?" she said... and left.', ['"Why?" she said... and left.']],
     ['Hello 🎈 It rains.', ['Hello', 'It rains.']],
     ['A red 🎈 car', ['A red 🎈 car']],
+    ['-Good morning.', ['Good morning.']],
     ['It rains. {name} is here.', ['It rains.', 'X1 is here.']],
     ['red\rdoor', ['red door']],
     ['Q-7', []],
@@ -103,6 +104,27 @@ describe('the sentences of a line', () => {
     expect(passGap('</p>  On', ' </p> ')).toEqual({ length: 6, missing: '' });
     expect(passGap(' On', ' </p> ')).toEqual({ length: 1, missing: '' });
   });
+});
+
+test.each([
+  ['She bought "the cat. It rains." Hello', 'Elle a acheté "le chat. Il pleut." Bonjour'],
+  ['"It rains. The cat sleeps," and hello', '"Il pleut. Le chat dort," et bonjour'],
+])('a quotation over several sentences keeps its marks: %s', async (text, expected) => {
+  const dropsQuotes = (own) => phrasebook(own.replaceAll('"', ' ').replace(/^ (.*)/, '$1 '));
+  expect(await layered(dropsQuotes).best(text)).toBe(expected);
+});
+
+test('a pronoun in capitals after an article is an acronym', async () => {
+  const { best, seen } = layered();
+  await best('SEE US IN THE US.');
+  expect(seen[0]).toBe('See us in the US.');
+});
+
+test('a number that a repair leaves inside a word is not passed as right', async () => {
+  const { candidates, warnings } = await layered((text) =>
+    text.includes('37') ? 'Né le 37pril.' : 'Né le jour.',
+  ).result('Born on 3 then.');
+  expect([candidates[0].text.includes('3pril'), warnings.map(({ kind }) => kind)]).toEqual([false, ['number']]);
 });
 
 describe('style', () => {

@@ -3,6 +3,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Glossary, learning, Memory } from '../src/index.ts';
+import { layeredPredictor } from '../src/predictor.ts';
+import { withFittingArticles } from '../src/stages/articles.ts';
 import { layered, phrasebook } from './translators.ts';
 
 const glossaryOf = (terms) =>
@@ -17,6 +19,14 @@ describe('finding terms', () => {
     ['fr', 'école', "L'École et les écoles", ['École', 'écoles']],
     ['fr', 'journal local', 'les journaux locaux', ['journaux locaux']],
     ['de', 'Haus', 'in den Häusern des Hausmeisters', ['Häusern']],
+    ['en', 'hat', 'She hates hats', ['hats']],
+    ['en', 'bus', 'buses, but no buss', ['buses']],
+    ['fr', 'port', 'la porte des ports', ['ports']],
+    ['fr', 'mer', 'ma mère', []],
+    ['fr', 'carte verte', 'les cartes vertes', ['cartes vertes']],
+    ['fr', 'œuf', 'les oeufs', ['oeufs']],
+    ['fr', 'tâche', 'une tache, UNE TACHE', ['TACHE']],
+    ['es', 'puerto', 'la puerta de los puertos', ['puertos']],
     ['ja', '辞書', 'この辞書は重い', ['辞書']],
   ])('%s: %s in %s', (language, source, text, expected) => {
     const found = glossaryOf({ [source]: 'x' }).find(text, language);
@@ -39,6 +49,7 @@ describe('a glossary', () => {
   test.each([
     ['She bought a <b>red car</b>.', undefined, 'Elle a acheté une <b>auto rouge</b>.'],
     ['OPEN THE DOOR.', undefined, 'OUVREZ LE PORTIÈRE.'],
+    ['The car is here.', undefined, "L'auto est ici."],
     ['Cat sleeps.', undefined, 'Cat dort.'],
     ['The cat sleeps.', undefined, 'Le chat dort.'],
     ['Open the door.', 'Ferme le ', 'Ferme le portière.'],
@@ -56,6 +67,36 @@ describe('a glossary', () => {
     own.add({ source: 'cat', targets: ['matou'] });
     expect((await stream.update({ text: 'The cat sleeps.' })).candidates[0].text).toBe('Le matou dort.');
   });
+});
+
+test.each([
+  ['fr', 'Voici la ', 'automobile', ["Voici l'"]],
+  ['fr', 'Le prix du ', 'engin', ["Le prix de l'"]],
+  ['fr', 'Il va à l’', 'navette', ['Il va au ', 'Il va à la ']],
+  ['fr', "L'", 'navette', ['Le ', 'La ']],
+  ['fr', 'Voilà le ', 'hangar', []],
+  ['fr', 'Une seule ', 'automobile', []],
+  ['en', 'It is an ', 'car', ['It is a ']],
+  ['en', 'A ', 'user', []],
+])('the article fits the term: %s %j %s', (language, before, word, expected) =>
+  expect(withFittingArticles(before, word, language)).toEqual(expected),
+);
+
+test.each([
+  ['The door is here.', 'A door is here.', 'Une porte, ici.'],
+  ['The cat is here.', 'The door is here.', 'Le chat est ici.'],
+  ['The cat invited the friend.', 'The friend invited the cat.', 'Le chat a invité le ami.'],
+])('%s follows the memory of %s only if they mean the same', async (text, remembered, expected) => {
+  const target = expected.startsWith('Le') ? phrasebook(remembered).candidates[0].text : expected;
+  // This model says whatever the nearest example says.
+  const answer = async (questions) =>
+    questions.map(({ text, examples }) => [
+      { candidate: { text: examples?.[0]?.[1] ?? phrasebook(text).candidates[0].text, score: -1 } },
+    ]);
+  const engine = { open: () => ({ answer, dispose() {} }), dispose() {} };
+  const memory = new Memory([[remembered, target]]);
+  const predictor = layeredPredictor(engine, { languages: ['en', 'fr'], memory, learns: true });
+  expect((await predictor.predict([{ text }]))[0].candidates[0].text).toBe(expected);
 });
 
 describe('a memory', () => {

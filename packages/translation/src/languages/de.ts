@@ -25,7 +25,8 @@ export const de: Lexicon = {
     'viertel/viertelstunde/quartal': [1, 4, 3, 15, 25, 45],
     'in_acht/außer_acht/gib_acht': [8],
     'jahrzehnt/jahrzehnte/jahrzehnten/jahrzehnts': [10],
-    'dutzend/dutzende/dutzenden/mittag/mitternacht': [12],
+    'dutzend/dutzende/dutzenden/mittag': [12],
+    mitternacht: [12, 0],
     vierzehn_tage: [2, 14],
     'hunderte/hunderten/jahrhundert': [100],
     'tausende/tausenden': [1000],
@@ -35,6 +36,8 @@ export const de: Lexicon = {
   leaders: 'der die das den dem des ein eine einen einem einer eines auf im in zum zur zu von vom mit für',
   units: {
     dollar: 'Dollar/dollars',
+    canadianDollar: 'kanadische_Dollar/kanadischen_dollar/kanadischer_dollar',
+    australianDollar: 'australische_Dollar/australischen_dollar/australischer_dollar',
     euro: 'Euro/euros',
     pound: 'Pfund',
     yen: 'Yen',

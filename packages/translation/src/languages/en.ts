@@ -23,7 +23,8 @@ export const en: Lexicon = {
     'quarter/quarters': [1, 4, 3, 15, 25, 45],
     'decade/decades/tens/tenfold': [10],
     week: [7, 8],
-    'dozen/dozens/noon/midday/midnight': [12],
+    'dozen/dozens/noon/midday': [12],
+    midnight: [12, 0],
     'fortnight/two_weeks': [2, 14, 15],
     twenties: [20],
     'thirties/thirtieth': [30],
@@ -41,6 +42,8 @@ export const en: Lexicon = {
   leaders: 'the a an of to on in at for with',
   units: {
     dollar: 'dollars/dollar/bucks',
+    canadianDollar: 'Canadian_dollars/canadian_dollar',
+    australianDollar: 'Australian_dollars/australian_dollar',
     euro: 'euros/euro',
     pound: 'pounds/pound/quid/sterling',
     yen: 'yen',

@@ -23,7 +23,8 @@ export const es: Lexicon = {
     'medio/media/mitad/semestre': [1, 2, 0.5, 6, 30, 50],
     'cuarto/cuartos/trimestre': [1, 4, 3, 15, 25, 45],
     'decena/decenas/década/décadas': [10],
-    'docena/docenas/mediodía/medianoche': [12],
+    'docena/docenas/mediodía': [12],
+    medianoche: [12, 0],
     'quincena/quince_días': [2, 14, 15],
     'cientos/centenar/centenares/siglo': [100],
     'miles/millar/millares': [1000],
@@ -34,6 +35,8 @@ export const es: Lexicon = {
   leaders: 'el la los las un una unos unas de del a al en para con',
   units: {
     dollar: 'dólares/dólar',
+    canadianDollar: 'dólares_canadienses/dólar_canadiense',
+    australianDollar: 'dólares_australianos/dólar_australiano',
     euro: 'euros/euro',
     pound: 'libras/libra',
     yen: 'yenes/yen',

@@ -20,7 +20,8 @@ export const fr: Lexicon = {
     'huit_jours/huitaine': [7, 8],
     'neuf/neuve': [9],
     'dizaine/dizaines/décennie/décennies': [10],
-    'douzaine/douzaines/midi/minuit': [12],
+    'douzaine/douzaines/midi': [12],
+    minuit: [12, 0],
     'quinzaine/quinze_jours': [2, 14, 15],
     vingtaine: [20],
     'trentaine/trentième': [30],
@@ -35,6 +36,8 @@ export const fr: Lexicon = {
   leaders: "le la les l' un une des du de d' à au aux sur dans en pour avec",
   units: {
     dollar: 'dollars/dollar',
+    canadianDollar: 'dollars_canadiens/dollar_canadien',
+    australianDollar: 'dollars_australiens/dollar_australien',
     euro: 'euros/euro',
     pound: 'livres/livre',
     yen: 'yens/yen',

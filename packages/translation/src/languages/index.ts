@@ -44,6 +44,10 @@ export function perLanguage<Tables>(make: (language: string) => Tables): (langua
   };
 }
 
+export function isLeader(word: string, language: string): boolean {
+  return leadersOf(`${word} x`, language) + leadersOf(`${word}'x`, language) > 0;
+}
+
 /** The length of the articles and prepositions that a phrase starts with, if another word follows. */
 export function leadersOf(phrase: string, language: string): number {
   const words = lexiconOf(language)

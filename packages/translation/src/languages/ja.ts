@@ -29,6 +29,8 @@ export const ja: Lexicon = {
   minus: 'マイナス',
   units: {
     dollar: 'ドル/米ドル',
+    canadianDollar: 'カナダドル/カナダ・ドル',
+    australianDollar: '豪ドル/オーストラリアドル/オーストラリア・ドル',
     euro: 'ユーロ',
     pound: 'ポンド',
     yen: '円',

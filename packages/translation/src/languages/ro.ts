@@ -17,6 +17,8 @@ export const ro: Lexicon = {
   and: 'și',
   units: {
     dollar: 'dolari/dolar',
+    canadianDollar: 'dolari_canadieni/dolar_canadian',
+    australianDollar: 'dolari_australieni/dolar_australian',
     euro: 'euro',
     pound: 'lire/liră/livre',
     yen: 'yeni',

@@ -3,7 +3,7 @@
 import { folded, type Languages, lexiconOf } from '../languages/index.ts';
 import { conventionsOf, localised, withAsciiDigits } from './numerals.ts';
 import { startsWord } from './phrases.ts';
-import { type Figure, findQuantities, type Quantity } from './quantities.ts';
+import { type Figure, findQuantities, type Quantity, unitAfter } from './quantities.ts';
 import { isCurrency, isNamedIn, isOmissible, type Unit, unitsAgree, unitsOf } from './units.ts';
 
 /** With no `target` the source's quantity is lost, and with no `source` the target's is invented. */
@@ -159,7 +159,10 @@ function signsAgree(a: Quantity, b: Quantity): boolean {
 
 /** A unit that one side lacks may stand a little way off, as in `between 5 and 10 dollars`. */
 function unitDiffers(a: Quantity, b: Quantity, texts: readonly [string, string], languages: Languages): boolean {
-  if (a.unit && b.unit) return !unitsAgree(a.unit, b.unit);
+  if (a.unit && b.unit) {
+    const [had, has] = [a, b].map((own, side) => hasSecondCurrency(own, texts[side]!, languages[side]!));
+    return !unitsAgree(a.unit, b.unit) || (has! && !had);
+  }
   const [unit, side] = a.unit ? [a.unit, 1 as const] : [b.unit, 0 as const];
   if (!unit || isOmissible(unit) || !isNamedIn(unit, languages[side])) return false;
   // `livres` are also books, and `feet` are seldom counted.
@@ -168,6 +171,12 @@ function unitDiffers(a: Quantity, b: Quantity, texts: readonly [string, string],
   if (side === 0) return (isCurrency(unit) || unit.isSymbol) && !mentions(texts[0], unit, languages[0], true);
   const around = texts[1].slice(Math.max(0, b.start - UNIT_REACH), b.end + UNIT_REACH);
   return !mentions(around, unit, languages[1], false);
+}
+
+/** As in `7 000 CA$ dollars`, where a model has given a unit to the stand-in for a whole sum. */
+function hasSecondCurrency({ unit, end }: Quantity, text: string, language: string): boolean {
+  const next = isCurrency(unit!) && text[end] === ' ' ? unitAfter(text, folded(text), end, language) : undefined;
+  return next !== undefined && isCurrency(next) && !unitsAgree(unit!, next);
 }
 
 /** A symbol counts only beside a number, unless `anywhere`. */

@@ -99,6 +99,9 @@ function inDigits(
     if (halfDay === 'pm' && own < 12 && Number.isInteger(own)) values.push(`${own + 12}`);
     if (isTime && halfDay !== 'am') values.push(`${own % 12} o'clock`);
   }
+  if (first.values[0] === '12' && /^ ?a\.? ?m(?![a-z])/.test(plain.slice(number.end, number.end + 7))) {
+    first.values = ['0', '24'];
+  }
   if (SHORTENED_YEAR.test(plain.slice(Math.max(0, at - 7), number.end + 2)) && /^\d{4}$/.test(last.values[0]!)) {
     last.values.push(decimalValue(last.values[0]!.slice(2)));
   }
@@ -183,21 +186,23 @@ function withSignAndUnit(bare: Quantity, text: string, plain: string, from: numb
     letter && !bare.inWords && bare.power === undefined
       ? withScale(bare, letter === 'b' ? 9 : 6, text, bare.end + letter.length)
       : bare;
-  const unit = currency ?? unitAfter(text, plain, whole.end, language);
+  const after = unitAfter(text, plain, whole.end, language);
+  // In `$5 CAD`, the code says which dollar.
+  const unit = currency?.text === '$' && after?.meanings[0]?.endsWith('Dollar') ? after : (currency ?? after);
   const span = spanOf(text, signBefore ? first - 1 : first, Math.max(whole.end, unit?.end ?? 0));
   return { ...whole, ...span, sign, mayBeNegative, unit };
 }
 
 function currencyBefore(text: string, plain: string, from: number, at: number, language: string): Quantity['unit'] {
   const end = plain[at - 1] === ' ' ? at - 1 : at;
-  for (let start = Math.max(from, end - 3); start < end; start++) {
+  for (let start = Math.max(from, end - 4); start < end; start++) {
     const symbol = startsWord(plain, start) ? currencySymbols.at(plain, start) : undefined;
     if (symbol?.end === end) return { ...unitsOf(language).at(plain, start)!.value, ...spanOf(text, start, end) };
   }
   return undefined;
 }
 
-function unitAfter(text: string, plain: string, at: number, language: string): Quantity['unit'] {
+export function unitAfter(text: string, plain: string, at: number, language: string): Quantity['unit'] {
   BEFORE_UNIT.lastIndex = at;
   const start = at + BEFORE_UNIT.exec(plain)![0].length;
   const found = unitsOf(language).at(plain, start);

@@ -5,7 +5,13 @@ import { Phrases } from './phrases.ts';
 
 /** The first symbol of each is the one that a repair writes. */
 const CURRENCIES: Record<string, string> = {
-  dollar: '$/usd/us$/cad/aud',
+  dollar: '$/usd/us$',
+  canadianDollar: 'CA$/c$/can$/cad/$ca/$_ca/$can/$_can/$_cad',
+  australianDollar: 'A$/au$/aud/$au/$_au/$_aud',
+  hongKongDollar: 'HK$/hkd/$hk/$_hk',
+  newZealandDollar: 'NZ$/nzd/$nz/$_nz',
+  singaporeDollar: 'S$/sgd',
+  real: 'R$/brl',
   euro: '€/eur',
   pound: '£/gbp',
   yen: '¥/￥/jpy',

@@ -18,9 +18,12 @@ interface Entry extends Term {
 function wordsOf(text: string): Word[] {
   return Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
     ...spanOf(text, index, index + word.length),
-    key: word.normalize('NFKC').toLowerCase(),
+    key: word.normalize('NFKC').toLowerCase().replaceAll('œ', 'oe'),
   }));
 }
+
+/** Capitals are often typed without their accents. */
+export const unaccented = (text: string): string => text.normalize('NFD').replace(/(?<=\p{sc=Latin})\p{M}+/gu, '');
 
 /** Single spaces, and none after an elided word, where tokenised text has one. */
 const tidy = (text: string) =>
@@ -62,7 +65,9 @@ export class Glossary implements TermBase {
     const words = wordsOf(text);
     const found: FoundTerm[] = [];
     for (let at = 0; at < words.length; at++) {
-      const entries = new Set(plainForms(words[at]!.key, language).flatMap((form) => index.get(form) ?? []));
+      const entries = new Set(
+        plainForms(words[at]!.key, language).flatMap((form) => index.get(unaccented(form)) ?? []),
+      );
       const [best] = [...entries]
         .map((entry) => ({ entry, fit: fitOf(entry, words.slice(at, at + entry.words.length), language) }))
         .filter(({ fit }) => fit > 0)
@@ -86,7 +91,7 @@ export class Glossary implements TermBase {
     if (index) return index;
     index = new Map();
     for (const entry of this.#entries.values()) {
-      for (const form of entry.words[0] ? plainForms(entry.words[0].key, language) : []) {
+      for (const form of entry.words[0] ? plainForms(entry.words[0].key, language).map(unaccented) : []) {
         if (index.has(form)) index.get(form)!.push(entry);
         else index.set(form, [entry]);
       }
@@ -107,7 +112,11 @@ function fitOf(entry: Entry, words: readonly Word[], language: string): number {
     if (word?.text === own.text) return EXACT;
     const needsCapital = /.\p{Lu}/u.test(own.text) || (isKept(entry) && /\p{Lu}/u.test(own.text));
     if (!word || (needsCapital && !word.text.startsWith(own.text) && word.text !== own.text.toUpperCase())) return 0;
-    return word.key === own.key ? RECASED : isFormOf(word.key, own.key, language) ? INFLECTED : 0;
+    const isBare = word.text.length > 1 && word.text === unaccented(word.text.toUpperCase());
+    const key = isBare ? unaccented(own.key) : own.key;
+    // A term of one word is taken for a noun.
+    const wordClass = entry.words.length === 1 ? 'noun' : 'any';
+    return word.key === key ? RECASED : isFormOf(word.key, key, language, wordClass) ? INFLECTED : 0;
   });
   return Math.min(...fits);
 }

@@ -2,43 +2,55 @@
 
 import { baseLanguage } from '@foreword/text';
 
-/** What an inflected word ends in, and what its plain form has there. */
-const ENDINGS: Record<string, string> = {
-  en: 's: es: ies:y ves:f ves:fe men:man ices:ex ices:ix ses:sis',
-  fr: 's: x: e: es: aux:al ale:al ales:al ive:if ives:if euse:eux euses:eux elle:el elles:el ienne:ien iennes:ien ère:er ères:er',
-  es: 's: es: a:o as:o ces:z ones:ón',
-  it: 'i:o i:e e:a a:o',
-  pt: 's: es: a:o as:o ões:ão ais:al',
-  nl: 's: e: en:',
-  de: 'e: n: s: en: es: er: em: ern: nen: se: sen: en:er e:er es:er em:er en:es e:es er:e es:e em:e',
+/** Each rule is what an inflected word ends in, and what its plain form has there. These are for number and case. */
+const NOUN_ENDINGS: Record<string, string> = {
+  en: 's: ses:s xes:x zes:z ches:ch shes:sh oes:o ies:y ves:f ves:fe men:man ices:ex ices:ix ses:sis',
+  fr: 's: aux:au eux:eu oux:ou aux:al',
+  es: 's: es: ces:z ones:ón',
+  it: 'i:o i:e e:a',
+  pt: 's: es: ões:ão ais:al',
+  nl: 's: en:',
+  de: 'e: n: s: en: es: er: ern: nen: se: sen:',
+};
+/** These make an adjective agree. On a noun they make another word: `porte` is no form of `port`, nor `puerta` of `puerto`. */
+const AGREEMENT_ENDINGS: Record<string, string> = {
+  fr: 'e: es: ale:al ales:al ive:if ives:if euse:eux euses:eux elle:el elles:el ienne:ien iennes:ien ère:er ères:er',
+  es: 'a:o as:o',
+  it: 'a:o e:o',
+  pt: 'a:o as:o',
+  nl: 'e:',
+  de: 'em: en:er e:er es:er em:er en:es e:es er:e es:e em:e',
 };
 /** A language with no list is taken to change up to this many last letters of a word. */
 const UNKNOWN_ENDING = 2;
 const SHORTEST_STEM = 3;
 
-const rulesOf = new Map(
-  Object.entries(ENDINGS).map(([language, list]) => [
+const rulesIn = (list?: string) => list?.split(' ').map((rule) => rule.split(':') as [string, string]) ?? [];
+const RULES = new Map(
+  Object.entries(NOUN_ENDINGS).map(([language, list]) => [
     language,
-    list.split(' ').map((rule) => rule.split(':') as [string, string]),
+    { noun: rulesIn(list), any: [...rulesIn(list), ...rulesIn(AGREEMENT_ENDINGS[language])] },
   ]),
 );
 
+/** Which endings a word may take. */
+export type WordClass = 'noun' | 'any';
+
+/** `pass` is no plural of `pas`. */
+const takes = (word: string, ending: string) => ending !== 's' || !/[sxz]$/.test(word);
+
 /** What the word may be a form of, itself first. Two words that share one of these are forms of one word. */
-export function plainForms(word: string, language: string): string[] {
+export function plainForms(word: string, language: string, wordClass: WordClass = 'any'): string[] {
   const base = baseLanguage(language);
-  const rules = rulesOf.get(base);
-  if (!rules)
-    return [
-      word,
-      ...Array.from({ length: UNKNOWN_ENDING }, (_, i) => word.slice(0, -1 - i)).filter(
-        ({ length }) => length > SHORTEST_STEM,
-      ),
-    ];
-  const forms = rules.flatMap(([ending, plain]) =>
-    word.endsWith(ending) && word.length - ending.length + plain.length >= SHORTEST_STEM
-      ? word.slice(0, -ending.length) + plain
-      : [],
-  );
+  const rules = RULES.get(base)?.[wordClass];
+  if (!rules) {
+    const stems = Array.from({ length: UNKNOWN_ENDING }, (_, i) => word.slice(0, -1 - i));
+    return [word, ...stems.filter(({ length }) => length > SHORTEST_STEM)];
+  }
+  const forms = rules.flatMap(([ending, plain]) => {
+    const form = word.slice(0, -ending.length) + plain;
+    return word.endsWith(ending) && form.length >= SHORTEST_STEM && takes(form, ending) ? form : [];
+  });
   // A German plural may also change its last vowel.
   const unchanged =
     base === 'de'
@@ -47,21 +59,17 @@ export function plainForms(word: string, language: string): string[] {
   return [...new Set([word, ...forms, ...unchanged])];
 }
 
-export function isFormOf(word: string, plain: string, language: string): boolean {
-  const forms = plainForms(word, language);
-  return rulesOf.has(baseLanguage(language))
+export function isFormOf(word: string, plain: string, language: string, wordClass: WordClass = 'any'): boolean {
+  const forms = plainForms(word, language, wordClass);
+  return RULES.has(baseLanguage(language))
     ? forms.includes(plain)
     : plainForms(plain, language).some((stem) => forms.includes(stem));
 }
 
 /** Spellings that may be forms of the word, of which a model can tell the real ones. */
 export function inflections(word: string, language: string): string[] {
-  const rules = rulesOf.get(baseLanguage(language)) ?? [];
-  return [
-    ...new Set(
-      rules.flatMap(([ending, plain]) =>
-        word.endsWith(plain) ? word.slice(0, word.length - plain.length) + ending : [],
-      ),
-    ),
-  ];
+  const forms = (RULES.get(baseLanguage(language))?.any ?? []).flatMap(([ending, plain]) =>
+    word.endsWith(plain) && takes(word, ending) ? word.slice(0, word.length - plain.length) + ending : [],
+  );
+  return [...new Set(forms)];
 }

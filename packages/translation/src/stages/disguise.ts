@@ -1,13 +1,13 @@
 // The last stage: it asks the model, with some spans hidden behind stand-ins that the model copies, and puts them back.
 
-import type { Span } from '@foreword/text';
+import { type Span, writesSpaces } from '@foreword/text';
 import type { Fault } from '../checks/faults.ts';
 import { copied, type Draft, edited, type Request, type Stage, withSource } from '../draft.ts';
 import type { Task } from '../engine.ts';
 import { draftOf } from '../links.ts';
 import { take } from '../numbers/compare.ts';
 import { findQuantities } from '../numbers/quantities.ts';
-import { type Edit, inOrder, Rewrite } from '../rewrite.ts';
+import { type Edit, inOrder, type Range, Rewrite } from '../rewrite.ts';
 import type { Setting } from '../setting.ts';
 import { finishBegun, patternOf } from './typed.ts';
 
@@ -28,6 +28,7 @@ export const CODE_STAND_INS = Array.from({ length: 9 }, (_, i) => `X${i + 1}`);
 const NO_ANSWER: Fault = { kind: 'untranslated', message: 'The model gave no translation', isDoubt: true };
 
 export class Disguise implements Stage {
+  readonly #text: string;
   readonly #setting: Setting;
   readonly #hidden: Settled[];
   readonly #source: Rewrite;
@@ -43,6 +44,7 @@ export class Disguise implements Stage {
       end: index + code.length,
     }));
     let used = 0;
+    this.#text = text;
     this.#setting = setting;
     this.#codes = codes;
     this.#hidden = inOrder<Hidden>([...spans, ...spelt]).map((span) => ({
@@ -71,7 +73,7 @@ export class Disguise implements Stage {
 
     const prefix = new Rewrite(typed, hiddenInTyped);
     const { text } = this.#source;
-    const examples = this.#setting.examples?.();
+    const { examples } = this.#setting;
     const [answers = []] = yield [{ text, prefix: request.typed && prefix.text, complete, top, upTo, force, examples }];
     const drafts = answers.flatMap((answer) =>
       answer.candidate.text.startsWith(prefix.text) ? draftOf(text, answer) : [],
@@ -81,9 +83,21 @@ export class Disguise implements Stage {
     return drafts.map((whole) => {
       const surplus = { start: prefix.text.length, end: whole.text.length, text: '' };
       const draft = upTo === 'prefix' ? edited(whole, [surplus]) : whole;
-      const restored = edited(draft, [...prefix.undo, ...this.#restore(draft.text, prefix.text.length, [...pending])]);
+      const edits = this.#restore(draft.text, prefix.text.length, [...pending]);
+      const faults = [...draft.faults, ...edits.flatMap((edit) => this.#gluedFault(edit, draft.text))];
+      const restored = edited({ ...draft, faults }, [...prefix.undo, ...edits]);
       return withSource(examples?.length ? { ...restored, memory: 'similar' } : restored, back);
     });
+  }
+
+  /** A weak model may write a number's stand-in into a word, where the checks would be content with it. */
+  #gluedFault(edit: Edit, target: string): Fault[] {
+    const touchesLetter = (text: string, { start, end }: Range) =>
+      /\p{L}/u.test(text[start - 1] ?? '') || /\p{L}/u.test(text[end] ?? '');
+    const span = this.#hidden.find(({ restored }) => restored === edit.text);
+    const isGlued = span && /\d/.test(span.text) && touchesLetter(target, edit) && !touchesLetter(this.#text, span);
+    if (!isGlued || !writesSpaces(this.#setting.languages[1])) return [];
+    return [{ kind: 'number', message: `The number ${span.text} was written into a word`, isDoubt: true }];
   }
 
   /** The edits for the model's own words, which start at `from`. What they restore is taken out of `pending`. */

@@ -13,8 +13,8 @@ import { Sequence, type TypedEnd } from './sequence.ts';
 const DECORATION = /(?![°℃℉№])[\p{So}\p{Cc}\p{Cf}\u{100000}-\u{107fff}]|\p{Emoji_Modifier}|\ufe0f/gu;
 /** In chat, an emoji often does a full stop's work. */
 const EMOJI_STOP = /(?:\p{Emoji_Presentation}|\ufe0f)(?=\s+\p{Lu})/gu;
-/** What opens an item of a list, a heading or a quotation, in Markdown or in plain text. */
-const BULLETS = /^(?:(?:[-*+•‣>]|#{1,6}|\d{1,3}\)|\[[ xX]\])\s+)+/;
+/** What opens an item of a list, a heading or a quotation, in Markdown or in plain text. A speaker's dash needs no space. */
+const BULLETS = /^(?:(?:[-*+•‣>]|#{1,6}|\d{1,3}\)|\[[ xX]\])\s+|-(?=\p{Lu}(?:\p{Ll}|['’]\p{Ll})|I \p{Ll}))+/u;
 const CLAUSE_ENDS = [
   /[.!?…]["'”’»)]*\s+|[。！？]|(?<=\p{L}{3})[.!?](?=\p{Lu}\p{Ll})/gu,
   /[;:]\s+|\s+[-–—|]\s+|\s*—\s*|[；：]/g,

@@ -13,6 +13,9 @@ import { type Edit, inOrder } from '../rewrite.ts';
 
 export const FINAL_STOPS = /(?<![\s.!?…।。！？])[\s.!?…।。！？]*$/u;
 
+/** After a digit, `"` means inches. */
+const QUOTE = /(?<!\d)"|[“”„«»「」]/g;
+
 /** What the user typed stays, so an edit that reaches into it has to agree with it. */
 function afterTyped(edits: readonly Edit[], text: string, typed: number): Edit[] {
   return inOrder(
@@ -43,6 +46,17 @@ export function sureEdits({ text, faults }: Draft, typed: number, languages: Lan
     return isAlike ? { ...target.number, text: writeNumber(source, languages) } : [];
   });
   return afterTyped(edits, text, typed);
+}
+
+/** A quotation that runs over several sentences leaves a single mark in two of them, which models tend to drop. */
+export function quoteEdits(source: string, draft: Draft, typed: number): Edit[] {
+  const [mark, other] = source.matchAll(QUOTE);
+  if (!mark || other || draft.text.search(QUOTE) >= 0) return [];
+  const [before, after] = [source.slice(0, mark.index), source.slice(mark.index + 1)];
+  const opens = /(?:^|\s)$/.test(before) && /[\p{L}\p{N}]/u.test(after);
+  const end = /[\p{L}\p{N}]/u.test(after) ? placeFor(draft, mark.index, 0) : draft.text.length;
+  const at = before === '' ? 0 : opens && draft.text[end] === ' ' ? end + 1 : end;
+  return afterTyped([{ start: at, end: at, text: mark[0] }], draft.text, typed);
 }
 
 /** The last resort. `doubts` are the faults whose edits may have left the sentence broken. */

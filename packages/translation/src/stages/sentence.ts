@@ -10,7 +10,7 @@ import { SLOT } from '../slots.ts';
 import { Disguise, type Hidden } from './disguise.ts';
 import { allQuantities, type Cover, type Suspect, spansToHide } from './hide.ts';
 import { hasWords } from './layout.ts';
-import { forcedEdits, sureEdits } from './mend.ts';
+import { forcedEdits, quoteEdits, sureEdits } from './mend.ts';
 
 interface Attempt {
   stage: Stage;
@@ -204,7 +204,7 @@ export class Sentence implements Stage {
   }
 
   /** The draft with its faults, after the edits that are certain. */
-  #mended(given: Draft, { typed = '', complete }: Request): Draft {
+  #mended(given: Draft, { typed = '', complete, upTo }: Request): Draft {
     const { languages, verbatim } = this.#setting;
     let [draft, found] = [given, findFaultsAndForms(this.#text, given.text, languages)];
     // A number may be wrong in its form, its sign and its currency, which show one after the other.
@@ -215,6 +215,7 @@ export class Sentence implements Stage {
       if (stepsToMend(left) >= stepsToMend(found)) break;
       [draft, found] = [next, left];
     }
+    if (verbatim && !upTo && complete !== false) draft = edited(draft, quoteEdits(this.#text, draft, typed.length));
     // A copy has lost no number, though the target's language may not know its words for them.
     if (draft.text === this.#text) found = found.filter(({ kind }) => kind !== 'number');
     const lost = this.#unreadable

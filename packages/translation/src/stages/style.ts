@@ -4,10 +4,10 @@ import { writesSpaces } from '@foreword/text';
 import { copied, type Draft, edited, type Request, type Stage, withSource } from '../draft.ts';
 import type { Task } from '../engine.ts';
 import { folded, lexiconOf } from '../languages/index.ts';
-import { isKept } from '../resources/glossary.ts';
+import { isKept, unaccented } from '../resources/glossary.ts';
 import { type Edit, editsOf, type Range, Rewrite } from '../rewrite.ts';
 import type { Setting } from '../setting.ts';
-import { capitalised, isName, usualSpelling } from './truecase.ts';
+import { capitalised, isAcronym, isName, usualSpelling } from './truecase.ts';
 
 /** A word with a digit or an underscore is a code, whose case matters. */
 const WORD = /(?<![\p{L}\p{M}\p{N}_])[\p{L}\p{M}]+(?![\p{L}\p{M}\p{N}_])/gu;
@@ -75,7 +75,9 @@ export class Style implements Stage {
           ? word
           : isEnding
             ? word.toLowerCase()
-            : (named.get(at) ?? usualSpelling(word, languages[0], sourceFamiliarity));
+            : isAcronym(narrow.text.slice(Math.max(0, at - 5), at + word.length), languages[0])
+              ? word.toUpperCase()
+              : (named.get(at) ?? usualSpelling(word, languages[0], sourceFamiliarity));
         const startsSentence =
           at === first?.index && (this.#wasLowerCase || (hasLostCase && canRead(capitalised(usual))));
         return startsSentence ? capitalised(usual) : usual;
@@ -159,15 +161,16 @@ export class Style implements Stage {
   }
 }
 
-/** By their offsets, the words of terms that the glossary spells with capitals. Among capitals, `WHO` may be `who`. */
+/** By their offsets, the words of terms that the glossary spells with capitals or accents. Among capitals, `WHO` may be `who`. */
 function glossarySpellings(text: string, { glossary, languages }: Setting, isCapitals: boolean): Map<number, string> {
   const terms = glossary?.find(text, languages[0]).filter(({ source }) => !(isCapitals && /^\p{Lu}+$/u.test(source)));
   return new Map(
     terms?.flatMap((term) => {
       const own = term.source.match(WORD) ?? [];
       return [...term.text.matchAll(WORD)].flatMap(({ 0: word, index }) => {
-        const spelling = own.find((other) => other.toUpperCase() === word);
-        return spelling && (isKept(term) || /.\p{Lu}/u.test(spelling)) ? [[term.start + index, spelling] as const] : [];
+        const spelling = own.find((other) => unaccented(other.toUpperCase()) === unaccented(word));
+        const isNeeded = spelling && (isKept(term) || /.\p{Lu}/u.test(spelling) || spelling.toUpperCase() !== word);
+        return isNeeded ? [[term.start + index, spelling] as const] : [];
       });
     }),
   );

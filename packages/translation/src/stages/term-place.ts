@@ -1,8 +1,7 @@
 // Where a term belongs in a translation that lacks it, and what putting it there may change.
 
-import { baseLanguage } from '@foreword/text';
 import type { Draft } from '../draft.ts';
-import { leadersOf } from '../languages/index.ts';
+import { isLeader, leadersOf } from '../languages/index.ts';
 import type { Range } from '../rewrite.ts';
 import { capitalised } from './truecase.ts';
 
@@ -39,12 +38,10 @@ export function rivalOf({ text }: Draft, place: Place): string | undefined {
   return words.reduce((a, b) => (b.length > a.length ? b : a)).slice(0, STEM);
 }
 
-/** The form after the text before it. Given a `language`, an English article is made to fit. */
-export function withForm(before: string, form: string, language: string): string {
+/** The form after the text before it. */
+export function withForm(before: string, form: string): string {
   if (!/[\p{L}\p{N}\p{Co}]/u.test(before)) return before + capitalised(form);
-  const article = /^(?!uni|us[ae]|eu|one\b)[aeiou]/i.test(form) ? '$1n ' : '$1 ';
-  const fitted = baseLanguage(language) === 'en' ? before.replace(/(?<!\S)(a)n? $/i, article) : before;
-  return fitted + (/[\p{LC}\p{N}]$/u.test(fitted) ? ' ' : '') + form;
+  return before + (/[\p{LC}\p{N}]$/u.test(before) ? ' ' : '') + form;
 }
 
 /** Whether two translations differ only in endings, articles and order, or in few words of many. `rival` may not return. */
@@ -54,13 +51,11 @@ export function saysTheSame(text: string, other: string, language: string, rival
   const countIn = (own: string[]) => own.filter((word) => rival && word.startsWith(rival)).length;
   if (countIn(words) > countIn(left)) return false;
   const allowed = Math.floor((left.length - 3) / 4);
-  const isLeader = (word: string) => leadersOf(`${word} x`, language) + leadersOf(`${word}'x`, language) > 0;
   const isAlike = (a: string, b: string) => {
+    if (isLeader(a, language) || isLeader(b, language)) return isLeader(a, language) && isLeader(b, language);
     const shorter = Math.min(a.length, b.length);
     const stem = shorter === 1 ? STEM : Math.max(1, Math.min(STEM, shorter - 2));
-    return (
-      (a.slice(0, stem) === b.slice(0, stem) && Math.abs(a.length - b.length) <= 3) || (isLeader(a) && isLeader(b))
-    );
+    return a.slice(0, stem) === b.slice(0, stem) && Math.abs(a.length - b.length) <= 3;
   };
   let added = words;
   for (const matches of [Object.is, isAlike]) {

@@ -5,10 +5,11 @@ import type { FoundTerm } from '@foreword/core';
 import { baseLanguage } from '@foreword/text';
 import { lackingTerms, termFaults } from '../checks/terms.ts';
 import { type Draft, distinct, type Request, type Stage } from '../draft.ts';
-import type { Task } from '../engine.ts';
+import { type Task, together } from '../engine.ts';
 import { usesOf } from '../resources/glossary.ts';
 import { inflections } from '../resources/inflect.ts';
 import type { Setting } from '../setting.ts';
+import { withFittingArticles } from './articles.ts';
 import type { Hidden } from './disguise.ts';
 import { severityOf } from './sentence.ts';
 import { type Place, placeOf, rivalOf, saysTheSame, withForm } from './term-place.ts';
@@ -85,8 +86,9 @@ export class Terms implements Stage {
       tried.add(term);
       // The user has typed something else for it.
       if (place.end <= typed.length) continue;
-      const draft = yield* this.#withTerm(term, best, place, { typed, fixed, complete });
-      if (!draft) continue;
+      const forced = yield* this.#withTerm(term, best, place, { typed, fixed, complete });
+      if (!forced) continue;
+      const draft = yield* this.#withArticle(term, forced, { typed, complete });
       const ends = usesOf(term, draft.text, language).map(({ end }) => end);
       const nearest = ends.sort((a, b) => Math.abs(a - place.end) - Math.abs(b - place.end))[0];
       [best, fixed] = [draft, Math.max(fixed, nearest ?? 0)];
@@ -127,7 +129,7 @@ export class Terms implements Stage {
       .filter((start) => start <= place.start && /^[\s(]?$/.test(text[start - 1] ?? ''));
     const lead = text.slice(0, Math.max(fixed, starts.at(-1 - LEAD_WORDS) ?? 0));
     const force = { forms, after: Math.max(0, place.start - lead.length), rival: rivalOf(old, place) };
-    const through = (form: string) => withForm(before, form, before.length > fixed ? language : '');
+    const through = (form: string) => withForm(before, form);
     const request = this.#setting.searchesTerms ? { typed: lead, force } : { typed: through(forms[0]!) };
     const [led] = request.typed.startsWith(typed)
       ? yield* this.#inner.translate({ ...request, count: 1, complete })
@@ -147,6 +149,24 @@ export class Terms implements Stage {
     return [kept, led].find(isBetter);
   }
 
+  /** A model that never expected the term may have written `la automobile`. It chooses among the articles that fit. */
+  *#withArticle(
+    term: FoundTerm,
+    draft: Draft,
+    { typed, complete }: { typed: string; complete?: boolean },
+  ): Task<Draft> {
+    const language = this.#setting.languages[1];
+    const texts = usesOf(term, draft.text, language)
+      .flatMap(({ text, start }) =>
+        withFittingArticles(draft.text.slice(0, start), text, language).map((own) => own + draft.text.slice(start)),
+      )
+      .filter((text) => text.startsWith(typed));
+    const scored = yield* together(
+      texts.map((text) => this.#inner.translate({ typed: text, upTo: 'prefix', count: 1, complete })),
+    );
+    return scored.flat().sort((a, b) => b.score - a.score)[0] ?? draft;
+  }
+
   /** The glossary's own forms first. Where it gives one and the source is inflected, so may its first and last words be. */
   #formsOf({ text, source, targets, isInflected }: FoundTerm): string[] {
     const language = this.#setting.languages[1];
@@ -155,7 +175,9 @@ export class Terms implements Stage {
     const forms = targets.map((form) => (isHabit && /^\p{Lu}\P{Lu}+$/u.test(form) ? form.toLowerCase() : form));
     if (forms.length > 1 || !(isInflected || baseLanguage(language) === 'de')) return forms;
     const words = forms[0]!.split(' ');
-    const endingsOf = (word: string) => [word, ...inflections(word, language)];
+    // A German singular may stand in the genitive, but its other endings are mostly a plural's.
+    const fits = (word: string, form: string) => isInflected || word !== words.at(-1) || form.endsWith('s');
+    const endingsOf = (word: string) => [word, ...inflections(word, language).filter((form) => fits(word, form))];
     const inflected =
       words.length === 1
         ? endingsOf(words[0]!)

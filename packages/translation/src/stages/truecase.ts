@@ -20,6 +20,11 @@ export function usualSpelling(word: string, language: string, familiarity?: Fami
   return spellings[scores.indexOf(Math.max(...scores))]!;
 }
 
+/** Whether the text ends in what would be a pronoun, if it did not follow an article: `THE US`, `AN IT DEPARTMENT`. */
+export function isAcronym(text: string, language: string): boolean {
+  return baseLanguage(language) === 'en' && /\b(?:the|an?) (?:us|it|who)$/i.test(text);
+}
+
 /** Words that often start a sentence are familiar with a capital too, so a name has to be much more so. */
 const NAME_MARGIN = 4;
 
