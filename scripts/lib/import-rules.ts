@@ -16,6 +16,7 @@ const LAYERS = [
   'packages/compiler',
   'packages/kernels',
   'packages/core',
+  'packages/audio',
   'packages/translation',
   'packages/documents',
   'packages/plugins/',

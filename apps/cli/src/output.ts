@@ -13,6 +13,8 @@ import { clearProgress } from './progress.ts';
 
 type Texts = AsyncIterable<string> | Iterable<string>;
 
+const ignore = () => {};
+
 /** Ends each item with a newline. */
 export function printLines(lines: Texts): Promise<void> {
   return printChunks(terminated(lines));
@@ -21,7 +23,7 @@ export function printLines(lines: Texts): Promise<void> {
 /** Stops early and quietly if the reader goes away, as `head` does. */
 export async function printChunks(chunks: Texts): Promise<void> {
   // A failed write reports to its own callback; unheard, the event would end the process too.
-  process.stdout.on('error', () => {});
+  process.stdout.off('error', ignore).on('error', ignore);
   // Node's stream for a file ignores a short write, which is all that tells of a disk that has just filled.
   const write = statOf(1)?.isFile() ? async (text: string) => writeFileSync(1, text) : writeToStream;
   for await (const text of chunks) {

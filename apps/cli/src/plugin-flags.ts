@@ -62,7 +62,11 @@ export async function findPlugin(
 }
 
 /** Adds a flag for each field, and returns a function that gives the values of those that were typed. */
-export function addSchemaFlags(command: Command, schema: z.ZodObject = z.object({})): () => Record<string, unknown> {
+export function addSchemaFlags(
+  command: Command,
+  schema: z.ZodObject = z.object({}),
+  group = "The plugin's options:",
+): () => Record<string, unknown> {
   const { properties = {} } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
   const attributes = new Map<string, string>();
   for (const [key, property] of Object.entries(properties)) {
@@ -72,7 +76,7 @@ export function addSchemaFlags(command: Command, schema: z.ZodObject = z.object(
     const isSwitch = field.type === 'boolean';
     const value = field.corpus || field.output ? 'file' : (field.enum?.join('|') ?? field.type ?? 'value');
     const flag = isSwitch ? `--${name}` : `--${name} <${value}>`;
-    const option = new Option(flag, help.filter(Boolean).join(' ')).helpGroup("The plugin's options:");
+    const option = new Option(flag, help.filter(Boolean).join(' ')).helpGroup(group);
     command.addOption(isSwitch ? option : option.argParser((text) => parseValue(text, field)));
     if (isSwitch) command.addOption(new Option(`--no-${name}`).hideHelp());
     attributes.set(key, option.attributeName());

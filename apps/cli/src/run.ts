@@ -12,6 +12,7 @@ import { version } from './version.ts';
 const COMMANDS = new Map<string, (invocation: Invocation) => Promise<Command>>([
   ['predict', async (invocation) => (await import('./commands/predict.ts')).predictCommand(invocation)],
   ['translate', async (invocation) => (await import('./commands/translate.ts')).translateCommand(invocation)],
+  ['transcribe', async (invocation) => (await import('./commands/transcribe.ts')).transcribeCommand(invocation)],
   ['train', async (invocation) => (await import('./commands/train.ts')).trainCommand(invocation)],
   ['eval', async (invocation) => (await import('./commands/eval.ts')).evalCommand(invocation)],
   ['import', async (invocation) => (await import('./commands/import.ts')).importCommand(invocation)],

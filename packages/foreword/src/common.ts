@@ -1,15 +1,19 @@
 // What the browser entry and the Node entry both export.
 
+export { type AudioBytes, RAW_RATE, type ReadAudioOptions, readAudio } from '@foreword/audio';
 export type {
+  Audio,
   Candidate,
   Corpus,
   Input,
+  ListenOptions,
   Metrics,
   Plugin,
   PredictOptions,
   Predictor,
   Result,
   Stream,
+  Utterance,
 } from '@foreword/core';
 export { ForewordError, GpuError, InputError, ModelError } from '@foreword/core';
 export { Glossary, Memory } from '@foreword/translation/resources';

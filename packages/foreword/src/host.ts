@@ -147,7 +147,7 @@ async function loadModel(platform: Platform, model: Model, host: HostOptions): P
 export async function loadPredictor(plugin: Plugin, context: LoadContext<Record<string, unknown>>): Promise<Predictor> {
   const predictor = await plugin.load(context);
   const [source, target, third] = context.model.info.languages;
-  if (!source || !target || third || predictor.takesRawText || plugin.stateful) return predictor;
+  if (!source || !target || third || predictor.listen || predictor.takesRawText || plugin.stateful) return predictor;
   const { withTranslationLayer } = await import('@foreword/translation');
   return withTranslationLayer(predictor, {
     languages: [source, target],

@@ -82,6 +82,7 @@ function withDetails(
     predict: predictor.predict.bind(predictor),
     stream: predictor.stream.bind(predictor),
     prefixes: predictor.prefixes?.bind(predictor),
+    listen: predictor.listen?.bind(predictor),
     dispose() {
       try {
         predictor.dispose();

@@ -7,7 +7,7 @@ import { closestLanguage, closestPair, describeLanguages, firstPair, languagePai
 export function withLanguage<Own extends Pick<Model, 'info'>>(model: Own, language: string | undefined): Own {
   const { info } = model;
   const pairs = pairsOf(info);
-  const described = describeLanguages({ languages: info.languages, pairs });
+  const described = describeLanguages({ ...info, pairs });
   if (language === undefined) {
     if (!pairs || info.languages.length > 0) return model;
     const example = firstPair(info).join('-');

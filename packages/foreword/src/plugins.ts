@@ -9,6 +9,7 @@ const BUILT_IN = new Map<string, () => Promise<{ default: Plugin }>>([
   ['parser', () => import('@foreword/parser')],
   ['inmt', () => import('@foreword/inmt')],
   ['simul', () => import('@foreword/simul')],
+  ['speech', () => import('@foreword/speech')],
 ]);
 
 export const pluginNames: readonly string[] = [...BUILT_IN.keys()];

@@ -123,12 +123,12 @@ export const joinAttentionKernel = template((capabilities: Capabilities) =>
         otherCounts: 'read u32',
         output: 'write vec4f',
       },
-      uniforms: { cells: 'u32', heads: 'u32' },
+      uniforms: { cells: 'u32', heads: 'u32', otherBias: 'f32' },
       body: `
   let item = index / params.cells;
   // What attention gives for no keys is undefined.
   if (otherCounts[item / params.heads] == 0u) { return; }
-  let share = 1.0 / (1.0 + exp(clamp(logSumExp[item] - otherLogSumExp[item], -60.0, 60.0)));
+  let share = 1.0 / (1.0 + exp(clamp(logSumExp[item] - otherLogSumExp[item] - params.otherBias, -60.0, 60.0)));
   output[index] = mix(output[index], other[index], share);`,
     },
   ),

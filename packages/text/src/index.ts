@@ -13,6 +13,7 @@ export { formatBunsetsuConllu } from './bunsetsu/write-conllu.ts';
 export { formatCabocha, formatKnp } from './bunsetsu/write-lattice.ts';
 export { characters, type Token } from './characters.ts';
 export { Counter } from './counter.ts';
+export { type Cue, cueMaker, formatCue, type SpokenSentence } from './cues.ts';
 export { pairBrackets, splitJapaneseSentences } from './japanese/sentences.ts';
 export { type JapaneseTokenizer, type JapaneseWord, loadJapaneseTokenizer } from './japanese/words.ts';
 export {

@@ -34,6 +34,7 @@ const contentSchema = z.strictObject({
   description: z.string().optional(),
   languages: z.array(z.string().min(1)),
   pairs: z.strictObject({ sources: languageList, targets: languageList }).optional(),
+  input: z.literal('audio').optional(),
   licence: z.string().optional(),
   credit: z.string().optional(),
   scores: z.record(z.string(), z.number()).optional(),
@@ -66,7 +67,7 @@ export function shardsOf({ format, files }: Manifest): string[] {
 
 export async function createManifest(info: ModelInfo, files: Manifest['files']): Promise<Manifest> {
   const hasNeeds = Object.values(info.dependencies ?? {}).some((needs) => typeof needs !== 'string');
-  const format = shardName(1) in files || hasNeeds || info.pairs ? 2 : 1;
+  const format = shardName(1) in files || hasNeeds || info.pairs || info.input ? 2 : 1;
   const content = checkModelData(contentSchema, { ...info, format, files }, 'The model');
   return { ...content, hash: await hashModel(content) };
 }
@@ -98,8 +99,8 @@ export async function sha256(bytes: Uint8Array): Promise<string> {
 }
 
 function hashModel(manifest: Omit<Manifest, 'hash'>): Promise<string> {
-  const { plugin, architecture, languages, pairs, settings, storage, dependencies = {}, files } = manifest;
-  const sealed = { plugin, architecture, languages, pairs, settings, storage, dependencies, files };
+  const { plugin, architecture, languages, pairs, input, settings, storage, dependencies = {}, files } = manifest;
+  const sealed = { plugin, architecture, languages, pairs, input, settings, storage, dependencies, files };
   return sha256(new TextEncoder().encode(JSON.stringify(sealed, sortKeys)));
 }
 

@@ -32,6 +32,8 @@ export interface ModelInfo {
   languages: string[];
   /** A translator for any of these sources into any of these targets. The host chooses a pair as it loads the model. */
   pairs?: { sources: string[]; targets: string[] };
+  /** Such a model is used through `listen`, and `languages` are all that it knows. */
+  input?: 'audio';
   storage: WeightStorage;
   description?: string;
   /** The licence and credit of the training data. */
@@ -41,6 +43,12 @@ export interface ModelInfo {
   scores?: Record<string, number>;
   /** What this model needs of each starter model, by name. The first release gave a hash, which now needs nothing. */
   dependencies?: Record<string, Traits | string>;
+}
+
+/** Changes to a model that is already saved. */
+export interface Amendment {
+  settings?: ModelInfo['settings'];
+  files?: Model['files'];
 }
 
 export interface Model {

@@ -7,5 +7,5 @@ export { cacheFolder } from './adapter/places.ts';
 export { type AdapterSearch, searchAdapters } from './adapter/search.ts';
 export { modelFilePath, plainBytes, unlessMissing } from './disk-folder.ts';
 export { draftOf, isSystemError, removeDrafts, replaceFile, writeFailure } from './replace-file.ts';
-export { replaceSettings } from './save-model.ts';
+export { amendModel } from './save-model.ts';
 export { waitQuietly } from './wait.ts';

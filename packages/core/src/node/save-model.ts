@@ -6,8 +6,8 @@ import { access, constants, mkdir, readdir, realpath, rename, rm, rmdir, stat, w
 import { dirname, join, resolve } from 'node:path';
 import { ModelError, messageOf } from '../errors.ts';
 import { modelFiles, readManifest } from '../model/folder.ts';
-import { createManifest, MANIFEST_FILE, manifestBytes } from '../model/manifest.ts';
-import type { Model } from '../model/model.ts';
+import { createManifest, MANIFEST_FILE, manifestBytes, sha256 } from '../model/manifest.ts';
+import type { Amendment, Model } from '../model/model.ts';
 import { diskFolder, unlessMissing } from './disk-folder.ts';
 import { replaceFile } from './replace-file.ts';
 
@@ -45,11 +45,16 @@ export function saveModel(path: string, model: Model): Promise<void> {
   });
 }
 
-/** Gives a saved model other settings, and leaves its other files as they are. */
-export function replaceSettings(path: string, settings: Model['info']['settings']): Promise<void> {
+/** Gives a saved model other settings or more files, and leaves the rest as it is. */
+export function amendModel(path: string, amendment: Amendment): Promise<void> {
   return namingPath(path, async () => {
     const { format: _format, hash: _hash, files, ...info } = await readManifest(diskFolder(path));
-    await replaceFile(join(path, MANIFEST_FILE), manifestBytes(await createManifest({ ...info, settings }, files)));
+    const { settings = info.settings, files: added = [] } = amendment;
+    for (const [name, bytes] of added) files[name] = { bytes: bytes.length, sha256: await sha256(bytes) };
+    // This checks the names, before they become paths.
+    const manifest = await createManifest({ ...info, settings }, files);
+    for (const [name, bytes] of added) await replaceFile(join(path, name), bytes);
+    await replaceFile(join(path, MANIFEST_FILE), manifestBytes(manifest));
   });
 }
 

@@ -41,7 +41,10 @@ export function attendRuns(query: Tensor, memory: Tensor, runs: readonly Run[], 
   return results;
 }
 
-/** Each run sees its own keys, and then those that `padding` has at all later positions. */
+/** A row of padding stands for this many positions. With Whisper, all of them give scores that are barely closer. */
+export const PADDING_STRIDE = 5;
+
+/** Each run sees its own keys, and then the rows of `padding` that stand for later positions. */
 export function attendPadded(
   query: Tensor,
   { memory, padding }: Record<'memory' | 'padding', Tensor>,
@@ -50,10 +53,18 @@ export function attendPadded(
 ): Tensor {
   const { gpu } = query;
   const { output, logSumExp } = attendRuns(query, memory, runs, options);
-  const later = runs.map(({ queries, count }) => ({ queries, first: count, count: padding.rows - count }));
+  const later = runs.map(({ queries, count }) => {
+    const first = Math.ceil(count / PADDING_STRIDE);
+    return { queries, first, count: padding.rows - first };
+  });
   const { output: other, logSumExp: otherLogSumExp } = attendRuns(query, padding, later, options);
   const otherCounts = gpu.upload(perQuery(later, ({ count }) => [count]));
-  const uniforms = { count: output.size / 4, cells: options.headSize / 4, heads: options.heads };
+  const uniforms = {
+    count: output.size / 4,
+    cells: options.headSize / 4,
+    heads: options.heads,
+    otherBias: Math.log(PADDING_STRIDE),
+  };
   const buffers = { other, otherLogSumExp, logSumExp, otherCounts, output };
   runSpread(gpu, joinAttentionKernel(gpu.capabilities), buffers, uniforms);
   return output;

@@ -3,9 +3,10 @@
 import type { TestLine } from '@foreword/text';
 import type { z } from 'zod';
 import { ForewordError } from '../errors.ts';
-import type { Model, Traits } from '../model/model.ts';
+import type { Amendment, Model, Traits } from '../model/model.ts';
 import type { Pretrained } from '../pretrained/pretrained.ts';
 import type { Gpu } from '../runtime/gpu.ts';
+import type { Audio, ListenOptions, Utterance } from './audio.ts';
 import type { Resources } from './resources.ts';
 import type { Input, Result } from './result.ts';
 import type { CallSignal } from './turns.ts';
@@ -133,6 +134,8 @@ export interface Predictor {
   stream(): Stream;
   /** The growing prefixes that a listener would hear, the last being `text` itself. */
   prefixes?(text: string): string[];
+  /** For a model whose `input` is audio: what is said, as the pieces of audio come. Calls may overlap. */
+  listen?(audio: AsyncIterable<Audio> | Iterable<Audio>, options?: ListenOptions): AsyncIterable<Utterance>;
   /** Frees all GPU memory of the predictor and of its streams. */
   dispose(): void;
 }
@@ -194,8 +197,8 @@ export interface Plugin<
   /** Its `load` and `evaluate` take a model whose weights are still in `weightStream`, and so need less memory. */
   streamsWeights?: boolean;
   load(context: LoadContext<z.output<Load>>): Promise<Predictor>;
-  /** Runs a newly imported model once, to measure what its checkpoint does not say. Gives the settings to store. */
-  calibrate?(context: LoadContext<z.output<Load>>): Promise<Model['info']['settings']>;
+  /** Runs a newly imported model once, to measure what its checkpoint does not say. Gives what to store. */
+  calibrate?(context: LoadContext<z.output<Load>>): Promise<Amendment>;
   /** The host saves the model that this returns. */
   train?(context: TrainContext<z.output<Train>>): Promise<Model>;
   evaluate?(context: EvaluateContext<z.output<Evaluate>>): Promise<Metrics>;

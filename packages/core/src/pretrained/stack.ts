@@ -11,6 +11,20 @@ export interface Stacking {
   sources: readonly string[];
 }
 
+/** The modules that make each part of a layer, in Transformers' BART and its kin: Marian, M2M100 and Whisper. */
+export const BART_MODULES: Record<string, string[]> = {
+  'self.input': ['self_attn.q_proj', 'self_attn.k_proj', 'self_attn.v_proj'],
+  'self.output': ['self_attn.out_proj'],
+  'self.norm': ['self_attn_layer_norm'],
+  'cross.query': ['encoder_attn.q_proj'],
+  'cross.memory': ['encoder_attn.k_proj', 'encoder_attn.v_proj'],
+  'cross.output': ['encoder_attn.out_proj'],
+  'cross.norm': ['encoder_attn_layer_norm'],
+  'feedForward.input': ['fc1'],
+  'feedForward.output': ['fc2'],
+  'feedForward.norm': ['final_layer_norm'],
+};
+
 /** The most values that are converted at once. */
 const BLOCK_VALUES = 2 ** 20;
 

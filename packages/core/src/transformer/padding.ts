@@ -4,7 +4,8 @@
 import { requireWeight } from '../layers/parameters.ts';
 import type { Weights } from '../model/model.ts';
 import { floatsOf, heldForm } from '../model/weights.ts';
-import { attendPadded, attendRuns, type Run } from '../ops/attention-runs.ts';
+import { attendPadded, attendRuns, PADDING_STRIDE, type Run } from '../ops/attention-runs.ts';
+import { embed } from '../ops/embed.ts';
 import { slice } from '../ops/slice.ts';
 import { requireShape } from '../ops/spread.ts';
 import type { Tensor } from '../runtime/tensor.ts';
@@ -26,8 +27,12 @@ export async function recordPadding(
   const rows = stack.maxPositions;
   requireShape('The embedded rows', embedded, [rows, stack.width]);
   const reads: Promise<[string, { shape: readonly number[]; data: Float32Array }]>[] = [];
-  const record = (name: string, tensor: Tensor) =>
+  const middleOf = (row: number) => Math.min(rows - 1, Math.floor((row + 0.5) * PADDING_STRIDE));
+  const kept = new Uint32Array(Math.ceil(rows / PADDING_STRIDE)).map((_, row) => middleOf(row));
+  function record(name: string, all: Tensor): void {
+    const tensor = embed(all, kept);
     reads.push(tensor.read().then((data) => [name, { shape: tensor.shape, data }]));
+  }
   weights.gpu.scope(() => {
     const self = (joined: Tensor, layer: number) => {
       record(keysAndValuesName(layer), slice(joined, joined.columns / 3, joined.columns, { axis: 1 }));
@@ -40,7 +45,7 @@ export async function recordPadding(
 
 /** Use `InferenceTransformer.usePadding`. */
 export class Padding {
-  /** For each of the decoder's layers, keys and values [positions, 2 * inner]. */
+  /** For each of the decoder's layers, keys and values [rows, 2 * inner]. */
   readonly memories: readonly Tensor[];
   readonly #keysAndValues: readonly Tensor[];
   readonly #weights: ResidentWeights;
@@ -51,7 +56,7 @@ export class Padding {
     if (positions === 'relative') throw new RangeError('Padding needs absolute positions');
     const upload = (name: string, columns: number) => {
       const weight = recorded.get(name);
-      requireWeight(weight, name, [maxPositions, columns]);
+      requireWeight(weight, name, [Math.ceil(maxPositions / PADDING_STRIDE), columns]);
       return weights.gpu.upload(floatsOf(heldForm(weight!)), weight!.shape);
     };
     this.#weights = weights;

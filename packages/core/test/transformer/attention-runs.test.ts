@@ -1,7 +1,7 @@
 // Attention for runs of queries, alone and followed by padding, against a float64 twin.
 import fc from 'fast-check';
 import { test } from 'vitest';
-import { attendPadded, attendRuns } from '../../src/ops/attention-runs.ts';
+import { attendPadded, attendRuns, PADDING_STRIDE } from '../../src/ops/attention-runs.ts';
 import { dot, eachVariant, expectClose, randomMatrix, seeds, sum, times, upload } from '../rowwise/harness.ts';
 import { logSoftmax } from './plain-search.ts';
 
@@ -28,7 +28,7 @@ eachVariant((devices) => {
       const runOf = runs.flatMap((run) => times(run.queries, () => run));
       const query = randomMatrix(runOf.length, inner, seed, 2);
       const memory = randomMatrix(before(pairs.length), 2 * inner, seed + 1);
-      const padding = randomMatrix(POSITIONS, 2 * inner, seed + 2);
+      const padding = randomMatrix(POSITIONS / PADDING_STRIDE, 2 * inner, seed + 2);
       const [plain, padded] = await gpu.scope(() => {
         const [q, m, p] = [query, memory, padding].map((matrix) => upload(gpu, matrix));
         return Promise.all([
@@ -38,7 +38,10 @@ eachVariant((devices) => {
       });
       const expected = (later: number[][]) =>
         runOf.map(({ first, count }, row) =>
-          twin(query[row], [...memory.slice(first, first + count), ...later.slice(count)]),
+          twin(query[row], [
+            ...memory.slice(first, first + count),
+            ...later.slice(Math.ceil(count / PADDING_STRIDE)).flatMap((own) => times(PADDING_STRIDE, () => own)),
+          ]),
         );
       expectClose(plain, expected([]), 5e-5);
       expectClose(padded, expected(padding), 5e-5);

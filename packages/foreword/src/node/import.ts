@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { ForewordError, GpuError, ModelError, type ModelInfo, type WeightStorage } from '@foreword/core';
 import { diskFolder, prepareModelFolder, saveModel } from '@foreword/core/node';
-import { replaceSettings } from '@foreword/core/node/internal';
+import { amendModel } from '@foreword/core/node/internal';
 import { firstPair } from '@foreword/text';
 import { importedModel } from '../convert.ts';
 import { type HostOptions, openSession, openWithPlugin } from '../host.ts';
@@ -46,9 +46,9 @@ async function calibrate(out: string, info: ModelInfo, given: ImportOptions): Pr
   try {
     const { model, plugin } = await openWithPlugin(nodePlatform, diskFolder(out), host);
     const { context, close } = await openSession(nodePlatform, host, plugin.options?.load, model);
-    const settings = await plugin.calibrate!({ ...context, model }).finally(close);
-    await replaceSettings(out, settings);
-    return settings;
+    const amendment = await plugin.calibrate!({ ...context, model }).finally(close);
+    await amendModel(out, amendment);
+    return amendment.settings ?? info.settings;
   } catch (error) {
     if (!(error instanceof GpuError)) throw error;
     given.log?.({ event: 'uncalibrated', message: `The model was saved, but could not be run here: ${error.message}` });

@@ -18,7 +18,7 @@ export default definePlugin({
   learns: true,
   streamsWeights: true,
   load: loadPredictor,
-  calibrate: withAlignment,
+  calibrate: async (context) => ({ settings: await withAlignment(context) }),
   train: trainTranslator,
   evaluate: evaluateTranslator,
   formats: { tagged: taggedFormat },

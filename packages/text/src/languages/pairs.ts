@@ -14,11 +14,13 @@ export interface LanguagePairs {
 export interface Multilingual {
   languages: readonly string[];
   pairs?: LanguagePairs;
+  /** A recogniser's `languages` are all that it knows, not a pair. */
+  input?: 'audio';
 }
 
 /** `undefined` unless the model translates. One that is named after a group of sources reads each of them. */
-export function pairsOf({ languages, pairs }: Multilingual): LanguagePairs | undefined {
-  if (pairs || languages.length !== 2) return pairs;
+export function pairsOf({ languages, pairs, input }: Multilingual): LanguagePairs | undefined {
+  if (pairs || input || languages.length !== 2) return pairs;
   const [sources, targets] = languages.map(languagesNamed) as [string[], string[]];
   // Which of a group of targets the model writes is not known.
   return { sources, targets: targets.length === 1 ? targets : [languages[1]!] };
@@ -57,7 +59,8 @@ export function firstPair({ languages, pairs }: Multilingual): readonly string[]
 const MOST_LISTED = 8;
 
 /** `ja`, `fr-en`, `en-de/fr/ro` or `202 languages`. */
-export function describeLanguages({ languages, pairs }: Multilingual): string {
+export function describeLanguages({ languages, pairs, input }: Multilingual): string {
+  if (input) return languages.length > MOST_LISTED ? `${languages.length} languages` : languages.join(', ');
   if (!pairs) return languages.join('-');
   const [from, into] = [pairs.sources, pairs.targets].map((tags) =>
     tags.length > MOST_LISTED ? `${tags.length} languages` : tags.join('/'),

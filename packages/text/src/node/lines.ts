@@ -33,7 +33,10 @@ export function readLineGroups(path: string, { encoding, onRead }: ReadOptions =
 }
 
 /** Lines that every iteration reads from the start. A pipe refuses a second one, which would find it empty. */
-export function fileLines(path: string, options: ReadOptions = {}): LineSource {
+export function fileLines(
+  path: string,
+  options: ReadOptions = {},
+): LineSource & { bytes(): AsyncIterable<Uint8Array> } {
   const name = sourceName(path);
   let passes = 0;
   return {
@@ -41,6 +44,10 @@ export function fileLines(path: string, options: ReadOptions = {}): LineSource {
     async *[Symbol.asyncIterator]() {
       if (++passes > 1) refusePipe(path);
       yield* readLines(path, options);
+    },
+    bytes() {
+      if (++passes > 1) refusePipe(path);
+      return readBytes(path, name, options.onRead);
     },
     pieces() {
       if (++passes > 1) refusePipe(path);

@@ -1,5 +1,6 @@
 // What Transformers' Marian and M2M100 share: the fields of config.json, and the names of the tensors.
 
+import { BART_MODULES } from '@foreword/core';
 import { z } from 'zod';
 import { ACTIVATIONS, type activationName, layerCount } from './common.ts';
 import type { Naming } from './weights.ts';
@@ -45,19 +46,6 @@ export function layerSettings(config: Config) {
   };
 }
 
-const PARTS: Record<string, string[]> = {
-  'self.input': ['self_attn.q_proj', 'self_attn.k_proj', 'self_attn.v_proj'],
-  'self.output': ['self_attn.out_proj'],
-  'self.norm': ['self_attn_layer_norm'],
-  'cross.query': ['encoder_attn.q_proj'],
-  'cross.memory': ['encoder_attn.k_proj', 'encoder_attn.v_proj'],
-  'cross.output': ['encoder_attn.out_proj'],
-  'cross.norm': ['encoder_attn_layer_norm'],
-  'feedForward.input': ['fc1'],
-  'feedForward.output': ['fc2'],
-  'feedForward.norm': ['final_layer_norm'],
-};
-
 export function naming(ties: Naming['ties']): Naming {
   return {
     ties,
@@ -72,7 +60,7 @@ export function naming(ties: Naming['ties']): Naming {
       const [stack, layer, block, part] = name.split('.');
       const suffix = name.endsWith('.bias') ? 'bias' : 'weight';
       if (layer === 'norm') return [`model.${stack}.layer_norm.${suffix}`];
-      return PARTS[`${block}.${part}`]!.map((module) => `model.${stack}.layers.${layer}.${module}.${suffix}`);
+      return BART_MODULES[`${block}.${part}`]!.map((module) => `model.${stack}.layers.${layer}.${module}.${suffix}`);
     },
   };
 }

@@ -1,0 +1,105 @@
+// Gets words from sounds, and guards against Whisper's three faults: words from noise, loops, and skipped speech.
+
+import { HOP, RATE } from '../model/settings.ts';
+import { quietestPlace, soundingFrames } from './loudness.ts';
+import type { Reader, Reading, ReadOptions, Word } from './reader.ts';
+import type { Sound } from './splitter.ts';
+
+export interface Asked extends Sound {
+  /** Its first words, which are settled. */
+  settled?: readonly Word[];
+}
+
+export interface Heard {
+  /** Those after the settled ones, timed from the start of the audio. */
+  words: Word[];
+  language?: string;
+}
+
+const FRAMES_A_SECOND = RATE / HOP;
+const LEAST_SOUNDING_FRAMES = 12;
+/** No word has this many seconds of sound, so one that seems to stands for speech that was skipped. */
+const LONGEST_WORD = 1.6;
+/** A shorter sound is not read again in parts. */
+const LEAST_TO_SPLIT = 3 * RATE;
+
+/**
+ * The first test is OpenAI's. It lets applause and ringing through as "you", but for those the model cannot name a
+ * language either, as it can for all but the shortest speech.
+ */
+function isNoise({ words, opening: { noSpeech, languages }, meanLogProbability }: Reading): boolean {
+  if (!words.some(({ text }) => /[\p{L}\p{N}]/u.test(text))) return true;
+  if (noSpeech > 0.6 && meanLogProbability < -1) return true;
+  const [likeliest = 1] = languages.values();
+  return likeliest < 0.5 && noSpeech * Math.max(1, -meanLogProbability) > 0.55;
+}
+
+/** With `once`, nothing is read again: the sound is still growing. */
+export async function hear(
+  reader: Reader,
+  sounds: readonly Asked[],
+  options: ReadOptions & { once?: boolean },
+): Promise<Heard[]> {
+  const measured = sounds.map((sound) => ({ sound, sounding: soundingFrames(sound.samples) }));
+  const wanted = measured.filter(({ sounding }) => sounding.filter(Boolean).length >= LEAST_SOUNDING_FRAMES);
+  const passages = wanted.map(({ sound: { samples, settled = [] } }) => ({
+    samples,
+    prefix: settled.flatMap(({ tokens }) => tokens),
+  }));
+  const readings = await reader.read(passages, options);
+
+  const heard = new Map<Asked, Heard>();
+  for (const [at, { sound, sounding }] of wanted.entries()) {
+    const reading = readings[at]!;
+    const { language, unfinished } = reading;
+    const offset = sound.start / RATE;
+    const settledEnd = Math.max(0, (sound.settled?.at(-1)?.end ?? 0) - offset);
+    const noise = isNoise(reading);
+    if (noise && !sound.settled?.length) continue;
+    const read = noise ? [] : reading.words;
+    let words = read.map((word) => placed(word, sounding, offset));
+    // A translation does not follow the audio word by word.
+    const isFaulty = unfinished || (!options.translate && skipsSpeech(read, sounding, settledEnd));
+    const parts = isFaulty && !options.once ? partsOf(sound, settledEnd) : [];
+    if (parts.length > 0) {
+      const again = await hear(reader, parts, { ...options, chooseLanguages: (all) => all.map(() => language) });
+      const others = again.flatMap((part) => part.words);
+      if (unfinished || others.length > words.length) words = others;
+    }
+    heard.set(sound, { words, language });
+  }
+  return sounds.map((sound) => heard.get(sound) ?? { words: [] });
+}
+
+const framesBetween = (sounding: readonly boolean[], start: number, end?: number) =>
+  sounding.slice(Math.round(start * FRAMES_A_SECOND), end && Math.round(end * FRAMES_A_SECOND));
+
+function skipsSpeech(words: readonly Word[], sounding: readonly boolean[], settledEnd: number): boolean {
+  const ends = [settledEnd, ...words.map(({ end }) => end)];
+  return ends.some(
+    (end, at) => framesBetween(sounding, end, ends[at + 1]).filter(Boolean).length > LONGEST_WORD * FRAMES_A_SECOND,
+  );
+}
+
+/** What follows the settled words, or else two halves. */
+function partsOf({ start, samples }: Sound, settledEnd: number): Sound[] {
+  const { length } = samples;
+  const from = (cut: number) => ({ start: start + cut, samples: samples.subarray(cut) });
+  if (settledEnd > 0) return [from(Math.round(settledEnd * RATE))];
+  if (length < LEAST_TO_SPLIT) return [];
+  const cut = quietestPlace(samples, Math.floor(length / 4), Math.ceil((3 * length) / 4));
+  return [{ start, samples: samples.subarray(0, cut) }, from(cut)];
+}
+
+/** Alignment gives a pause to the words beside it. This takes it back. */
+function placed(word: Word, sounding: readonly boolean[], offset: number): Word {
+  const own = framesBetween(sounding, word.start, word.end);
+  const [first, last] = [own.indexOf(true), own.lastIndexOf(true)];
+  const [before, after] = first < 0 ? [0, 0] : [first, own.length - 1 - last];
+  const rounded = (seconds: number) => Math.round(100 * (offset + seconds)) / 100;
+  return {
+    ...word,
+    start: rounded(word.start + before / FRAMES_A_SECOND),
+    end: rounded(word.end - after / FRAMES_A_SECOND),
+  };
+}
