@@ -2,7 +2,6 @@
 
 import { z } from 'zod';
 import { InputError } from '../errors.ts';
-import type { Predictor } from './contract.ts';
 import type { CallSignal } from './turns.ts';
 
 /** A piece of one channel, of any length, from -1 to 1. */
@@ -48,7 +47,8 @@ export interface Utterance {
 }
 
 /** The members for text, for a predictor that takes only audio. */
-export function refusingText(): Pick<Predictor, 'predict' | 'stream'> {
-  const refuse = () => Promise.reject(new InputError('This model takes audio, not text. Use transcribe or listen.'));
+export function refusingText() {
+  const refuse = (): Promise<never> =>
+    Promise.reject(new InputError('This model takes audio, not text. Use transcribe or listen.'));
   return { predict: refuse, stream: () => ({ update: refuse, dispose() {} }) };
 }
