@@ -6,6 +6,10 @@ import type { Translation, XliffSegment } from '@foreword/text';
 export interface Segment extends Omit<XliffSegment, 'embedded'> {
   /** It is one form of a plural, and this is a number that takes the form in the target language. */
   count?: number;
+  /** It tells messages with one source apart, as gettext's `msgctxt` does. */
+  context?: string;
+  /** It is a format string whose `{}` may be numbered, as in `{1}`. */
+  braces?: boolean;
   /** It is a format string, whose arguments may be `numbered` as in `%2$s`, or else must stay `ordered`. */
   printf?: 'numbered' | 'ordered';
 }

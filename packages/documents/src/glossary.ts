@@ -20,6 +20,11 @@ const TRANSLATABLE = /^(?:translate|translatable)\??$/;
 const FORBIDDEN = /^(?:forbidden|deprecated|superseded|rejected|obsolete|not ?recommended|do not use)/i;
 const YES = /^(?:y|yes|true|x|1|oui|vrai|ja|wahr|s[ií]|verdadero|✓)$/i;
 const NO = /^(?:n|no|false|0|non|faux|nein|falsch|falso)$/i;
+/** As in `car = automobile`. */
+const ARROW = /(?<! ) *(?:[=-]>|[=→]) */;
+/** What people write where a translation is still to come. */
+const PENDING = /^(?:TB[ACD]|TODO|to do|#?n\/a|[?–—-]+)$/i;
+const GRAMMAR = / [([](?:(?:n|m|f|nm|nf|nt|pl|v|adj|adv|noun|verb|masc|fem)[., ]{0,2}){1,3}[)\]]$/;
 
 /** One entry for each source term, in the file's order. */
 export async function readGlossary(file: LineSource, languages: Languages): Promise<GlossaryEntry[]> {
@@ -44,13 +49,13 @@ export async function readGlossary(file: LineSource, languages: Languages): Prom
 
 async function pairsOfTable(text: string, name: string, languages: Languages): Promise<Pair[]> {
   const { readTable } = await import('@foreword/text/spreadsheet');
-  const { headings, rows, source, target, languageCount } = readTable(text, name, languages);
+  const { headings, rows, source, target, languageCount } = readTable(withTabsForArrows(text), name, languages);
   const hasFlag = headings.some((heading) => KEEP.test(heading) || TRANSLATABLE.test(heading));
   return rows.flatMap((row): Pair[] => {
     const [term = '', translation = ''] = [row[source], row[target]];
     const says = (test: (cell: string, heading: string) => boolean) =>
       row.some((cell, column) => column !== source && column !== target && test(cell, headings[column] ?? ''));
-    if (term.startsWith('# ') && translation === '') return [];
+    if ((term.startsWith('# ') && translation === '') || (PENDING.test(translation) && translation !== term)) return [];
     if (
       says((cell, heading) =>
         FORBIDDEN.test(heading) ? YES.test(cell) : /^(?:|.*status|usage)$/.test(heading) && FORBIDDEN.test(cell),
@@ -62,11 +67,33 @@ async function pairsOfTable(text: string, name: string, languages: Languages): P
       says(
         (cell, heading) =>
           KEEP.test(cell) || (KEEP.test(heading) && YES.test(cell)) || (TRANSLATABLE.test(heading) && NO.test(cell)),
-      ) ||
-      // Where a column says which terms are kept, or among many languages, an empty cell is only a gap.
-      (translation === '' && !hasFlag && languageCount === 2);
-    return [[term, isKept ? term : translation]];
+      );
+    if (isKept) return [[term, term]];
+    if (translation !== '')
+      return formsIn(term, translation).flatMap((own) => formsIn(translation, term).map((form): Pair => [own, form]));
+    // Where a column says which terms are kept, or among many languages, an empty cell is only a gap.
+    if (headings.length > 1 && (hasFlag || languageCount > 2)) return [];
+    if (row.length === 1 && headings.length !== 1 && /[\s=→]/.test(term)) {
+      throw new UnreadableInputError(
+        `${name}: "${term.slice(0, 80)}" may be one term or a term and its translation. Put a tab or a comma after the term, or head a list of terms not to translate with DNT.`,
+      );
+    }
+    return [[term, term]];
   });
+}
+
+/** For a list whose every line is typed as `car = automobile`. */
+function withTabsForArrows(text: string): string {
+  const lines = text.split(/\r\n?|\n/).filter((line) => line.trim() !== '' && !line.startsWith('# '));
+  const isTyped = lines.every((line) => ARROW.test(line) && !/[,;"]/.test(line.split(ARROW)[0]!));
+  return isTyped && !text.includes('\t') ? lines.map((line) => line.replace(ARROW, '\t')).join('\n') : text;
+}
+
+/** A cell may list several, as in `automobile; voiture (f)`. A sign that the `other` cell has too belongs to the term. */
+function formsIn(cell: string, other: string): string[] {
+  const signs = [/(?<!&#?\w{1,10});/, /\|/, / \/ /].filter((sign) => !sign.test(other));
+  const forms = signs.reduce((own, sign) => own.flatMap((form) => form.split(sign)), [cell]);
+  return forms.map((form) => form.trim().replace(GRAMMAR, ''));
 }
 
 /** What an element's own notes say, as `type=value`. */

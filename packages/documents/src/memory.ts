@@ -8,19 +8,22 @@ import {
   readTmxUnits,
   type TaggedUnit,
   UnreadableInputError,
+  withoutTags,
 } from '@foreword/text';
 import { formatOf } from './document.ts';
-import type { TextFormat } from './format.ts';
+import type { Segment, TextFormat } from './format.ts';
 import { extensionOf, wholeText } from './whole-text.ts';
 
 type Languages = readonly [source: string, target: string];
 
 /** Markers are numbered as a document's are, so a segment with the same text and tags has the same `source`. */
-export type MemoryUnit = Omit<TaggedUnit, 'languages'>;
+export type MemoryUnit = Omit<Unit, 'languages' | 'date'>;
+type Unit = TaggedUnit & Pick<Segment, 'context'>;
 
 /**
- * Yields the pairs that have both sides, in the file's order. Those in another region's variety of the target come
- * last, and only for a source that the memory lacks in the variety that was asked for.
+ * Yields the pairs that have both sides. Of those with one source the last is the best, so one that is dated before an
+ * earlier one is left out. Those in another region's variety of the target come last, and only for a source that the
+ * memory lacks in the variety that was asked for.
  */
 export async function* readMemory(file: LineSource, languages: Languages): AsyncGenerator<MemoryUnit> {
   const regions = new Map<string, string | undefined>();
@@ -31,11 +34,19 @@ export async function* readMemory(file: LineSource, languages: Languages): Async
   const wanted = regionOf(languages[1]);
   const served = new Set<string>();
   const foreign: MemoryUnit[] = [];
+  const dates = { own: new Map<string, number>(), foreign: new Map<string, number>() };
   for await (const units of unitsOf(file, languages)) {
-    for (const { source, target, tags, languages: own } of units) {
+    for (const { languages: own, date, ...unit } of units) {
+      const { source, target, tags } = unit;
       if (source.trim() === '' || target.trim() === '') continue;
-      const unit = { source, target, tags };
-      if (wanted && (regionOf(own[1]) ?? wanted) !== wanted) foreign.push(unit);
+      const isForeign = wanted !== undefined && (regionOf(own[1]) ?? wanted) !== wanted;
+      if (date) {
+        const latest = isForeign ? dates.foreign : dates.own;
+        const key = withoutTags(source, tags).normalize().replace(/\s+/g, ' ').trim();
+        if (date < (latest.get(key) ?? 0)) continue;
+        latest.set(key, date);
+      }
+      if (isForeign) foreign.push(unit);
       else {
         if (wanted) served.add(source);
         yield unit;
@@ -45,7 +56,7 @@ export async function* readMemory(file: LineSource, languages: Languages): Async
   yield* foreign.filter(({ source }) => !served.has(source));
 }
 
-async function* unitsOf(file: LineSource, languages: Languages): AsyncGenerator<TaggedUnit[]> {
+async function* unitsOf(file: LineSource, languages: Languages): AsyncGenerator<Unit[]> {
   const extension = extensionOf(file.name);
   if (extension === 'tmx') yield* readTmxUnits(file, languages);
   else if (formatOf(`.${extension}`) === 'xliff')
@@ -55,12 +66,15 @@ async function* unitsOf(file: LineSource, languages: Languages): AsyncGenerator<
   else throw new UnreadableInputError(`${file.name} is not a memory. Those are TMX, XLIFF, PO, TSV and CSV files.`);
 }
 
-/** What the file marks as a draft or as machine translation is left out, and so is a mere copy of the source. */
+/**
+ * What the file marks as a draft or as machine translation is left out, and so is a mere copy of the source.
+ * Messages with no context come last, since they suit any.
+ */
 async function unitsOfDocument(
   file: LineSource,
   wanted: Languages,
   { format }: { format: TextFormat },
-): Promise<TaggedUnit[]> {
+): Promise<Unit[]> {
   const { segments, sourceLanguage, targetLanguage } = format.read(await wholeText(file), { name: file.name });
   const choose = pairChooser(wanted);
   // A side that the file does not name is whichever of the two the other side is not.
@@ -83,9 +97,12 @@ async function unitsOfDocument(
       const isGeneral = count === undefined || next?.id !== segments[i]!.id || next.source !== source;
       return isGeneral && (confirmed || (!needs && target !== source));
     })
-    .map(({ source, target, tags }) =>
-      from === 0 ? { source, target, tags, languages } : { ...renumbered(target, source, tags), languages },
-    );
+    .sort((a, b) => Number(!a.context) - Number(!b.context))
+    .map(({ source, target, tags, context }) => ({
+      ...(from === 0 ? { source, target, tags } : renumbered(target, source, tags)),
+      ...(context && { context }),
+      languages,
+    }));
 }
 
 /** In the order of the side that is now the source. */

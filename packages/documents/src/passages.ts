@@ -51,6 +51,16 @@ export function inPlace(text: string, unordered: readonly Passage[]): Contents<s
   };
 }
 
+/** A passage of the part of a text that starts at `offset`, as one of the whole. */
+export function shifted(passage: Passage, offset: number): Passage {
+  const moved = ({ start, end }: Range) => ({ start: start + offset, end: end + offset });
+  return {
+    ...passage,
+    ...moved(passage),
+    write: (target, copy) => passage.write(target, (range) => copy(moved(range))),
+  };
+}
+
 /** A segment with markers for the codes, and the way back from a translation to those codes. */
 export function markedSegment<Own extends Code>(id: string, parts: readonly (string | Own)[]) {
   const { texts, codes } = withMarkers(parts);

@@ -125,5 +125,8 @@ export function cldrForms(language: string, type?: Intl.PluralRuleType): (Plural
   );
 }
 
+export const categoriesOf = (language: string, type?: Intl.PluralRuleType): string[] =>
+  rulesOf(language, type).resolvedOptions().pluralCategories;
+
 export const categoryOf = (language: string, count: number, type?: Intl.PluralRuleType) =>
   rulesOf(language, type).select(count);

@@ -83,3 +83,11 @@ test.each([
   [docx('').subarray(0, 200), 'not a sound zip file'],
   [docx('<w:p>'), 'a.docx: word/document.xml, line 1'],
 ])('refuses %#', (bytes, reason) => expect(openDocument('a.docx', bytes)).rejects.toThrow(reason));
+
+test("only an ordinal's ending is raised", async () => {
+  const raised = '<w:vertAlign w:val="superscript"/>';
+  const file = docx(paragraph(run('The 1'), run('st', raised), run(' prize')));
+  const answering = (answer) => translated('a.docx', file, (text) => ({ 'The 1st prize': answer })[text]).then(bodyOf);
+  expect(await answering('Le premier prix')).toBe(paragraph(run('Le premier prix')));
+  expect(await answering('Le 1er prix')).toBe(paragraph(run('Le 1'), run('er', raised), run(' prix')));
+});

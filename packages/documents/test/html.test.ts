@@ -3,7 +3,7 @@
 import fc from 'fast-check';
 import { Parser } from 'htmlparser2';
 import { expect, test } from 'vitest';
-import { shout, sourcesOf, translated as translatedFile, written } from './helpers.ts';
+import { layered, shout, sourcesOf, translated as translatedFile, written } from './helpers.ts';
 
 const translated = (html, translate, options?) => translatedFile('a.html', html, translate, options);
 
@@ -39,10 +39,22 @@ test('the page says its new language and encoding', async () => {
 
 test.each([
   ['<script>a < b</script><style>p {}</style><!-- a --><pre> a\n b</pre><p translate="no" title="a">b</p>'],
-  ['<!doctype html>\n<link title="a">\n<svg><text>a</text></svg><span class="x notranslate">a</span>'],
+  ['<!doctype html>\n<link title="a">\n<svg translate="no"><text>a</text></svg><span class="x notranslate">a</span>'],
 ])('%j is left alone', async (html) => expect(await translated(html, shout)).toBe(html));
 
 test.each([
+  [
+    '<i class="material-icons">delete</i> a <mat-icon>home</mat-icon> b',
+    '<i class="material-icons">delete</i> A <mat-icon>home</mat-icon> B',
+  ],
+  [
+    'a <svg><title>b</title><style>p {}</style><g><text>c <tspan>d</tspan></text></g></svg> e',
+    'A <svg><title>B</title><style>p {}</style><g><text>C <tspan>D</tspan></text></g></svg> E',
+  ],
+  [
+    '<textarea>a\n\n b</textarea><textarea>{c}; d</textarea>',
+    '<textarea>A\n\n B</textarea><textarea>{c}; d</textarea>',
+  ],
   ['<li>&nbsp; a <li>b\n</ul>', '<li>&nbsp; A <li>B\n</ul>'],
   ['<div translate=no>a<p translate=yes>b</p></div>', '<div translate=no>a<p translate=yes>B</p></div>'],
   ['<input placeholder=name><a href="x"><p>a</p></a>', '<input placeholder="NAME"><a href="x"><p>A</p></a>'],
@@ -79,4 +91,29 @@ test('no translation becomes markup, and no tag is lost', async () => {
     }),
     { seed: 1, numRuns: 500 },
   );
+});
+
+test('what is translated says its new language, and what is in another stays', async () => {
+  const page = (own, a, b) =>
+    `<html lang="${own}" xml:lang="${own}"><div lang="${own}">${a} <i lang="la">carpe diem</i></div><div lang="de">Ebbe<p lang="${own}">${b}</p></div>`;
+  expect(await translated(page('en', 'tide', 'oar'), shout, { to: 'fr' })).toBe(page('fr', 'TIDE', 'OAR'));
+});
+
+test.each([
+  [(a, b) => `<p>{% if a < b && c %}${a}{% else %}${b}{% endif %}</p>`],
+  [(a, b) => `<p>{{#if user}} ${a} {{else}} ${b} {{/if}}</p>`],
+])("a template's branches are translated apart (%#)", async (page) => {
+  const words = { Welcome: 'Bienvenue', 'Log in': 'Entrez' };
+  expect(
+    await translated(
+      page('Welcome', 'Log in'),
+      layered((text) => words[text]),
+    ),
+  ).toBe(page('Bienvenue', 'Entrez'));
+});
+
+test('a formula is one word', async () => {
+  const translator = layered((text) => text.replace('Drink', 'Buvez'));
+  const formulas = 'H<sub>2</sub>O, C<sub>2</sub>H<sub>5</sub>OH, x<sup>2</sup>y.';
+  expect(await translated(`Drink ${formulas}`, translator)).toBe(`Buvez ${formulas}`);
 });

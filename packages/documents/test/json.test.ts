@@ -55,3 +55,24 @@ test.each([
   ['', 'not JSON'],
   ['['.repeat(99_999), '200 deep'],
 ])('refuses %#', (json, reason) => expect(openDocument('a.json', json)).rejects.toThrow(reason));
+
+test.each([
+  [{ pay_one: 'By card', pay_two: 'In cash', pay_other: 'Another way' }],
+  [{ pay_one: 'Pay by card', pay_other: 'Another way to pay' }],
+  [{ step_one: '{{count}} oar', step_two: '{{count}} oars', step_other: '{{count}} oars' }],
+  [{ one: 'First', two: 'Second', other: 'Else' }],
+  [{ noun: 'Name', noun_plural: 'More than one' }],
+])('keys that are no English plural stay: %j', async (messages) => {
+  for (const to of ['fr', 'ja', 'ru'])
+    expect(await translated('a.json', JSON.stringify(messages), shout, { to })).toBe(
+      JSON.stringify(messages, (key, value) => (key ? shout(value) : value)),
+    );
+});
+
+test.each([
+  ['ja', { oar_one: 'The oar', oar_other: 'The oars' }, ['oar_one', 'oar_other']],
+  ['cs', { oar_one: 'The oar', oar_other: 'The oars' }, ['oar_one', 'oar_few', 'oar_many', 'oar_other']],
+  ['ru', { oar: 'Oar', oar_plural: 'Oars' }, ['oar', 'oar_plural', 'oar_0', 'oar_1', 'oar_2']],
+])('a plural that shows no count loses no key in %s', async (to, messages, keys) => {
+  expect(Object.keys(JSON.parse(await translated('a.json', JSON.stringify(messages), shout, { to })))).toEqual(keys);
+});

@@ -103,3 +103,17 @@ test('a copy changes no byte, and another word order no structure', async () => 
   });
   await fc.assert(property, seeded);
 });
+
+test.each([
+  ['::: warning\n<hot water>\n:::\n<after it>'],
+  ['::: tip <a title>\n<row on>\n:::\n\n:::note[<be quick>]{.wide}\n<row on>\n:::\n\n::: {.a .b}\n<row on>\n:::'],
+  ['!!! warning "<hot water>"\n\n    <row on>\n\n    ??? tip inline end\n        <be quick>\n\n            code\n'],
+  ['=== "<a tab>"\r\n\r\n    <row on>\r\n\r\n!!! note\r\n    <be quick>\r\n'],
+  ['<a term>\n: <its meaning>\n:   <another one>\n\n    <more of>'],
+  ["import Tabs from '@theme/Tabs';\nimport {a} from 'b';\n\nexport const a = 'b c';\n\n[TOC]\n\n<import duties>"],
+  ['```\n::: tip a title\n: a b\n```\n<i class="material-icons">delete</i> <the file>'],
+])("a site generator's blocks stay: %j", async (page) => {
+  const filled = (change) => page.replace(/<(\w+ \w+)>/g, (_, text) => change(text));
+  const translate = (text) => shout(text.replace(/\w+ \w+/, reverse));
+  expect(await translated('a.md', filled(String), translate)).toBe(filled(translate));
+});

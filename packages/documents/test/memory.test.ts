@@ -60,6 +60,20 @@ describe('a memory', () => {
     expect(await memory('a.tmx', Buffer.from(`\ufeff${tmx(...units)}`, 'utf16le'), languages)).toEqual(pairs);
   });
 
+  test('ends with the latest translation by date', async () => {
+    const dated = (fr, unit, variant = '', en = 'Oar') =>
+      `<tu ${unit}><tuv xml:lang="en"><seg>${en}</seg></tuv><tuv xml:lang="fr" ${variant}><seg>${fr}</seg></tuv></tu>`;
+    const units = [
+      dated('2015', 'creationdate="20150101T000000Z"'),
+      dated('2024', 'creationdate="20010101T000000Z"', 'changedate="2024-01-01T00:00:00Z"'),
+      dated('2010', 'changedate="20100101T000000Z"'),
+      dated('2020', 'changedate="20200101T000000Z"', '', ' Oar<ph/>'),
+      dated('2000', 'changedate="20000101T000000Z"', '', 'Mast'),
+    ];
+    const pairs = await memory('a.tmx', `<tmx><body>${units.join('')}</body></tmx>`);
+    expect(pairs.map(([, target]) => target)).toEqual(['2015', '2024', '2000']);
+  });
+
   test('in XLIFF has no drafts, and serves both directions', async () => {
     const xml = xliff(
       '<trans-unit><source><g id="1">Red</g> <g id="2">kite</g></source><target><g id="2">Milan</g> <g id="1">royal</g></target></trans-unit>' +
@@ -123,7 +137,21 @@ describe('a glossary', () => {
       'ID,en_US,de,fr-CA,fr-FR,DNT,Status\n1,oar,,x,rame,,\n2,oar,,,aviron,no,\n3,oar,,,pale,,forbidden\n4,"keel, fin",,,dérive\n5,Skiffo,,,,yes\n6,mast,Mast,,',
     ],
     ['a.csv', 'Term (English),Translation (French)\noar,rame\noar,aviron\n"keel, fin",dérive\nSkiffo,Skiffo'],
+    ['a.csv', 'oar,rame,en,fr\naviron,oar,fr,en\noar,Ruder,en,de\n"keel, fin",dérive,EN,FR\nSkiffo,Skiffo,en,fr'],
+    [
+      'a.csv',
+      'Source language,Target language,Source,Target\nen,fr,oar,rame|aviron\nen,fr,"keel, fin",dérive\nen,fr,Skiffo,',
+    ],
+    ['a.csv', 'term,pos,translation_fr\noar,n,rame (f); aviron (m)\n"keel, fin",n,dérive\nSkiffo,n,\nmast,n,TBD'],
+    ['a.tsv', 'English\tTranslation\noar\trame / aviron\nkeel, fin\tdérive\nSkiffo'],
   ])('as a table (%#)', async (name, content) => expect(await glossary(name, content)).toEqual(TERMS));
+
+  test.each([
+    ['oar = rame\nmast => mât, grand', { oar: ['rame'], mast: ['mât, grand'] }],
+    ['oar,rame,en,fr', { oar: ['rame'] }],
+    ['DNT\nBlue Sky', { 'Blue Sky': ['Blue Sky'] }],
+    ['on / off\tmarche / arrêt', { 'on / off': ['marche / arrêt'] }],
+  ])('typed as %j', async (content, terms) => expect(await glossary('a.txt', content)).toEqual(terms));
 
   test('keeps a first row that only looks like a header', async () => {
     expect(await glossary('a.csv', 'English,anglais\nit,il')).toEqual({ English: ['anglais'], it: ['il'] });
@@ -155,6 +183,12 @@ describe('a glossary', () => {
     ['a.csv', 'English,German\noar,Ruder', 'Its languages are en, de'],
     ['a.csv', 'oar,rame\n"keel,quille\nmast,mât', 'line 2: a quoted cell'],
     ['a.csv', Buffer.from('mast,mât', 'latin1'), '--encoding'],
+    ['a.txt', 'oar rame\nmast mât', '"oar rame" may be one term or a term and its translation'],
+    ['a.tsv', 'oar\trame\nmast  mât', 'may be one term'],
+    ['a.csv', 'term,pos,mot\noar,n,rame', 'does not say which columns are en and fr'],
+    ['a.csv', 'term,definition\noar,a pole', 'does not say which columns'],
+    ['a.csv', 'oar,Ruder,en,de\nmast,Mast,en,de', 'Its languages are en, de'],
+    ['a.csv', 'English,French\nkeel, fin,dérive', 'line 2 has more cells than the header'],
     ['a.xlsx', '', 'Save it as CSV'],
   ])('refuses %s (%#)', (name, content, message) => expect(glossary(name, content)).rejects.toThrow(message));
 });

@@ -60,6 +60,11 @@ test.each([
   ['%s copies %d', 'python-format', ['%s copies %d', 'placeholder']],
   ['%.*s copies %d', 'c-format', ['%.*s copies %d', 'placeholder']],
   ['%(a)s copies %(b)d', 'python-format', ['%(b)d copies %(a)s']],
+  ['{} copies {:>3}', 'python-brace-format', ['{1:>3} copies {0}']],
+  ['{!r} copies {} {to}', 'python-brace-format', ['{to} {1} copies {0!r}']],
+  ['{} copies {:?}', 'rust-format', ['{1:?} copies {0}']],
+  ['{} copies {}', '', ['{} copies {}', 'placeholder']],
+  ['{} copies {}', 'c-format', ['{} copies {}']],
   ['%c in --mode=%s', 'c-format', ['--mode=%2$s in %1$c']],
 ])('directives that change places: %s, %s', async (source, flags, expected) =>
   expect(await message(source, reverse, flags)).toEqual(expected),
@@ -82,6 +87,7 @@ test.each([
 test.each([
   ['Run "boat moor --fast" or set dock.maxDepth', 'RUN "boat moor --fast" OR SET dock.maxDepth'],
   ["Don't use --fast or the boat's lost", "DON'T USE --fast OR THE BOAT'S LOST"],
+  ['Type dd/mm/yyyy or MMM d, yyyy at hh:mm', 'TYPE dd/mm/yyyy OR MMM d, yyyy AT hh:mm'],
   ['boat moor [-f] [<dock>]', 'boat moor [-f] [<dock>]'],
 ])('a command is no prose: %s', async (source, target) => expect(await message(source, shout)).toEqual([target]));
 

@@ -60,3 +60,22 @@ test.each([
   ['Only prose.', 'has no cues'],
   ['1\n00:00:01,000 -> 00:00:02,000\nHi', 'line 2'],
 ])('refuses %j', (text, reason) => expect(openDocument('a.srt', text)).rejects.toThrow(reason));
+
+test('a sign is no part of what is said after it', async () => {
+  expect(await sourcesOf('a.srt', srt('DANGER: DEEP WATER', 'mind the', 'gap.', 'I', 'will.'))).toEqual([
+    'DANGER: DEEP WATER',
+    'mind the gap.',
+    'I will.',
+  ]);
+});
+
+test('each speaker on a line is a segment, without the dash', async () => {
+  const film = srt('-Ahoy. -Good morning.', '- Who? - Me - your mate.', 'It is cold. -5 at noon.');
+  expect((await sourcesOf('a.srt', film)).slice(0, 4)).toEqual(['Ahoy.', 'Good morning.', 'Who?', 'Me - your mate.']);
+  expect(await translated('a.srt', film, shout)).toBe(shout(film));
+});
+
+test("WebVTT's header says the new language", async () => {
+  const vtt = (language, text) => `WEBVTT\nKind: captions\nLanguage: ${language}\n\n00:01.000 --> 00:02.000\n${text}\n`;
+  expect(await translated('a.vtt', vtt('en', 'tide'), shout, { to: 'fr' })).toBe(vtt('fr', 'TIDE'));
+});

@@ -26,8 +26,8 @@ export interface LoadedModel extends Predictor {
   readonly hash: string;
   readonly plugin: Plugin;
   readonly gpu: Gpu;
-  /** With a `memory`, its translation of this very text, if it has one. */
-  recall?(text: string): string | undefined;
+  /** With a `memory`, its translation of this very text, if it has one. One in the same `context` wins. */
+  recall?(text: string, context?: string): string | undefined;
 }
 
 export interface ModelDescription extends Manifest {
@@ -62,7 +62,9 @@ async function load(platform: Platform, source: ModelSource | StoredModel, host:
   try {
     const predictor = await loadPredictor(plugin, { ...context, model });
     const { memory } = host;
-    const recall = memory && ((text: string) => recalled(memory, text));
+    const recall =
+      memory &&
+      ((text: string, context = '') => recalled(memory.inContext?.(context) ?? memory, text) ?? recalled(memory, text));
     return withDetails(predictor, { info: model.info, hash: model.hash, plugin, gpu: context.gpu, recall }, close);
   } catch (error) {
     close();

@@ -1,7 +1,7 @@
 // Reads a user's glossaries and memories from their files.
 
 import type { Term } from '@foreword/core';
-import type { LineSource, SentencePair } from '@foreword/text';
+import type { LineSource } from '@foreword/text';
 import { Glossary, Memory } from '@foreword/translation/resources';
 
 export interface ResourceFiles {
@@ -14,7 +14,7 @@ export interface ResourceFiles {
 /** What the files hold for one pair of languages, as plain JSON. */
 export interface ResourceData {
   terms: Term[];
-  pairs: SentencePair[];
+  pairs: [source: string, target: string, context?: string][];
 }
 
 export async function readResources(
@@ -25,12 +25,20 @@ export async function readResources(
   const data: ResourceData = { terms: [], pairs: [] };
   for (const file of glossaries) for (const term of await readGlossary(file, languages)) data.terms.push(term);
   for (const file of memories) {
-    for await (const { source, target } of readMemory(file, languages)) data.pairs.push([source, target]);
+    for await (const { source, target, context } of readMemory(file, languages))
+      data.pairs.push(context ? [source, target, context] : [source, target]);
   }
   return data;
 }
 
 /** As `load` and `evaluate` take them. */
 export function resourcesOf({ terms, pairs }: ResourceData): { glossary: Glossary; memory: Memory } {
-  return { glossary: new Glossary(terms), memory: new Memory(pairs) };
+  const [memory, byContext] = [new Memory(), new Map<string, Memory>()];
+  for (const [source, target, context] of pairs) {
+    memory.add(source, target);
+    if (context && !byContext.has(context)) byContext.set(context, new Memory());
+    if (context) byContext.get(context)!.add(source, target);
+  }
+  const inContext = (context: string) => byContext.get(context);
+  return { glossary: new Glossary(terms), memory: Object.assign(memory, { inContext }) };
 }

@@ -15,7 +15,7 @@ import { type SessionFlags, sessionCommand, withHost } from '../session.ts';
 
 type TranslateFlags = SessionFlags &
   ResourceFlags &
-  Pick<TranslateOptions, 'output' | 'to' | 'from' | 'overwriteDrafts'> & { model?: string };
+  Pick<TranslateOptions, 'output' | 'to' | 'from' | 'overwrite' | 'overwriteDrafts'> & { model?: string };
 
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -33,6 +33,7 @@ export async function translateCommand({ args, plugins }: Invocation): Promise<C
     .option('--to <language>', 'such as fr or pt-BR; needed unless the files or the model name it', languageFlag)
     .option('--from <language>', "(default: the file's or the model's, or else told from the text)", languageFlag)
     .option('--model <model>', "a starter model's name, a model folder or a hub id (default: the pair's OPUS-MT model)")
+    .option('--overwrite', 'replace output files that exist')
     .option('--overwrite-drafts', 'also replace translations that are there but not confirmed');
 
   // The model decides which flags there are, so it is found before the command line is parsed in earnest.

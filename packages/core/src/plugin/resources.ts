@@ -28,6 +28,8 @@ export interface TranslationMemory {
   /** The latest pair with this source, whatever its tags and spaces. */
   exact(source: string): Pair | undefined;
   similar(source: string, count: number): Pair[];
+  /** Its pairs that have this context, such as gettext's `msgctxt`. */
+  inContext?(context: string): TranslationMemory | undefined;
 }
 
 export interface Resources {

@@ -1,26 +1,30 @@
 // HTML, whole or a fragment.
 
-import { declaringUtf8 } from '@foreword/text/xml';
+import { applySplices, declaringUtf8 } from '@foreword/text/xml';
 import { lineFinder, type TextFormat } from '../format.ts';
+import { readParts } from '../html/parts.ts';
 import { htmlPassages, withValue } from '../html/passages.ts';
 import { inPlace } from '../passages.ts';
 
 const CHARSET = /(<meta\s[^>]*?charset\s*=\s*["']?)[\w.:-]+/i;
 
 export const format: TextFormat = {
-  read(html, { name, to }) {
+  read(html, { name, from, to }) {
     const lineOf = lineFinder(html);
-    const { passages, language } = htmlPassages(html, name, (offset) => `line ${lineOf(offset)}`);
+    const { passages, language } = htmlPassages(html, name, (offset) => `line ${lineOf(offset)}`, from);
     const { segments, write } = inPlace(html, passages);
     return {
       segments,
-      sourceLanguage: language?.text || undefined,
+      sourceLanguage: language,
       write(translations) {
         const written = write(translations);
-        // Screen readers and hyphenation go by the root's language.
-        if (written === html || !to || !language?.text || !written.startsWith(html.slice(0, language.end)))
-          return written;
-        return html.slice(0, language.start) + withValue(html, language, to) + written.slice(language.end);
+        if (written === html || !to || !/lang\s*=/i.test(html)) return written;
+        // Screen readers and hyphenation go by `lang`. Tags move with their words, so they are looked for anew.
+        const { languages } = readParts(written, name, from);
+        return applySplices(
+          written,
+          languages.map((attribute) => ({ ...attribute, text: withValue(written, attribute, to) })),
+        );
       },
     };
   },

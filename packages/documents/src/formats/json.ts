@@ -4,12 +4,10 @@ import { UnreadableInputError } from '@foreword/text';
 import { applySplices, type Splice } from '@foreword/text/xml';
 import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { lineFinder, type Segment, segmentOf, type TextFormat, type Translations } from '../format.ts';
+import { formsOf, stemFinder } from '../json/plural-keys.ts';
 import { hasLetters, newText } from '../passages.ts';
-import { CATEGORIES, categoryOf, cldrForms, gettextForms, gettextHeader } from '../plurals.ts';
 
 const MAX_DEPTH = 200;
-/** i18next's `key_one` and `key_ordinal_one`, or a bare `one` in an object of forms. */
-const FORM = new RegExp(`^(|.*_)(${CATEGORIES.join('|')})$`, 's');
 /** Where an object describes one message, these hold its text. */
 const MESSAGE_KEYS = ['defaultMessage', 'message', 'string'];
 const ABOUT_KEYS = [
@@ -52,38 +50,6 @@ function parse(text: string, name: string): Node {
   throw refusal(errors[0]!.offset, `not JSON: ${reason}`);
 }
 
-/** The keys that the target language needs, each with the source's key that it is translated from. */
-function formsOf(
-  stem: string,
-  keys: ReadonlySet<string>,
-  from: string,
-  to: string,
-): { key: string; source: string; count: number }[] {
-  if (keys.has(`${stem}plural`) && !keys.has(`${stem}other`)) {
-    // Before version 21, i18next numbered the forms as gettext does, unless there were two.
-    const forms = gettextForms(gettextHeader(to))!;
-    return forms.map(({ count }, i) => ({
-      key: forms.length === 2 ? [stem.slice(0, -1), `${stem}plural`][i]! : stem + i,
-      source: count === 1 ? stem.slice(0, -1) : `${stem}plural`,
-      count,
-    }));
-  }
-  const type = stem.endsWith('_ordinal_') ? 'ordinal' : 'cardinal';
-  const forms = cldrForms(to, type).map(({ category, count, isSingular }) => {
-    const own = stem + (category === 'zero' && keys.has(`${stem}zero`) ? category : categoryOf(from, count, type));
-    // "One file" will not do for a form that 21 takes too.
-    const fits = keys.has(own) && (count !== 1 || isSingular || type === 'ordinal');
-    return {
-      key: stem + category,
-      source: fits ? own : `${stem}other`,
-      count: count === 1 && !fits && !isSingular ? 21 : count,
-    };
-  });
-  // i18next looks for a `zero` in any language.
-  const zero = { key: `${stem}zero`, source: `${stem}zero`, count: 0 };
-  return keys.has(zero.key) && forms[0]!.key !== zero.key ? [zero, ...forms] : forms;
-}
-
 export const format: TextFormat = {
   read(text, { name, from = 'en', to }) {
     const root = parse(text, name);
@@ -110,7 +76,7 @@ export const format: TextFormat = {
     /** The new forms go where the first of the old ones was. */
     function plural(stem: string, members: readonly Node[], before: (property: Node) => Node, path: string): Unit {
       const sources = new Map(members.map((property) => [keyOf(property), contentOf(property).value as string]));
-      const forms = formsOf(stem, new Set(sources.keys()), from, to!);
+      const forms = formsOf(stem, sources, from, to!);
       const segments = forms.map(({ key, source, count }) => segmentOf(path + key, sources.get(source)!, { count }));
       const [first, ...others] = members as [Node, ...Node[]];
       const colon = text.slice(rangeOf(first.children![0]!).end, contentOf(first).offset);
@@ -141,22 +107,10 @@ export const format: TextFormat = {
       const own = MESSAGE_KEYS.find((key) => values.get(key)?.type === 'string');
       if (own && isDescribed(node, own)) return single(values.get(own)!, id, notesOf(node));
 
-      const isString = (key: string) => values.get(key)?.type === 'string';
-      const areAllForms = children.every((property) => FORM.exec(keyOf(property))?.[1] === '');
-      const stemOf = (key: string) => {
-        const stem = FORM.exec(key)?.[1];
-        if (
-          stem !== undefined &&
-          (stem !== '' || areAllForms) &&
-          isString(`${stem}other`) &&
-          isString(`${stem}one`) &&
-          isString(key)
-        )
-          return stem;
-        const base = key.replace(/_plural$/, '');
-        return isString(base) && isString(`${base}_plural`) && !values.has(`${base}_other`) ? `${base}_` : undefined;
-      };
-      const stems = children.map((property) => (to === undefined ? undefined : stemOf(keyOf(property))));
+      const texts = new Map<string, string | undefined>(
+        Array.from(values, ([key, { type, value }]) => [key, type === 'string' ? value : undefined]),
+      );
+      const stems = to === undefined ? [] : children.map(keyOf).map(stemFinder(texts, from));
       const groups = new Map<string | undefined, Node[]>();
       for (const [i, stem] of stems.entries()) groups.get(stem)?.push(children[i]!) ?? groups.set(stem, [children[i]!]);
       const previous = new Map(children.map((property, i) => [property, children[i - 1]!]));

@@ -3,10 +3,11 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import { lineFinder, segmentOf, type TextFormat } from '../format.ts';
 import { htmlPassages } from '../html/passages.ts';
+import { asCommonMark, NOT_PROSE } from '../markdown/extensions.ts';
 import { hasWords, isText, isWrap, type Mark, type Piece, piecesOf } from '../markdown/inline.ts';
 import { childOf, find, type Node, parseMarkdown, refuseCrowded } from '../markdown/tree.ts';
 import { type Place, writeBlock } from '../markdown/write.ts';
-import { hasLetters, inPlace, markedSegment, type Passage } from '../passages.ts';
+import { hasLetters, inPlace, markedSegment, type Passage, shifted } from '../passages.ts';
 import { columnsOf, ENDS_SENTENCE, UNSPACED } from '../wrapping.ts';
 
 const PLACES: Record<string, Place> = {
@@ -15,8 +16,8 @@ const PLACES: Record<string, Place> = {
   setextHeadingText: 'paragraph',
   tableContent: 'cell',
 };
-/** Lines that site generators read: `:::note`, `[!TIP]`, `{% if %}`, `!!! note`, `$$`. */
-const DIRECTIVE = /^(?::::|\[!\w+\]|\{%|\{\{[<%]|!!!|\$\$)/;
+/** Lines that site generators read: `[!TIP]`, `{% if %}`, `$$`. */
+const DIRECTIVE = /^(?:\[!\w+\]|\{%|\{\{[<%]|\$\$)/;
 /** As in `**Author:** Kim`. */
 const LABEL = /^[^:.,]{1,24}: /;
 const USUAL_WIDTHS = { least: 40, most: 132 };
@@ -67,7 +68,7 @@ function unwrapped(pieces: readonly Piece[]) {
 export const format: TextFormat = {
   read(text, { name }) {
     refuseCrowded(text, name);
-    const { root, labels } = parseMarkdown(text, name);
+    const { root, labels } = parseMarkdown(asCommonMark(text), name);
     const lineOf = lineFinder(text);
     const idOf = (offset: number) => `line ${lineOf(offset)}`;
 
@@ -80,7 +81,7 @@ export const format: TextFormat = {
         holder.children.findLastIndex(isContent) + 1,
       );
       const pieces = piecesOf(nodes, text);
-      if (!hasWords(pieces) || text.startsWith('$$', holder.start)) return [];
+      if (!hasWords(pieces)) return [];
       const [first] = pieces;
       const indent = isText(first) ? first.raw.search(/[^ \t]|$/) : 0;
       if (isText(first) && indent > 0)
@@ -121,14 +122,10 @@ export const format: TextFormat = {
       const lineEnd = type === 'htmlFlow' ? (/^\s*<[^<>]*>[ \t]*(?=[\r\n])/.exec(own)?.[0].length ?? -1) : -1;
       return passages
         .filter((passage) => passage.start >= lineEnd || passage.end <= lineEnd)
+        .map((passage) => shifted(passage, start))
         .map((passage) => ({
           ...passage,
-          start: start + passage.start,
-          end: start + passage.end,
-          write: (target, copy) =>
-            passage.write(target.replace(/(?<!\s)\s*\n\s*/g, ' '), (range) =>
-              copy({ start: start + range.start, end: start + range.end }),
-            ),
+          write: (target, copy) => passage.write(target.replace(/(?<!\s)\s*\n\s*/g, ' '), copy),
         }));
     }
 
@@ -142,6 +139,7 @@ export const format: TextFormat = {
         return [description && isNamed ? block(description, 'description') : [], titles].flat();
       }
       const place = PLACES[node.type];
+      if (place && NOT_PROSE.test(text.slice(node.start, node.end))) return [];
       return [place ? block(node, place) : [], node.children.flatMap(passagesOf)].flat();
     }
     return inPlace(text, passagesOf(root));

@@ -10,6 +10,7 @@ import { directivesOf } from '../printf.ts';
 const MACHINE_NOTE = 'Machine translation';
 const NUMBERED_FORMAT = /^(?:c|objc|php|perl|awk|tcl|java-printf|javascript|ruby|gcc-internal)-format$/;
 const ORDERED_FORMAT = /^(?:python|lua|go|elisp)-format$/;
+const BRACE_FORMAT = /^(?:python-brace|rust|c\+\+)-format$/;
 
 const linePattern = (key: string) => new RegExp(`^${key}:[ \\t]*(.*)`, 'im');
 const headerValue = (header: string, key: string) => linePattern(key).exec(header)?.[1]?.trim() || undefined;
@@ -38,7 +39,9 @@ function segmentsOf(entry: Entry, id: string, forms: readonly PluralForm[]): Seg
       confirmed: target !== '' && !isFuzzy,
       locked: flags.includes('read-only'),
       ...(isFuzzy && { needs: 'review' }),
+      ...(entry.context && { context: entry.context }),
       ...(printf && { printf }),
+      ...(has(BRACE_FORMAT) && { braces: true }),
       ...(maxLength > 0 && { maxLength }),
       ...more,
     });

@@ -16,6 +16,8 @@ const LONGEST_SENTENCE = { punctuated: 600, bare: 160 };
 /** Broadcasters' usual limit. */
 const LINE_LENGTH = 42;
 const ELLIPSIS = { ending: /\s*(?:\.{3}|…)(?=(?:<[^<>]*>)*$)/, starting: /(?<=^(?:<[^<>]*>)*)(?:\.{3}|…)\s*/ };
+/** In WebVTT's header, which ends at the first blank line. */
+const LANGUAGE = /^(WEBVTT.*(?:\r?\n.+){0,20}?\r?\nLanguage: *)([\w-]+)/;
 
 /** What one turn has of one sentence. */
 interface Piece {
@@ -47,6 +49,9 @@ function sentencesOf(turns: readonly Turn[], language: string): Piece[][] {
     )
       return false;
     if (/[\])♪]$/.test(before) || /^[[(♪]/.test(after) || !hasLetters(before)) return false;
+    // A sign on screen is in capitals, and what is said next does not go on with it.
+    const isSign = sentence.length === 1 && isCapitals(before) && /\p{Lu}{3}/u.test(before) && !before.endsWith(',');
+    if (isSign && !isCapitals(after)) return false;
     const isLower = /^(?:\.{3}|…)?\s*\p{Ll}/u.test(after);
     if (pause > LONGEST_PAUSE_SECONDS * (isLower && isPunctuated ? 3 : 1)) return false;
     if (ELLIPSIS.ending.test(before)) return isLower;
@@ -82,9 +87,10 @@ function laidOut(text: string, { lineCount, cue }: Turn): string[] {
 }
 
 export const format: TextFormat = {
-  read(text, { name, from = 'en' }) {
+  read(text, { name, from, to }) {
+    const sourceLanguage = LANGUAGE.exec(text)?.[2];
     const isVtt = /\.vtt$/i.test(name) || text.startsWith('WEBVTT');
-    const sentences = sentencesOf(readTurns(text, name, isVtt), from);
+    const sentences = sentencesOf(readTurns(text, name, isVtt), from ?? sourceLanguage ?? 'en');
     const worded = sentences
       .filter((pieces) => pieces.some((piece) => hasLetters(untagged(piece.text))))
       .map((pieces) => {
@@ -104,6 +110,7 @@ export const format: TextFormat = {
 
     return {
       segments: worded.map(({ segment }) => segment),
+      sourceLanguage,
       write(translations) {
         const written = new Map<Piece, string>();
         for (const [i, { pieces, segment, partsOf }] of worded.entries()) {
@@ -131,7 +138,8 @@ export const format: TextFormat = {
             text: laidOut(joined(pieces.map((piece) => written.get(piece) ?? piece.text)), turn).join(lineEnd),
           };
         });
-        return applySplices(text, splices);
+        const whole = applySplices(text, splices);
+        return to && splices.length > 0 ? whole.replace(LANGUAGE, (_, head: string) => head + to) : whole;
       },
     };
   },

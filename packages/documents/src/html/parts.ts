@@ -1,6 +1,6 @@
 // Cuts HTML into text, inline tags and the edges of blocks, each with its place.
 
-import { type Code, UnreadableInputError } from '@foreword/text';
+import { baseLanguage, type Code, UnreadableInputError } from '@foreword/text';
 import { BLOCK_ELEMENTS, CODE_ELEMENTS } from '@foreword/translation';
 import { Parser } from 'htmlparser2';
 import type { Range } from '../passages.ts';
@@ -11,6 +11,7 @@ const READ_ATTRIBUTES = ['alt', 'title', 'placeholder', 'aria-label'];
 const READ_METADATA = /^(?:(?:og|twitter):)?(?:description|title)$/i;
 /** They seldom hold prose, or white space matters in them. */
 const KEPT = ['pre', 'textarea', 'rt'];
+const WORDED_IN_DRAWING = /^(?:text|title|desc|foreignObject)$/i;
 
 export type Text = Range & { kind: 'text'; text: string };
 export type Mark = Range & Code & { kind: 'mark'; name: string };
@@ -19,6 +20,10 @@ export type Part = Text | Mark | (Range & { kind: 'edge' });
 export type Attribute = Range & { name: string; text: string };
 
 const isBlock = (name: string) => BLOCK_ELEMENTS.has(name) || name === 'script' || name === 'style';
+
+/** An icon font draws the word that the element holds. `classes` may be its whole start tag. */
+export const isIcon = (name: string, classes = '') =>
+  /^(?:mat|md|[vq])-icon$/.test(name) || /\b(?:material-(?:icons?|symbols)|google-symbols)\b/.test(classes);
 
 /** Whether an element asks to be translated or left alone. */
 export function translateOf({
@@ -37,13 +42,42 @@ function isRead(attribute: string, element: string, { type = '', name, property 
     : READ_ATTRIBUTES.includes(attribute) && element !== 'link';
 }
 
-/** The parts cover the whole document, in order. `language` is the attribute of its root. */
-export function readParts(html: string, file: string) {
+/** The contents of a `textarea` are prose line by line, unless they are code. */
+function linesOf(html: string, { start, end }: Range): Range[] {
+  const text = html.slice(start, end);
+  const lines = /[<{]|&lt;/.test(text) ? [] : [...text.matchAll(/[^\r\n]+/g)];
+  return lines.map(({ 0: line, index }) => ({ start: start + index, end: start + index + line.length }));
+}
+
+interface Element {
+  name: string;
+  start: number;
+  contentStart: number;
+  /** It is one part, with all that it holds. */
+  isKept: boolean;
+  /** That part stands for no word. */
+  isSilent: boolean;
+  /** It is a drawing's label or description. */
+  isInset: boolean;
+  isWanted: boolean;
+  /** It says that it is in another language than the source. */
+  isForeign: boolean;
+}
+
+const isTranslated = (element: Element | undefined) => !element || (element.isWanted && !element.isForeign);
+
+/**
+ * The parts cover the whole document, in order. `insets` are the texts inside parts that are kept whole. `languages`
+ * are the attributes that name the language of what is translated, and `language` is what the root says.
+ */
+export function readParts(html: string, file: string, from?: string) {
   const parts: Part[] = [];
   const attributes: Attribute[] = [];
-  const open: { name: string; start: number; isKept: boolean; translate: boolean }[] = [];
+  const insets: Range[] = [];
+  const languages: Attribute[] = [];
+  const open: Element[] = [];
   let [own, kept, keptText]: [Attribute[], number, string] = [[], 0, ''];
-  let language: Attribute | undefined;
+  let language: string | undefined;
 
   /** Parts are made field by field, since a page may have a million. */
   function addTag(
@@ -87,28 +121,46 @@ export function readParts(html: string, file: string) {
         if (open.length === MAX_DEPTH)
           throw new UnreadableInputError(`${file} has elements more than ${MAX_DEPTH} deep.`);
         const { startIndex: start, endIndex } = parser;
-        const around = open.at(-1)?.translate ?? true;
-        const translate = !CODE_ELEMENTS.has(name) && (translateOf(values) ?? around);
+        const parent = open.at(-1);
+        const named = own.filter((attribute) => /^(?:xml:)?lang$/.test(attribute.name) && attribute.text !== '');
+        const isRoot = name === 'html' || name === 'body';
+        if (isRoot) language ??= named[0]?.text;
+        const [stated, source] = [isRoot ? undefined : named[0]?.text, from ?? language];
+        const isForeign = stated && source ? baseLanguage(stated) !== baseLanguage(source) : !!parent?.isForeign;
+        const isCode = CODE_ELEMENTS.has(name) && name !== 'svg';
+        const isWanted = !isCode && (translateOf(values) ?? parent?.isWanted ?? true);
+        const translate = isWanted && !isForeign;
         if (kept === 0 && translate)
           attributes.push(...own.filter((attribute) => isRead(attribute.name, name, values)));
-        if (name === 'html') language ??= own.find((attribute) => attribute.name === 'lang');
-        const isKept = CODE_ELEMENTS.has(name) || KEPT.includes(name) || (around && !translate && !isBlock(name));
-        open.push({ name, start, isKept, translate });
+        if (isRoot || (kept === 0 && translate && source)) languages.push(...named);
+        const isSilent = name === 'svg' || name === 'rt' || isIcon(name, values.class);
+        const isKept =
+          isCode || isSilent || KEPT.includes(name) || (isTranslated(parent) && !translate && !isBlock(name));
+        const isInset =
+          translate &&
+          kept === 1 &&
+          WORDED_IN_DRAWING.test(name) &&
+          open.findLast((element) => element.isKept || element.isInset)!.name === 'svg';
+        open.push({ name, start, contentStart: endIndex + 1, isKept, isSilent, isInset, isWanted, isForeign });
         if (isKept && kept++ === 0) keptText = '';
         if (kept === 0) addTag(start, endIndex + 1, name, 'opens');
       },
       onclosetag(name, isImplied) {
         // A tag that the document's end cuts off is closed, but never opened.
         if (open.at(-1)?.name !== name) return;
-        const { start, isKept } = open.pop()!;
+        const element = open.pop()!;
+        const { start, isKept, isSilent, isInset } = element;
+        const content = { start: element.contentStart, end: parser.startIndex };
+        if (isInset && !isImplied) insets.push(content);
+        if (name === 'textarea' && kept === 1 && isTranslated(element) && !isImplied)
+          for (const line of linesOf(html, content)) insets.push(line);
         const isVoid = parser.startIndex === start;
         const end =
           isImplied && !isVoid
             ? Math.min(parser.startIndex, html.length)
             : Math.max(html.indexOf('>', parser.endIndex), parser.endIndex) + 1;
         const last = parts.at(-1);
-        if (isKept && --kept === 0)
-          addTag(start, end, name, 'alone', start, /^(?:svg|rt)$/.test(name) ? undefined : keptText);
+        if (isKept && --kept === 0) addTag(start, end, name, 'alone', start, isSilent ? undefined : keptText);
         else if (kept > 0) return;
         else if (isVoid && last?.kind === 'mark') Object.assign(last, { role: 'alone', breaks: name === 'br' });
         else if (!isImplied) addTag(parser.startIndex, end, name, 'closes', start);
@@ -118,9 +170,7 @@ export function readParts(html: string, file: string) {
         else {
           const [start, end] = [reach(parser.startIndex), parser.endIndex + 1];
           if (start < end)
-            parts.push(
-              open.at(-1)?.translate === false ? { kind: 'edge', start, end } : { kind: 'text', start, end, text },
-            );
+            parts.push(isTranslated(open.at(-1)) ? { kind: 'text', start, end, text } : { kind: 'edge', start, end });
         }
       },
     },
@@ -128,5 +178,5 @@ export function readParts(html: string, file: string) {
   );
   parser.end(html);
   reach(html.length);
-  return { parts, attributes, language };
+  return { parts, attributes, insets, languages, language };
 }

@@ -2,12 +2,13 @@
 // A translation gives back only those markers and text, so nothing in it can become markup.
 
 import { segmentOf } from '../format.ts';
-import { hasLetters, markedSegment, type Passage, spellingsOf } from '../passages.ts';
+import { hasLetters, markedSegment, type Passage, shifted, spellingsOf } from '../passages.ts';
 import { type Attribute, type Mark, readParts, type Text } from './parts.ts';
 
 type Inline = Text | Mark;
 
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '"': '&quot;', "'": '&#39;' };
+const TEMPLATE = /(\{\{.{1,200}?\}\}|\{%.{1,200}?%\})/;
 const collapsed = (text: string) => text.replace(/[ \t\r\n\f]+/g, ' ');
 const isBlank = (part: Inline) => part.kind === 'text' && part.text.trim() === '';
 const hasWords = (parts: readonly Inline[]) => parts.some((part) => part.kind === 'text' && hasLetters(part.text));
@@ -102,15 +103,25 @@ function blockPassage(run: readonly Inline[], html: string, id: string): Passage
     end: run.at(-1)!.end,
     segment,
     write(target, copy) {
-      const spellings = spellingsOf(
-        run.flatMap((part) => (part.kind === 'text' ? { text: part.text, raw: html.slice(part.start, part.end) } : [])),
+      const texts = run.flatMap((part) =>
+        part.kind === 'text' ? { text: part.text, raw: html.slice(part.start, part.end) } : [],
       );
+      const spellings = spellingsOf(texts);
       const spelt = (character: string) => {
         const own = spellings.get(character);
         return own?.endsWith(';') ? own : /[&<]/.test(character) ? ESCAPES[character]! : character;
       };
+      // A template's own `a < b` is not HTML.
+      const templates = new Set(
+        collapsed(texts.map(({ raw }) => raw).join(''))
+          .split(TEMPLATE)
+          .filter((_, i) => i % 2 === 1),
+      );
       return partsOf(target)
-        .map((part) => (typeof part === 'string' ? Array.from(part, spelt).join('') : copy(part)))
+        .flatMap((part): (string | Mark)[] => (typeof part === 'string' ? part.split(TEMPLATE) : [part]))
+        .map((part) =>
+          typeof part !== 'string' ? copy(part) : templates.has(part) ? part : Array.from(part, spelt).join(''),
+        )
         .join('');
     },
   };
@@ -123,14 +134,27 @@ export function withValue(html: string, { start, end }: Attribute, value: string
   return name + quote + value.replace(quote === '"' ? /[&<"]/g : /[&<']/g, (sign) => ESCAPES[sign]!) + quote;
 }
 
-/** `idOf` names the place of an offset. */
-export function htmlPassages(html: string, name: string, idOf: (offset: number) => string) {
-  const { parts, attributes, language } = readParts(html, name);
+/** `idOf` names the place of an offset. What says that it is in another language than `from` is left alone. */
+export function htmlPassages(
+  html: string,
+  name: string,
+  idOf: (offset: number) => string,
+  from?: string,
+): { passages: Passage[]; language: string | undefined } {
+  const { parts, attributes, insets, language } = readParts(html, name, from);
   const runs: Inline[][] = [[]];
   for (const part of parts) part.kind === 'edge' ? runs.push([]) : runs.at(-1)!.push(part);
   const blocks = runs.filter(hasWords).flatMap((run) => trimmed(withoutEmptyPairs(run, html), html));
   const passages: Passage[] = [
     ...blocks.map((run) => blockPassage(run, html, idOf(run[0]!.start))),
+    ...insets.flatMap(({ start, end }) => {
+      const own = html.slice(start, end);
+      // Drawings inside drawings would be read once for each level.
+      const inner = /<svg/i.test(own)
+        ? undefined
+        : htmlPassages(own, name, (offset) => idOf(start + offset), from ?? language);
+      return inner?.passages.map((passage) => shifted(passage, start)) ?? [];
+    }),
     ...attributes
       .filter(({ text }) => hasLetters(text))
       .map((attribute) => ({

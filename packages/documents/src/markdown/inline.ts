@@ -3,6 +3,7 @@
 import type { Code } from '@foreword/text';
 import { CODE_ELEMENTS } from '@foreword/translation';
 import { decodeHTMLStrict } from 'entities/decode';
+import { isIcon } from '../html/parts.ts';
 import { hasLetters, type Range } from '../passages.ts';
 import { childOf, type Node } from './tree.ts';
 
@@ -63,7 +64,8 @@ export function piecesOf(nodes: readonly Node[], source: string): Piece[] {
     const { index } = openTags.splice(at)[0]!;
     const opener = pieces[index] as Mark;
     const isWord = CODE_ELEMENTS.has(name) || OPTS_OUT.test(opener.xml);
-    if (isWord || index === pieces.length - 1 || (/^su[bp]$/.test(name) && !hasWords(pieces.slice(index)))) {
+    const isRaised = /^su[bp]$/.test(name) && !hasWords(pieces.slice(index));
+    if (isWord || isRaised || index === pieces.length - 1 || isIcon(name, opener.xml)) {
       pieces.length = index;
       pieces.push(mark(node, opener.start, node.end, isWord ? { text: source.slice(opener.end, node.start) } : {}));
     } else {

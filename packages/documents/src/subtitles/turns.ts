@@ -19,6 +19,8 @@ const LONGEST_CUE = 2000;
 const TIME = String.raw`(?:(\d+):)?(\d\d?):(\d\d?)(?:[.,:](\d{1,3}))?`;
 const TIMING = new RegExp(String.raw`^\s*${TIME}\s*-->\s*${TIME}`);
 const LEAD = /^(?:\s|\{\\[^{}]*\}|<v[ .][^<>]*>)*(?:(?:<[^<>]*>)*(?:[-–—](?![\d-])|>>|&gt;&gt;)\s*)?/;
+/** Before the dash of a speaker who answers on the same line. */
+const NEXT_SPEAKER = /(?= +(?:<[^<>]*>)*(?:[-–—](?![\d-])|>>|&gt;&gt;))(?<=(?:[.!?…。！？♪\])]["”»]?|--)(?:<[^<>]*>)*)/;
 const SPEAKER = /^\p{Lu}[\p{Lu}\d .]{1,20}: /u;
 
 const secondsOf = ([hours = '0', minutes, seconds, fraction = '0']: (string | undefined)[]) =>
@@ -29,23 +31,9 @@ export function readTurns(text: string, name: string, isVtt: boolean): Turn[] {
   const turns: Turn[] = [];
   let cue: Turn['cue'] | undefined;
   let [count, size, voice] = [0, 0, ''];
-  for (const [i, { line, index }] of lines.entries()) {
-    const times = TIMING.exec(line);
-    if (times)
-      cue = { number: ++count, from: secondsOf(times.slice(1, 5)), until: secondsOf(times.slice(5)), turnCount: 0 };
-    else if (/^\s*\d[\d:.,]*\s*-+>/.test(line))
-      throw new UnreadableInputError(
-        `${name}, line ${i + 1}: a cue's times are not like 00:01:02,500 --> 00:01:04,000.`,
-      );
-    // Players show what follows a blank line in SRT. In WebVTT it is a note, a style or the next cue's name.
-    else if (isVtt && line === '') cue = undefined;
-    if (times) size = 0;
-    const isNumber = /^\s*\d+\s*$/.test(line) && TIMING.test(lines[i + 1]?.line ?? '');
-    if (times || !cue || isNumber || line.trim() === '') continue;
 
-    size += line.length;
-    if (size > LONGEST_CUE)
-      throw new UnreadableInputError(`${name}, line ${i + 1}: a cue has more than ${LONGEST_CUE} characters.`);
+  /** What one speaker says on one line. */
+  function add(line: string, index: number, cue: Turn['cue']): void {
     const lead = LEAD.exec(line)![0];
     const words = line
       .slice(lead.length)
@@ -63,6 +51,30 @@ export function readTurns(text: string, name: string, isVtt: boolean): Turn[] {
     } else {
       cue.turnCount++;
       turns.push({ start: end - words.length, end, text: words, lineCount: 1, cue, isNew });
+    }
+  }
+
+  for (const [i, { line, index }] of lines.entries()) {
+    const times = TIMING.exec(line);
+    if (times)
+      cue = { number: ++count, from: secondsOf(times.slice(1, 5)), until: secondsOf(times.slice(5)), turnCount: 0 };
+    else if (/^\s*\d[\d:.,]*\s*-+>/.test(line))
+      throw new UnreadableInputError(
+        `${name}, line ${i + 1}: a cue's times are not like 00:01:02,500 --> 00:01:04,000.`,
+      );
+    // Players show what follows a blank line in SRT. In WebVTT it is a note, a style or the next cue's name.
+    else if (isVtt && line === '') cue = undefined;
+    if (times) size = 0;
+    const isNumber = /^\s*\d+\s*$/.test(line) && TIMING.test(lines[i + 1]?.line ?? '');
+    if (times || !cue || isNumber || line.trim() === '') continue;
+
+    size += line.length;
+    if (size > LONGEST_CUE)
+      throw new UnreadableInputError(`${name}, line ${i + 1}: a cue has more than ${LONGEST_CUE} characters.`);
+    let start = index;
+    for (const own of line.split(NEXT_SPEAKER)) {
+      add(own, start, cue);
+      start += own.length;
     }
   }
   if (count === 0 && text.trim() !== '' && !(isVtt && text.startsWith('WEBVTT'))) {

@@ -7,6 +7,7 @@ import { hasLetters } from '../passages.ts';
 import { DIRECTIVE } from '../printf.ts';
 import { stretchesOf } from '../wrapping.ts';
 import { withoutAccessKey } from './access-keys.ts';
+import { withoutOrdinalTags } from './ordinals.ts';
 import { COUNT, type Hidden, withStandIns } from './stand-ins.ts';
 
 export interface Warning {
@@ -40,7 +41,8 @@ function fromForm(answer: string): string | undefined {
 }
 
 /** The lines, columns and broken stretches of a text, with what lies between them. */
-function layoutOf(text: string, tags: readonly InlineTag[]) {
+function layoutOf(text: string, tags: readonly InlineTag[], hidden: readonly Hidden[]) {
+  const walls = hidden.filter(({ isWall }) => isWall).map(({ standIn }) => standIn.replace(/[{}]/g, '\\$&'));
   const breaks = tags.filter((tag) => tag.breaks).map(({ marker }) => marker);
   const links = tags.filter((tag) => tag.required && tagKind(tag) === 'closes').map(({ marker }) => marker);
   const outside = links.reduce(
@@ -49,6 +51,7 @@ function layoutOf(text: string, tags: readonly InlineTag[]) {
   );
   const gaps = [
     GAP.source,
+    walls.length > 0 && ` ?(?:${walls.join('|')}) ?`,
     // A line break before a small letter is inside a sentence.
     breaks.length > 0 && ` ?(?:${breaks.join('|')})(?! ?\\p{Ll}) ?`,
     // A row of links is no sentence.
@@ -65,17 +68,18 @@ function layoutOf(text: string, tags: readonly InlineTag[]) {
 }
 
 /** Throws an `InputError` for a segment that is past a limit. */
-export function promptOf(segment: Segment): Prompt {
+export function promptOf(whole: Segment): Prompt {
+  refuseLongInput(whole.source);
+  const { segment, restore: withOrdinalTags } = withoutOrdinalTags(whole);
   const { source, tags, count } = segment;
-  refuseLongInput(source);
   const { text: shown, hidden } = withStandIns(segment);
-  if (tags.length + hidden.length > MOST_CODES)
+  if (whole.tags.length + hidden.length > MOST_CODES)
     throw new InputError(`It has more than ${MOST_CODES} tags and placeholders.`);
   const key = withoutAccessKey(shown);
   // Java's and ICU's way to write one apostrophe.
   const doubles = !ICU_SELECTOR.test(source) && /\p{L}''\p{L}/u.test(source);
   const text = doubles ? key.text.replaceAll("''", "'") : key.text;
-  const stretches = layoutOf(text, tags);
+  const stretches = layoutOf(text, tags, hidden);
   const isAsked = (piece: string, i: number) =>
     i % 2 === 0 && !SYNOPSIS.test(piece) && hasLetters(piece.replace(STAND_IN, ''));
   const isForm = (piece: string) =>
@@ -94,7 +98,7 @@ export function promptOf(segment: Segment): Prompt {
       message.replace(STAND_IN, (found) => byStandIn.get(found.toLowerCase())?.shown ?? found);
     const warnings = given.map(({ kind, message }) => ({ kind, message: revealed(message) }));
     if (own.every((answer, i) => answer === asked[i]))
-      return { target: withSoundTags(source, segment, warnings), warnings };
+      return { target: withSoundTags(whole.source, whole, warnings), warnings };
 
     const next = own.values();
     let [joined, from] = ['', 0];
@@ -116,7 +120,7 @@ export function promptOf(segment: Segment): Prompt {
     ].length;
     if (length > (segment.maxLength ?? length))
       warnings.push({ kind: 'length', message: `It has ${length} characters, and may have ${segment.maxLength}` });
-    return { target, warnings };
+    return { target: withOrdinalTags(target), warnings };
   }
   return { texts, finish };
 }
@@ -126,9 +130,10 @@ function withOriginals(
   answer: string,
   asked: string,
   hidden: readonly Hidden[],
-  { source, printf }: Segment,
+  segment: Segment,
   warnings: Warning[],
 ): string {
+  const { source, printf } = segment;
   const find = (standIn: string) => hidden.find((piece) => piece.standIn.toLowerCase() === standIn.toLowerCase());
   // A percent sign that the model wrote would be read as a directive.
   const sound = printf
@@ -151,7 +156,7 @@ function withOriginals(
   const ordered = hidden.filter(({ isOrdered }) => isOrdered);
   const order = [...new Set((whole.match(STAND_IN) ?? []).map(find))].filter((piece) => piece?.isOrdered);
   const isMoved = order.some((piece, i) => piece !== ordered[i]);
-  const numbers = isMoved && printf === 'numbered' && !ordered.some(({ original }) => original.includes('*'));
+  const numbers = isMoved ? numbered(ordered, segment) : undefined;
   if (isMoved && !numbers) {
     warnings.push({
       kind: 'placeholder',
@@ -164,10 +169,17 @@ function withOriginals(
     if (!piece || used.has(piece)) return piece ? '' : found;
     used.add(piece);
     if (!piece.isOrdered) return piece.original;
-    return numbers
-      ? `%${ordered.indexOf(piece) + 1}$${piece.original.slice(1)}`
-      : ordered[order.indexOf(piece)]!.original;
+    return numbers ? numbers[ordered.indexOf(piece)]! : ordered[order.indexOf(piece)]!.original;
   });
+}
+
+/** Each directive with its argument's number, if the format has those, and no width is an argument too. */
+function numbered(ordered: readonly Hidden[], { source, printf, braces }: Segment): string[] | undefined {
+  const directives = ordered.map(({ original }) => original);
+  const areAll = (sign: string) => directives.every((own) => own.startsWith(sign) && !own.includes('*'));
+  if (printf === 'numbered' && areAll('%')) return directives.map((own, i) => `%${i + 1}$${own.slice(1)}`);
+  if (braces && areAll('{') && !/\{[^{}]+\{/.test(source)) return directives.map((own, i) => `{${i}${own.slice(1)}`);
+  return undefined;
 }
 
 /** A break has the space around it that it had. One that parted two words still does, at about the same place. */

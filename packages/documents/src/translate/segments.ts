@@ -9,8 +9,8 @@ import { type Prompt, promptOf, type Warning } from './prompt.ts';
 export interface Translator {
   predict(inputs: readonly Input[], options?: PredictOptions): Promise<Result[]>;
   plugin?: { stateful?: boolean };
-  /** The memory's translation of a whole segment. */
-  recall?(source: string): string | undefined;
+  /** The memory's translation of a whole segment, if possible in the same context. */
+  recall?(source: string, context?: string): string | undefined;
 }
 
 export type Answer = { text: string; warnings: Warning[] } | { error: string };
@@ -49,10 +49,10 @@ type Asked = Prompt | { texts: []; error: string } | { texts: []; recalled: stri
 
 /** The memory has segments as they stand in files, so it is asked before one is cut up or has anything hidden. */
 function recalledPrompt(translator: Translator, segments: readonly Segment[], index: number): Asked | undefined {
-  const { id, source, tags, count } = segments[index]!;
+  const { id, source, tags, count, context } = segments[index]!;
   // Of a plural's forms that have one source, a memory holds the last.
   if (count !== undefined && segments[index + 1]?.id === id && segments[index + 1]!.source === source) return undefined;
-  const recalled = translator.recall?.(source);
+  const recalled = translator.recall?.(source, context);
   return recalled && !tagFault(recalled, tags) ? { texts: [], recalled } : undefined;
 }
 

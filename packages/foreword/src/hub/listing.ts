@@ -33,7 +33,7 @@ export async function fetchListing(name: string, revision: string, connection: C
 }
 
 /** The hub was reached, and has no such model for this user. */
-export function isRefusal(error: unknown): boolean {
+export function isRefusal(error: unknown): error is HubApiError {
   return error instanceof HubApiError && [401, 403, 404].includes(error.statusCode);
 }
 

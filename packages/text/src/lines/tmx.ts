@@ -17,6 +17,8 @@ export interface TaggedUnit {
   tags: InlineTag[];
   /** As the unit names them. */
   languages: readonly [source: string, target: string];
+  /** When the translation was made or last changed, as the number YYYYMMDDhhmmss. */
+  date?: number;
 }
 
 type TmxCode = Code & { attributes: Record<string, string | undefined> };
@@ -33,6 +35,11 @@ const NATIVE_CODES = new Map<string, Code['role']>([
 /** Of a segment, and from one tag to the next. The parser holds that much, so an unclosed comment must not run on. */
 const MAX_CHARACTERS = 4_000_000;
 const LANGUAGES_NAMED = 50;
+
+/** 0 for an element that has none. */
+function dateOf({ changedate, creationdate }: Record<string, string | undefined>): number {
+  return Number((changedate || creationdate || '').replace(/\D/g, '').padEnd(14, '0').slice(0, 14));
+}
 
 export function isTmx({ name }: { name: string }): boolean {
   return /\.tmx(\.gz)?$/i.test(name);
@@ -66,7 +73,8 @@ export async function* readTmxUnits(
   const seenLanguages = new Set<string>();
   let tags: string[] = [];
   let variants: Variant[] = [];
-  let language = '';
+  let dates: number[] = [];
+  let [language, unitDate, date] = ['', 0, 0];
   let segment: Variant | undefined;
   let [depth, codeDepth, lastTagEnd, segmentStart, length, count] = [0, 0, 0, 0, 0, 0];
 
@@ -85,9 +93,9 @@ export async function* readTmxUnits(
     if (role) {
       if (codeDepth++ === 0)
         segment?.push({ role, attributes, identity: '', xml: '', nests: false, breaks: role === 'alone' });
-    } else if (name === 'tu') [tags, variants] = [[], []];
+    } else if (name === 'tu') [tags, variants, dates, unitDate] = [[], [], [], dateOf(attributes)];
     // TMX 1.1 and 1.2 say `lang`.
-    else if (name === 'tuv') language = attributes['xml:lang'] ?? attributes.lang ?? '';
+    else if (name === 'tuv') [language, date] = [attributes['xml:lang'] ?? attributes.lang ?? '', dateOf(attributes)];
     else if (name === 'seg' && codeDepth === 0) [segment, segmentStart] = [[], lastTagEnd];
   });
   parser.on('closetag', ({ name }) => {
@@ -98,12 +106,15 @@ export async function* readTmxUnits(
       if (lastTagEnd - segmentStart > MAX_CHARACTERS) throw tooLong();
       tags.push(language);
       variants.push(segment);
+      dates.push(date);
       if (seenLanguages.size < LANGUAGES_NAMED) seenLanguages.add(language);
       segment = undefined;
     } else if (name === 'tu') {
       const [from, into] = choose(tags) ?? [];
-      if (from !== undefined && into !== undefined)
-        ready.push(unitOf(variants[from]!, variants[into]!, [tags[from]!, tags[into]!]));
+      if (from === undefined || into === undefined) return;
+      const unit = unitOf(variants[from]!, variants[into]!, [tags[from]!, tags[into]!]);
+      if (unitDate || dates[into]) unit.date = Math.max(unitDate, dates[into]!);
+      ready.push(unit);
     }
   });
   parser.on('error', ({ message }) => {

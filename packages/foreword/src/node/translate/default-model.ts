@@ -11,7 +11,8 @@ type Pair = readonly [source: string, target: string];
 
 const serves = async (model: string, pair: Pair) =>
   closestPair(await readManifest(nodePlatform.locate(model)), pair) !== undefined;
-const isMissing = (error: unknown): boolean => isRefusal(error) || (error instanceof Error && isMissing(error.cause));
+const refusalOf = (error: unknown): number | undefined =>
+  isRefusal(error) ? error.statusCode : error instanceof Error ? refusalOf(error.cause) : undefined;
 
 /** Its folder in the cache. `retry` words the way to name another model. */
 export async function defaultModel(pair: Pair, host: HostOptions, retry: (model: string) => string): Promise<string> {
@@ -36,7 +37,10 @@ export async function defaultModel(pair: Pair, host: HostOptions, retry: (model:
       return folder;
     } catch (error) {
       if (!(error instanceof ForewordError)) throw error;
-      if (isMissing(error)) continue;
+      // For a model that does not exist, the hub answers 401 or 404.
+      const status = refusalOf(error);
+      if (status === 403) failure = `The hub, or a proxy on the way to it, refused access to ${id} (HTTP status 403).`;
+      if (status) continue;
       failure = error.message;
       break;
     }

@@ -40,6 +40,8 @@ export interface TranslateOptions extends Omit<HostOptions, 'language'> {
   memories?: readonly string[];
   /** Of files that do not state their own. */
   encoding?: string;
+  /** Replace output files that exist. Without it, each is kept and reported, since someone may have edited it. */
+  overwrite?: boolean;
   /** Also replace translations that are there but not confirmed. */
   overwriteDrafts?: boolean;
   /** Told of each file as soon as it is done or has failed. */
@@ -140,12 +142,14 @@ export async function translateFiles(paths: readonly string[], options: Translat
       if (!from)
         throw new UnreadableInputError(`The language of ${path} cannot be told from its text. Name it with --from.`);
     }
-    const isSame = from === assumed.from || isBilingual || !['json', 'subtitles'].includes(format);
+    const isSame = from === assumed.from || isBilingual || !['json', 'subtitles', 'html'].includes(format);
     return { document: isSame ? document : await openFile(path, { from, to, encoding }), pair: [from, to] };
   }
 
   const translators = new Translators(named, options);
   async function translate({ input, output }: Job, index: number): Promise<Omit<SegmentReport, 'translations'>> {
+    if (!options.overwrite && (await unlessMissing(stat(output)))?.size)
+      throw new ForewordError(`${output} exists, and may have been edited. It is kept; --overwrite replaces it.`);
     const { document, pair } = await open(input);
     if (!pair) {
       await save(output, await document.write([]), signal);

@@ -2,7 +2,7 @@
 
 import type { BigIntStats } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, extname, join, resolve } from 'node:path';
 import { ForewordError } from '@foreword/core';
 import { DOCUMENT_EXTENSIONS, formatOf } from '@foreword/documents';
 
@@ -13,6 +13,11 @@ export interface Job {
 
 /** Hidden files, installed packages, and the lock files that Word leaves beside a document. */
 const PASSED_OVER = /^(?:\.|~\$|node_modules$)/;
+/** Files that programs read, whose strings are names and commands. */
+const SETTINGS =
+  /^(?:(?:package(?:-lock)?|npm-shrinkwrap|composer|bower|deno|biome|turbo|lerna|angular|vercel|renovate|manifest|[jt]sconfig(?:\..+)?|.+[.-](?:config|schema))\.json|(?:requirements(?:[-_.].+)?|robots|CMakeLists)\.txt)$/;
+/** Formats that one might hope to convert to. */
+const OTHER_FORMATS = /\.(?:pdf|doc|odt|rtf|tmx|csv|tsv|xlsx|ya?ml|ass)$/i;
 
 const statOf = (path: string) => stat(path, { bigint: true }).catch(() => undefined);
 /** The same for all of a file's names. */
@@ -20,7 +25,17 @@ const identityOf = (stats: BigIntStats | undefined) => stats && `${stats.dev} ${
 /** A template's translation is a catalogue. */
 const translatedName = (name: string) => name.replace(/\.pot$/i, '.po');
 
-/** Throws before any work if a translation would replace an input or another translation. `others` are in no known format. */
+/** A translation keeps its format, so a name that promises another is a mistake. */
+function refuseOtherFormat({ input, output }: Job): void {
+  const kindOf = (name: string) => (formatOf(name) === 'subtitles' ? extname(name).toLowerCase() : formatOf(name));
+  if (formatOf(input) && (formatOf(output) || OTHER_FORMATS.test(output)) && kindOf(input) !== kindOf(output)) {
+    throw new ForewordError(
+      `${input} keeps its format, and is not converted to ${extname(output)}. Give the output the extension ${extname(translatedName(input))}.`,
+    );
+  }
+}
+
+/** Throws before any work if a translation would replace an input or another translation. `others` are no documents. */
 export async function planJobs(
   paths: readonly string[],
   output: string,
@@ -38,7 +53,7 @@ export async function planJobs(
         const identity = identityOf(stats);
         if (identity !== identityOf(target) && !above.includes(identity))
           await addFolder(input, join(into, name), [...above, identity]);
-      } else if (formatOf(name)) jobs.push({ input, output: join(into, translatedName(name)) });
+      } else if (formatOf(name) && !SETTINGS.test(name)) jobs.push({ input, output: join(into, translatedName(name)) });
       else others.push(input);
     }
   }
@@ -63,6 +78,7 @@ export async function planJobs(
   );
   const outputs = new Map<string, string>();
   for (const job of jobs) {
+    refuseOtherFormat(job);
     const identity = identityOf(await statOf(job.output));
     if (identity && inputs.has(identity))
       throw new ForewordError(`The output is also an input (${job.output}). Write the translations elsewhere.`);
