@@ -29,9 +29,10 @@ function countNegations(text: string, language: string) {
   const placesOf = (pattern: RegExp) => Array.from(plain.matchAll(pattern), ({ index }) => index / plain.length);
   return {
     sure: new Set(clausesWith(sure, untagged)).size,
-    possible: new Set([...clausesWith(sure, plain), ...clausesWith(possible, plain)]).size,
+    // These are costly to look for, and matter only to the few sentences whose sure negations differ.
+    possible: () => new Set([...clausesWith(sure, plain), ...clausesWith(possible, plain)]).size,
     words: placesOf(sure),
-    implied: placesOf(implied),
+    implied: () => placesOf(implied),
   };
 }
 
@@ -41,10 +42,11 @@ export function negationChange(source: string, target: string, languages: Langua
   // Japanese negates at the end, wherever the other language does.
   const reach = languages.every(writesSpaces) ? Math.max(NEAR_SHARE, NEAR_CHARACTERS / source.length) : 1;
   const lacks = (other: typeof before, own: typeof before) => {
+    if (own.sure <= other.words.length) return false;
     const near = ({ implied }: typeof before) =>
-      implied.filter((at) => own.words.some((word) => Math.abs(word - at) <= reach)).length;
+      implied().filter((at) => own.words.some((word) => Math.abs(word - at) <= reach)).length;
     // A word that both sides have explains nothing: `Arrêtez` does not answer for the `not` of `Do not stop`.
-    return own.sure > Math.max(other.possible, other.words.length) + Math.max(0, near(other) - near(own));
+    return own.sure > Math.max(other.possible(), other.words.length) + Math.max(0, near(other) - near(own));
   };
   if (lacks(after, before)) return 'lost';
   return lacks(before, after) ? 'added' : undefined;
