@@ -39,7 +39,7 @@ test("with no model, it takes the pair's from the hub, once", async () => {
   expect(messages.join('\n')).toContain(`Using ${id}`);
   expect(readFileSync(at('b.txt'), 'utf8')).toMatch(/^.+\n$/);
   requests.length = 0;
-  await translateFiles([at('a.txt')], { ...options, overwrite: true });
+  expect(await translateFiles([at('a.txt')], options)).toMatchObject([{ counts: { translated: 1 } }]);
   expect(requests).toEqual([]);
 });
 

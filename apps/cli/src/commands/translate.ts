@@ -33,7 +33,7 @@ export async function translateCommand({ args, plugins }: Invocation): Promise<C
     .option('--to <language>', 'such as fr or pt-BR; needed unless the files or the model name it', languageFlag)
     .option('--from <language>', "(default: the file's or the model's, or else told from the text)", languageFlag)
     .option('--model <model>', "a starter model's name, a model folder or a hub id (default: the pair's OPUS-MT model)")
-    .option('--overwrite', 'replace output files that exist')
+    .option('--overwrite', 'replace the files that an output folder already has')
     .option('--overwrite-drafts', 'also replace translations that are there but not confirmed');
 
   // The model decides which flags there are, so it is found before the command line is parsed in earnest.

@@ -40,7 +40,7 @@ export interface TranslateOptions extends Omit<HostOptions, 'language'> {
   memories?: readonly string[];
   /** Of files that do not state their own. */
   encoding?: string;
-  /** Replace output files that exist. Without it, each is kept and reported, since someone may have edited it. */
+  /** Replace the files that an output folder has. Without it, each is kept and reported, since someone may have edited it. */
   overwrite?: boolean;
   /** Also replace translations that are there but not confirmed. */
   overwriteDrafts?: boolean;
@@ -148,7 +148,9 @@ export async function translateFiles(paths: readonly string[], options: Translat
 
   const translators = new Translators(named, options);
   async function translate({ input, output }: Job, index: number): Promise<Omit<SegmentReport, 'translations'>> {
-    if (!options.overwrite && (await unlessMissing(stat(output)))?.size)
+    // A file that the user named is replaced, as by every other command.
+    const mayReplace = options.overwrite || output === options.output;
+    if (!mayReplace && (await unlessMissing(stat(output)))?.size)
       throw new ForewordError(`${output} exists, and may have been edited. It is kept; --overwrite replaces it.`);
     const { document, pair } = await open(input);
     if (!pair) {
