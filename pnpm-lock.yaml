@@ -323,6 +323,9 @@ importers:
       '@foreword/parser':
         specifier: workspace:^
         version: link:../plugins/parser
+      '@foreword/segmenter':
+        specifier: workspace:^
+        version: link:../plugins/segmenter
       '@foreword/simul':
         specifier: workspace:^
         version: link:../plugins/simul
@@ -395,6 +398,21 @@ importers:
       '@foreword/core':
         specifier: workspace:^
         version: link:../../core
+      '@foreword/segmenter':
+        specifier: workspace:^
+        version: link:../segmenter
+      '@foreword/text':
+        specifier: workspace:^
+        version: link:../../text
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/plugins/segmenter:
+    dependencies:
+      '@foreword/core':
+        specifier: workspace:^
+        version: link:../../core
       '@foreword/text':
         specifier: workspace:^
         version: link:../../text
@@ -407,6 +425,12 @@ importers:
       '@foreword/core':
         specifier: workspace:^
         version: link:../../core
+      '@foreword/inmt':
+        specifier: workspace:^
+        version: link:../inmt
+      '@foreword/segmenter':
+        specifier: workspace:^
+        version: link:../segmenter
       '@foreword/smt':
         specifier: workspace:^
         version: link:../smt
@@ -479,6 +503,9 @@ importers:
       '@foreword/core':
         specifier: workspace:^
         version: link:../../core
+      '@foreword/segmenter':
+        specifier: workspace:^
+        version: link:../segmenter
       '@foreword/text':
         specifier: workspace:^
         version: link:../../text

@@ -67,7 +67,7 @@ async function prepareStream(gpu: Gpu, { network, weights, ids, top }: Stream): 
     new TextEncoder().encode(JSON.stringify(Array.from({ length: size }, (_, index) => kanji(index + 1))));
   const unused = () => Promise.reject(new Error('the verb plugin reads no other files'));
   const predictor = await verb.load({
-    ...{ gpu, options: {}, signal: new AbortController().signal, progress() {}, log() {} },
+    ...{ gpu, options: { findEnds: false }, signal: new AbortController().signal, progress() {}, log() {} },
     ...{ readAsset: unused, loadDependency: unused, readModel: unused, loadModel: unused },
     model: {
       info: {

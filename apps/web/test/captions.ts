@@ -22,4 +22,45 @@ export function captionTests(visit) {
     await committed().toBe('The cat sleeps.');
     expect(await page.getByLabel('Policy').textContent()).not.toContain('Anticipate');
   });
+
+  test('strikes out what a revision makes wrong, keeps the newest words in view, and fills the screen', async () => {
+    const page = await visit('captions');
+    const log = page.getByRole('log');
+    const sentence = page.getByLabel('Sentence', { exact: true });
+    const typed = async (text: string) => {
+      await sentence.fill(text);
+      await expect
+        .poll(() => page.locator('.timeline th').last().textContent(), { timeout: 200_000 })
+        .toContain(text.trim().slice(-3));
+      await page.locator('.captions[aria-busy=false]').waitFor();
+    };
+    await typed('Tom und ich haben zwei Hunde.');
+    await typed('Tom und ich haben drei Katzen.');
+    expect(await log.locator('del').textContent()).toContain('two dogs');
+    expect(await log.locator('ins').textContent()).toMatch(/three cats\.$/);
+
+    // The correction would be gone if the speech were heard again.
+    await page.getByRole('link', { name: 'Models' }).first().click();
+    await page.getByRole('link', { name: 'Captions' }).click();
+    await typed(`Tom und ich haben drei Katzen.\n${'ich bin müde\n'.repeat(40)}Es regnet.`);
+    expect(await log.locator('del').count()).toBe(1);
+    expect(await log.locator('> span').count()).toBe(42);
+    const isNewestInView = () =>
+      log
+        .locator('> span')
+        .last()
+        .evaluate((newest) => {
+          const { left, top, width, height } = [...newest.getClientRects()].at(-1);
+          return document.elementFromPoint(left + width / 2, top + height / 2) === newest;
+        });
+    expect(await isNewestInView()).toBe(true);
+
+    await page.getByRole('button', { name: 'Full screen' }).click();
+    await page.keyboard.type(' Ich bin hier.');
+    await expect.poll(() => log.textContent(), { timeout: 200_000 }).toMatch(/here\.$/);
+    expect(await isNewestInView()).toBe(true);
+    expect(await axeViolations(page)).toEqual([]);
+    await page.keyboard.press('Escape');
+    await page.getByRole('button', { name: 'Full screen', exact: true }).waitFor();
+  });
 }

@@ -16,9 +16,11 @@ export type {
   Utterance,
 } from '@foreword/core';
 export { ForewordError, GpuError, InputError, ModelError } from '@foreword/core';
+export type { Caption, CaptionUpdate, Cue, LiveSession, SimulResult, SpeechEvent } from '@foreword/simul';
+export { formatCue } from '@foreword/simul/subtitles';
 export { Glossary, Memory } from '@foreword/translation/resources';
 export type { HostOptions, ModelSource } from './host.ts';
-export type { LoadedModel, ModelDescription } from './load.ts';
+export type { LoadedInterpreter, LoadedModel, ModelDescription } from './load.ts';
 export { withLanguage } from './pair.ts';
 export { loadPlugin, pluginNames } from './plugins.ts';
 export { type ResourceData, type ResourceFiles, readResources, resourcesOf } from './resources.ts';

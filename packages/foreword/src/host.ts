@@ -66,12 +66,17 @@ export async function locate(platform: Platform, source: ModelSource, host: Host
   return (await platform.fromHub?.(source, host)) ?? platform.locate(source);
 }
 
-/** A model as its plugin's `load` takes it. */
-export async function openWithPlugin(platform: Platform, source: ModelSource | StoredModel, host: HostOptions) {
+/** A model as the `load` of its own plugin takes it, or that of the one named. */
+export async function openWithPlugin(
+  platform: Platform,
+  source: ModelSource | StoredModel,
+  host: HostOptions,
+  pluginName?: string,
+) {
   const isOpen = typeof source === 'object' && 'info' in source;
   const opened = isOpen ? source : await openModel(await locate(platform, source, host), host.signal);
   const model = withLanguage(opened, host.language);
-  const plugin = await loadPlugin(model.info.plugin, host.plugins);
+  const plugin = await loadPlugin(pluginName ?? model.info.plugin, host.plugins);
   return { model: plugin.streamsWeights ? model : await inMemory(model), plugin };
 }
 

@@ -5,4 +5,4 @@ import { createLibrary } from './load.ts';
 
 export * from './common.ts';
 export { type DocumentOptions, translateDocument } from './translate.ts';
-export const { load, describeModel, listModels } = createLibrary(browserPlatform);
+export const { load, loadInterpreter, interpret, describeModel, listModels } = createLibrary(browserPlatform);

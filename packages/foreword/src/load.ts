@@ -9,6 +9,7 @@ import {
   readManifest,
   type StoredModel,
 } from '@foreword/core';
+import type { CaptionUpdate, Feed, FollowOptions, SimulPredictor } from '@foreword/simul';
 import { recalled } from '@foreword/translation/resources';
 import {
   type HostOptions,
@@ -30,6 +31,8 @@ export interface LoadedModel extends Predictor {
   recall?(text: string, context?: string): string | undefined;
 }
 
+export type LoadedInterpreter = LoadedModel & Pick<SimulPredictor, 'session' | 'interpret'>;
+
 export interface ModelDescription extends Manifest {
   /** The starter's name, or where the folder is. */
   name: string;
@@ -43,6 +46,10 @@ export interface Library {
    * Pairs that are loaded on one `gpu` from one result of core's `openModel` share their weights.
    */
   load(source: ModelSource | StoredModel, options?: HostOptions): Promise<LoadedModel>;
+  /** Loads a simul model, or any translator, for live captions. `options.options` are the simul plugin's. */
+  loadInterpreter(source: ModelSource | StoredModel, options?: HostOptions): Promise<LoadedInterpreter>;
+  /** Loads such a model, follows a speech recogniser's results with it, and disposes of it. */
+  interpret(source: ModelSource, results: Feed, options?: HostOptions & FollowOptions): AsyncGenerator<CaptionUpdate>;
   /** Reads `model.json` alone, with no GPU and no plugin. */
   describeModel(source: ModelSource): Promise<ModelDescription>;
   listModels(): Promise<ModelDescription[]>;
@@ -50,14 +57,29 @@ export interface Library {
 
 export function createLibrary(platform: Platform): Library {
   return {
-    load: (source, options = {}) => load(platform, source, options),
+    load: async (source, options = {}) => (await load(platform, source, options)).model,
+    loadInterpreter: (source, options = {}) => loadInterpreter(platform, source, options),
+    async *interpret(source, results, { pause, idle, maxLag, ...host } = {}) {
+      const model = await loadInterpreter(platform, source, host);
+      try {
+        yield* model.interpret(results, { pause, idle, maxLag, signal: host.signal, log: host.log });
+      } finally {
+        model.dispose();
+      }
+    },
     describeModel: (source) => describeModel(platform, source),
     listModels: () => Promise.all(starterNames.map((name) => describeModel(platform, name))),
   };
 }
 
-async function load(platform: Platform, source: ModelSource | StoredModel, host: HostOptions): Promise<LoadedModel> {
-  const { model, plugin } = await openWithPlugin(platform, source, host);
+async function loadInterpreter(platform: Platform, source: ModelSource | StoredModel, host: HostOptions) {
+  const { model, predictor } = await load(platform, source, host, 'simul');
+  const { session, interpret } = predictor as SimulPredictor;
+  return { ...model, session, interpret };
+}
+
+async function load(platform: Platform, source: ModelSource | StoredModel, host: HostOptions, pluginName?: string) {
+  const { model, plugin } = await openWithPlugin(platform, source, host, pluginName);
   const { context, close } = await openSession(platform, host, plugin.options?.load, model);
   try {
     const predictor = await loadPredictor(plugin, { ...context, model });
@@ -65,7 +87,8 @@ async function load(platform: Platform, source: ModelSource | StoredModel, host:
     const recall =
       memory &&
       ((text: string, context = '') => recalled(memory.inContext?.(context) ?? memory, text) ?? recalled(memory, text));
-    return withDetails(predictor, { info: model.info, hash: model.hash, plugin, gpu: context.gpu, recall }, close);
+    const details = { info: model.info, hash: model.hash, plugin, gpu: context.gpu, recall };
+    return { model: withDetails(predictor, details, close), predictor };
   } catch (error) {
     close();
     throw error;

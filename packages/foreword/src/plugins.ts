@@ -8,6 +8,7 @@ const BUILT_IN = new Map<string, () => Promise<{ default: Plugin }>>([
   ['tagger', () => import('@foreword/tagger')],
   ['parser', () => import('@foreword/parser')],
   ['inmt', () => import('@foreword/inmt')],
+  ['segmenter', () => import('@foreword/segmenter')],
   ['simul', () => import('@foreword/simul')],
   ['speech', () => import('@foreword/speech')],
 ]);

@@ -13,5 +13,7 @@ export const starterNames: readonly string[] = [
   'tagger-es',
   'tagger-fr',
   'supertagger-en',
+  'segmenter-de',
+  'segmenter-ja',
   'simul-de-en',
 ];

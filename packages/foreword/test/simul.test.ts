@@ -8,7 +8,7 @@ import { openGpu, saveModel } from '@foreword/core/node';
 import { afterAll, expect, test } from 'vitest';
 import { filesOf, toyPairs, trainToy as trainNeural } from '../../plugins/inmt/test/toy.ts';
 import { trainToy as trainVerbs } from '../../plugins/verb/test/toy-model.ts';
-import { evaluate, load, train } from '../src/node/index.ts';
+import { evaluate, formatCue, interpret, load, train } from '../src/node/index.ts';
 
 const gpu = await openGpu();
 const folder = mkdtempSync(join(tmpdir(), 'foreword-simul-'));
@@ -72,6 +72,21 @@ test('trains from Japanese pairs, and anticipates with a verb model', async () =
   expect((await interpreted(out, '母は水を')).futures[0].text).toBe('飲む');
   const scores = await evaluate(out, filesOf(pairs), { gpu, options: { verbFinal: true, policy: 'wait-k', k: 9 } });
   expect(scores).toMatchObject({ sentences: 9, laal: 6, bleu: expect.closeTo(100) });
+});
+
+test('the library interprets timed results, and frees its model', async () => {
+  const results = [
+    { text: 'ich bin müde wir', final: false, time: 1 },
+    { text: 'ich bin müde wir haben keine zeit', final: true, start: 0, time: 2 },
+  ];
+  const [before, cues] = [gpu.liveBytes, []];
+  for await (const update of interpret('simul-de-en', results, { gpu, maxLag: 0 })) cues.push(...update.cues);
+  expect(cues.map((cue) => formatCue(cue, 'srt'))).toEqual([
+    expect.stringMatching(/^1\n00:00:00,000 --> .*\nI.*m tired\.\n$/),
+    expect.stringMatching(/^2\n.* --> 00:00:02,000\nWe .*time\.\n$/),
+  ]);
+  expect(gpu.liveBytes).toBe(before);
+  await expect(interpret('simul-de-en', [{ time: 1 }], { gpu }).next()).rejects.toThrow('There is no text');
 });
 
 const inputs = [{ text: 'Ich habe es gesehen.' }, { text: 'wir sind müde' }];

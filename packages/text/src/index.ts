@@ -71,6 +71,7 @@ export {
 export { scoreSystems, translationMetrics } from './metrics/translations.ts';
 export { splitSentences } from './sentences.ts';
 export { matchSpans, type Span, spanOf } from './span.ts';
+export { detached } from './subwords/bpe.ts';
 export { type LearnOptions, learnSubwords } from './subwords/learn.ts';
 export { readSentencePiece, type SentencePieceOptions } from './subwords/sentencepiece.ts';
 export { type EncodeOptions, type Subword, Subwords } from './subwords/subwords.ts';

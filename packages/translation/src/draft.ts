@@ -31,6 +31,7 @@ export interface Request {
   upTo?: 'word' | 'prefix';
   /** False while the source is still being spoken. */
   complete?: boolean;
+  draft?: Question['draft'];
   force?: Question['force'];
 }
 

@@ -1,6 +1,6 @@
 // What the layer asks of a translator, and how the questions of many sentences reach it together.
 
-import { type Candidate, inPieces, type Result, type Token } from '@foreword/core';
+import { type Candidate, type Input, inPieces, type Result, type Token } from '@foreword/core';
 import type { SentencePair, Span } from '@foreword/text';
 
 /** About one plain sentence. */
@@ -8,6 +8,7 @@ export interface Question {
   text: string;
   prefix?: string;
   complete?: boolean;
+  draft?: Input['draft'];
   top: number;
   /** Only the next word is needed, or only the score of the prefix as a whole translation. An engine may give more. */
   upTo?: 'word' | 'prefix';

@@ -24,4 +24,5 @@ export { layeredPredictor } from './predictor.ts';
 export * from './resources/index.ts';
 export type { LayerOptions } from './setting.ts';
 export { CODE_STAND_INS } from './stages/disguise.ts';
+export { capitalised, usualSpelling } from './stages/truecase.ts';
 export { withTranslationLayer } from './wrap.ts';

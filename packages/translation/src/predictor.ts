@@ -32,9 +32,9 @@ export function layeredPredictor(engine: Engine, options: LayerOptions & Hints &
     return { session, close: () => sessions.delete(session) && session.dispose() };
   }
 
-  function* answer(line: Line, { text, prefix, complete }: Input, count = defaultTop): Task<Result> {
+  function* answer(line: Line, { text, prefix, complete, draft }: Input, count = defaultTop): Task<Result> {
     if (text.trim() === '') return { text, candidates: [] };
-    return resultOf(engine, text, yield* line.translate({ typed: prefix, count, complete }), prefix);
+    return resultOf(engine, text, yield* line.translate({ typed: prefix, count, complete, draft }), prefix);
   }
 
   async function predict(inputs: readonly Input[], { top, signal }: PredictOptions = {}): Promise<Result[]> {

@@ -11,20 +11,32 @@ export function lagAt(points: readonly Place[], bleu: number): number | undefine
   return below.laal + ((above.laal - below.laal) * (bleu - below.bleu)) / (above.bleu - below.bleu);
 }
 
+/** The series that do not anticipate. */
+export const PLAIN: readonly string[] = ['wait-k', 'agreement', 'whole sentence'];
+
+type Curves = readonly (Place & Pick<Point, 'series'>)[];
+
+/** Every curve ends in the whole sentence. */
+function lagOf(points: Curves, name: Series, bleu: number): number {
+  const curve = points.filter(({ series }) => series === name || series === 'whole sentence');
+  return lagAt(curve, bleu) ?? Number.POSITIVE_INFINITY;
+}
+
+const plainLag = (points: Curves, bleu: number) =>
+  Math.min(lagOf(points, 'wait-k', bleu), lagOf(points, 'agreement', bleu));
+
+/** The words by which a point is quicker than the better plain policy at its BLEU, or at the most that they reach. */
+export function wordsSooner({ bleu, laal }: Place, points: Curves): number {
+  const plain = points.filter(({ series }) => PLAIN.includes(series));
+  return plainLag(points, Math.min(bleu, Math.max(...plain.map((point) => point.bleu)))) - laal;
+}
+
 /**
  * The percentage of the lag between the better plain policy and the ceiling that a point saves, where those two
  * have `tolerance` more BLEU than the point. Undefined if the ceiling is no quicker than the plain policy there.
  */
-export function gapClosed(
-  point: Place,
-  points: readonly (Place & Pick<Point, 'series'>)[],
-  tolerance: number,
-): number | undefined {
-  const lagOf = (name: Series) => {
-    const curve = points.filter(({ series }) => series === name || series === 'whole sentence');
-    return lagAt(curve, point.bleu + tolerance) ?? Number.POSITIVE_INFINITY;
-  };
-  const plain = Math.min(lagOf('wait-k'), lagOf('agreement'));
-  const gap = plain - lagOf('ceiling');
+export function gapClosed(point: Place, points: Curves, tolerance: number): number | undefined {
+  const plain = plainLag(points, point.bleu + tolerance);
+  const gap = plain - lagOf(points, 'ceiling', point.bleu + tolerance);
   return gap > 0 && Number.isFinite(gap) ? (100 * (plain - point.laal)) / gap : undefined;
 }

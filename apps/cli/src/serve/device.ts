@@ -9,8 +9,8 @@ import {
   type Resources,
   type StoredModel,
 } from '@foreword/core';
-import type { LanguagePair } from '@foreword/text';
-import { type LoadedModel, load, loadPlugin, locateModel, withLanguage } from 'foreword/node';
+import { type LanguagePair, pairsOf } from '@foreword/text';
+import { type LoadedModel, load, loadInterpreter, loadPlugin, locateModel, withLanguage } from 'foreword/node';
 import type { OfferedModel } from '../catalogue.ts';
 import { showLogEntry } from '../progress.ts';
 
@@ -26,6 +26,8 @@ export interface DeviceOptions {
 export interface Choice {
   offered: OfferedModel;
   language?: string;
+  /** A plain translator that is loaded for live captions. */
+  interprets?: boolean;
 }
 
 export interface Loan {
@@ -76,11 +78,22 @@ export class Device {
 
   /** Throws if the model does not serve the pair, or needs one. */
   choice(offered: OfferedModel, asked?: string): Choice {
-    const { name, pairs, languages } = withLanguage({ info: offered.description }, asked).info;
+    const { pairs, languages } = withLanguage({ info: offered.description }, asked).info;
     // A default source may be a group's name, which is no pair to ask for.
     const language = pairs && asked !== undefined ? languages.join('-') : undefined;
-    const key = JSON.stringify([name, language]);
-    if (!this.#choices.has(key)) this.#choices.set(key, { offered, language });
+    return this.#only({ offered, language });
+  }
+
+  /** The choice whose model has sessions for live captions, if it is a translator. */
+  interpreting(choice: Choice): Choice | undefined {
+    const { description } = choice.offered;
+    if (description.plugin === 'simul') return choice;
+    return pairsOf(description) && this.#only({ ...choice, interprets: true });
+  }
+
+  #only(choice: Choice): Choice {
+    const key = JSON.stringify([choice.offered.description.name, choice.language, choice.interprets]);
+    if (!this.#choices.has(key)) this.#choices.set(key, choice);
     return this.#choices.get(key)!;
   }
 
@@ -133,15 +146,23 @@ export class Device {
   }
 
   async #load(choice: Choice): Promise<LoadedModel> {
-    const { offered, language } = choice;
+    const { offered, language, interprets } = choice;
     const { name, hash } = offered.description;
     const { plugins, options, resourcesFor } = this.#options;
     try {
       const gpu = await this.gpu();
       const [source, target] = withLanguage({ info: offered.description }, language).info.languages;
       const resources = source && target ? await resourcesFor?.([source, target]) : undefined;
-      const host = { ...resources, gpu, plugins, language, options: options.get(name), log: showLogEntry };
-      const model = await this.watch(gpu, async () => load(await this.#source(offered), host));
+      const host = {
+        ...resources,
+        gpu,
+        plugins,
+        language,
+        options: interprets ? {} : options.get(name),
+        log: showLogEntry,
+      };
+      const open = interprets || offered.description.plugin === 'simul' ? loadInterpreter : load;
+      const model = await this.watch<LoadedModel>(gpu, async () => open(await this.#source(offered), host));
       if (model.hash === hash) return model;
       model.dispose();
       throw new ModelError(`${offered.directory} has changed since the server started.`);

@@ -85,6 +85,22 @@ export function describeApi(modelNames: string[], needsToken: boolean) {
           responses: { 101: { description: 'The WebSocket is open' }, ...refusals() },
         },
       },
+      '/v1/models/{model}/interpret': {
+        parameters: [
+          ...parameters,
+          ...Object.keys(schemas.interpretQuery.shape).map((name) => ({
+            name,
+            in: 'query',
+            schema: { type: 'number' },
+          })),
+        ],
+        get: {
+          operationId: 'interpret',
+          summary: 'Open a WebSocket for live captions',
+          description: "Send a speech recogniser's result as each message. Each gets its captions and cues, in order.",
+          responses: { 101: { description: 'The WebSocket is open' }, ...refusals() },
+        },
+      },
       '/translate': {
         post: post('translate', 'Translate, as LibreTranslate does', translateRequest, translateResponse, JSON_OR_FORM),
       },

@@ -19,6 +19,11 @@ export const streamAddition = z.strictObject({
     .describe("A confirmed translation, which counts for this stream's later updates alone"),
 });
 
+const seconds = z.coerce.number().min(0).max(86_400).optional();
+export const interpretQuery = z.object({ pause: seconds, idle: seconds, maxLag: seconds });
+/** As Vosk's server takes it. */
+export const endOfSpeech = z.object({ eof: z.union([z.literal(true), z.literal(1)]) });
+
 const texts = z.union([z.string(), z.array(z.string())], 'Expected a text or a list of texts');
 export const detectRequest = z.object({ q: texts, api_key: z.string().nullish() });
 export const translateRequest = detectRequest.extend({

@@ -5,15 +5,18 @@ import { IncomingMessage, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { ForewordError } from '@foreword/core';
 import { serve, upgradeWebSocket } from '@hono/node-server';
+import type { LoadedInterpreter, LoadedModel } from 'foreword/node';
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
+import type { WSEvents } from 'hono/ws';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { z } from 'zod';
 import type { Catalogue } from '../catalogue.ts';
 import { toInput } from '../input-schema.ts';
 import { identifyCaller } from './caller.ts';
-import type { Device } from './device.ts';
+import { type Conversation, captions, updates } from './conversations.ts';
+import type { Choice, Device } from './device.ts';
 import { fileRoutes } from './files.ts';
 import { hostGuard, originGuard, tokenGuard } from './guards.ts';
 import { libreTranslateRoutes } from './libretranslate.ts';
@@ -21,7 +24,7 @@ import { CLIENT_LEFT, Metrics } from './metrics.ts';
 import { describeApi } from './openapi.ts';
 import { checked, explain, parseJson, refuse } from './refuse.ts';
 import { Scheduler } from './scheduler.ts';
-import { predictRequest } from './schemas.ts';
+import { interpretQuery, predictRequest } from './schemas.ts';
 import { Streams } from './streams.ts';
 
 export interface ServerSettings {
@@ -96,6 +99,13 @@ export async function startServer(
       c.req.query('language'),
     );
   }
+  async function converse(c: Context, choice: Choice, open: (model: LoadedModel) => Conversation): Promise<WSEvents> {
+    if (c.req.header('Upgrade')?.toLowerCase() !== 'websocket') refuse(400, 'Connect to this path by WebSocket.');
+    const { client } = c.get('caller');
+    streams.refuseIfFull(client);
+    const loan = await device.lend(choice);
+    return { onOpen: (_, { raw }) => streams.attach(raw as WebSocket, choice, loan, client, () => open(loan.model)) };
+  }
   let isStopping = false;
 
   const app = new Hono()
@@ -134,13 +144,14 @@ export async function startServer(
     })
     .get(
       '/v1/models/:model/stream',
-      upgradeWebSocket(async (c) => {
-        const choice = modelOf(c);
-        if (c.req.header('Upgrade')?.toLowerCase() !== 'websocket') refuse(400, 'Connect to this path by WebSocket.');
-        const { client } = c.get('caller');
-        streams.refuseIfFull(client);
-        const loan = await device.lend(choice);
-        return { onOpen: (_, { raw }) => streams.attach(raw as WebSocket, choice, loan, client) };
+      upgradeWebSocket((c) => converse(c, modelOf(c), updates)),
+    )
+    .get(
+      '/v1/models/:model/interpret',
+      upgradeWebSocket((c) => {
+        const timing = checked(interpretQuery, c.req.query());
+        const choice = device.interpreting(modelOf(c)) ?? refuse(400, 'Only a translator can interpret.');
+        return converse(c, choice, (model) => captions((model as LoadedInterpreter).session(timing)));
       }),
     )
     .route(

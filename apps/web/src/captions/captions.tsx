@@ -1,9 +1,6 @@
 // The Captions view: a translation that is committed while its source is still being spoken.
 
-import type { Candidate, Result } from '@foreword/core';
 import { baseLanguage } from '@foreword/text';
-import { useMemo } from 'preact/hooks';
-import type { ModelUse } from '../engine/worker.ts';
 import { inLanguage } from '../languages.ts';
 import { SpeakerField, storedTexts, useSpeaker } from '../listen/speaker.tsx';
 import { type ListedModel, models } from '../models/catalogue.ts';
@@ -12,15 +9,8 @@ import { Panel, Scroller } from '../results/parts.tsx';
 import { Problem } from '../ui/action.tsx';
 import { formatProbability } from '../ui/format.ts';
 import { stored } from '../ui/stored.ts';
-import { useLatest } from '../ui/use-latest.ts';
-import { engine } from '../workers.ts';
-
-/** What the simul plugin adds to a result. */
-interface Step extends Result {
-  committed: string;
-  tentative: string;
-  futures: Candidate[];
-}
+import { CaptionScreen } from './screen.tsx';
+import { type Step, useTypedSpeech } from './typed-speech.ts';
 
 const SPEECHES: Record<string, string[]> = {
   de: [
@@ -31,50 +21,23 @@ const SPEECHES: Record<string, string[]> = {
   ja: ['母は毎朝台所で新聞を読みます。'],
 };
 const POLICIES = { '': 'Default', anticipate: 'Anticipate', agreement: 'Agreement', 'wait-k': 'Wait-k' };
-const STEPS_SHOWN = 20;
-/** Typed text that ends otherwise may have half a word. */
-const ENDS_WORD = /[\s\p{P}]$/u;
 
 const chosenKey = stored('captions.model', '');
 const policy = stored('captions.policy', '');
 const textIn = storedTexts('captions', SPEECHES);
 
-const sourceOf = ({ languages: [source = ''] }: ListedModel) => baseLanguage(source);
-
-/** A plain translator takes the place of a simul model's own, with the site's verb model for its language. */
-function loadingOf(chosen: ListedModel, simul: ListedModel) {
-  if (chosen.plugin === 'simul') return { key: chosen.key, options: {}, anticipates: true };
-  const anticipator = models.value?.find(({ key }) => key === `site:verb-${sourceOf(chosen)}`)?.name;
-  return { key: simul.key, options: { translator: chosen.key, anticipator }, anticipates: anticipator !== undefined };
-}
-
-/** The result after each whole word. They are asked for in order, since the stream builds on what it has committed. */
-function useSteps(model: ModelUse | undefined, text: string, endsWord: boolean) {
-  const known = useMemo(() => new Map<string, Step>(), [model]);
-  return useLatest<Step[]>(model, `${endsWord} ${text}`, async ({ signal, show, isStale }) => {
-    if (!model || text.trim() === '') return show([]);
-    const prefixes = (await engine('prefixes', [model, text.trim()], { signal })).slice(0, endsWord ? undefined : -1);
-    const current = new Set(prefixes);
-    for (const prefix of known.keys()) if (!current.has(prefix)) known.delete(prefix);
-    const showKnown = () => show(prefixes.flatMap((prefix) => known.get(prefix) ?? []));
-    showKnown();
-    for (const prefix of prefixes.filter((prefix) => !known.has(prefix))) {
-      known.set(prefix, (await engine('update', [model, { text: prefix }], { signal })) as Step);
-      showKnown();
-      if (isStale()) return;
-    }
-  });
-}
+const anticipates = ({ plugin, languages: [source = ''] }: ListedModel) =>
+  plugin === 'simul' || models.value?.some(({ key }) => key === `site:verb-${baseLanguage(source)}`);
 
 function Timeline({ steps, languages: [source, target] }: { steps: Step[]; languages: string[] }) {
-  const rows = steps.map(({ text, committed, tentative, futures: [verb] }, at) => (
-    <tr key={text.length}>
+  const rows = steps.map(({ word, committed, tentative, verb }, at) => (
+    <tr key={at}>
       <th scope="row" {...inLanguage(source)}>
-        {text.slice(steps[at - 1]?.text.length)}
+        {word}
       </th>
       <td {...inLanguage(source)}>{verb && `${verb.text} ${formatProbability(Math.exp(verb.score))}`}</td>
       <td {...inLanguage(target)}>
-        <b>{committed.slice(steps[at - 1]?.committed.length)}</b>
+        <b>{committed}</b>
         <i class="tail">{tentative}</i>
       </td>
     </tr>
@@ -88,25 +51,30 @@ function Timeline({ steps, languages: [source, target] }: { steps: Step[]; langu
           <th scope="col">Committed, and the tail</th>
         </tr>
       </thead>
-      <tbody>{rows.slice(-STEPS_SHOWN)}</tbody>
+      <tbody>{rows}</tbody>
     </table>
   );
 }
 
 function Captioning({ choices, chosen }: { choices: ListedModel[]; chosen: ListedModel }) {
   const [language = '', targetLanguage] = chosen.languages;
-  const { key, options, anticipates } = loadingOf(chosen, choices[0]!);
-  const policies = Object.entries(POLICIES).filter(([name]) => anticipates || name !== 'anticipate');
+  const policies = Object.entries(POLICIES).filter(([name]) => anticipates(chosen) || name !== 'anticipate');
   const chosenPolicy = policies.some(([name]) => name === policy.value) ? policy.value : '';
-  const { ready, status } = useModel('captions', key, { options: { ...options, policy: chosenPolicy || undefined } });
+  const options = { policy: chosenPolicy || undefined };
+  const { ready, status } = useModel('captions', chosen.key, { options, interprets: true });
   const speaker = useSpeaker(ready, language, textIn(language));
-  const endsWord = speaker.state !== undefined || ENDS_WORD.test(speaker.heard);
-  const { value: steps = [], error, isBusy } = useSteps(ready, speaker.heard, endsWord);
+  const { captions, steps, error, isBusy } = useTypedSpeech(
+    ready,
+    language,
+    speaker.heard,
+    speaker.state !== undefined,
+  );
   const choose = (key: string) => {
     chosenKey.value = key;
   };
   return (
-    <>
+    <div class="results captions" aria-busy={isBusy || !ready}>
+      <CaptionScreen captions={captions} language={targetLanguage} />
       <div class="card stack">
         <div class="row">
           <ModelSelect choices={choices} chosen={chosen} onChoose={choose} />
@@ -130,29 +98,20 @@ function Captioning({ choices, chosen }: { choices: ListedModel[]; chosen: Liste
         <SpeakerField speaker={speaker} examples={SPEECHES} />
       </div>
       {error && <Problem>{error.message}</Problem>}
-      <div class="results captions" aria-busy={isBusy || !ready}>
-        <Panel title="Caption" hint="Upright words are final. Those in italics may still change.">
-          <p class="caption" {...inLanguage(targetLanguage)}>
-            <span role="log">{steps.at(-1)?.committed}</span>
-            <i class="tail">{steps.at(-1)?.tentative}</i>
-          </p>
+      {steps.length > 0 && (
+        <Panel title="Word by word">
+          <Scroller label="The last words">
+            <Timeline steps={steps} languages={chosen.languages} />
+          </Scroller>
         </Panel>
-        {steps.length > 0 && (
-          <Panel title="Word by word">
-            <Scroller label="The last words">
-              <Timeline steps={steps} languages={chosen.languages} />
-            </Scroller>
-          </Panel>
-        )}
-      </div>
-    </>
+      )}
+    </div>
   );
 }
 
 export function Captions() {
-  const simul = models.value?.filter(({ plugin }) => plugin === 'simul');
-  const translators = models.value?.filter(({ plugin, languages }) => plugin !== 'simul' && languages.length === 2);
-  const choices = simul?.length ? [...simul, ...translators!] : simul;
+  const translators = models.value?.filter(({ languages }) => languages.length === 2);
+  const choices = translators?.toSorted((a, b) => Number(b.plugin === 'simul') - Number(a.plugin === 'simul'));
   const chosen = choices?.find(({ key }) => key === chosenKey.value) ?? choices?.[0];
   return (
     <div class="page">
@@ -166,7 +125,7 @@ export function Captions() {
       {choices && chosen && <Captioning choices={choices} chosen={chosen} />}
       {choices && !chosen && (
         <p class="notice">
-          There is no simul model here. Add one under <a href="#models">Models</a>.
+          There is no translator here. Add one under <a href="#models">Models</a>.
         </p>
       )}
     </div>

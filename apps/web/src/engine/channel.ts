@@ -11,20 +11,33 @@ import {
   takingTurns,
 } from '@foreword/core';
 import { fetchJapaneseDictionaryWith } from '@foreword/text/browser';
-import { createLibrary, type LoadedModel } from 'foreword/embed';
+import {
+  type CaptionUpdate,
+  createLibrary,
+  type LiveSession,
+  type LoadedInterpreter,
+  type LoadedModel,
+  type SpeechEvent,
+} from 'foreword/embed';
 import type { Job } from '../jobs.ts';
 import { currentGpu, onGpu } from './device.ts';
 import { fetchAndKeep, folderOf, siteFolder, sitePlugins } from './shelf.ts';
 
 fetchJapaneseDictionaryWith((file) => fetchAndKeep(`japanese-dictionary/${file}`));
 
-/** A model, and its plugin's options. The option `translator` is another model's key. */
+/** A model, and its plugin's options. */
 export interface Choice {
   key: string;
   options?: Record<string, unknown>;
   /** The pair, for a model that has several. */
   language?: string;
+  /** Loads a simul model, or any translator, for live captions. */
+  interprets?: boolean;
 }
+
+/** A recogniser's result, or `flush` to end the open sentence. */
+export type Heard = SpeechEvent | 'flush';
+type Timing = NonNullable<Parameters<LoadedInterpreter['session']>[0]>;
 
 interface Open {
   /** The choice, as JSON. */
@@ -33,18 +46,20 @@ interface Open {
   stream: Stream;
   /** What the stream last had. */
   last?: Input;
+  session?: LiveSession;
 }
 
-async function loadModel(job: Job<Progress>, gpu: Gpu, { key, options, language }: Choice): Promise<LoadedModel> {
-  const translator = typeof options?.translator === 'string' && (await folderOf(job, options.translator));
-  const { load } = createLibrary({
+async function loadModel(job: Job<Progress>, gpu: Gpu, choice: Choice): Promise<LoadedModel> {
+  const { key, options, language, interprets } = choice;
+  const library = createLibrary({
     openGpu: currentGpu,
-    // Any other name is that of a starter which the model depends on.
-    locate: (name) => (translator && name === options?.translator ? translator : siteFolder(job, String(name))),
+    // A name is that of a starter which the model depends on.
+    locate: (name) => siteFolder(job, String(name)),
     readAsset: (url, signal) => download(url, Number.POSITIVE_INFINITY, signal),
   });
   const folder = await folderOf(job, key);
   job.tell({ stage: 'Loading', done: 0 });
+  const load = interprets ? library.loadInterpreter : library.load;
   return load(folder, { gpu, options, language, plugins: await sitePlugins(), signal: job.signal, progress: job.tell });
 }
 
@@ -66,6 +81,14 @@ export class Channel {
       }
       open.last = input;
       return open.stream.update(input, options);
+    });
+  }
+
+  /** For a choice that `interprets`. With `start`, this begins a new speech, whose sentences count from 1. */
+  hear({ signal }: Job, choice: Choice, heard: Heard, start?: Timing): Promise<CaptionUpdate> {
+    return this.#withModel({ signal, tell() {} }, choice, (open) => {
+      if (start || !open.session) open.session = (open.model as LoadedInterpreter).session(start);
+      return heard === 'flush' ? open.session.flush({ signal }) : open.session.hear(heard, { signal });
     });
   }
 
@@ -93,7 +116,7 @@ export class Channel {
     return this.#inTurn(() =>
       onGpu(async (gpu) => {
         job.signal.throwIfAborted();
-        const id = JSON.stringify([choice.key, choice.options, choice.language]);
+        const id = JSON.stringify([choice.key, choice.options, choice.language, choice.interprets]);
         if (this.#open?.id !== id || this.#open.model.gpu !== gpu) {
           this.#close();
           const model = await loadModel(job, gpu, choice);

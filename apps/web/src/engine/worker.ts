@@ -2,7 +2,7 @@
 
 import type { Input, Progress, Result } from '@foreword/core';
 import { type Job, serve } from '../jobs.ts';
-import { Channel, type Choice } from './channel.ts';
+import { Channel, type Choice, type Heard } from './channel.ts';
 import { findAdapter } from './device.ts';
 import { addFolder, addUrl, blobFolder } from './shelf.ts';
 
@@ -22,6 +22,8 @@ const tasks = {
   /** With `partials`, the news is the start of the best candidate. */
   update: ({ signal, tell }: Job<Result>, use: ModelUse, input: Input, top?: number, partials?: boolean) =>
     channels[use.channel].update(use, input, { top, signal, onPartial: partials ? tell : undefined }),
+  hear: (job: Job, use: ModelUse, heard: Heard, start?: Parameters<Channel['hear']>[3]) =>
+    channels[use.channel].hear(job, use, heard, start),
 
   /** Loading a model fetches all that it needs: its own files, other models and any dictionary. */
   async keepOffline(job: Job<Progress>, key: string) {

@@ -14,13 +14,13 @@ import { type ListedModel, storing } from './catalogue.ts';
 export function useModel(
   channel: ModelUse['channel'],
   key: string | undefined,
-  { options, language }: Omit<Choice, 'key'> = {},
+  { options, language, interprets }: Omit<Choice, 'key'> = {},
 ) {
   const action = useAction();
   const loaded = useSignal<ModelUse>();
   const hasAdapter = adapter.value !== undefined;
   const use = useMemo(
-    () => (key && hasAdapter ? { channel, key, options, language } : undefined),
+    () => (key && hasAdapter ? { channel, key, options, language, interprets } : undefined),
     [key, JSON.stringify(options), language, hasAdapter],
   );
 
@@ -32,8 +32,8 @@ export function useModel(
     void load();
     return () => {
       action.cancel();
-      // A translator comes back to the editor, whose model may take long to load.
-      if (use && channel !== 'translate') engine('release', [channel]).catch(() => {});
+      // A translator comes back to the editor, whose model may take long to load, and a speech goes on.
+      if (use && channel !== 'translate' && channel !== 'captions') engine('release', [channel]).catch(() => {});
     };
   }, [use]);
 

@@ -7,6 +7,11 @@ export interface Input {
   prefix?: string;
   /** Whether the sentence has ended, for plugins that would otherwise guess. */
   complete?: boolean;
+  /**
+   * From a live translator: what came after `prefix` before the source grew. The prefix is then whole words, and a
+   * translator may go on from it greedily, checking the draft in one pass.
+   */
+  draft?: string;
 }
 
 export interface Token {

@@ -17,6 +17,6 @@ export type { FileReport, TranslateOptions };
 export async function translateFiles(paths: readonly string[], options: TranslateOptions): Promise<FileReport[]> {
   return (await import('./translate/files.ts')).translateFiles(paths, options);
 }
-export const { load, describeModel, listModels } = createLibrary(nodePlatform);
+export const { load, loadInterpreter, interpret, describeModel, listModels } = createLibrary(nodePlatform);
 /** The files of a starter, a folder or a URL. */
 export const locateModel = nodePlatform.locate;

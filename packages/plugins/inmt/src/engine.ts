@@ -4,7 +4,7 @@ import type { Resources } from '@foreword/core';
 import type { Hints, LayerOptions, Question, Session } from '@foreword/translation';
 import type { Example } from './decode/datastores.ts';
 import { type Source, type Task, Workspace } from './decode/workspace.ts';
-import { Sentence } from './sentence.ts';
+import { isLive, Sentence } from './sentence.ts';
 import { familiarityIn, unreadable } from './text/vocabulary.ts';
 import type { Translator } from './translator.ts';
 
@@ -54,7 +54,8 @@ export function openSession(translator: Translator, isOneBatch = false): Session
     async answer(questions, signal) {
       const asked = questions.map((question) => ({ question, sentence: sentenceFor(question) }));
       // Several questions may be about one sentence, which is translated only once.
-      const fresh = [...new Set(asked.map(({ sentence }) => sentence))].filter(({ isTranslated }) => !isTranslated);
+      const needed = asked.flatMap(({ question, sentence }) => (isLive(question) ? [] : sentence));
+      const fresh = [...new Set(needed)].filter(({ isTranslated }) => !isTranslated);
       await runAll(
         fresh.map((sentence) => ({ size: sentence.size, task: sentence.translate() })),
         signal,

@@ -30,6 +30,11 @@ const MOST_EXAMPLE_SUBWORDS = 128;
 /** This many of the examples' subwords take the room of one of the source's in a batch. */
 const NEIGHBOURS_PER_SUBWORD = 8;
 
+/** Such a question is about a source that will not come again, so it is answered with no beam search first. */
+export function isLive({ draft, prefix = '', top, upTo, force }: Question): boolean {
+  return draft !== undefined && top === 1 && !upTo && !force && !/\s$/.test(prefix);
+}
+
 export class Sentence {
   readonly source: Source;
   readonly examples: Example[];
@@ -68,7 +73,7 @@ export class Sentence {
     return this.#translation !== undefined;
   }
 
-  /** The best translation. Everything else needs it first. */
+  /** The best translation. Every question but a live one needs it first. */
   *translate(): Task<Answer> {
     if (this.#translation) return this.#translation;
     const [tokens = []] = yield* this.#completer.translations(this.#translator.options.beam, 1);
@@ -81,6 +86,11 @@ export class Sentence {
 
   *answer(question: Question): Task<Answer[]> {
     const { prefix: text, top, upTo, force } = question;
+    if (isLive(question)) {
+      const prefix = this.#prefix(text ?? '');
+      const draft = this.#translator.target.encode(question.draft!, { continuing: Boolean(text) });
+      return [yield* this.#render(prefix, yield* this.#completer.after(prefix.typed.whole, draft))];
+    }
     const translation = yield* this.translate();
     const count = Math.min(top, MOST_CANDIDATES);
     if (text === undefined) return [translation, ...(yield* this.#otherTranslations(count))].slice(0, count);

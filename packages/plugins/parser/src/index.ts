@@ -1,6 +1,7 @@
 // The parser plugin: after each bunsetsu, gives every chunk's head, heard or not, and the words of those to come.
 
 import { API_VERSION, definePlugin, type LoadContext, ModelError } from '@foreword/core';
+import { loadSegmenter } from '@foreword/segmenter';
 import { loadJapaneseTokenizer } from '@foreword/text';
 import { importBert } from './bert/import.ts';
 import { convertTrees } from './convert.ts';
@@ -35,7 +36,8 @@ export default definePlugin({
   options: { load: loadOptions, train: trainOptions, evaluate: evaluateOptions },
   async load(context) {
     const { parser, dispose } = await openParser(context);
-    return parserPredictor(parser, context.options.confidence, dispose);
+    const segmenter = await loadSegmenter(context, 'ja', { dispose });
+    return parserPredictor(parser, context.options.confidence, dispose, segmenter);
   },
   train: trainParser,
   async evaluate(context) {

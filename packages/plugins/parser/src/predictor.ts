@@ -12,10 +12,11 @@ import {
   type Result,
   refuseLongInput,
 } from '@foreword/core';
+import type { Segmenter, SegmenterResult } from '@foreword/segmenter';
 import type { Morpheme, Span } from '@foreword/text';
 import type { Parse, Parser } from './parser.ts';
 import { morphemesOf, type Phrase, type Utterance } from './text/phrases.ts';
-import { type Sentence, sentencesOf } from './text/sentences.ts';
+import { type Sentence, sentencesBetween, sentencesOf } from './text/sentences.ts';
 import { rerank } from './words/rerank.ts';
 
 export interface ParserResult extends Result {
@@ -40,7 +41,12 @@ function chunkTexts(text: string, phrases: readonly Phrase[]): string[] {
   return phrases.map(({ words }, chunk) => text.slice(chunk && words[0]!.start, phrases[chunk + 1]?.words[0]?.start));
 }
 
-export function parserPredictor(parser: Parser, confidence: number, dispose: () => void): ParserPredictor {
+export function parserPredictor(
+  parser: Parser,
+  confidence: number,
+  dispose: () => void,
+  segmenter?: Segmenter,
+): ParserPredictor {
   function toResult(text: string, sentences: readonly Parsed[], top: number): ParserResult {
     const chunks: Chunk[] = [];
     const tokens: ParserResult['tokens'] = [];
@@ -69,10 +75,15 @@ export function parserPredictor(parser: Parser, confidence: number, dispose: () 
   }
 
   /** Parses each sentence that is not among the `known`, and gives all that the inputs have. */
-  async function predict(inputs: readonly Input[], options: PredictOptions = {}, known = new Map<string, Parsed>()) {
+  async function predict(
+    inputs: readonly Input[],
+    options: PredictOptions = {},
+    found?: (SegmenterResult | undefined)[],
+    known = new Map<string, Parsed>(),
+  ) {
     options.signal?.throwIfAborted();
     for (const { text } of inputs) refuseLongInput(text);
-    const texts = inputs.map(({ text, complete }) => sentencesOf(text, complete));
+    const texts = inputs.map(({ text, complete }, at) => sentencesBetween(text, found?.[at]?.ends ?? [], complete));
     const distinct = new Map(texts.flat().map((sentence) => [keyOf(sentence), sentence]));
     const parsed = new Map([...known].filter(([key]) => distinct.has(key)));
     const fresh = [...distinct.values()].filter((sentence) => !parsed.has(keyOf(sentence)));
@@ -90,12 +101,14 @@ export function parserPredictor(parser: Parser, confidence: number, dispose: () 
   }
 
   return {
-    predict: async (inputs, options) => (await predict(inputs, options)).results,
+    predict: async (inputs, options) =>
+      (await predict(inputs, options, await segmenter?.predict(inputs, options))).results,
     stream() {
       let last = new Map<string, Parsed>();
+      const finder = segmenter?.stream();
       return {
         async update(input, options) {
-          const { results, parsed } = await predict([input], options, last);
+          const { results, parsed } = await predict([input], options, [await finder?.update(input, options)], last);
           last = parsed;
           return results[0]!;
         },
@@ -109,7 +122,8 @@ export function parserPredictor(parser: Parser, confidence: number, dispose: () 
         const phrases = parser.chunk(text);
         // Refuses an overlong sentence at once, not after all its shorter prefixes.
         const refusal = parser.refusal({ phrases, complete });
-        if (refusal) throw new InputError(refusal);
+        // The segmenter may yet cut one that has no punctuation.
+        if (refusal && !(segmenter && !/[、。]/.test(text))) throw new InputError(refusal);
         return chunkTexts(text, phrases);
       });
       const allButLast = chunks.slice(0, -1).map((chunk) => {
@@ -118,6 +132,9 @@ export function parserPredictor(parser: Parser, confidence: number, dispose: () 
       });
       return [...allButLast, text];
     },
-    dispose,
+    dispose() {
+      dispose();
+      segmenter?.dispose();
+    },
   };
 }

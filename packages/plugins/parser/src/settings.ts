@@ -1,6 +1,7 @@
 // What decides a parser's shape, and the options for loading, training and scoring one.
 
 import { corpusOption, type Model, readSettings, trainingSettings, withDefault } from '@foreword/core';
+import { findEndsOption } from '@foreword/segmenter';
 import { z } from 'zod';
 
 export const ARCHITECTURES = { gru: 'parser-bigru.v1', bert: 'parser-bert.v1' };
@@ -55,7 +56,7 @@ const confidence = z
   .default(0.25)
   .describe('Least probability at which a head word is offered as a response');
 
-export const loadOptions = z.object({ confidence });
+export const loadOptions = z.object({ confidence, findEnds: findEndsOption });
 
 export const evaluateOptions = z.object({
   responses: z.boolean().default(false).describe('The files hold prefix<TAB>response, not trees'),

@@ -52,4 +52,4 @@ export function trainToy(gpu, options = {}, fields = {}) {
 }
 
 export const open = (gpu, model, options = {}) =>
-  parser.load(toyContext(gpu, { model, options: parseOptions(parser.options.load, options) }));
+  parser.load(toyContext(gpu, { model, options: parseOptions(parser.options.load, { findEnds: false, ...options }) }));

@@ -7,8 +7,12 @@ import { loadOptions, openParts } from './parts.ts';
 import { simulPredictor } from './predictor.ts';
 import { trainInterpreter, trainOptions } from './train.ts';
 
-export type { Caption } from './live/session.ts';
-export type { SimulResult } from './predictor.ts';
+export type { SpeechEvent } from './live/events.ts';
+export type { Feed, FollowOptions } from './live/follow.ts';
+export type { Caption, CaptionUpdate, LiveSession, SessionOptions } from './live/session.ts';
+export type { Cue } from './live/subtitles.ts';
+export type { SimulPredictor } from './predictor.ts';
+export type { Correction, SimulResult } from './result.ts';
 
 export default definePlugin({
   name: 'simul',

@@ -1,10 +1,13 @@
 // Translates one sentence as it grows. A step makes a new draft, so one that is aborted changes nothing.
 
 import type { Candidate, Input, Predictor, Warning } from '@foreword/core';
+import type { SegmenterResult } from '@foreword/segmenter';
 import { findFaults, unsettled } from '@foreword/translation';
 import { allDone, batched } from './batcher.ts';
-import { type Anticipation, anticipationOf, NOTHING_COMING } from './futures.ts';
+import { differences, REVISION } from './correction.ts';
+import { type Anticipation, anticipationOf, futuresOf, isCopiedInto, NOTHING_COMING } from './futures.ts';
 import { decide, type Evidence, type Policy } from './policy.ts';
+import { unfinished } from './prefixes.ts';
 import type { SourceLanguage } from './source.ts';
 import type { TargetLanguage } from './target.ts';
 
@@ -14,12 +17,22 @@ export interface Parts {
   target: TargetLanguage;
   policy: Policy;
   translator: Pick<Predictor, 'predict'>;
+  /** The translator was trained on unfinished sentences, so the probabilities of its words mean something there. */
+  readsPrefixes: boolean;
   anticipator?: Pick<Predictor, 'predict'>;
+  segmenter?: Pick<Predictor, 'predict'>;
 }
 
-export interface Interpreter extends Pick<Parts, 'source' | 'target' | 'policy'> {
-  translate(input: Input): Promise<Candidate | undefined>;
+export interface Translation extends Pick<Candidate, 'text' | 'score' | 'tokens'> {
+  warnings?: Warning[];
+}
+
+export interface Interpreter extends Pick<Parts, 'source' | 'target' | 'policy' | 'readsPrefixes'> {
+  translate(input: Input): Promise<Translation | undefined>;
   anticipate(input: Input): Promise<Anticipation>;
+  findEnds(input: Input): Promise<Pick<SegmenterResult, 'ends' | 'possibleEnds'>>;
+  /** For measuring what corrections are worth. */
+  neverCorrects?: boolean;
 }
 
 export interface Draft {
@@ -28,12 +41,18 @@ export interface Draft {
   heard: number;
   committed: string;
   tentative: string;
+  /** All of the translation after `committed`, which the next one mostly repeats. */
+  tail: string;
   score: number;
   futures: Candidate[];
   /** The translations of the latest shorter sources. */
   steps: { source: string; texts: string[] }[];
-  /** The last steps in a row at which the translator's own choices all contradicted what was committed. */
-  contradicted: number;
+  /** The words that `committed` rests on, as `wording` gives them, and whether earlier ones were taken back. */
+  basis: string;
+  wasRevised: boolean;
+  /** What was committed and then corrected, oldest first, and the kinds of its faults. */
+  retracted: readonly string[];
+  reasons: readonly string[];
   /** What is wrong with a finished sentence. */
   warnings: Warning[];
 }
@@ -43,91 +62,163 @@ export const NEW_DRAFT: Draft = {
   heard: 0,
   committed: '',
   tentative: '',
+  tail: '',
   score: 0,
   futures: [],
   steps: [],
-  contradicted: 0,
+  basis: '',
+  wasRevised: false,
+  retracted: [],
+  reasons: [],
   warnings: [],
 };
 
-/** After this many such steps, its own choice seldom fits again, and is not asked for until the sentence ends. */
-const PATIENCE = 2;
-
 /** For one piece of work: see `batched`. */
-export function interpreterOf({ translator, anticipator, ...rest }: Parts, signal?: AbortSignal): Interpreter {
+export function interpreterOf(
+  { translator, anticipator, segmenter, ...rest }: Parts,
+  signal?: AbortSignal,
+): Interpreter {
   const gap = rest.source.spaced ? ' ' : '';
   return {
     ...rest,
     translate: batched(
       translator,
       { top: 1, signal },
-      ({ candidates: [best] }) => best && { text: best.text, score: best.score },
+      ({ candidates: [best], warnings }) => best && { ...best, warnings },
     ),
-    anticipate: anticipator
-      ? batched(anticipator, { top: rest.policy.futures, signal }, (result) => anticipationOf(result, gap))
-      : async () => NOTHING_COMING,
+    anticipate:
+      anticipator && rest.policy.futures > 0
+        ? batched(anticipator, { top: rest.policy.futures, signal }, (result) => anticipationOf(result, gap))
+        : async () => NOTHING_COMING,
+    findEnds: segmenter
+      ? batched(segmenter, { signal }, (result) => result as SegmenterResult)
+      : async () => ({ ends: [], possibleEnds: [] }),
   };
 }
 
-/** The translator's own choice if that fits what is committed, and otherwise its completion of that. */
-async function translateAfter({ translate, target }: Interpreter, input: Input, committed: string, asksOwn = true) {
-  const prefixes = committed === '' ? [undefined] : [undefined, committed, committed + target.gap];
-  for (const prefix of prefixes.slice(asksOwn ? 0 : 1)) {
+/** The best translation that goes on from what is committed. */
+async function translateAfter({ translate, target }: Interpreter, input: Input, committed = ''): Promise<Translation> {
+  for (const prefix of committed === '' ? [undefined] : [committed, committed + target.gap]) {
     const best = await translate({ ...input, prefix });
-    const tidy = best?.text.trim().replace(/\s{2,}|[^\S\u00a0\u202f]/g, ' ');
-    if (best && tidy && target.continues(tidy, committed)) return { text: tidy, score: best.score, isOwn: !prefix };
+    const text = best && target.written(best.text);
+    if (text && target.continues(text, committed)) {
+      return { ...best, text, tokens: text.length === best.text.trimEnd().length ? best.tokens : undefined };
+    }
   }
-  return { text: committed, score: 0, isOwn: committed === '' };
+  return { text: committed, score: 0 };
 }
 
-async function anticipationFor({ policy, anticipate }: Interpreter, text: string): Promise<Anticipation> {
-  if (policy.policy !== 'anticipate') return NOTHING_COMING;
-  const { futures, none } = await anticipate({ text, complete: false });
-  // The plain hypothesis would win alone, so the futures need no translating.
-  if (none >= policy.confidence) return NOTHING_COMING;
-  return { futures: futures.filter(({ score }) => Math.exp(score) >= policy.likely), none };
+/** The draft with all that it has committed taken back. */
+export function retract(draft: Draft, reasons: readonly string[]): Draft {
+  if (draft.committed === '') return draft;
+  const [retracted, all] = [[...draft.retracted, draft.committed], [...new Set([...draft.reasons, ...reasons])]];
+  return { ...draft, committed: '', tail: '', steps: [], wasRevised: false, retracted, reasons: all };
 }
 
-/** The draft once the unfinished sentence is `source`, which may be longer than before, shorter or revised. */
-export async function advance(interpreter: Interpreter, draft: Draft, source: string, heard: number): Promise<Draft> {
-  if (source === draft.source) return draft;
-  const { source: language, target, policy } = interpreter;
+/**
+ * The translation that goes on from what is committed, unless the translator's own choice means something else.
+ * Then it is that choice, and the draft has taken its words back.
+ */
+async function checked(interpreter: Interpreter, draft: Draft, input: Input, said = draft.committed) {
+  const { source, target, neverCorrects } = interpreter;
+  const own = await translateAfter(interpreter, input);
+  if (target.continues(own.text, said)) return { draft, best: own };
+  const bound = await translateAfter(interpreter, { ...input, draft: draft.tail }, said);
+  const languages = [source.language, target.language] as const;
+  const reasons = neverCorrects ? [] : differences(input.text, { own, bound, said }, languages, draft.wasRevised);
+  return reasons.length > 0 ? { draft: retract(draft, reasons), best: own } : { draft, best: bound };
+}
+
+/** A source that only grows, or that shrinks for a moment, takes nothing back. */
+function heardAgain({ source: language }: Interpreter, draft: Draft, source: string) {
+  const wording = language.wording(source);
+  const isRevised = draft.committed !== '' && !wording.startsWith(draft.basis) && !draft.basis.startsWith(wording);
+  const basis = draft.committed !== '' && draft.basis.startsWith(wording) ? draft.basis : wording;
+  return { isRevised, draft: { ...draft, source, basis, wasRevised: draft.wasRevised || isRevised } };
+}
+
+/**
+ * The draft once the unfinished sentence is `source`, which may be longer than before, shorter or revised.
+ * With `waits`, it commits nothing more.
+ */
+export async function advance(
+  interpreter: Interpreter,
+  before: Draft,
+  source: string,
+  heard: number,
+  waits = false,
+): Promise<Draft> {
+  if (source === before.source) return before;
+  const { source: language, target, policy, readsPrefixes } = interpreter;
   const text = language.written(source);
-  const { futures, none } = await anticipationFor(interpreter, text);
-  const hypothesise = async (text: string, probability: number) => ({
-    ...(await translateAfter(interpreter, { text, complete: false }, draft.committed, draft.contradicted < PATIENCE)),
-    probability,
+  const soFar = readsPrefixes ? unfinished(language, text) : text;
+  let { draft, isRevised } = heardAgain(interpreter, before, source);
+  if (isRevised) ({ draft } = await checked(interpreter, draft, { text: soFar, complete: false, draft: '' }));
+
+  const { futures, none } = await futuresOf(interpreter, text);
+  const [plain, ...translated] = await allDone(
+    [soFar, ...futures.map(({ source }) => source)].map((text) =>
+      translateAfter(interpreter, { text, complete: false, draft: draft.tail }, draft.committed),
+    ),
+  );
+  const anticipated = translated.flatMap((translation, at) => {
+    const { text: future, score } = futures[at]!;
+    return isCopiedInto(translation.text, future, text) ? [] : { ...translation, probability: Math.exp(score) };
   });
-  const [plain, ...anticipated] = await allDone([
-    hypothesise(text, none),
-    ...futures.map((future) => hypothesise(language.ended(text, future.text), Math.exp(future.score))),
-  ]);
-  const hypotheses: Evidence['hypotheses'] = [plain!, ...anticipated];
-  const contradicted = [plain!, ...anticipated].some(({ isOwn }) => isOwn) ? 0 : draft.contradicted + 1;
+  const hypotheses: Evidence['hypotheses'] = [{ ...plain!, probability: none }, ...anticipated];
 
   // Translations of words that have since been revised confirm nothing.
   const earlier = draft.steps.filter(
     (step) => text.startsWith(language.spaced ? `${step.source} ` : step.source) && text !== step.source,
   );
-  const { lead, safe } = decide(target, policy, { heard, hypotheses, earlier: earlier.map(({ texts }) => texts) });
+  const { lead, safe, likely } = decide(interpreter, {
+    heard,
+    committed: draft.committed.length,
+    hypotheses,
+    earlier: earlier.map(({ texts }) => texts),
+  });
   const cut = unsettled(text, lead.text, [language.language, target.language]).find(
     ({ start, end }) => start < safe && safe < end,
   );
-  const settled = cut ? (target.wordEnds(lead.text).findLast((end) => end <= cut.start) ?? 0) : safe;
+  const settled = waits ? 0 : cut ? (target.wordEnds(lead.text).findLast((end) => end <= cut.start) ?? 0) : safe;
   const committed = lead.text.slice(0, Math.max(settled, draft.committed.length));
-  const steps = [...earlier, { source: text, texts: hypotheses.map((hypothesis) => hypothesis.text) }].slice(
-    -policy.agree - 1,
-  );
-  const tentative = lead.text.slice(committed.length).replace(/[.!?。！？।]+$/, '');
-  return { source, heard, committed, tentative, score: lead.score, futures, steps, contradicted, warnings: [] };
+  return {
+    ...draft,
+    heard,
+    committed,
+    tentative: lead.text.slice(committed.length, likely).replace(/[.!?。！？।]+$/, ''),
+    tail: lead.text.slice(committed.length),
+    score: lead.score,
+    futures: futures.map(({ text, score }) => ({ text, score })),
+    steps: [...earlier, { source: text, texts: hypotheses.map(({ text }) => text) }].slice(-policy.agree - 1),
+  };
 }
 
-/** Commits all of the translation. A sentence that is `cut` for its length gets no stop. */
-export async function finish(interpreter: Interpreter, draft: Draft, source: string, cut = false): Promise<Draft> {
-  const text = interpreter.source.written(source);
-  const whole = cut ? text : interpreter.source.ended(text);
-  const best = await translateAfter(interpreter, { text: whole }, draft.committed);
-  const faults = findFaults(whole, best.text, [interpreter.source.language, interpreter.target.language]);
+/** The draft as it is shown while the stop that ends `source` may yet be taken back. */
+export async function previewed(interpreter: Interpreter, draft: Draft, source: string): Promise<Draft> {
+  const input = { text: interpreter.source.written(source), draft: draft.tail };
+  const { text, score } = await translateAfter(interpreter, input, draft.committed);
+  return { ...draft, source, tentative: text.slice(draft.committed.length), score, futures: [] };
+}
+
+/**
+ * Commits all of the translation. A sentence that is `cut` for its length gets no stop.
+ * `said` is the part of the committed text that has to stay, unless it is corrected.
+ */
+export async function finish(
+  interpreter: Interpreter,
+  before: Draft,
+  source: string,
+  { isCut = false, said = before.committed } = {},
+): Promise<Draft> {
+  const { source: language, target } = interpreter;
+  const finished = ({ retracted, reasons }: Draft) => ({ ...NEW_DRAFT, source, retracted, reasons });
+  if (source === '') return finished(retract(before, [REVISION]));
+  const written = language.written(source);
+  const text = isCut ? written : language.ended(written);
+  const wasRevised = before.wasRevised || !language.wording(source).startsWith(before.basis);
+  const { draft, best } = await checked(interpreter, { ...before, wasRevised }, { text }, said);
+  const faults = best.warnings ?? findFaults(text, best.text, [language.language, target.language]);
   const warnings = faults.map(({ kind, message }) => ({ kind, message }));
-  return { ...NEW_DRAFT, source, committed: best.text, score: best.score, warnings };
+  return { ...finished(draft), basis: language.wording(source), committed: best.text, score: best.score, warnings };
 }

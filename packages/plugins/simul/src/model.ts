@@ -2,36 +2,43 @@
 
 import { carriedModel, type Model, readSettings, withCarried } from '@foreword/core';
 import { z } from 'zod';
-import { type Policy, policySchema } from './policy.ts';
+import { DEFAULT_POLICY, type Policy, policySchema } from './policy.ts';
 
 const ARCHITECTURE = 'simul.v1';
 
-const settingsSchema = z.object({ policy: policySchema, anticipator: z.union([z.string(), z.object({})]).optional() });
+const settingsSchema = z.object({
+  policy: policySchema.partial(),
+  readsPrefixes: z.boolean().default(false),
+  anticipator: z.union([z.string(), z.object({})]).optional(),
+});
 
 export interface Composition {
   translator: Model;
+  /** `train simul` trained the translator on unfinished sentences too. */
+  readsPrefixes: boolean;
   /** A string is the name of a starter model. */
   anticipator?: Model | string;
   policy: Policy;
 }
 
 export function unpack(model: Model): Composition {
-  const { policy, anticipator } = readSettings(model, [ARCHITECTURE], settingsSchema);
+  const { policy, readsPrefixes, anticipator } = readSettings(model, [ARCHITECTURE], settingsSchema);
   return {
-    policy,
+    policy: { ...DEFAULT_POLICY, ...policy },
+    readsPrefixes,
     translator: carriedModel(model, 'translator'),
     anticipator: typeof anticipator === 'object' ? carriedModel(model, 'anticipator') : anticipator,
   };
 }
 
-export function pack({ policy, translator, anticipator }: Composition): Model {
+export function pack({ policy, translator, readsPrefixes, anticipator }: Composition): Model {
   const isStarter = typeof anticipator === 'string';
   const info = {
     plugin: 'simul',
     architecture: ARCHITECTURE,
     languages: translator.info.languages,
     storage: 'f32' as const,
-    settings: { policy, anticipator: isStarter ? anticipator : undefined },
+    settings: { policy, readsPrefixes, anticipator: isStarter ? anticipator : undefined },
     // Any verbs will do for the policy, so nothing more is needed of the starter than its name.
     dependencies: isStarter ? { [anticipator]: {} } : {},
   };

@@ -1,6 +1,7 @@
 // Chooses the translator, the anticipator and the policy from a model and the user's options, and loads them.
 
-import { type Context, ForewordError, type Model, NoSuchStarterError, type Predictor } from '@foreword/core';
+import { type Context, ForewordError, type Model, ModelError, type Predictor } from '@foreword/core';
+import { findEndsOption, loadSegmenter } from '@foreword/segmenter';
 import { baseLanguage } from '@foreword/text';
 import { z } from 'zod';
 import type { Parts } from './interpreter.ts';
@@ -12,6 +13,7 @@ import { TargetLanguage } from './target.ts';
 export const loadOptions = policySchema.partial().extend({
   translator: z.string().optional().describe("An inmt or smt model to use in place of the model's own"),
   anticipator: z.string().optional().describe("A verb or parser model to use in place of the model's own"),
+  findEnds: findEndsOption,
 });
 export type LoadOptions = z.output<typeof loadOptions>;
 
@@ -28,16 +30,23 @@ const sourceOf = ({ info }: Model) => baseLanguage(info.languages[0] ?? '');
 const describe = ({ info }: Model) => `a ${info.plugin} model for ${info.languages.join('-')}`;
 
 /** A plain translator is given the name that a verb starter for its language would have. */
-async function compose({ readModel, options }: Context<LoadOptions>, model: Model): Promise<Composition> {
+async function compose(
+  { readModel, options }: Context<LoadOptions>,
+  model: Model,
+  readsPrefixes: boolean,
+): Promise<Composition> {
   const own =
     model.info.plugin === 'simul'
       ? unpack(model)
-      : { translator: model, anticipator: `verb-${sourceOf(model)}`, policy: DEFAULT_POLICY };
+      : { translator: model, readsPrefixes, anticipator: `verb-${sourceOf(model)}`, policy: DEFAULT_POLICY };
   const translator = options.translator === undefined ? own.translator : await readModel(options.translator);
   if (translator.info.languages.length !== 2 || translator.info.plugin === 'simul') {
     throw new ForewordError(`The translator must be an inmt or smt model, not ${describe(translator)}.`);
   }
   const language = sourceOf(translator);
+  // The settings of a translator that guesses ahead suit no other.
+  if (translator !== own.translator && own.readsPrefixes)
+    Object.assign(own, { readsPrefixes: false, policy: DEFAULT_POLICY });
   if (options.anticipator === undefined) {
     return { ...own, translator, anticipator: language === sourceOf(own.translator) ? own.anticipator : undefined };
   }
@@ -55,8 +64,12 @@ async function compose({ readModel, options }: Context<LoadOptions>, model: Mode
 }
 
 /** `model` is a simul model or a translator. With nothing to anticipate with, the default policy is `agreement`. */
-export async function openParts(context: Context<LoadOptions>, model: Model): Promise<OpenParts> {
-  const composition = await compose(context, model);
+export async function openParts(
+  context: Context<LoadOptions>,
+  model: Model,
+  isNewlyTrained = false,
+): Promise<OpenParts> {
+  const composition = await compose(context, model, isNewlyTrained);
   const languages = composition.translator.info.languages as OpenParts['languages'];
   const loaded: Predictor[] = [];
   const dispose = () => {
@@ -67,7 +80,7 @@ export async function openParts(context: Context<LoadOptions>, model: Model): Pr
     try {
       loaded.push(await context.loadDependency(name));
     } catch (error) {
-      if (!(error instanceof NoSuchStarterError) || model.info.plugin === 'simul') throw error;
+      if (!(error instanceof ModelError) || model.info.plugin === 'simul') throw error;
       composition.anticipator = undefined;
     }
   }
@@ -77,13 +90,28 @@ export async function openParts(context: Context<LoadOptions>, model: Model): Pr
     if (typeof composition.anticipator === 'string') await loadStarter(composition.anticipator);
     else if (composition.anticipator) loaded.push(await context.loadModel(composition.anticipator));
     const [translator, anticipator] = loaded as [Predictor, Predictor?];
-    const fallback = !anticipator && composition.policy.policy === 'anticipate' ? 'agreement' : undefined;
+    const { readsPrefixes } = composition;
+    const anticipates = anticipator !== undefined || readsPrefixes;
+    const fallback = !anticipates && composition.policy.policy === 'anticipate' ? 'agreement' : undefined;
     const policy = choosePolicy(composition.policy, { ...context.options, policy: context.options.policy ?? fallback });
-    if (policy.policy === 'anticipate' && !anticipator) {
+    if (policy.policy === 'anticipate' && !anticipates) {
       throw new ForewordError(`To anticipate, name a verb or parser model for ${languages[0]} with --anticipator.`);
     }
+    const segmenter = await loadSegmenter(context, languages[0], { dispose });
+    if (segmenter) loaded.push(segmenter);
     const [source, target] = [await loadSourceLanguage(languages[0]), new TargetLanguage(languages[1])];
-    return { languages, source, target, policy, translator, anticipator, composition, dispose };
+    return {
+      languages,
+      source,
+      target,
+      policy,
+      translator,
+      readsPrefixes,
+      anticipator,
+      segmenter,
+      composition,
+      dispose,
+    };
   } catch (error) {
     dispose();
     throw error;

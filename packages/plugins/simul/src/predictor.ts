@@ -1,61 +1,53 @@
 // The plugin's side of the contract. `predict` hears each input word by word, as a new stream would.
 
-import {
-  type Candidate,
-  type Input,
-  type PredictOptions,
-  type Predictor,
-  type Result,
-  type Stream,
-  takingTurns,
-} from '@foreword/core';
+import { type Input, type PredictOptions, type Predictor, type Stream, takingTurns } from '@foreword/core';
 import { allDone } from './batcher.ts';
 import { interpreterOf, type Parts } from './interpreter.ts';
-import { hear, NEW_TRANSCRIPT, refuseLongText, type Transcript, translationOf } from './transcript.ts';
+import { type Feed, type FollowOptions, follow } from './live/follow.ts';
+import { type CaptionUpdate, LiveSession, type SessionOptions } from './live/session.ts';
+import { NO_SENTENCES, resultOf, type SimulResult, tallied } from './result.ts';
+import { hear, NEW_TRANSCRIPT, refuseLongText, settle } from './transcript.ts';
 
-export interface SimulResult extends Result {
-  /** The start of the translation, to which a stream only ever adds. */
-  committed: string;
-  /** The rest of it, which may change. The one candidate is the two together. */
-  tentative: string;
-  /** The verbs that the unfinished sentence was completed with. */
-  futures: Candidate[];
+export interface SimulPredictor extends Predictor {
+  /** For a caller that is handed a recogniser's results one at a time. */
+  session(options?: SessionOptions): LiveSession;
+  /** Follows a recogniser's results against the clock. */
+  interpret(results: Feed, options?: FollowOptions): AsyncGenerator<CaptionUpdate>;
 }
 
-export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
-  function resultOf(text: string, transcript: Transcript): SimulResult {
-    const { committed, tentative } = translationOf(transcript, parts.target.gap);
-    const score = [...transcript.finished, transcript.shown].reduce((sum, draft) => sum + draft.score, 0);
-    const candidates = text.trim() === '' ? [] : [{ text: committed + tentative, score }];
-    const warnings = transcript.finished.flatMap((draft) => draft.warnings);
-    const { futures } = transcript.shown;
-    return { text, candidates, committed, tentative, futures, ...(warnings.length > 0 && { warnings }) };
-  }
+/** The translator's own result for each text. With a typed prefix, even an empty one, no policy applies. */
+export async function translateWhole(
+  { translator, source }: Parts,
+  inputs: readonly Input[],
+  options: PredictOptions,
+): Promise<SimulResult[]> {
+  const given = inputs.map((input) => ({ ...input, text: source.joined(input.text) }));
+  const results = inputs.length > 0 ? await translator.predict(given, options) : [];
+  return results.map(({ tokens, alignments, ...result }, at) => {
+    const { text, prefix: committed = '' } = inputs[at]!;
+    const tentative = result.candidates[0]?.text.slice(committed.length) ?? '';
+    const aligned = text === result.text && { ...(tokens && { tokens }), ...(alignments && { alignments }) };
+    return { ...result, ...aligned, text, committed, tentative, futures: [] };
+  });
+}
 
-  /** With a typed prefix, even an empty one, the user is the one who commits, and the translator completes. */
-  async function completionsOf(inputs: readonly Input[], options: PredictOptions): Promise<SimulResult[]> {
-    const results = inputs.length > 0 ? await parts.translator.predict(inputs, options) : [];
-    return results.map((result, at) => {
-      const committed = inputs[at]!.prefix!;
-      return { ...result, committed, tentative: result.candidates[0]?.text.slice(committed.length) ?? '', futures: [] };
-    });
-  }
-
+export function simulPredictor(parts: Parts, dispose: () => void): SimulPredictor {
   function stream(): Stream {
-    let transcript = NEW_TRANSCRIPT;
+    let [transcript, settled] = [NEW_TRANSCRIPT, NO_SENTENCES];
     let last: Input | undefined;
     const inTurn = takingTurns();
 
     async function update(input: Input, options: PredictOptions): Promise<SimulResult> {
       const { signal } = options;
       signal?.throwIfAborted();
-      if (input.prefix !== undefined) return (await completionsOf([input], options))[0]!;
+      if (input.prefix !== undefined) return (await translateWhole(parts, [input], options))[0]!;
       if (input.text !== last?.text || input.complete !== last.complete) {
         const before = last?.complete ? NEW_TRANSCRIPT : transcript;
-        transcript = await hear(interpreterOf(parts, signal), before, input, 'word');
+        const [recent, old] = settle(await hear(interpreterOf(parts, signal), before, input, 'word'));
+        [transcript, settled] = [recent, tallied(parts, last?.complete ? NO_SENTENCES : settled, old)];
         last = { ...input };
       }
-      return resultOf(input.text, transcript);
+      return resultOf(parts, input.text, settled, transcript);
     }
 
     return {
@@ -70,15 +62,13 @@ export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
       options.signal?.throwIfAborted();
       const heard = inputs.filter(({ prefix }) => prefix === undefined);
       for (const { text } of heard) refuseLongText(text);
-      const completions = await completionsOf(
-        inputs.filter(({ prefix }) => prefix !== undefined),
-        options,
-      );
+      const whole = inputs.filter(({ prefix }) => prefix !== undefined);
+      const translated = await translateWhole(parts, whole, options);
       const interpreter = interpreterOf(parts, options.signal);
       const interpret = async (input: Input) =>
-        resultOf(input.text, await hear(interpreter, NEW_TRANSCRIPT, input, 'word'));
+        resultOf(parts, input.text, NO_SENTENCES, await hear(interpreter, NEW_TRANSCRIPT, input, 'word'));
       const interpreted = await allDone(heard.map(interpret));
-      return inputs.map(({ prefix }) => (prefix === undefined ? interpreted : completions).shift()!);
+      return inputs.map(({ prefix }) => (prefix === undefined ? interpreted : translated).shift()!);
     },
     stream,
     prefixes(text) {
@@ -86,6 +76,8 @@ export function simulPredictor(parts: Parts, dispose: () => void): Predictor {
       const allButLast = parts.source.wordEnds(text).slice(0, -1);
       return [...allButLast.map((end) => text.slice(0, end)), text];
     },
+    session: (options) => new LiveSession(parts, options),
+    interpret: (results, options) => follow(parts, results, options),
     dispose,
   };
 }

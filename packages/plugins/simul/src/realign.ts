@@ -46,3 +46,9 @@ export function resumeAt(finished: string, text: string, spaced: boolean): numbe
   const counts = [...edits.keys()].filter((count) => (count > 0 || from === 0) && endsWord(count));
   return endOf(counts.reduce((best, count) => (cost(count) < cost(best) ? count : best)));
 }
+
+/** Whether `text` starts much as `earlier` did, so that it may be a revision of it. */
+export function resembles(text: string, earlier: string): boolean {
+  const anchor = lettersOf(earlier.slice(0, REACH)).slice(0, ANCHOR);
+  return 2 * Math.min(...editsByEnd(anchor, lettersOf(text.slice(0, 2 * REACH)), false)) <= anchor.length;
+}

@@ -19,6 +19,14 @@ export class TargetLanguage {
     this.#piece = this.spaced ? /\s*(?:\S*[\p{L}\p{M}\p{N}]|\S+)/gu : /\s*(?:[a-z\d]+|\S)\p{M}*/giu;
   }
 
+  /** A translation as captions show it: on one line, and with a capital even if its source had none. */
+  written(text: string): string {
+    return text
+      .trim()
+      .replace(/\s{2,}|[^\S\u00a0\u202f]/g, ' ')
+      .replace(/^\p{Ll}(?=[\p{Ll}'’]*[,.!?]?(?: |$))/u, (letter) => letter.toUpperCase());
+  }
+
   /** The start that all the texts share, in whole pieces. */
   shared(texts: readonly string[]): string {
     const [first = [], ...others] = texts.map((text): string[] => text.match(this.#piece) ?? []);

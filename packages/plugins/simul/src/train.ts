@@ -8,17 +8,38 @@ import { scoreRuns } from './evaluate/simulate.ts';
 import { readSentences } from './evaluate/test-set.ts';
 import { pack } from './model.ts';
 import { loadOptions, type OpenParts, openParts } from './parts.ts';
+import { prefixPairs } from './prefixes.ts';
+import { loadSourceLanguage } from './source.ts';
+import { TargetLanguage } from './target.ts';
 
 export const trainOptions = loadOptions.extend({
   translator: z.string().optional().describe('The inmt or smt model to hold (default: train an smt model)'),
   anticipator: z.string().optional().describe("A verb or parser model to hold (default: the language's verb starter)"),
   smt: z.record(z.string(), z.unknown()).optional().describe('Options of `train smt`, as JSON'),
+  inmt: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe('Train a Transformer, with these options of `train inmt`'),
+  prefixRate: z.number().min(0).max(1).default(0.35).describe("Share of the Transformer's pairs that are cut short"),
   quality: z.number().min(0).max(1).default(0.9).describe('Tuning keeps this share of the BLEU of whole sentences'),
   tuningPairs: z.int().min(1).default(200).describe('The most pairs to tune the policy on, evenly spaced'),
 });
 type Context = TrainContext<z.output<typeof trainOptions>>;
 
+const FOR_SPEECH = { joinRate: 0.1, spokenRate: 0.25 };
+
+async function trainTransformer(context: Context): Promise<Model> {
+  const [inmt, { loadVerbFinder }] = await Promise.all([import('@foreword/inmt/train'), import('@foreword/verb')]);
+  const [from, to] = languagePair(context.language);
+  const languages = { source: await loadSourceLanguage(from), target: new TargetLanguage(to) };
+  const findVerb = await loadVerbFinder(baseLanguage(from), 'form');
+  const options = parseOptions(inmt.trainOptions, { ...FOR_SPEECH, ...context.options.inmt });
+  const trained = { ...context, options } as Parameters<typeof inmt.trainTranslator>[0];
+  return inmt.trainTranslator(trained, prefixPairs(languages, context.options.prefixRate, findVerb));
+}
+
 async function trainTranslator(context: Context): Promise<Model> {
+  if (context.options.inmt) return trainTransformer(context);
   const { default: smt } = await import('@foreword/smt');
   const options = parseOptions(smt.options!.train, context.options.smt) as Parameters<
     NonNullable<typeof smt.train>
@@ -31,7 +52,7 @@ async function tune(context: Context, parts: OpenParts, data: Corpus[]) {
   const { k, agree, holdBack, quality, tuningPairs } = context.options;
   const sentences = await readSentences(parts, data, { sample: tuningPairs });
   const isGiven = [k, agree, holdBack].some((value) => value !== undefined);
-  const settings = isGiven ? [{ policy: parts.policy }] : settingsOf(parts.policy.policy, parts.policy);
+  const settings = isGiven ? [{ policy: parts.policy }] : settingsOf(parts.policy.policy, parts);
   const [whole, ...points] = await scoreRuns(context, parts, sentences, [wholeSentence(parts.policy), ...settings]);
   const curve = frontier(points);
   const { policy, bleu, laal } = curve.find((point) => point.bleu >= quality * whole!.bleu) ?? curve.at(-1)!;
@@ -42,13 +63,17 @@ export async function trainInterpreter(context: Context): Promise<Model> {
   const { options, init, dev, train } = context;
   const languages = languagePair(context.language);
   const given = init ?? (options.translator === undefined ? undefined : await context.readModel(options.translator));
-  if (given && options.smt) throw new ForewordError('--smt is for training a translator, but one was given.');
+  if (given && (options.smt || options.inmt)) {
+    throw new ForewordError('--smt and --inmt are for training a translator, but one was given.');
+  }
+  if (options.smt && options.inmt) throw new ForewordError('Give --smt or --inmt, not both.');
   // A translator knows its own training data too well for that to show the right policy.
   const data = dev.length > 0 || !given ? dev : train;
   if (data.length > 2)
     throw new ForewordError('The policy is tuned on one source file and one target file, or one .tmx file.');
 
-  const parts = await openParts(context, given ?? (await trainTranslator(context)));
+  const start = given ?? (await trainTranslator(context));
+  const parts = await openParts(context, start, !given && options.inmt !== undefined);
   try {
     if (parts.languages.some((language, side) => baseLanguage(language) !== baseLanguage(languages[side]!))) {
       throw new ForewordError(`The translator is for ${parts.languages.join('-')}, not ${context.language}.`);

@@ -8,7 +8,7 @@ export { corpusOf };
 
 const table = (text) => new Map<string, string>(text.split(' ').map((entry) => entry.split(':')));
 const WORDS = table(
-  'ich:I wir:we er:he habe:have haben:have hat:has das:the den:the ein:a buch:book brot:bread ding:thing heute:today hier:here und:and es:it regnet:rains ja:yes',
+  'ich:I wir:we er:he habe:have haben:have hat:has das:the den:the ein:a buch:book brot:bread ding:thing heute:today hier:here und:and es:it regnet:rains ja:yes nicht:not kein:no zwei:two drei:three vier:four zehn:ten vierzehn:fourteen bücher:books hund:dog katze:cat',
 );
 const VERBS = table('gelesen:read gekauft:bought gegessen:eaten');
 /** The last known noun decides. What is left over is for other verbs. */
@@ -24,15 +24,17 @@ function translate(text: string): string {
   const verb = VERBS.get(words.at(-1));
   const english = (verb ? words.slice(0, -1) : words).map((word) => WORDS.get(word.toLowerCase()) ?? word);
   if (verb) english.splice(2, 0, verb);
+  if (english.includes('not')) english.splice(2, 0, ...english.splice(english.indexOf('not'), 1));
   return english.join(' ').replace(/^./, (letter) => letter.toUpperCase()) + stop;
 }
 
-/** After a prefix come those words of the translation that it lacks. */
+/** After a prefix come those words of the translation that it lacks, but for a negation, whose place has passed. */
 function complete(translation: string, prefix = ''): string {
   if (translation.startsWith(prefix)) return translation;
   const said = prefix.trim().split(' ');
   const rest = translation
     .split(/ |(?=[.?!]$)/)
+    .filter((word) => word !== 'not')
     .filter((word) => !said.includes(word) || !said.splice(said.indexOf(word), 1));
   return [prefix.trim(), ...rest].join(' ').replace(/ ([.?!])$/, '$1');
 }
@@ -40,7 +42,26 @@ function complete(translation: string, prefix = ''): string {
 const ANSWERS = {
   phrasebook({ text, prefix }) {
     if (text.includes('Zwirblax')) throw new InputError('Not that word.');
-    return { candidates: [{ text: complete(translate(text), prefix), score: -text.length }] };
+    return {
+      candidates: [
+        {
+          text: complete(
+            text
+              .split(/(?<=\.) /)
+              .map(translate)
+              .join(' '),
+            prefix,
+          ),
+          score: -text.length,
+        },
+      ],
+    };
+  },
+  /** A sentence begins at each pronoun, which shows one word later. */
+  segmenter({ text }) {
+    const before = (pattern) => Array.from(text.matchAll(pattern), ({ index }) => index);
+    const [ends, possibleEnds] = [before(/(?<=\p{L}) (?:wir|er) /gu), before(/(?<=\p{L}) (?:wir|er)$/gu)];
+    return { candidates: [], ends, possibleEnds };
   },
   guesser({ text }) {
     const isComing = /\b(habe|haben|hat)\b/i.test(text) && !VERBS.has(text.split(' ').at(-1));
@@ -86,6 +107,7 @@ export function fakeHost(models = {}) {
       readModel: async (name) => ({ 'simul-de-en': phrasebook, ...models })[name],
       loadModel,
       async loadDependency(name) {
+        if (name in models) return loadModel(models[name]);
         if (name !== 'verb-de') throw new NoSuchStarterError(name);
         return { ...(await loadModel(modelOf('guesser', ['de']))), hash: 'a'.repeat(64) };
       },

@@ -2,7 +2,7 @@
 
 import { describe, expect, test, vi } from 'vitest';
 import simul from '../src/index.ts';
-import { cueWriter } from '../src/live/subtitles.ts';
+import { cueMaker, formatCue } from '../src/live/subtitles.ts';
 import { TargetLanguage } from '../src/target.ts';
 import { corpusOf, fakeHost, modelOf, run } from './fakes.ts';
 
@@ -40,7 +40,7 @@ describe('cutting speech into sentences', () => {
       ...partials('es regnet'),
       { text: 'es regnet', final: false, time: 2 },
       { text: 'es regnet er', final: false, time: 4 },
-      { text: 'Es regnete. Er hat ein Buch.', final: true, time: 5 },
+      { text: 'Es regnet! Er hat ein Buch.', final: true, time: 5 },
     ];
     expect(await finals(events)).toMatchObject([
       { sentence: 1, start: 0, end: 0.667, committed: 'It rains.' },
@@ -78,6 +78,13 @@ describe('cutting speech into sentences', () => {
       [{ partial: '' }, { partial: 'es' }, { text: 'es regnet' }, { text: '' }, { partial: 'ja' }, { text: 'ja' }],
     ],
     ['times alone', [{ text: 'es regnet', start: 0, end: 1 }, '', { text: 'ja', start: 1, end: 1.5 }]],
+    [
+      'a start that only the second has',
+      [
+        { text: 'es regnet', final: false },
+        { text: 'ja', final: false, start: 5, time: 6 },
+      ],
+    ],
     ['stops alone', [{ text: 'Es regnet.' }, { text: 'Ja.' }]],
     ['a growing text', [{ text: 'Es regnet.' }, { text: 'Es regnet. Ja' }]],
   ])('reads results that are marked by %s', async (_, events) => {
@@ -94,9 +101,9 @@ describe('cutting speech into sentences', () => {
     }
   });
 
-  test('ends what was committed when the recogniser takes all back', async () => {
+  test('takes a sentence back when the recogniser does', async () => {
     expect(await sentences([...partials('es regnet'), { text: '', final: true }, { text: 'ja', final: true }])).toEqual(
-      ['It', 'Yes.'],
+      ['', 'Yes.'],
     );
   });
 
@@ -187,7 +194,8 @@ describe('subtitles', () => {
   });
 
   test('a long sentence takes several cues of two lines, and cues never overlap', () => {
-    const write = cueWriter('srt', new TargetLanguage('en'));
+    const cuesOf = cueMaker(new TargetLanguage('en'));
+    const write = (sentence) => cuesOf(sentence).map((cue) => formatCue(cue, 'srt'));
     const line = 'word '.repeat(7).trim();
     expect(write({ final: true, committed: 'word '.repeat(28).trim(), start: 0, end: 8 })).toEqual([
       `1\n00:00:00,000 --> 00:00:04,000\n${line}\n${line}\n`,

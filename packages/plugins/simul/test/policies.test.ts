@@ -70,7 +70,7 @@ describe('the policies', () => {
 
   test('with no verb to come, anticipate translates once a word and does not wait', async () => {
     const host = fakeHost();
-    const [result] = await (await open({}, host)).predict([{ text: 'Es regnet heute hier' }]);
+    const [result] = await (await open({ negation: 0 }, host)).predict([{ text: 'Es regnet heute hier' }]);
     expect(result).toMatchObject({ committed: 'It rains today', tentative: ' here', futures: [] });
     expect(host.asked.filter(({ plugin }) => plugin === 'phrasebook')).toHaveLength(4);
   });
@@ -111,19 +111,34 @@ describe('the policies', () => {
     expect(host.asked.map(({ text }) => text)).toEqual(expect.arrayContaining(['母は本を読む。', '母は本を買う。']));
   });
 
-  test('a translator that keeps contradicting what is committed is asked only to complete it, until the end', async () => {
+  test('a negation is a future until one is heard, and with enough weight it holds back the verb', async () => {
+    const predictor = await open({ negation: 0.4 });
+    const [before, after] = await predictor.predict([{ text: 'Ich habe das Buch heute' }, { text: 'Ich habe nicht' }]);
+    expect(before.futures.map(({ text }) => text)).toEqual(['gelesen', 'gekauft', 'nicht gelesen']);
+    expect(shown(before)).toBe('I have| read the book today');
+    expect(after.futures.map(({ text }) => text)).toEqual(['gekauft', 'gelesen', 'gegessen']);
+  });
+
+  test("an update's futures go in one batch, with the last tail as a draft", async () => {
     const host = fakeHost();
-    const translator = modelOf('any', ['xx', 'en'], ({ text, prefix }) => ({
-      candidates: [{ text: prefix ? `${prefix} on` : `Own${text.length}`, score: 0 }],
+    const stream = (await open({}, host)).stream();
+    await stream.update({ text: 'Ich habe das' });
+    host.batches.length = host.asked.length = 0;
+    await stream.update({ text: 'Ich habe das Buch' });
+    expect(host.batches).toEqual([1, 4]);
+    expect(host.asked.slice(1).map(({ prefix, draft }) => prefix + draft)).toEqual(
+      new Array(4).fill('I have bought the.'),
+    );
+  });
+
+  test('a guessed verb that the translator only copies is never shown', async () => {
+    const host = fakeHost({ verbs: modelOf('verb', ['ja'], () => ({ candidates: [{ text: '観る', score: 0 }] })) });
+    const translator = modelOf('any', ['ja', 'en'], ({ text }) => ({
+      candidates: [{ text: text.includes('観る') ? 'I 観る a film.' : 'I a film', score: 0 }],
     }));
-    const [result] = await (await open({ agree: 1 }, host, translator)).predict([{ text: 'A b c d e f.' }]);
-    expect(result.committed).toBe('Own1 on on on on on');
-    expect(host.asked.flatMap(({ text, prefix }) => (prefix ? [] : text))).toEqual([
-      'A',
-      'A b',
-      'A b c',
-      'A b c d e f.',
-    ]);
+    expect((await follow(await open({ anticipator: 'verbs' }, host, translator), ['私は映画を'])).join()).not.toContain(
+      '観',
+    );
   });
 
   test('a completion may not turn a committed word into another', async () => {
@@ -139,9 +154,9 @@ describe('the policies', () => {
 });
 
 describe('a stream', () => {
-  const WORDS = 'ich habe das buch brot heute gelesen gekauft. Es regnet, ja? 🎈 z.B.'.split(' ');
+  const WORDS = 'ich habe das buch brot nicht zwei heute gelesen gekauft. Es regnet, ja? 🎈 z.B.'.split(' ');
   const edit = fc.tuple(
-    fc.nat(2),
+    fc.nat(4),
     fc.array(fc.constantFrom(...WORDS), { maxLength: 3 }),
     fc.constantFrom(undefined, false),
   );
@@ -164,7 +179,7 @@ describe('a stream', () => {
           expect([last.committed.slice(0, before.length), last.tentative]).toEqual([before, '']);
         },
       ),
-      { seed: 1, numRuns: 60 },
+      { seed: 1, numRuns: 100 },
     ));
 
   test('does not count a revised word as agreed', async () => {

@@ -1,6 +1,7 @@
 // The verb plugin: predicts the final verb of an unfinished sentence.
 
 import { API_VERSION, corpusOption, definePlugin } from '@foreword/core';
+import { findEndsOption, withLastSentence } from '@foreword/segmenter';
 import { z } from 'zod';
 import { heatMapFormats } from './attention/heat-map.ts';
 import { withHistory } from './attention/history.ts';
@@ -16,7 +17,7 @@ import { trainVerbModel } from './train/train.ts';
 export type { Moment, ResultWithHistory } from './attention/history.ts';
 export type { EvaluateOptions } from './evaluate/evaluate.ts';
 export { formatExample } from './examples/extracted.ts';
-export { readExamples, type VerbExample } from './examples/read.ts';
+export { loadVerbFinder, readExamples, type VerbExample, type VerbFinder } from './examples/read.ts';
 export { type NetworkShape, verbNetwork } from './model/network.ts';
 export { type GivenOptions, labelSchema, networkSettings, resolveOptions } from './settings.ts';
 export { SHARES_SEEN } from './shares.ts';
@@ -25,6 +26,7 @@ export { hasCaseMarkers } from './text/case-markers.ts';
 const loadOptions = z.object({
   synonyms: corpusOption('Group synonyms by this list, and sum their probabilities'),
   history: z.boolean().optional().describe('Add the best verb and the attention after each token, for a heat map'),
+  findEnds: findEndsOption,
 });
 
 export default definePlugin({
@@ -32,11 +34,13 @@ export default definePlugin({
   apiVersion: API_VERSION,
   description: 'Predicts the final verb of an unfinished sentence',
   options: { load: loadOptions, train: trainOptions, evaluate: evaluateOptions },
-  async load({ gpu, model, options: { synonyms, history } }) {
+  async load(context) {
+    const { gpu, model } = context;
+    const { synonyms, history } = context.options;
     const specification = readSpecification(model);
     const synonymSets = synonyms && (await readSynonyms(synonyms, specification.lexicon.verbs, specification.language));
     const predictor = verbPredictor(await openVerbModel(gpu, specification, model.weights), synonymSets);
-    return history ? withHistory(predictor) : predictor;
+    return withLastSentence(history ? withHistory(predictor) : predictor, context, specification.language);
   },
   train: trainVerbModel,
   evaluate: evaluateVerbModel,

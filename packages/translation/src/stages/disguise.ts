@@ -59,7 +59,7 @@ export class Disguise implements Stage {
   }
 
   *translate(request: Request): Task<Draft[]> {
-    const { typed = '', count: top, upTo, complete, force } = request;
+    const { typed = '', count: top, upTo, complete, draft, force } = request;
     const pending = [...this.#hidden];
     const hiddenInTyped = [...typed.matchAll(patternOf(pending.map(({ restored }) => restored)))].flatMap(
       ({ 0: text, index: start }) => {
@@ -74,7 +74,9 @@ export class Disguise implements Stage {
     const prefix = new Rewrite(typed, hiddenInTyped);
     const { text } = this.#source;
     const { examples } = this.#setting;
-    const [answers = []] = yield [{ text, prefix: request.typed && prefix.text, complete, top, upTo, force, examples }];
+    const [answers = []] = yield [
+      { text, prefix: request.typed && prefix.text, complete, draft, top, upTo, force, examples },
+    ];
     const drafts = answers.flatMap((answer) =>
       answer.candidate.text.startsWith(prefix.text) ? draftOf(text, answer) : [],
     );

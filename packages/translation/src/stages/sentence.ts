@@ -108,7 +108,7 @@ export class Sentence implements Stage {
     const { typed, count, upTo, complete } = request;
     const isComplete = complete !== false;
     // A source that is still growing is seldom asked about twice.
-    if (!this.#settled.has(isComplete) && (isComplete || !typed)) {
+    if (!this.#settled.has(isComplete) && (isComplete || !typed) && request.draft === undefined) {
       this.#settled.set(isComplete, yield* this.#repaired(open, { count: 1, complete }));
     }
     const settled = this.#settled.get(isComplete);
@@ -204,7 +204,7 @@ export class Sentence implements Stage {
   }
 
   /** The draft with its faults, after the edits that are certain. */
-  #mended(given: Draft, { typed = '', complete, upTo }: Request): Draft {
+  #mended(given: Draft, { typed = '', complete, upTo, draft: earlier }: Request): Draft {
     const { languages, verbatim } = this.#setting;
     let [draft, found] = [given, findFaultsAndForms(this.#text, given.text, languages)];
     // A number may be wrong in its form, its sign and its currency, which show one after the other.
@@ -224,9 +224,10 @@ export class Sentence implements Stage {
           !draft.text.includes(restored) && !found.some(({ source }) => source?.start === start),
       )
       .map((source) => ({ ...missing('placeholder', 'text', source.restored ?? source.text), source }));
-    const faults = [...found, ...lost].filter(
-      (fault) => !isOfForm(fault) && (complete !== false || isOfCopying(fault)),
-    );
+    // What a live translation lacks may still come, so only a wrong number in it is a fault.
+    const counts = (fault: Fault) =>
+      earlier === undefined ? isOfCopying(fault) : fault.mismatch?.target !== undefined;
+    const faults = [...found, ...lost].filter((fault) => !isOfForm(fault) && (complete !== false || counts(fault)));
     return { ...draft, faults: [...faults, ...given.faults.filter(({ isDoubt }) => isDoubt)] };
   }
 }

@@ -91,9 +91,9 @@ export class Completer {
     return this.#draft;
   }
 
-  /** The greedy completion of these very subwords. */
-  *after(tokens: number[]): Task<number[]> {
-    yield* this.learn([tokens], tokens.length);
+  /** The greedy completion of these very subwords. As far as it is the `draft`, it takes one parallel pass. */
+  *after(tokens: number[], draft: readonly number[] = []): Task<number[]> {
+    yield* this.learn([[...tokens, ...draft.slice(0, Math.max(0, this.#limit() - tokens.length))]], tokens.length);
     return (yield* this.finish([tokens], new Typed(this.#subwords, this.#subwords.decode(tokens))))[0]!;
   }
 

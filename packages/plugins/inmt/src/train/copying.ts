@@ -4,7 +4,8 @@ import type { Random } from '@foreword/core';
 import { findVerbatim, type SentencePair } from '@foreword/text';
 import type { Specification } from '../settings.ts';
 
-const NAME_OR_NUMBER = /(?<![\p{L}\p{N}])(?:\p{Lu}\p{Ll}{2,}|\d+)(?![\p{L}\p{N}])/gu;
+/** Japanese and Chinese, whose letters have no case, set them without spaces. */
+const NAME_OR_NUMBER = /(?<![\p{LC}\p{N}])(?:\p{Lu}\p{Ll}{2,}|\d+)(?![\p{LC}\p{N}])/gu;
 const FINAL_STOP = /\s*[.!।。]$/u;
 /** Of the swapped names and numbers, the share that becomes a stand-in. */
 const STAND_IN_SHARE = 0.3;

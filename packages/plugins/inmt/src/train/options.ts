@@ -77,6 +77,8 @@ export const trainOptions = trainingSettings.extend({
   dropout: rate.default(0.1).describe('Dropout in every layer'),
   labelSmoothing: rate.default(0.1).describe("Share of a target's probability that is spread over all subwords"),
   copyRate: rate.default(0.3).describe('Share of names and numbers swapped for made-up ones, to teach copying'),
+  joinRate: rate.default(0).describe('Share of pairs joined to another by a comma, to teach longer sentences'),
+  spokenRate: rate.default(0).describe('Share of sources given as recognisers write them, without case or commas'),
   maxTokens: z.int().min(2).default(256).describe('Pairs with more subwords on one side are left out'),
   ...tagTrainOptions.shape,
   storage: z.enum(WEIGHT_STORAGES).optional().describe('How the weights are stored (default: int8, or as in --init)'),

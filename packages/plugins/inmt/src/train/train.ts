@@ -15,35 +15,36 @@ import {
   train,
   type Validation,
 } from '@foreword/core';
-import { closestPair, languagePair, learnSubwords, type SentencePair } from '@foreword/text';
-import { ARCHITECTURE, KNOWN_WORDS, readSpecification, SOURCE_SUBWORDS, type Specification } from '../settings.ts';
+import { closestPair, languagePair, learnSubwords } from '@foreword/text';
+import { ARCHITECTURE, KNOWN_WORDS, readSpecification, SOURCE_SUBWORDS } from '../settings.ts';
 import { openTaggedObjective } from '../tags/training.ts';
 import { addKnownWords, KNOWN_WORDS_BYTES } from '../text/known-words.ts';
 import { withAlignment } from '../translator.ts';
-import { Augmentations } from './copying.ts';
-import { examplesOf, fits, rowsOf } from './data.ts';
+import { augmenter, type Rewording } from './augment.ts';
+import { examplesOf, rowsOf } from './data.ts';
 import { type Encoded, type Example, type Objective, plainObjective } from './objective.ts';
 import { learningRateOf, planNetwork, refuseShapeOptions, type TrainOptions } from './options.ts';
 
 type Context = TrainContext<TrainOptions>;
 
 const STAND_INS = [...'①②③④⑤⑥'];
-/** The share of other pairs that get noise, as a part of the copy rate. */
-const NOISE_SHARE = 0.15;
 const VALIDATION_PAIRS = 64;
 
-export async function trainTranslator(context: Context): Promise<Model> {
-  const { init } = context;
+export async function trainTranslator(context: Context, rewording?: Rewording): Promise<Model> {
+  const { init, options } = context;
   const objective = (await openTaggedObjective(context)) ?? plainObjective;
   try {
-    const start = init ? checkedForFineTuning(context, init) : await newModel(context, objective);
-    return await trainFrom(context, objective, objective.extend(start));
+    if (objective !== plainObjective && (rewording || options.joinRate > 0)) {
+      throw new ForewordError('Sentences with tags cannot be joined or cut short.');
+    }
+    const start = init ? checkedForFineTuning(context, init) : await newModel(context, objective, rewording);
+    return await trainFrom(context, objective, objective.extend(start), rewording);
   } finally {
     objective.dispose?.();
   }
 }
 
-async function trainFrom(context: Context, objective: Objective, start: Model): Promise<Model> {
+async function trainFrom(context: Context, objective: Objective, start: Model, rewording?: Rewording): Promise<Model> {
   const { gpu, options, init, seed } = context;
   const specification = readSpecification(start);
   const dev: Example[] = [];
@@ -65,7 +66,10 @@ async function trainFrom(context: Context, objective: Objective, start: Model): 
   try {
     const network = new Transformer(parameters, specification.network);
     const { dropout, labelSmoothing: smoothing, copyRate, optimiser = init ? 'adamw' : 'muon' } = options;
-    const augment = augmenter(objective, specification, copyRate);
+    const augment = augmenter(objective, { ...specification, knownWords: files.get(KNOWN_WORDS) }, options, rewording);
+    const { joinRate, spokenRate } = options;
+    // Left out unless it is used, so that checkpoints without it still resume.
+    const speech = (joinRate + spokenRate > 0 || rewording) && { joinRate, spokenRate, rewording: rewording?.identity };
     const { weights } = await train(
       {
         parameters,
@@ -75,11 +79,11 @@ async function trainFrom(context: Context, objective: Objective, start: Model): 
         length: ({ source, target }) => source.length + target.length,
         loss: (batch, random) =>
           network.loss(
-            batch.map((example) => asPair(objective, augment(example, random))),
+            augment(batch, random).map((example) => asPair(objective, example)),
             { dropout, smoothing, random },
           ),
         validate: () => validate(gpu, network, objective, dev),
-        identity: { settings: start.info.settings, dev, dropout, smoothing, copyRate, optimiser },
+        identity: { settings: start.info.settings, dev, dropout, smoothing, copyRate, optimiser, ...speech },
       },
       { ...options, learningRate: learningRateOf(options, init !== undefined) },
       context,
@@ -107,7 +111,7 @@ function checkedForFineTuning({ options, language }: Context, init: Model): Mode
 }
 
 /** A model with learnt subwords and no weights yet. */
-async function newModel(context: Context, objective: Objective): Promise<Model> {
+async function newModel(context: Context, objective: Objective, rewording?: Rewording): Promise<Model> {
   const languages = [...languagePair(context.language)];
   const plan = planNetwork(context.options);
   async function* bothSides() {
@@ -115,7 +119,7 @@ async function newModel(context: Context, objective: Objective): Promise<Model> 
   }
   const subwords = await learnSubwords(bothSides(), {
     size: plan.subwords,
-    symbols: STAND_INS,
+    symbols: [...STAND_INS, ...(rewording?.symbols ?? [])],
     signal: context.signal,
   });
   const settings = { network: plan.network(subwords), standIns: STAND_INS };
@@ -126,22 +130,6 @@ async function newModel(context: Context, objective: Objective): Promise<Model> 
       [SOURCE_SUBWORDS, subwords.toBytes()],
       [KNOWN_WORDS, new Uint8Array(KNOWN_WORDS_BYTES)],
     ]),
-  };
-}
-
-/** Augments examples anew at every step, so that made-up names cannot be learnt by heart. */
-function augmenter(objective: Objective, specification: Specification, copyRate: number) {
-  const { source, target, sourcePrefixIds } = specification;
-  const augmentations = new Augmentations(specification);
-  return (example: Example, random: Random) => {
-    if (random.float() >= copyRate * (example.copies ? 1 : NOISE_SHARE)) return example;
-    const pair: SentencePair = [
-      source.decode(example.source.slice(sourcePrefixIds.length)),
-      target.decode(example.target),
-    ];
-    const changed = augmentations[example.copies ? 'swapShared' : 'addNoise'](pair, random);
-    const augmented = objective.reworded(specification, changed, example);
-    return fits(specification, augmented) ? augmented : example;
   };
 }
 

@@ -46,3 +46,9 @@ export function sentencesOf(text: string, complete?: boolean): Sentence[] {
     return { text: sentence, complete: complete ?? (closers === '' && ENDS_SENTENCE.test(keys.join(''))) };
   });
 }
+
+/** The same for speech, whose sentences also stop at `ends`. */
+export function sentencesBetween(text: string, ends: readonly number[], complete?: boolean): Sentence[] {
+  const cuts = [0, ...ends.map((end) => end + text.slice(end).search(/\S/)), text.length];
+  return cuts.slice(1).flatMap((end, at) => sentencesOf(text.slice(cuts[at], end), at < ends.length || complete));
+}

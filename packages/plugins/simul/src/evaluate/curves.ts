@@ -1,5 +1,6 @@
 // Quality against lag: the settings that trace each policy's curve, and the best points among them.
 
+import type { Parts } from '../interpreter.ts';
 import { DEFAULT_POLICY, type Policy } from '../policy.ts';
 import type { Run, Scores } from './simulate.ts';
 
@@ -28,7 +29,7 @@ const GRIDS: Record<Series, Partial<Policy>[]> = {
   ceiling: CAUTION,
 };
 
-export function settingsOf(series: Series, base: Policy): Setting[] {
+export function settingsOf(series: Series, { policy: base }: Pick<Parts, 'policy' | 'readsPrefixes'>): Setting[] {
   const ceiling = series === 'ceiling';
   return GRIDS[series].map((changes) => ({
     series,

@@ -2,5 +2,6 @@
 
 export { loadOptions, modelOption, openParts } from '../parts.ts';
 export { frontier, type Place, type Point, SERIES, type Series, settingsOf, wholeSentence } from './curves.ts';
-export { scoreRuns } from './simulate.ts';
+export { meanLatencies } from './latency.ts';
+export { bleuOf, type Instance, scoreRuns } from './simulate.ts';
 export { readSentences, selectionOptions } from './test-set.ts';

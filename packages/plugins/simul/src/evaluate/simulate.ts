@@ -1,13 +1,14 @@
 // Speaks test sentences to the interpreter word by word, and scores what it says and when.
 
 import type { Context } from '@foreword/core';
-import { bleuFor, corpusScore } from '@foreword/text';
+import { bleuFor, corpusScore, type Metric } from '@foreword/text';
 import { allDone } from '../batcher.ts';
 import { NOTHING_COMING } from '../futures.ts';
 import { type Interpreter, interpreterOf, type Parts } from '../interpreter.ts';
 import type { Policy } from '../policy.ts';
+import { NO_SENTENCES, resultOf, tallied } from '../result.ts';
 import type { TargetLanguage } from '../target.ts';
-import { hear, NEW_TRANSCRIPT, translationOf } from '../transcript.ts';
+import { hear, NEW_TRANSCRIPT } from '../transcript.ts';
 import { type Latencies, meanLatencies, type Timing } from './latency.ts';
 import type { TestSentence } from './test-set.ts';
 
@@ -15,6 +16,7 @@ export interface Run {
   policy: Policy;
   /** Anticipates the true verb, with certainty, until it is heard. */
   ceiling?: boolean;
+  neverCorrects?: boolean;
 }
 
 export interface Instance extends Timing {
@@ -24,30 +26,39 @@ export interface Instance extends Timing {
   references: string[];
   /** Words that were shown and then taken back. */
   erased: number;
+  isCorrected: boolean;
 }
 
-export type Scores = Latencies & Record<'bleu' | 'flicker', number>;
+export type Scores = Latencies & Record<'bleu' | 'flicker' | 'corrected', number>;
 
 /** Each run's questions about this many sentences make a batch, and all runs share the answers. */
 const SENTENCES_AT_ONCE = 64;
 
-async function simulate(interpreter: Interpreter, { policy, ceiling }: Run, sentence: TestSentence): Promise<Instance> {
+async function simulate(
+  interpreter: Interpreter,
+  { policy, ceiling, neverCorrects }: Run,
+  sentence: TestSentence,
+): Promise<Instance> {
   const { source, target } = interpreter;
   const { verb } = sentence;
   const ends = source.wordEnds(sentence.source);
   const delays: number[] = [];
-  let [transcript, erased] = [NEW_TRANSCRIPT, 0];
+  let [transcript, erased, isCorrected] = [NEW_TRANSCRIPT, 0, false];
   let [committed, shown]: [string[], string[]] = [[], []];
   for (const [at, end] of ends.entries()) {
     const truth = verb && at < verb.after ? { futures: [{ text: verb.text, score: 0 }], none: 0 } : NOTHING_COMING;
     const anticipate = ceiling ? async () => truth : interpreter.anticipate;
     const input = { text: sentence.source.slice(0, end), complete: at === ends.length - 1 || undefined };
-    transcript = await hear({ ...interpreter, policy, anticipate }, transcript, input, 'word');
+    transcript = await hear({ ...interpreter, policy, anticipate, neverCorrects }, transcript, input, 'word');
 
-    const now = translationOf(transcript, target.gap);
-    const [words, showing] = [target.units(now.committed), target.units(now.committed + now.tentative)];
-    // A word that gains an ending or a stop is complete only then.
-    for (const [place, word] of words.entries()) if (word !== committed[place]) delays[place] = at + 1;
+    const { candidates, corrections } = resultOf(interpreter, input.text, NO_SENTENCES, transcript);
+    const { right } = tallied(interpreter, NO_SENTENCES, [...transcript.finished, transcript.shown]);
+    const [words, showing] = [target.units(right), target.units(candidates[0]?.text ?? '')];
+    // A word that gains an ending or a stop is complete only then. A corrected word is late, and so are all after it.
+    const firstNew = words.findIndex((word, place) => word !== committed[place]);
+    delays.length = words.length;
+    if (firstNew >= 0) delays.fill(at + 1, firstNew);
+    isCorrected ||= corrections !== undefined;
     const changed = shown.findIndex((word, place) => !target.continues(showing[place] ?? '', word));
     if (changed >= 0) erased += shown.length - changed;
     [committed, shown] = [words, showing];
@@ -59,6 +70,7 @@ async function simulate(interpreter: Interpreter, { policy, ceiling }: Run, sent
     references,
     delays,
     erased,
+    isCorrected,
     sourceLength: ends.length,
     referenceLength: Math.max(1, target.units(references[0]!).length),
   };
@@ -79,13 +91,20 @@ export async function* simulateRuns(
   }
 }
 
-export function scoresOf(instances: readonly Instance[], { language }: TargetLanguage): Scores {
+export function bleuOf({ language }: TargetLanguage, ignoresCase = false): Metric {
+  const bleu = bleuFor(language);
+  const folded = (text: string) => (ignoresCase ? text.toLowerCase() : text);
+  return { ...bleu, statistics: (text, references) => bleu.statistics(folded(text), references.map(folded)) };
+}
+
+export function scoresOf(instances: readonly Instance[], bleu: Metric): Scores {
   const total = (count: (instance: Instance) => number) =>
     instances.reduce((sum, instance) => sum + count(instance), 0);
   const [predictions, references] = [instances.map((own) => own.prediction), instances.map((own) => own.references)];
   return {
-    bleu: corpusScore(bleuFor(language), predictions, references),
+    bleu: corpusScore(bleu, predictions, references),
     ...meanLatencies(instances),
+    corrected: (100 * total(({ isCorrected }) => Number(isCorrected))) / instances.length,
     flicker:
       total(({ erased }) => erased) /
       Math.max(
@@ -100,10 +119,11 @@ export async function scoreRuns<Own extends Run>(
   parts: Parts,
   sentences: readonly TestSentence[],
   runs: readonly Own[],
-): Promise<(Own & Scores)[]> {
+  bleu = bleuOf(parts.target),
+): Promise<(Own & Scores & { instances: Instance[] })[]> {
   const instances = runs.map((): Instance[] => []);
   for await (const some of simulateRuns(context, parts, sentences, runs)) {
     for (const [run, own] of some.entries()) instances[run]!.push(...own);
   }
-  return runs.map((run, at) => ({ ...run, ...scoresOf(instances[at]!, parts.target) }));
+  return runs.map((run, at) => ({ ...run, ...scoresOf(instances[at]!, bleu), instances: instances[at]! }));
 }

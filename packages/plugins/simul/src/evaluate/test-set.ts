@@ -12,6 +12,8 @@ export const selectionOptions = z.object({
     .optional()
     .describe('de and ja: only single sentences with three words or more before a final verb'),
   spoken: z.boolean().optional().describe('Give the source in lower case and without punctuation'),
+  ignoreCase: z.boolean().optional().describe('Score BLEU in lower case'),
+  corrections: z.boolean().default(true).describe('With --no-corrections, what was committed always stands'),
   sample: z.int().min(1).optional().describe('Only this many sentences, evenly spaced'),
 });
 
@@ -43,7 +45,7 @@ async function finalVerb({ languages, source: language }: OpenParts, source: str
 export async function readSentences(
   parts: OpenParts,
   corpora: readonly Corpus[],
-  { verbFinal, spoken, sample }: z.output<typeof selectionOptions>,
+  { verbFinal, spoken, sample }: Partial<z.output<typeof selectionOptions>>,
 ): Promise<TestSentence[]> {
   if (verbFinal && !findsVerbs(parts.languages[0])) {
     throw new ForewordError(`Final verbs can be found only in German and Japanese, not in ${parts.languages[0]}.`);

@@ -4,14 +4,19 @@ import { type Corpus, defineCommand } from '@foreword/core';
 import { jsonLine } from '@foreword/text';
 import { z } from 'zod';
 import { loadOptions, modelOption, openParts } from '../parts.ts';
-import { follow, timingOptions } from './follow.ts';
-import type { Caption } from './session.ts';
-import { cueWriter } from './subtitles.ts';
+import { follow } from './follow.ts';
+import { type Caption, type CaptionUpdate, timingOptions } from './session.ts';
+import { formatCue } from './subtitles.ts';
 
-const LINE_WRITERS = {
-  jsonl: (caption: Caption) => [jsonLine(caption)],
-  text: ({ committed, tentative, final }: Caption) => [final ? committed : `${committed} [${tentative.trim()}]`.trim()],
-};
+const captionLine = ({ committed, tentative, final }: Caption) =>
+  final ? committed : `${committed} [${tentative.trim()}]`.trim();
+
+const WRITERS = {
+  jsonl: ({ captions }) => captions.map((caption) => jsonLine(caption)),
+  text: ({ captions }) => captions.map(captionLine),
+  vtt: ({ cues }) => cues.map((cue) => formatCue(cue, 'vtt')),
+  srt: ({ cues }) => cues.map((cue) => formatCue(cue, 'srt')),
+} satisfies Record<string, (update: CaptionUpdate) => string[]>;
 
 async function* linesOf(corpora: readonly Corpus[]): AsyncGenerator<string> {
   for (const corpus of corpora) yield* corpus;
@@ -26,12 +31,14 @@ export const interpret = defineCommand({
     ...loadOptions.shape,
   }),
   async *run(context) {
-    const { model, format } = context.options;
+    const { signal, log, corpora } = context;
+    const { model, format, pause, idle, maxLag } = context.options;
     const parts = await openParts(context, await context.readModel(model));
     try {
-      const write = format === 'vtt' || format === 'srt' ? cueWriter(format, parts.target) : LINE_WRITERS[format];
       if (format === 'vtt') yield 'WEBVTT\n';
-      for await (const caption of follow(context, parts, linesOf(context.corpora))) yield* write(caption);
+      for await (const update of follow(parts, linesOf(corpora), { pause, idle, maxLag, signal, log })) {
+        yield* WRITERS[format](update);
+      }
     } finally {
       parts.dispose();
     }

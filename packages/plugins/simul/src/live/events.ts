@@ -1,4 +1,4 @@
-// Reads a speech recogniser's results from JSON Lines: our own fields, or Vosk's.
+// Reads a speech recogniser's results: our own fields, or Vosk's.
 
 import { InputError } from '@foreword/core';
 import { z } from 'zod';
@@ -6,7 +6,7 @@ import { z } from 'zod';
 export interface SpeechEvent {
   /** All of the utterance so far. */
   text: string;
-  /** Undefined if the line does not say. */
+  /** Undefined if the result does not say. */
   final?: boolean;
   /** When the utterance began, and how far the audio has come, in seconds. */
   start?: number;
@@ -19,7 +19,7 @@ const MAX_SECONDS = 1e8;
 const seconds = z.number().min(0).max(MAX_SECONDS, 'Expected seconds since the audio began').nullish();
 const flag = z.boolean().nullish();
 const timedWords = z.array(z.object({ start: seconds, end: seconds })).nullish();
-const lineSchema = z.object({
+const resultSchema = z.object({
   text: z.string().nullish(),
   partial: z.union([z.string(), z.boolean()]).nullish(),
   final: flag,
@@ -34,26 +34,26 @@ const lineSchema = z.object({
   partial_result: timedWords,
 });
 
-const EXAMPLE = 'Each line must be an object such as {"text": "…", "final": false, "time": 1.5}.';
+const EXAMPLE = 'Each result must be an object such as {"text": "…", "final": false, "time": 1.5}.';
 
-function parseLine(line: string): z.output<typeof lineSchema> {
-  let json: unknown;
+function parse(result: unknown): z.output<typeof resultSchema> {
+  let json = result;
   try {
-    json = JSON.parse(line);
+    if (typeof result === 'string') json = JSON.parse(result);
   } catch {
     throw new InputError(`Not valid JSON. ${EXAMPLE}`);
   }
-  const { data, error } = lineSchema.safeParse(json);
+  const { data, error } = resultSchema.safeParse(json);
   if (error) throw new InputError(`${[...error.issues[0]!.path, error.issues[0]!.message].join(': ')}. ${EXAMPLE}`);
   return data;
 }
 
-/** Gives a reader for the lines of one recogniser. It throws `InputError`. */
-export function eventReader(): (line: string) => SpeechEvent {
+/** Gives a reader for the results of one recogniser, as objects or as lines of JSON. It throws `InputError`. */
+export function eventReader(): (result: unknown) => SpeechEvent {
   // Vosk puts partial text in `partial`, so its `text` is always final.
   let isVosk = false;
-  return (line) => {
-    const fields = parseLine(line);
+  return (given) => {
+    const fields = parse(given);
     const { partial, result, type } = fields;
     const words = result ?? fields.partial_result;
     const start = fields.start ?? words?.[0]?.start ?? undefined;

@@ -1,25 +1,16 @@
-// Follows a live feed of lines against the clock: a silent feed ends its sentence, and a backlog is hurried through.
+// Follows a live feed of results against the clock: a feed that falls silent has its sentence ended.
 
 import { type Context, InputError, LINE_FAILED } from '@foreword/core';
-import { z } from 'zod';
 import type { Parts } from '../interpreter.ts';
-import { eventReader } from './events.ts';
-import { type Caption, LiveSession } from './session.ts';
+import { type CaptionUpdate, LiveSession, type SessionOptions } from './session.ts';
 
-const limit = (seconds: number, help: string) =>
-  z.number().min(0).max(86_400).default(seconds).describe(`${help}; 0 for never`);
+type Result = Parameters<LiveSession['hear']>[0];
+export type Feed = AsyncIterable<Result> | Iterable<Result>;
 
-export const timingOptions = z.object({
-  pause: limit(1.2, "End a sentence after this many seconds of silence, by the results' times"),
-  idle: limit(5, 'End a sentence when no line has come for this many seconds'),
-  maxLag: limit(2, 'Skip partial results while this many seconds behind the audio'),
-});
+/** With `log`, a result that is refused is logged, and the feed goes on. Without, it is an error. */
+export type FollowOptions = SessionOptions & Partial<Pick<Context, 'signal' | 'log'>>;
 
-/** A line that took this long to come was not waiting, so the work has caught up. */
-const CAUGHT_UP_SECONDS = 0.02;
 const IDLE = Symbol('idle');
-
-const now = () => performance.now() / 1000;
 
 async function orIdle<T>(next: Promise<T>, seconds: number): Promise<T | typeof IDLE> {
   if (seconds === 0) return next;
@@ -30,68 +21,55 @@ async function orIdle<T>(next: Promise<T>, seconds: number): Promise<T | typeof 
   return Promise.race([next, idle]).finally(() => clearTimeout(timer));
 }
 
-/** Yields each caption as soon as it changes. A line that is refused is logged, and the feed goes on. */
+/** Yields as soon as a caption changes or a cue is ready. */
 export async function* follow(
-  { options, signal, log }: Pick<Context<z.output<typeof timingOptions>>, 'options' | 'signal' | 'log'>,
   parts: Parts,
-  feed: AsyncIterable<string>,
-): AsyncGenerator<Caption> {
-  const session = new LiveSession(parts, options.pause || Number.POSITIVE_INFINITY, signal);
-  const read = eventReader();
-  const lines = feed[Symbol.asyncIterator]();
-  const began = now();
-  /** The latest time that a line gave, and the clock's time less the audio's when the work was last on time. */
-  let audio: number | undefined;
-  let offset: number | undefined;
+  feed: Feed,
+  { signal, log, ...timing }: FollowOptions = {},
+): AsyncGenerator<CaptionUpdate> {
+  const session = new LiveSession(parts, timing);
+  const results = (async function* () {
+    yield* feed;
+  })();
   let number = 0;
 
-  async function* unlessRefused(work: () => AsyncIterable<Caption> | Promise<Caption[]>): AsyncGenerator<Caption> {
+  async function* unlessRefused(answer: Promise<CaptionUpdate>): AsyncGenerator<CaptionUpdate> {
     try {
-      yield* await work();
+      const update = await answer;
+      if (update.captions.length + update.cues.length > 0) yield update;
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (!(log && error instanceof InputError)) throw error;
       log({ event: LINE_FAILED, line: number, message: `error: line ${number}: ${error.message}` });
     }
   }
-  const flush = () => unlessRefused(() => session.flush());
 
-  function hear(line: string, waited: boolean): AsyncIterable<Caption> {
-    const event = read(line);
-    audio = event.time ?? audio;
-    const time = audio ?? now() - began;
-    if (waited || offset === undefined) offset = now() - time;
-    return session.hear({ ...event, time }, options.maxLag > 0 && now() - time - offset > options.maxLag);
-  }
-
-  let pending: Promise<IteratorResult<string>> | undefined;
+  let pending: Promise<IteratorResult<Result>> | undefined;
   try {
     for (;;) {
-      const asked = now();
-      pending = lines.next();
-      let next: IteratorResult<string> | typeof IDLE;
+      pending = results.next();
+      let next: IteratorResult<Result> | typeof IDLE;
       try {
-        next = await orIdle(pending, options.idle);
+        next = await orIdle(pending, session.idle);
         if (next === IDLE) {
           pending.catch(() => {});
-          yield* flush();
+          yield* unlessRefused(session.flush({ signal }));
           next = await pending;
         }
       } catch (error) {
         // What was heard before the feed broke is not lost.
-        yield* flush();
+        yield* unlessRefused(session.end({ signal }));
         throw error;
       }
       pending = undefined;
       if (next.done) break;
-      signal.throwIfAborted();
       number++;
-      const line = next.value;
-      if (line.trim() !== '') yield* unlessRefused(() => hear(line, now() - asked > CAUGHT_UP_SECONDS));
+      const result = next.value;
+      if (typeof result !== 'string' || result.trim() !== '') yield* unlessRefused(session.hear(result, { signal }));
     }
-    yield* flush();
+    yield* unlessRefused(session.end({ signal }));
   } finally {
-    // Closing waits for a line that was asked for, which may never come.
-    const closed = lines.return?.().catch(() => {});
+    // Closing waits for a result that was asked for, which may never come.
+    const closed = results.return().catch(() => {});
     if (!pending) await closed;
   }
 }

@@ -1,7 +1,15 @@
-// Writes finished sentences as WebVTT or SRT cues.
+// Cuts finished sentences into cues, and writes those as WebVTT or SRT.
 
 import type { TargetLanguage } from '../target.ts';
-import type { Caption } from './session.ts';
+
+export interface Cue {
+  /** Counts from 1. */
+  number: number;
+  /** In seconds. Cues never overlap. */
+  start: number;
+  end: number;
+  lines: string[];
+}
 
 /** The usual limits of subtitles, in characters. */
 const LINE_LENGTH = { spaced: 42, unspaced: 16 };
@@ -38,24 +46,27 @@ function wrap(text: string, { spaced }: TargetLanguage): string[] {
   return fill(width);
 }
 
-/** Gives a function from each caption to its cues, which end in a newline. An unfinished sentence has none. */
-export function cueWriter(format: 'vtt' | 'srt', target: TargetLanguage): (caption: Caption) => string[] {
-  const separator = format === 'vtt' ? '.' : ',';
+/** Gives a function from each finished sentence, in order, to its cues. */
+export function cueMaker(
+  target: TargetLanguage,
+): (sentence: { committed: string; start: number; end: number }) => Cue[] {
   let [number, lastEnd] = [0, 0];
-  return ({ final, committed, start, end }) => {
-    if (!final) return [];
-    const lines = wrap(committed.replace(/\p{Cc}/gu, ' '), target);
-    const cues: string[] = [];
-    const total = lines.join('').length;
+  return ({ committed, start, end }) => {
+    const all = wrap(committed.replace(/\p{Cc}/gu, ' '), target);
+    const cues: Cue[] = [];
     lastEnd = Math.max(lastEnd, Math.round(1000 * start));
-    const msPerCharacter = (1000 * end - lastEnd) / total;
-    while (lines.length > 0) {
-      const own = lines.splice(0, LINES_IN_CUE);
-      const from = lastEnd;
-      lastEnd += Math.max(SHORTEST_MS, Math.round(msPerCharacter * own.join('').length));
-      const timing = `${timestamp(from, separator)} --> ${timestamp(lastEnd, separator)}`;
-      cues.push([++number, timing, ...own.map(ESCAPES[format]), ''].join('\n'));
+    const msPerCharacter = (1000 * end - lastEnd) / all.join('').length;
+    while (all.length > 0) {
+      const [lines, from] = [all.splice(0, LINES_IN_CUE), lastEnd];
+      lastEnd += Math.max(SHORTEST_MS, Math.round(msPerCharacter * lines.join('').length));
+      cues.push({ number: ++number, start: from / 1000, end: lastEnd / 1000, lines });
     }
     return cues;
   };
+}
+
+/** As it stands in a file, ending in a newline. A WebVTT file also starts with the line `WEBVTT` and an empty one. */
+export function formatCue({ number, start, end, lines }: Cue, format: 'vtt' | 'srt'): string {
+  const times = [start, end].map((seconds) => timestamp(Math.round(1000 * seconds), format === 'vtt' ? '.' : ','));
+  return [number, times.join(' --> '), ...lines.map(ESCAPES[format]), ''].join('\n');
 }

@@ -2,12 +2,13 @@
 // Japanese or German, or examples in any language that are already extracted.
 
 import { type Corpus, ForewordError } from '@foreword/core';
-import { loadJapaneseTokenizer, splitJapaneseSentences, splitSentences } from '@foreword/text';
+import { loadJapaneseTokenizer, splitSentences } from '@foreword/text';
 import { finalGermanVerb } from '../german/examples.ts';
 import type { Label } from '../settings.ts';
 import {
   EXTRACTED_FORMAT,
   exampleOf,
+  type FinalVerb,
   hasLabel,
   hasLabelsFirst,
   headerNames,
@@ -99,12 +100,19 @@ function headerLine(head: readonly Line[], name: string): number {
   return (header ?? head.slice(0, 1).find(({ text }) => isHeading(text)))?.number ?? 0;
 }
 
-async function rawExamples(line: string, language: string, label: Label): Promise<VerbExample[] | undefined> {
-  if (language === 'de')
-    return splitSentences(line, 'de').map(({ text }) => exampleOf(text, finalGermanVerb(text, label)));
+export type VerbFinder = (sentence: string) => FinalVerb | undefined;
+
+/** The rules for raw text, which only `de` and `ja` have. */
+export async function loadVerbFinder(language: string, label: Label): Promise<VerbFinder | undefined> {
+  if (language === 'de') return (sentence) => finalGermanVerb(sentence, label);
   if (language !== 'ja') return undefined;
   const tokenize = await loadJapaneseTokenizer();
-  return splitJapaneseSentences(line).map((text) => exampleOf(text, findFinalVerb(text, tokenize)));
+  return (sentence) => findFinalVerb(sentence, tokenize);
+}
+
+async function rawExamples(line: string, language: string, label: Label): Promise<VerbExample[] | undefined> {
+  const findVerb = await loadVerbFinder(language, label);
+  return findVerb && splitSentences(line, language).map(({ text }) => exampleOf(text, findVerb(text)));
 }
 
 /** One example for each sentence, in order. The Japanese dictionary is loaded only if a raw line needs it. */
