@@ -54,8 +54,9 @@ class FunctionWriter {
   #block(block: Instruction[]): void {
     for (const each of block) {
       const use = this.#uses.get(each);
-      // A pure value with one use nearby is computed there, and needs no local.
-      if (each.effect !== 'writes' && (!use || (each.effect === 'pure' && use === block))) continue;
+      // A pure value with one use nearby is computed there, and needs no local. One that is saved at barriers has one.
+      const isInline = each.effect === 'pure' && use === block && !this.locals.has(each as Value);
+      if (each.effect !== 'writes' && (!use || isInline)) continue;
       this.#instruction(each);
       if (each.type) this.code.push(LOCAL_SET, ...this.local(each as Value));
     }

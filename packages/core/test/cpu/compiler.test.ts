@@ -126,6 +126,13 @@ const PROGRAMS: Record<string, Shader> = {
       if (lane == 7) { return; }
       output[16 * group.x + lane] = own[0] + own[1] + own[2] + before;`,
   },
+  'a value whose use after a barrier is itself unused': {
+    body: `
+      let scaled = input[index] * 3;
+      output[index] = scaled + 1;
+      workgroupBarrier();
+      _ = scaled ^ lane;`,
+  },
   atomics: {
     output: 'atomic<u32>',
     groups: 3000,
