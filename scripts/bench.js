@@ -8,7 +8,8 @@ await prepareBuild();
 // Without one, the WebGPU peers are reported as unable to run.
 await prepareAdapter();
 const args = process.argv.slice(2);
-if (!args.some((arg) => /^(--python|--help|-h)\b/.test(arg))) {
+const hasNoPeers = args[0] === 'decode-step' && (args[1] ?? '--').startsWith('--');
+if (!hasNoPeers && !args.some((arg) => /^(--python|--help|-h)\b/.test(arg))) {
   const python = await preparePython();
   if (python) args.unshift('--python', python);
 }

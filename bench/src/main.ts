@@ -4,6 +4,7 @@ import { BACKENDS, type Gpu, messageOf } from '@foreword/core';
 import { openGpu } from '@foreword/core/node';
 import { Argument, Command, Option } from 'commander';
 import { contenders, type Field } from './contenders.ts';
+import { DECODE_STEP, measureDecodeStep, stepTable } from './decode-step.ts';
 import { installPeers } from './install.ts';
 import { OWN_NEWS } from './news.ts';
 import { race, type Schedule } from './race.ts';
@@ -16,7 +17,7 @@ const BRIEF_SCHEDULES: Record<string, Schedule> = {
   translation: { ...SCHEDULE, warmUpRuns: 2, discardedRounds: 0, rounds: 3 },
   news: { ...SCHEDULE, warmUpRuns: 1, discardedRounds: 0, rounds: 3 },
 };
-const NAMES = Object.keys(WORKLOADS) as WorkloadName[];
+const NAMES = [...Object.keys(WORKLOADS), DECODE_STEP];
 
 interface Options extends Field {
   json?: true;
@@ -44,7 +45,7 @@ async function bench(gpu: Gpu, names: WorkloadName[], options: Options): Promise
 
   let matmul: ReturnType<typeof measure> | undefined;
   const measureMatmul = () => (matmul ??= measure('matmul'));
-  for (const name of names.length > 0 ? names : NAMES) {
+  for (const name of names) {
     const { training, flop, outcome } = await (name === 'matmul' ? measureMatmul() : measure(name));
     const yardstick = training ? await measureMatmul() : undefined;
     const peerMatmul = yardstick && fastestPeer(yardstick.outcome, yardstick.flop);
@@ -70,9 +71,16 @@ await new Command('npm run bench --')
   )
   .option('--rounds <n>', 'turns that each contender is timed for', Number)
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
-  .action(async (names: WorkloadName[], options: Options) => {
+  .action(async (asked: string[], options: Options) => {
+    const names = asked.length > 0 ? asked : NAMES;
+    if (names.includes(DECODE_STEP)) {
+      const result = await measureDecodeStep(options);
+      console.log(options.json ? jsonLine(result) : stepTable(result));
+    }
+    const raced = names.filter((name) => name !== DECODE_STEP) as WorkloadName[];
+    if (raced.length === 0) return;
     const gpu = await openGpu({ backend: options.backend, threads: options.threads });
-    await bench(gpu, names, options).finally(() => gpu.destroy());
+    await bench(gpu, raced, options).finally(() => gpu.destroy());
   })
   .parseAsync()
   .catch((error) => {

@@ -20,7 +20,7 @@ export const OPUS_MT = transformerSettings.parse({
 });
 
 /** Int8 holds the matrices exactly, so every storage gives the same tokens. The end token is never chosen. */
-function writeWeights(settings: TransformerSettings): string {
+export function randomWeights(settings: TransformerSettings): Weights {
   const random = new Random(6);
   const weights: Weights = new Map();
   for (const [name, shape] of transformerShapes(settings)) {
@@ -35,6 +35,11 @@ function writeWeights(settings: TransformerSettings): string {
     weights.set(name, { shape, data });
   }
   weights.get('output.bias')!.data[settings.endId] = -1000;
+  return weights;
+}
+
+function writeWeights(settings: TransformerSettings): string {
+  const weights = randomWeights(settings);
   const folder = mkdtempSync(join(tmpdir(), 'foreword-bench-'));
   process.once('exit', () => rmSync(folder, { recursive: true }));
   const file = join(folder, 'weights.safetensors');

@@ -1,21 +1,36 @@
 // The search for tiles, on small shapes and whatever adapter is here.
-import { expect, test } from 'vitest';
-import { testGpu } from '../../packages/core/test/gpu.ts';
-import { gruContest, matmulContest, packedContest } from '../src/tuning/contests.ts';
-import { judge } from '../src/tuning/judge.ts';
+import { readFileSync } from 'node:fs';
+import { USUAL_TILES } from '@foreword/kernels';
+import { expect, onTestFinished, test } from 'vitest';
+import { openObserved } from '../src/gpu/observed.ts';
+import { CONTESTS } from '../src/tuning/contests.ts';
+import { judge, withTable } from '../src/tuning/judge.ts';
 
-/** Each tile is a shader to compile, so only some are tried. */
-const EVERY = 11;
+test('every entry of the table has a contest', () => {
+  expect(CONTESTS.map(({ role }) => role).sort()).toEqual(Object.keys(USUAL_TILES).sort());
+});
 
-test.each([
-  ['a large product', (gpu) => matmulContest(gpu, 70, 40, 70)],
-  ['a product of one row', (gpu) => matmulContest(gpu, 1, 70, 40)],
-  ['a GRU step', (gpu) => gruContest(gpu, 5, 32)],
-  ['an int8 product', (gpu) => packedContest(gpu, 5, 32, 20)],
-])('other tiles of %s agree, and one that writes nothing does not', async (_, contestOn) => {
-  const contest = contestOn(await testGpu());
-  const idle = { ...contest.planned, run() {} };
-  const others = [...contest.others.filter((_, index) => index % EVERY === 0), idle];
-  const verdict = await judge({ ...contest, others }, 1);
-  expect(verdict.disagreed).toEqual([idle.tile]);
+// Each tile is a shader to compile, so only one is tried.
+test.each(['fewRows', 'smallPacked', 'mediumProduct', 'gru'])(
+  'another tile for %s is timed, and a wrong result is not',
+  async (role) => {
+    const observed = await openObserved();
+    onTestFinished(() => observed.gpu.destroy());
+    const contest = CONTESTS.find((own) => own.role === role);
+    const [sound, idle] = [contest.tiles.at(-1), { ...USUAL_TILES[role] }];
+    function prepare(gpu, shrink) {
+      const op = contest.prepare(gpu, shrink);
+      return () => (gpu.capabilities.tiles[role] === idle ? gpu.zeros(op().shape) : op());
+    }
+    const verdict = await judge(observed, { ...contest, prepare, tiles: [sound, idle] }, { runs: 1, shrink: 16 });
+    expect(verdict.disagreed).toEqual([idle]);
+    expect(verdict.best.ms).toBeGreaterThan(0);
+  },
+);
+
+test('a table that is written, and written over, reads back', async () => {
+  const source = readFileSync(new URL('../../packages/kernels/src/tuned-tiles.ts', import.meta.url), 'utf8');
+  const table = { 'nvidia hopper': { gru: USUAL_TILES.gru, oneRow: USUAL_TILES.oneRow }, 'amd rdna-3': {} };
+  const written = withTable(withTable(source, { other: { gru: USUAL_TILES.gru } }), table);
+  expect(new Function(`return ${written.slice(written.indexOf('= {') + 2)}`)()).toEqual(table);
 });

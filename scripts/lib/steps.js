@@ -101,7 +101,8 @@ async function acquire(lock) {
  */
 export async function ensure({ stamp, state, work }) {
   const isDone = () => existsSync(stamp) && readFileSync(stamp, 'utf8') === state();
-  if (isDone()) return true;
+  // A benchmark's bundle comes set up, and is moved to where nothing could be fetched again.
+  if (process.env.FOREWORD_BUNDLED || isDone()) return true;
   const lock = `${stamp}.lock`;
   await acquire(lock);
   try {

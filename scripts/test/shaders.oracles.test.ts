@@ -34,6 +34,11 @@ function valuesFor(variant) {
   const layouts = [1, 4].map((cellSize) => ({ capabilities, cellSize }));
   const formats = Object.keys(kernels.CELLS_PER_BLOCK);
   const poolLayouts = combinations(layouts, [4, 8, 16], [1, 4, 32]).map((sizes) => kernels.poolLayout(...sizes));
+  const packedTiles = combinations(SIZES, SIZES).map((shape) => kernels.planPacked(capabilities, ...shape));
+  // Some kernels are made only for a GPU.
+  const onGpu = (values) => (capabilities.parallelLanes ? values : []);
+  const form = combinations([4, 40, 64], BOTH).map(([headSize, biased]) => ({ capabilities, headSize, biased }));
+  const forGpu = ['headAttention', 'tiledAttention', 'tiledQueryBackward', 'tiledMemoryBackward'];
   return {
     variant: [variant],
     capabilities: [capabilities],
@@ -47,14 +52,22 @@ function valuesFor(variant) {
     activation: kernels.ACTIVATIONS,
     format: formats,
     capacity: [16, kernels.MAX_BEAM_WIDTH],
-    form: combinations([4, 40, 64], BOTH).map(([headSize, biased]) => ({ capabilities, headSize, biased })),
+    form,
+    ...Object.fromEntries(forGpu.map((name) => [`${name}Kernel.form`, onGpu(form)])),
+    'projectedAttentionKernel.form': onGpu(form.slice(2, 4)),
+    kind: ['self', 'cross', 'keptCross'],
+    norm: [undefined, 'layer', 'rms'],
+    half: [false],
     options: combinations(BOTH, BOTH, ACTIVATIONS).map(([bias, accumulate, activation]) => ({
       bias,
       accumulate,
       activation,
     })),
     ...Object.fromEntries(
-      ['aligned', 'cached', 'centred', 'log', 'save', 'searching', 'squared'].map((flag) => [flag, BOTH]),
+      ['aligned', 'cached', 'centred', 'keysAndValues', 'log', 'placed', 'save', 'searching', 'squared'].map((flag) => [
+        flag,
+        BOTH,
+      ]),
     ),
     'poolKernel.layout': poolLayouts,
     'poolBackwardKernel.layout': poolLayouts,
@@ -63,8 +76,10 @@ function valuesFor(variant) {
     ),
     'gruStepKernel.tile': SIZES.map((batch) => kernels.planGru(capabilities, batch).forward),
     'gruStepBackwardKernel.tile': SIZES.map((batch) => kernels.planGru(capabilities, batch).backward),
-    'packedProductKernel.tile': SIZES.map((rows) => kernels.planPacked(rows)),
-    'packedProductKernel.activation': ACTIVATIONS,
+    'clusterProductKernel.tile': onGpu(packedTiles.filter(({ kind }) => kind === 'clustered')),
+    'clusterProductKernel.activation': [undefined, 'gelu'],
+    'tiledPackedKernel.tile': onGpu(packedTiles.filter(({ kind }) => kind === 'staged')),
+    'tiledPackedKernel.activation': [undefined, 'gelu'],
     'bandProductKernel.form': combinations(formats, BOTH, [1, 3, 4])
       .filter(([format, rounded]) => format === 'int8' || !rounded)
       .map(([format, rounded, rows]) => kernels.planBands(format, rounded, rows, 16).form),
@@ -121,7 +136,7 @@ beforeAll(async () => {
 });
 
 test('no shader is written outside a template', () => {
-  const others = sourcesWith('@compute|import .*by(Item|Row)|createShaderModule').filter(
+  const others = sourcesWith('@compute|import .*by(Item|Group|Row)|createShaderModule').filter(
     (file) => !/^packages\/(kernels|compiler)\//.test(file) && !otherDefiners.includes(file),
   );
   expect(others).toEqual(['packages/core/src/runtime/webgpu/pipelines.ts']);

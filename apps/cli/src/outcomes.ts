@@ -1,6 +1,7 @@
 // Runs a predictor over a batch so that a bad input fails alone.
 
 import {
+  type Gpu,
   GpuError,
   type Input,
   InputError,
@@ -15,6 +16,10 @@ export type Outcome = { result: Result } | { error: string };
 
 /** Enough to keep a GPU busy, and few enough that results come steadily. */
 export const BATCH_INPUTS = 256;
+
+/** Where only throughput counts, a hardware GPU gets that many for each gibibyte of its memory. */
+export const batchInputsOf = ({ memoryBytes = 0 }: Gpu) =>
+  BATCH_INPUTS * Math.max(1, Math.floor(memoryBytes / 2 ** 30));
 
 /** One outcome an input. A batch that fails is halved until the inputs at fault stand alone. */
 export async function predictEach(predictor: Predictor, inputs: Input[], options: PredictOptions): Promise<Outcome[]> {

@@ -10,7 +10,7 @@ import type { HostOptions } from 'foreword';
 import { z } from 'zod';
 import { clearProgress, say, showLogEntry, showProgress } from './progress.ts';
 
-export interface SessionFlags extends Pick<DeviceChoice, 'backend' | 'threads'> {
+export interface SessionFlags extends Pick<DeviceChoice, 'backend' | 'threads' | 'halfPrecision'> {
   encoding?: string;
   requireGpu?: boolean;
   adapter?: string;
@@ -27,6 +27,7 @@ export function gpuCommand(name: string): Command {
     .addOption(backendOption())
     .option('--threads <n>', 'for the cpu back end (default: the cores granted)', numberFlag(z.int().min(1)))
     .option('--adapter <name>', 'use the GPU whose name contains this; h100:1 is the second such')
+    .option('--half-precision', 'on a GPU, decode with f16 in places; scores change slightly')
     .option('--require-gpu', 'refuse anything but a hardware GPU');
 }
 
@@ -70,8 +71,8 @@ export async function openCorpora(paths: string[], flags: SessionFlags): Promise
 
 /** Opens the GPU and says which it is. */
 export async function openAdapter(flags: SessionFlags): Promise<Gpu> {
-  const { backend, threads, adapter, requireGpu: requireHardware } = flags;
-  const gpu = await openGpu({ backend, threads, adapter, requireHardware });
+  const { backend, threads, adapter, halfPrecision, requireGpu: requireHardware } = flags;
+  const gpu = await openGpu({ backend, threads, adapter, halfPrecision, requireHardware });
   const { name, software } = gpu.adapter;
   say(`Adapter: ${name} (${software ? 'software' : 'hardware'})`);
   const advice = software && backend !== 'cpu' && unusedGpuAdvice();

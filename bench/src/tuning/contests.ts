@@ -1,43 +1,32 @@
-// The hardware kernels' tiles that are worth trying, on the shapes that the models use most.
-import { type Gpu, Random, type Tensor } from '@foreword/core';
+// For each entry of the table of tiles: the tiles that are worth trying, and an op of a usual shape that uses it.
 import {
-  CAPABILITIES,
-  countPackedGroups,
-  gruStepKernel,
-  type Kernel,
-  matmulKernel,
-  type PackedTile,
-  packedProductKernel,
-  panelWidth,
-  planGru,
-  planMatmul,
-  planPacked,
-  productGrid,
-  type Tile,
-} from '@foreword/kernels';
+  differentiate,
+  type Gpu,
+  gru,
+  linear,
+  PackedMatrix,
+  Packing,
+  Random,
+  type Tensor,
+  withBackward,
+} from '@foreword/core';
+import { type ClusterTile, gruStepKernel, type HardwareTile, matmulKernel, type Tiles } from '@foreword/kernels';
 
-export interface Entry {
-  tile: Tile | PackedTile;
-  kernel: Kernel;
-  /** Records one dispatch, which writes the contest's `output`. */
-  run(): void;
-}
+export type AnyTile = HardwareTile | ClusterTile;
 
 export interface Contest {
-  name: string;
-  output: Tensor;
-  /** The tile that Foreword uses today. */
-  planned: Entry;
-  others: Entry[];
+  role: keyof Tiles;
+  /** Entries that the planner might choose instead. They are all set to the tile on trial. */
+  rivals: (keyof Tiles)[];
+  tiles: AnyTile[];
+  /** Gives the op, which is called in a scope. Every size is divided by `shrink`. */
+  prepare(gpu: Gpu, shrink: number): () => Tensor;
 }
-
-const { hardware } = CAPABILITIES;
-const PANEL = panelWidth(hardware);
 
 /** The least that WebGPU promises a workgroup, and one warp. */
 const LIMITS = { mostBytes: 16_384, mostInvocations: 256, leastInvocations: 32 };
 
-function fitsEveryGpu({ kernel: { code } }: Entry): boolean {
+function fitsEveryGpu({ code }: { code: string }): boolean {
   const invocations = Number(/workgroup_size\((\d+)\)/.exec(code)![1]);
   const stagedBytes = 16 * Number(/staged: array<vec4f, (\d+)>/.exec(code)![1]);
   return (
@@ -45,120 +34,80 @@ function fitsEveryGpu({ kernel: { code } }: Entry): boolean {
   );
 }
 
-function productTiles(heights: number[], widths: number[], sharings: number[]): Tile[] {
+/** Tiles whose workgroups any GPU can run, where a sum has that many `parts`. */
+function stagedTiles(heights: number[], widths: number[], sharings: number[], parts: 1 | 3 = 1): HardwareTile[] {
   const shapes = heights.flatMap((rows) => widths.map((columns) => ({ rows, columns })));
   const slabs = [8, 16, 32, 64].flatMap((depth) =>
     sharings.flatMap((slices) => (slices <= depth ? { depth, slices } : [])),
   );
-  return shapes.flatMap((shape) =>
+  const tiles = shapes.flatMap((shape) =>
     slabs.flatMap((slab) =>
       ([1, 2] as const).flatMap((cells) =>
         4 * cells <= shape.rows ? { kind: 'staged' as const, ...shape, ...slab, cells } : [],
       ),
     ),
   );
-}
-
-function randomTensor(gpu: Gpu, rows: number, columns: number): Tensor {
-  const random = new Random(rows + columns);
-  return gpu.upload(
-    Float32Array.from({ length: rows * columns }, () => (random.integer(17) - 8) / 64),
-    [rows, columns],
+  return tiles.filter((tile) =>
+    fitsEveryGpu(parts === 1 ? matmulKernel(tile, true, {}) : gruStepKernel(tile, true, false)),
   );
 }
 
-/** A linear layer. Each sum is made in one piece, although `planMatmul` also splits deep ones. */
-export function matmulContest(gpu: Gpu, rows: number, depth: number, columns: number): Contest {
-  const [left, right, output] = [
-    randomTensor(gpu, rows, depth),
-    randomTensor(gpu, columns, depth),
-    gpu.empty([rows, columns]),
-  ];
-  const starts = { leftStart: 0, rightStart: 0, outputStart: 0, biasStart: 0 };
-  const strides = {
-    leftRowStride: depth,
-    leftBlockStride: depth,
-    leftDepthStride: 1,
-    rightDepthStride: 1,
-    rightColumnStride: depth,
-  };
-  const uniforms = { rows, columns, depth, splitDepth: depth, rightPanelStride: PANEL * depth, outputStride: columns };
-  function enter(tile: Tile): Entry {
-    const [kernel, grid] = [matmulKernel(tile, true, {}), productGrid(tile, rows, columns, 1)];
-    const run = () =>
-      gpu.run(kernel, { left, right, output, bias: left }, { ...starts, ...strides, ...uniforms }, grid);
-    return { tile, kernel, run };
-  }
-  const tiles =
-    rows <= 16 ? productTiles([4], [16, 32, 64], [4, 8, 16, 32]) : productTiles([32, 64, 128], [64, 128], [1]);
-  const planned = enter(planMatmul(hardware, rows, columns, depth).tile);
-  return { name: `matmul ${rows}x${depth}x${columns}`, output, planned, others: tiles.map(enter).filter(fitsEveryGpu) };
+const clusterTiles = (rows: number) =>
+  [1, 2, 4].flatMap((width) => [8, 16, 32].map((lanes): ClusterTile => ({ kind: 'clustered', rows, width, lanes })));
+
+function randomValues(count: number): Float32Array {
+  const random = new Random(count);
+  return Float32Array.from({ length: count }, () => (random.integer(17) - 8) / 64);
 }
 
-/** One forward step in one direction. */
-export function gruContest(gpu: Gpu, batch: number, units: number): Contest {
-  const output = gpu.empty([batch, units]);
-  const buffers = {
-    left: randomTensor(gpu, batch, units),
-    right: randomTensor(gpu, 3 * units, units),
-    bias: randomTensor(gpu, 3, units),
-    gates: randomTensor(gpu, batch, 3 * units),
-    saved: gpu.empty([1]),
-    nextState: gpu.empty([batch, units]),
-    output,
+const randomTensor = (gpu: Gpu, ...shape: number[]) => gpu.upload(randomValues(shape.reduce((a, b) => a * b)), shape);
+
+function product(rows: number, packed: boolean): Contest['prepare'] {
+  return (gpu, shrink) => {
+    const [depth, columns] = [512 / shrink, 2048 / shrink];
+    const x = randomTensor(gpu, rows > 64 ? Math.max(65, rows / shrink) : rows, depth);
+    if (packed) {
+      const matrix = new PackedMatrix(gpu, { shape: [columns, depth], data: randomValues(columns * depth) }, 'int8');
+      return () => matrix.linear(x);
+    }
+    const weight = randomTensor(gpu, columns, depth);
+    return () => linear(x, weight);
   };
-  const step = { directions: 1, firstDirection: 0, rank: 0, row0: 0, row1: 0, count0: batch, count1: 0 };
-  const uniforms = {
-    ...step,
-    columns: units,
-    leftRowStride: units,
-    leftBlockStride: units,
-    leftDepthStride: 1,
-    rightDepthStride: PANEL,
-  };
-  function enter(tile: Tile): Entry {
-    const kernel = gruStepKernel(tile, true, false);
-    return { tile, kernel, run: () => gpu.run(kernel, buffers, uniforms, productGrid(tile, batch, units, 1)) };
-  }
-  const others = productTiles([4, 16], [8, 16], [4, 8, 16]).map(enter).filter(fitsEveryGpu);
-  return { name: `GRU step ${batch}x${units}`, output, planned: enter(planGru(hardware, batch).forward), others };
 }
 
-/** A decoder's layer with int8 weights. Any floats' bytes serve as those. */
-export function packedContest(gpu: Gpu, rows: number, depth: number, columns: number): Contest {
-  const [input, scales, output] = [
-    randomTensor(gpu, rows, depth),
-    randomTensor(gpu, 1, columns),
-    gpu.empty([rows, columns]),
-  ];
-  const buffers = {
-    input,
-    weight: randomTensor(gpu, columns, depth / 4),
-    scales,
-    bias: input,
-    residual: input,
-    picks: input,
-    output,
+/** Four steps of 32 sequences. */
+function recurrence(backward: boolean): Contest['prepare'] {
+  return (gpu, shrink) => {
+    const [packing, units] = [new Packing(new Array(32).fill(4)), 256 / shrink];
+    const x = randomTensor(gpu, packing.rows, 16);
+    const [inputBias, hiddenBias] = [randomTensor(gpu, 3 * units), randomTensor(gpu, 3 * units)];
+    const weights = {
+      inputBias,
+      hiddenBias,
+      inputWeight: randomTensor(gpu, 3 * units, 16),
+      hiddenWeight: randomTensor(gpu, 3 * units, units),
+    };
+    const forward = () => gru(x, packing, weights);
+    const loss = () => withBackward(gpu.empty([]), [forward()], () => [randomTensor(gpu, packing.rows, units)]);
+    return backward ? () => differentiate([x], loss).gradients[0]! : forward;
   };
-  const unused = { weightStart: 0, outputStart: 0, biased: 0, added: 0, picked: 0 };
-  const uniforms = { ...unused, rows, columns, blocks: depth / 16, outputStride: columns };
-  function enter(tile: PackedTile): Entry {
-    const kernel = packedProductKernel(tile, 'int8', undefined);
-    return { tile, kernel, run: () => gpu.run(kernel, buffers, uniforms, countPackedGroups(tile, rows, columns)) };
-  }
-  const planned = planPacked(rows);
-  const laneGroups = planned.columns / planned.width;
-  const others = [1, 4, 8, 16].flatMap((height) =>
-    [1, 2, 4].map((width) => enter({ rows: height, width, columns: width * laneGroups })),
-  );
-  return { name: `int8 product ${rows}x${depth}x${columns}`, output, planned: enter(planned), others };
 }
 
-export const CONTESTS: ((gpu: Gpu) => Contest)[] = [
-  (gpu) => matmulContest(gpu, 4096, 512, 2048),
-  (gpu) => matmulContest(gpu, 512, 512, 512),
-  (gpu) => matmulContest(gpu, 1, 512, 1536),
-  (gpu) => gruContest(gpu, 1, 256),
-  (gpu) => gruContest(gpu, 64, 256),
-  ...[1, 4, 64].map((rows) => (gpu: Gpu) => packedContest(gpu, rows, 512, 2048)),
+const LARGE = stagedTiles([64, 128], [64, 128], [1]);
+const MEDIUM = stagedTiles([32, 64], [32, 64], [1]);
+const PRODUCTS: Contest['rivals'] = ['largeProduct', 'mediumProduct'];
+const PACKED: Contest['rivals'] = ['largePacked', 'mediumPacked', 'smallPacked'];
+
+/** Those that translation depends on come first, in case time runs out. */
+export const CONTESTS: Contest[] = [
+  { role: 'fewRows', rivals: [], tiles: clusterTiles(4), prepare: product(4, true) },
+  { role: 'oneRow', rivals: [], tiles: clusterTiles(1), prepare: product(1, true) },
+  { role: 'largePacked', rivals: PACKED, tiles: LARGE, prepare: product(4096, true) },
+  { role: 'mediumPacked', rivals: PACKED, tiles: MEDIUM, prepare: product(512, true) },
+  { role: 'smallPacked', rivals: PACKED, tiles: stagedTiles([16, 32], [16, 32], [2, 4]), prepare: product(48, true) },
+  { role: 'largeProduct', rivals: PRODUCTS, tiles: LARGE, prepare: product(4096, false) },
+  { role: 'mediumProduct', rivals: PRODUCTS, tiles: MEDIUM, prepare: product(512, false) },
+  { role: 'smallProduct', rivals: [], tiles: stagedTiles([4], [16, 32, 64], [8, 16, 32]), prepare: product(1, false) },
+  { role: 'gru', rivals: [], tiles: stagedTiles([4, 16], [8, 16], [4, 8, 16], 3), prepare: recurrence(false) },
+  { role: 'gruBackward', rivals: [], tiles: stagedTiles([16], [16, 32], [4, 8]), prepare: recurrence(true) },
 ];

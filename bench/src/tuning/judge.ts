@@ -1,39 +1,49 @@
-// Times each tile of a contest, and holds it to the planned tile's result.
-import { time } from '../features/client.ts';
-import type { Contest, Entry } from './contests.ts';
+// Times each tile of a contest by the device's clock, holds it to the present tile's result, and writes the table.
+import type { Tiles } from '@foreword/kernels';
+import type { Observed } from '../gpu/observed.ts';
+import { disagreement } from '../race.ts';
+import type { AnyTile, Contest } from './contests.ts';
 
-const TOLERANCE = 1e-4;
-const ROUNDS = 3;
+/** A smaller gain may be noise. */
+const WORTHWHILE = 0.95;
 
-/** Each round records `dispatches` at once, so that the wait for the GPU is a small part of it. */
-export async function judge({ name, output, planned, others }: Contest, dispatches: number) {
-  const { gpu } = output;
-  function resultOf({ run }: Entry): Promise<Float32Array> {
-    output.write(new Float32Array(output.size));
-    run();
-    return output.read();
+/** The device is left with other tiles than its own. */
+export async function judge({ gpu, profile }: Observed, contest: Contest, { runs = 20, shrink = 1 } = {}) {
+  const { role, rivals, tiles } = contest;
+  const own = gpu.capabilities;
+  const op = contest.prepare(gpu, shrink);
+  async function attempt(tile: AnyTile) {
+    const entries = Object.fromEntries([role, ...rivals].map((name) => [name, tile]));
+    Object.assign(gpu, { capabilities: Object.freeze({ ...own, tiles: { ...own.tiles, ...entries } }) });
+    const result = await gpu.scope(() => op().read());
+    const kernels = await profile(async () => {
+      for (let run = 0; run < runs; run++) gpu.scope(op);
+    });
+    // The next tile must not find this one's results in the buffer that it is given.
+    gpu.scope(() => gpu.zeros([result.length]));
+    return { tile, result, ms: [...kernels.values()].reduce((sum, { ms }) => sum + ms, 0) / runs };
   }
-  async function timed({ tile, run }: Entry) {
-    const rounds = [];
-    for (let round = 0; round < ROUNDS; round++) {
-      const ms = await time(() => {
-        for (let count = 0; count < dispatches; count++) run();
-        return gpu.finish();
-      });
-      rounds.push(ms / dispatches);
-    }
-    return { tile, ms: Math.min(...rounds) };
-  }
 
-  const expected = await resultOf(planned);
-  const margin = TOLERANCE * expected.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-  const today = await timed(planned);
-  const [times, disagreed] = [[today], [] as Entry['tile'][]];
-  for (const entry of others) {
-    const agrees = (await resultOf(entry)).every((value, at) => Math.abs(value - expected[at]!) <= margin);
-    if (agrees) times.push(await timed(entry));
-    else disagreed.push(entry.tile);
+  const { result: expected, ...present } = await attempt(own.tiles[role]);
+  const [times, disagreed] = [[present], [] as AnyTile[]];
+  for (const tile of tiles) {
+    const { result, ms } = await attempt(tile);
+    if (disagreement(expected, result)) disagreed.push(tile);
+    else times.push({ tile, ms });
   }
   const best = times.sort((a, b) => a.ms - b.ms)[0]!;
-  return { contest: name, adapter: gpu.adapter.name, tried: others.length, planned: today, best, disagreed };
+  return { role, tried: tiles.length, present, best, isBetter: best.ms < WORTHWHILE * present.ms, disagreed };
+}
+
+/** The source of packages/kernels/src/tuned-tiles.ts, with another table. */
+export function withTable(source: string, table: Readonly<Record<string, Partial<Tiles>>>): string {
+  const tile = (own: object) =>
+    Object.entries(own)
+      .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
+      .join(', ');
+  const kinds = Object.entries(table).map(([kind, tiles]) => {
+    const lines = Object.entries(tiles).map(([role, own]) => `    ${role}: { ${tile(own)} },\n`);
+    return `  ${JSON.stringify(kind)}: {\n${lines.join('')}  },\n`;
+  });
+  return source.replace(/= \{.*\};\n$/s, () => `= {\n${kinds.join('').replaceAll('"', "'")}};\n`);
 }

@@ -98,8 +98,8 @@ export async function openSession(
   const { signal = new AbortController().signal, progress = () => {}, log = () => {} } = host;
   const options = parseOptions(schema, host.options);
   signal.throwIfAborted();
-  const { backend, threads, requireHardware } = host;
-  const gpu = host.gpu ?? (await platform.openGpu({ backend, threads, requireHardware }));
+  const { backend, threads, requireHardware, halfPrecision } = host;
+  const gpu = host.gpu ?? (await platform.openGpu({ backend, threads, requireHardware, halfPrecision }));
   return {
     context: {
       gpu,

@@ -1,7 +1,8 @@
 // Activation functions and their slopes, for fusing into other kernels and as kernels of their own.
 // They work on a `Cell`, which may be `f32` or `vec4f`.
 
-import { type Capabilities, template } from './kernel.ts';
+import type { Capabilities } from './capabilities.ts';
+import { template } from './kernel.ts';
 import { byItem } from './spread.ts';
 
 const SIGMOID = 'fn sigmoid(x: Cell) -> Cell { return 1.0 / (1.0 + exp(-max(x, Cell(-80.0)))); }';

@@ -1,7 +1,8 @@
 // AdamW with clipping by the global norm. The norm stays on the GPU, so a step needs no read-back.
 
 import { wgsl } from 'wgsl-preprocessor/wgsl-preprocessor.js';
-import { type Capabilities, type Kernel, template } from './kernel.ts';
+import type { Capabilities } from './capabilities.ts';
+import { type Kernel, template } from './kernel.ts';
 
 const LANES = 256;
 

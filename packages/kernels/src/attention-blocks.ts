@@ -2,7 +2,8 @@
 // queries, so the scores and the sums are both products in registers, and the softmax needs no step across lanes.
 // attention.ts describes `query` and `memory`.
 
-import { type Capabilities, template, unroll } from './kernel.ts';
+import type { Capabilities } from './capabilities.ts';
+import { template, unroll } from './kernel.ts';
 import { byItem } from './spread.ts';
 
 /** The queries in a block, and those whose sums are in registers together. */

@@ -7,7 +7,8 @@
 // `sequences` holds (length, place in the caller's order) for each rank, and step t of a rank is row offsets[t] + rank.
 // A row of carried state holds the views' means [views, width], then (runningMax, denominator) for each view.
 
-import { type Capabilities, template, unroll } from './kernel.ts';
+import type { Capabilities } from './capabilities.ts';
+import { template, unroll } from './kernel.ts';
 import { byItem, cellType, type Layout } from './spread.ts';
 
 export interface PoolLayout extends Layout {

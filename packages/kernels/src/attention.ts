@@ -1,10 +1,13 @@
-// Scaled dot-product attention. An item is one head of one row; it keeps the head in registers and meets the other
-// side's rows one by one, so no matrix of scores is stored and no row is padded.
+// Scaled dot-product attention: what its kernels share, the stores to a decoder's cache, and a CPU's backward pass.
+// No kernel stores a matrix of scores or pads a row.
 //
 // A row of `query` begins with its heads. A row of `memory` ends with its heads' keys and then their values.
 // `spans` holds (first, count, position) for each row: the rows that it meets, and its own place in its sequence.
+// A forward pass gives `output` [rows, heads * headSize], and in `logSumExp` [rows, heads] the logarithm of each
+// softmax's denominator. With `cached`, a span counts entries of `paths`, which are rows of `memory`.
 
-import { type Capabilities, optional, template, unroll } from './kernel.ts';
+import type { Capabilities } from './capabilities.ts';
+import { optional, template, unroll } from './kernel.ts';
 import { byItem } from './spread.ts';
 
 export interface AttentionForm {
@@ -34,6 +37,21 @@ fn biasAt(queryPosition: u32, keyPosition: u32, head: u32) -> u32 {
   return u32(distance + params.reach) * params.heads + head;
 }`;
 
+/** How `memory` holds a cell, WGSL for `memoryAt`, and WGSL that makes an element of a cell. */
+export function memoryAccess({ halfCache }: Capabilities, cached: boolean) {
+  const half = halfCache && cached;
+  const pair = (two: string) => `pack2x16float(clamp(${two}, vec2f(-65504.0), vec2f(65504.0)))`;
+  return {
+    element: half ? ('vec2u' as const) : ('vec4f' as const),
+    load: `
+fn memoryAt(at: u32) -> vec4f {
+  let held = memory[at];
+  return ${half ? 'vec4f(unpack2x16float(held.x), unpack2x16float(held.y))' : 'held'};
+}`,
+    stored: (cell: string) => (half ? `vec2u(${pair(`${cell}.xy`)}, ${pair(`${cell}.zw`)})` : cell),
+  };
+}
+
 /** WGSL for a head that is held in the variables `name0`, `name1` and so on. A buffer's elements are whole heads. */
 function headCode({ headSize, biased }: AttentionForm) {
   const cells = headSize / 4;
@@ -60,51 +78,6 @@ fn scoreOf(product: f32, at: u32) -> f32 { return product * params.scale${biased
   };
 }
 
-/**
- * -> output [rows, heads * headSize], and in `logSumExp` [rows, heads] the logarithm of each softmax's denominator.
- * With `cached`, a span counts entries of `paths`, which are rows of `memory`.
- */
-export const attentionKernel = template((form: AttentionForm, cached: boolean) => {
-  const { each, write, inputs, load, zero, dot, declarations, opening } = headCode(form);
-  return byItem(
-    { capabilities: form.capabilities, cellSize: 4 },
-    {
-      name: 'attention',
-      buffers: {
-        ...inputs,
-        ...optional(form.biased, { bias: 'read f32' }),
-        ...optional(cached, { paths: 'read u32' }),
-        output: write,
-        logSumExp: 'write f32',
-      },
-      uniforms: ATTENTION_SIZES,
-      declarations,
-      body: `${opening}
-  ${load('q', 'query', 'queryAt(row, head)')}
-  ${zero('sum')}
-  var runningMax = -3e38;
-  var denominator = 0.0;
-  for (var position = 0u; position < span.y; position++) {
-    let other = ${cached ? 'paths[span.x + position]' : 'span.x + position'};
-    ${load('k', 'memory', 'keyAt(other, head)')}
-    let score = scoreOf(${dot('q', 'k')}, biasAt(span.z, position, head));
-    if (score > runningMax) {
-      let rescale = exp(max(runningMax - score, -100.0));
-      runningMax = score;
-      denominator *= rescale;
-      ${each((c) => `sum${c} *= rescale;`)}
-    }
-    let weight = exp(vec4f(score - runningMax));
-    denominator += weight.x;
-    ${load('v', 'memory', 'valueAt(other, head)')}
-    ${each((c) => `sum${c} = fma(weight, v${c}, sum${c});`)}
-  }
-  ${each((c) => `output[index][${c}] = sum${c} * (1.0 / denominator);`)}
-  logSumExp[index] = runningMax + log(denominator);`,
-    },
-  );
-});
-
 /** statistics [rows, heads] gets each head's `logSumExp`, and `delta`: the product of its output and that output's gradient. */
 export const attentionDeltaKernel = template((capabilities: Capabilities) =>
   byItem(
@@ -122,7 +95,7 @@ export const attentionDeltaKernel = template((capabilities: Capabilities) =>
   ),
 );
 
-/** The queries' gradient. Each row also adds its share of the bias's to its own zeroed row of `biasParts`. */
+/** The queries' gradient. An item is one head of one row. Each row also adds its share of the bias's to its own zeroed row of `biasParts`. */
 export const attentionQueryBackwardKernel = template((form: AttentionForm) => {
   const { each, read, write, inputs, load, zero, dot, declarations, opening } = headCode(form);
   return byItem(
@@ -194,36 +167,63 @@ export const attentionMemoryBackwardKernel = template((form: AttentionForm) => {
 });
 
 /** Sets cache[slots[row]] to the last `cells` cells of input[row]. An item is one cell. */
-export const cacheStoreKernel = template((capabilities: Capabilities) =>
-  byItem(
+export const cacheStoreKernel = template((capabilities: Capabilities, keysAndValues: boolean) => {
+  const { element, stored } = memoryAccess(capabilities, keysAndValues);
+  return byItem(
     { capabilities, cellSize: 4 },
     {
       name: 'cacheStore',
-      buffers: { input: 'read vec4f', slots: 'read u32', cache: 'write vec4f' },
+      buffers: { input: 'read vec4f', slots: 'read u32', cache: `write ${element}` },
       uniforms: { cells: 'u32', inputCells: 'u32' },
       body: `
   let row = index / params.cells;
   let cell = index - row * params.cells;
-  cache[slots[row] * params.cells + cell] = input[(row + 1u) * params.inputCells - params.cells + cell];`,
+  let value = input[(row + 1u) * params.inputCells - params.cells + cell];
+  cache[slots[row] * params.cells + cell] = ${stored('value')};`,
     },
-  ),
-);
+  );
+});
 
 /**
+ * What a decoder's layers need to know of a search's rows, `turn` steps after `plan` was made. That has four words for
+ * each row, (source's first row, its length, position, 1 + row of `prefixes` or 0), and then each turn's slots.
+ *
  * A row's path is the cache slots of its tokens. Each new path is its parent's, with the row's own slot at the row's
- * position, so reordering a beam moves no keys or values. An item is one entry of `paths` [rows, stride].
+ * position, so reordering a beam moves no keys or values. At a search's first such step, the parent is its prefix.
+ * An item is one entry of `paths` [rows, stride].
  */
-export const extendPathsKernel = template((capabilities: Capabilities) =>
+export const stepRowsKernel = template((capabilities: Capabilities) =>
   byItem(
     { capabilities, cellSize: 1 },
     {
-      name: 'extendPaths',
-      buffers: { earlier: 'read u32', parents: 'read u32', slots: 'read u32', spans: 'read vec4u', paths: 'write u32' },
-      uniforms: { stride: 'u32' },
+      name: 'stepRows',
+      buffers: {
+        plan: 'read u32',
+        prefixes: 'read u32',
+        earlier: 'read u32',
+        parents: 'read u32',
+        paths: 'write u32',
+        slots: 'write u32',
+        spans: 'write vec4u',
+        sourceSpans: 'write vec4u',
+      },
+      uniforms: { rows: 'u32', stride: 'u32', turn: 'u32' },
       body: `
   let row = index / params.stride;
-  let position = index - row * params.stride;
-  paths[index] = select(earlier[parents[row] * params.stride + position], slots[row], position == spans[row].z);`,
+  let entry = index - row * params.stride;
+  let position = plan[4u * row + 2u] + params.turn;
+  let prefix = plan[4u * row + 3u];
+  if (entry == position) {
+    let slot = plan[(4u + params.turn) * params.rows + row];
+    paths[index] = slot;
+    slots[row] = slot;
+    spans[row] = vec4u(row * params.stride, position + 1u, position, slot);
+    sourceSpans[row] = vec4u(plan[4u * row], plan[4u * row + 1u], 0u, slot);
+  } else if (prefix != 0u && params.turn == 0u) {
+    paths[index] = prefixes[(prefix - 1u) * params.stride + entry];
+  } else {
+    paths[index] = earlier[parents[row] * params.stride + entry];
+  }`,
     },
   ),
 );

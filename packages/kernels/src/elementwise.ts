@@ -1,6 +1,7 @@
 // Sums, products, copies and dropout. Each serves as its own backward pass.
 
-import { type Capabilities, template } from './kernel.ts';
+import type { Capabilities } from './capabilities.ts';
+import { template } from './kernel.ts';
 import { byItem } from './spread.ts';
 
 /** An item is four elements. */

@@ -7,8 +7,9 @@
 // Below, D is the number of directions, and H, which is `params.columns`, that of units.
 
 import { GATE_FUNCTIONS } from './activation.ts';
+import type { Capabilities } from './capabilities.ts';
 import { cellBuffers } from './cells.ts';
-import { type Capabilities, template, unroll } from './kernel.ts';
+import { template, unroll } from './kernel.ts';
 import { cellFormOf, productKernel, type Tile } from './product.ts';
 import { softwareTile } from './product-software.ts';
 
@@ -39,13 +40,9 @@ fn inPanels(depth: u32, term: u32, column: u32) -> u32 { return (column / PANEL 
 const storeThree = (store: string, place: string, values: string[]) =>
   unroll(3, (gate) => `${store}(startOf(${place}, 3u, ${gate}u), unit, ${values[gate]});`);
 
-// Steps wait for each other, so hardware tiles are small and sliced: many short workgroups finish soonest.
-const HARDWARE_FORWARD: Tile = { kind: 'staged', rows: 16, columns: 16, depth: 32, cells: 1, slices: 4 };
-const HARDWARE_BACKWARD: Tile = { kind: 'staged', rows: 16, columns: 32, depth: 64, cells: 1, slices: 4 };
-
 /** The tiles of the forward and backward steps of a batch of sequences. */
 export function planGru(capabilities: Capabilities, batch: number): Record<'forward' | 'backward', Tile> {
-  if (capabilities.parallelLanes) return { forward: HARDWARE_FORWARD, backward: HARDWARE_BACKWARD };
+  if (capabilities.parallelLanes) return { forward: capabilities.tiles.gru, backward: capabilities.tiles.gruBackward };
   return { forward: softwareTile(batch, 3), backward: softwareTile(batch, 1) };
 }
 

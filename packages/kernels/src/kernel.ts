@@ -1,25 +1,5 @@
 // What a kernel is: WGSL plus the names of its buffers and uniforms. Nothing here touches a device.
 
-/** What a kernel may ask about the device that it is built for. Any answers give a kernel that runs on any device. */
-export interface Capabilities {
-  /**
-   * A workgroup's invocations run side by side, so it pays to share a row or a tile among them through workgroup
-   * memory. On a CPU they run one after another, and a barrier is slow.
-   */
-  readonly parallelLanes: boolean;
-  /** The invocations in a workgroup of independent items. */
-  readonly groupSize: number;
-  /** The dot product of two pairs of 16-bit integers is one instruction. */
-  readonly integerDot: boolean;
-}
-
-export type Variant = 'hardware' | 'software';
-
-export const CAPABILITIES: Readonly<Record<Variant, Capabilities>> = {
-  hardware: Object.freeze({ parallelLanes: true, groupSize: 128, integerDot: false }),
-  software: Object.freeze({ parallelLanes: false, groupSize: 64, integerDot: true }),
-};
-
 export type Scalar = 'f32' | 'u32' | 'i32';
 export type Element =
   Scalar | 'vec2u' | 'vec4f' | 'vec4u' | `array<${'vec4f' | 'vec4u'},${number}>` | `atomic<${'u32' | 'i32'}>`;
@@ -85,6 +65,9 @@ export function unroll(count: number, line: (index: number) => string, separator
  */
 const FLAT_GROUP = 'fn flatGroup(group: vec3u, groups: vec3u) -> u32 { return group.y * groups.x + group.x; }';
 
+/** Any part of a kernel's code may have such a line, which WGSL wants first. */
+const DIRECTIVE = /^enable \w+;$/gm;
+
 /** The whole shader: `params` at binding 0, then the buffers in order, then the code. */
 export function shaderSource(kernel: Kernel): string {
   const fields = Object.entries(kernel.uniforms).map(([name, type]) => `${name}: ${type}`);
@@ -94,5 +77,7 @@ export function shaderSource(kernel: Kernel): string {
     return `@group(0) @binding(${index + 1}) var<storage, ${mode}> ${name}: array<${element}>;`;
   });
   const params = `struct Params { ${fields.join(', ')} }\n@group(0) @binding(0) var<uniform> params: Params;`;
-  return [fields.length > 0 ? params : '', ...buffers, FLAT_GROUP, kernel.code].join('\n');
+  const directives = new Set(kernel.code.match(DIRECTIVE));
+  const code = kernel.code.replace(DIRECTIVE, '');
+  return [...directives, fields.length > 0 ? params : '', ...buffers, FLAT_GROUP, code].join('\n');
 }

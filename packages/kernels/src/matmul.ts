@@ -1,11 +1,13 @@
 // output = activate(left x right + bias), with the tiles that suit each shape. Its backward pass is two more products.
 
 import { type Activation, activateFunction } from './activation.ts';
+import type { Capabilities } from './capabilities.ts';
 import { type CellForm, cellBuffers } from './cells.ts';
-import { type Capabilities, template } from './kernel.ts';
+import { template } from './kernel.ts';
 import { cellFormOf, productKernel, type Tile } from './product.ts';
 import { softwareTile } from './product-software.ts';
 import { byItem } from './spread.ts';
+import { countTiles, ENOUGH_GROUPS } from './tiles.ts';
 
 /** What happens to each sum on its way to the output. */
 export interface Epilogue {
@@ -21,21 +23,17 @@ export interface MatmulPlan {
   readonly splitDepth: number;
 }
 
-const LARGE: Tile = { kind: 'staged', rows: 128, columns: 128, depth: 8, cells: 2, slices: 1 };
-const MEDIUM: Tile = { kind: 'staged', rows: 64, columns: 64, depth: 16, cells: 1, slices: 1 };
-const MATRIX_VECTOR: Tile = { kind: 'staged', rows: 4, columns: 32, depth: 64, cells: 1, slices: 16 };
-/** About two for each core of the largest GPUs. */
-const ENOUGH_GROUPS = 256;
 /** A shallower split would spend more on its partial sums than on its terms. */
 const MIN_SPLIT_DEPTH = 256;
 
 /** Depends on the shape alone, so a product is always summed in the same order. */
 export function planMatmul(capabilities: Capabilities, rows: number, columns: number, depth: number): MatmulPlan {
   if (!capabilities.parallelLanes) return { tile: softwareTile(rows, 1), splitDepth: depth };
-  const groups = (tile: Tile) => Math.ceil(rows / tile.rows) * Math.ceil(columns / tile.columns);
+  const { largeProduct, mediumProduct, smallProduct } = capabilities.tiles;
+  const groups = (tile: Tile) => countTiles(tile, rows, columns);
   const mostSplits = Math.max(1, Math.floor(depth / MIN_SPLIT_DEPTH));
-  const large = Math.min(rows, columns) > MEDIUM.rows && groups(LARGE) * mostSplits >= ENOUGH_GROUPS;
-  const tile = rows <= 16 ? MATRIX_VECTOR : large ? LARGE : MEDIUM;
+  const large = Math.min(rows, columns) > mediumProduct.rows && groups(largeProduct) * mostSplits >= ENOUGH_GROUPS;
+  const tile = rows <= 16 ? smallProduct : large ? largeProduct : mediumProduct;
   const splitK = Math.min(mostSplits, Math.max(1, Math.floor(ENOUGH_GROUPS / groups(tile))));
   return { tile, splitDepth: 16 * Math.ceil(depth / splitK / 16) };
 }

@@ -1,7 +1,8 @@
 // The element-wise parts of Muon, an optimiser that moves a matrix by its momentum with all singular values made
 // nearly 1. The matrix products between them are ordinary ones. An item is one element.
 
-import { type Capabilities, template } from './kernel.ts';
+import type { Capabilities } from './capabilities.ts';
+import { template } from './kernel.ts';
 import { byItem } from './spread.ts';
 
 /** Updates `mean` from the clipped gradient, and gives Nesterov's look-ahead in `direction`. */

@@ -4,7 +4,8 @@
 // that sentence's keys and then one over their deviation, and its groups. A group is (token, firstKey, keys), and its
 // keys are rows of `table` too, standardised and of length 1.
 
-import { type Capabilities, template } from './kernel.ts';
+import type { Capabilities } from './capabilities.ts';
+import { template } from './kernel.ts';
 import { byItem } from './spread.ts';
 
 /** states [rows, width] -> queries [rows, width], standardised and of length 1. An item is a row. */

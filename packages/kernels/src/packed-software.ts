@@ -5,8 +5,9 @@
 // lane of each run of 32 vectors, 64 values in all, then has a scale of its own, so that an outlier coarsens few others.
 
 import type { Activation } from './activation.ts';
+import type { Capabilities } from './capabilities.ts';
 import { cellAlias } from './cells.ts';
-import { type Capabilities, type Kernel, template, unroll } from './kernel.ts';
+import { type Kernel, template, unroll } from './kernel.ts';
 import { type Format, packedEpilogue, signedBytes } from './packed.ts';
 import { byItem, TOTALS } from './spread.ts';
 

@@ -1,8 +1,9 @@
 // The product of mostly zeros with an int8 weight, on a CPU. After ReLU, about one in twenty of a trained Transformer's
 // values is left. Each of them adds its own column of the weight to the sums, so this reads a transposed copy.
 
+import type { Capabilities } from './capabilities.ts';
 import { cellAlias } from './cells.ts';
-import { type Capabilities, type Kernel, template, unroll } from './kernel.ts';
+import { type Kernel, template, unroll } from './kernel.ts';
 import { packedEpilogue } from './packed.ts';
 import { byItem } from './spread.ts';
 

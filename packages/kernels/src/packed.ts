@@ -2,8 +2,9 @@
 // have in common, and its rows. The values are unpacked in registers, so no optional feature is needed.
 
 import { type Activation, activateFunction } from './activation.ts';
+import type { Capabilities } from './capabilities.ts';
 import { type CellForm, cellBuffers } from './cells.ts';
-import { type Capabilities, template, unroll } from './kernel.ts';
+import { optional, template, unroll } from './kernel.ts';
 import { byItem } from './spread.ts';
 
 export type Format = 'f32' | 'f16' | 'int8';
@@ -73,22 +74,35 @@ fn finish(row: u32, column: u32, biased: Cell) {
 
 /**
  * output[row] = weight[ids[row]], unpacked. An item is one block. The binding holds `weightRows` rows from
- * `weightStart` on; output rows whose ids lie elsewhere are left as they are.
+ * `weightStart` on; output rows whose ids lie elsewhere are left as they are. With `placed`, a row is multiplied by
+ * `factor`, and gains the row of `positions` that its span names if `positioned`.
  */
-export const packedRowsKernel = template((capabilities: Capabilities, format: Format) =>
+export const packedRowsKernel = template((capabilities: Capabilities, format: Format, placed: boolean) =>
   byItem(
     { capabilities, cellSize: 4 },
     {
       name: 'packedRows',
-      buffers: { weight: 'read vec4u', scales: 'read f32', ids: 'read u32', output: 'write vec4f' },
-      uniforms: { blocks: 'u32', weightStart: 'u32', weightRows: 'u32' },
+      buffers: {
+        weight: 'read vec4u',
+        scales: 'read f32',
+        ids: 'read u32',
+        ...optional(placed, { spans: 'read vec4u', positions: 'read vec4f' }),
+        output: 'write vec4f',
+      },
+      uniforms: { blocks: 'u32', weightStart: 'u32', weightRows: 'u32', factor: 'f32', positioned: 'u32' },
       declarations: unpackFunction(format),
       body: `
   let id = ids[index / params.blocks];
   if (id - params.weightStart >= params.weightRows) { return; }
   let block = weight[(id - params.weightStart) * params.blocks + index % params.blocks];
   let scale = ${format === 'int8' ? 'scales[id]' : '1.0'};
-  ${unroll(CELLS_PER_BLOCK[format], (cell) => `output[index * ${CELLS_PER_BLOCK[format]}u + ${cell}u] = unpack(block, ${cell}u) * scale;`)}`,
+  ${unroll(
+    CELLS_PER_BLOCK[format],
+    (cell) => `
+  var value${cell} = unpack(block, ${cell}u) * scale${placed ? ' * params.factor' : ''};
+  ${placed ? `if (params.positioned != 0u) { value${cell} += positions[(spans[index / params.blocks].z * params.blocks + index % params.blocks) * ${CELLS_PER_BLOCK[format]}u + ${cell}u]; }` : ''}
+  output[index * ${CELLS_PER_BLOCK[format]}u + ${cell}u] = value${cell};`,
+  )}`,
     },
   ),
 );

@@ -1,7 +1,8 @@
 // Copies a product's operand into panels of a few columns each, so that the product reads it in unbroken runs, which a
 // CPU can fetch ahead. Read in place, its rows are a power of two apart and evict each other from the cache.
 
-import { type Capabilities, template, unroll } from './kernel.ts';
+import type { Capabilities } from './capabilities.ts';
+import { template, unroll } from './kernel.ts';
 import { byItem } from './spread.ts';
 
 /** The columns in a panel of the right operand. */

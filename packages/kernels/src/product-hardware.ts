@@ -72,8 +72,51 @@ function staging(side: Side, depth: number, invocations: number) {
   };
 }
 
-export function hardwareProduct(tile: HardwareTile, parts: number): string {
+/**
+ * `staging` for operands whose terms lie side by side. An invocation loads a run of four terms from each of four lines,
+ * through the kernel's `leftRun` or `rightRun`, and stores them transposed. The two sides start from opposite lanes.
+ */
+function stagingRuns(side: Side, depth: number, invocations: number, stagedCell: (cell: string) => string) {
+  const { buffer, cells } = side;
+  const [runs, slots] = [depth / 4, (cells * depth) / 4];
+  const each = (line: (name: string, index: number) => string) =>
+    unroll(Math.ceil(slots / invocations), (index) => line(`${buffer}${index}`, index));
+  return {
+    declare: each(
+      (name, index) => `
+  let ${name}Slot = ${buffer === 'left' ? 'lane' : `${invocations - 1}u - lane`} + ${index * invocations}u;
+  let ${name}Cell = ${name}Slot / ${runs}u;
+  let ${name}Run = ${name}Slot % ${runs}u;
+  let ${name}Lines = min(${side.firstLine} + ${name}Cell + vec4u(0u, 1u, 2u, 3u) * ${cells}u, vec4u(${side.lines} - 1u));
+  let ${name}Starts = vec4u(${unroll(4, (line) => `${buffer}Start(${name}Lines[${line}])`, ', ')}) + ${name}Run;
+  var ${name} = mat4x4f();`,
+    ),
+    fetch: (first: string) =>
+      each(
+        (name) => `
+    ${name} = mat4x4f();
+    if (${name}Slot < ${slots}u && ${first} + 4u * ${name}Run < block.depth) {
+      let at = ${name}Starts + ${first} / 4u;
+      ${name} = transpose(mat4x4f(${unroll(4, (line) => `${buffer}Run(at[${line}])`, ', ')}));
+    }`,
+      ),
+    store: each(
+      (name) => `
+    if (${name}Slot < ${slots}u) {
+      ${unroll(4, (term) => `staged[${side.start}u + (4u * ${name}Run + ${term}u) * ${pitch(side)}u + ${name}Cell] = ${stagedCell(`${name}[${term}]`)};`)}
+    }`,
+    ),
+  };
+}
+
+/**
+ * With `packed`, operands are read in runs, the grid is a plain count, and sums go to `finishSum`. With `half` they are
+ * staged as f16, unless the tile is sliced and so needs `staged` for its sums too.
+ */
+export function hardwareProduct(tile: HardwareTile, parts: number, packed?: { half: boolean }): string {
   const { cells, depth, slices } = tile;
+  const half = packed?.half === true && slices === 1;
+  const stagedCell = (cell: string) => (half ? `vec4h(clamp(${cell}, vec4f(-65504.0), vec4f(65504.0)))` : cell);
   const left: Side = {
     buffer: 'left',
     cells: tile.rows / 4,
@@ -94,7 +137,12 @@ export function hardwareProduct(tile: HardwareTile, parts: number): string {
   };
   const [down, across] = [left.cells / cells, right.cells / cells];
   const invocations = down * across * slices;
-  const [lefts, rights] = [staging(left, depth, invocations), staging(right, depth, invocations)];
+  const stage = (side: Side) => (packed ? stagingRuns : staging)(side, depth, invocations, stagedCell);
+  const [lefts, rights] = [stage(left), stage(right)];
+  const tilesDown = `((block.rows + ${tile.rows - 1}u) / ${tile.rows}u)`;
+  const place = packed
+    ? `vec2u(flatGroup(group, groups) % ${tilesDown}, flatGroup(group, groups) / ${tilesDown})`
+    : 'group.xy';
 
   // An invocation has a `vec4f` of sums for each of its rows, its cells across and the parts.
   const eachCell = (code: (row: number, cell: number) => string) =>
@@ -108,8 +156,8 @@ export function hardwareProduct(tile: HardwareTile, parts: number): string {
   const stagedCells = Math.max(right.start + pitch(right) * depth, slices > 1 ? slices * sliceCells : 0);
 
   const loadCell = (cell: number) => `
-      let factors${cell} = staged[leftAt + y + ${cell * down}u];
-      ${unroll(parts, (part) => `let cell${cell}_${part} = staged[rightAt + ${rightCell(cell, part)}];`)}`;
+      let factors${cell} = vec4f(staged[leftAt + y + ${cell * down}u]);
+      ${unroll(parts, (part) => `let cell${cell}_${part} = vec4f(staged[rightAt + ${rightCell(cell, part)}]);`)}`;
   const addTerm = eachSum((row, cell, part) => {
     const sum = `sum${row}_${cell}_${part}`;
     return `${sum} = fma(vec4f(factors${Math.floor(row / 4)}[${row % 4}]), cell${cell}_${part}, ${sum});`;
@@ -141,17 +189,23 @@ export function hardwareProduct(tile: HardwareTile, parts: number): string {
   }`;
 
   return `
-var<workgroup> staged: array<vec4f, ${stagedCells}>;
+${half ? 'enable f16;' : ''}
+var<workgroup> staged: array<${half ? 'vec4h' : 'vec4f'}, ${stagedCells}>;
 
 fn deliver(z: u32, block: Block, row: u32, column: u32, sum: Sum) {
-  if (row < block.rows && column < params.columns) { finish(z, row, column, sum); }
+  if (row < block.rows && column < params.columns) { ${packed ? 'finishSum' : 'finish'}(z, row, column, sum); }
 }
 
 @compute @workgroup_size(${invocations})
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+fn main(
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+  @builtin(local_invocation_index) lane: u32,
+) {
   let block = blockOf(group.z);
-  let firstRow = group.x * ${tile.rows}u;
-  let firstColumn = group.y * ${tile.columns}u;
+  let place = ${place};
+  let firstRow = place.x * ${tile.rows}u;
+  let firstColumn = place.y * ${tile.columns}u;
   if (firstRow >= block.rows) { return; }
   let x = lane % ${across}u;
   let y = lane / ${across}u % ${down}u;

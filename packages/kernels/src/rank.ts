@@ -2,8 +2,10 @@
 // then merged, since a search may have a single row of 60,000 columns. For a search, some columns are masked, and the
 // scores become log-probabilities. Scores are compared as bits, so infinities and NaN are safe.
 
-import { type Capabilities, template, unroll } from './kernel.ts';
-import { byItem, byRow, EACH_CELL, laneReduction } from './spread.ts';
+import type { Capabilities } from './capabilities.ts';
+import { template, unroll } from './kernel.ts';
+import { laneReduction } from './lanes.ts';
+import { byGroup, byItem, byRow, EACH_CELL } from './spread.ts';
 
 /** Marks an empty place in a ranking. */
 export const NO_TOKEN = 0xffffffff;
@@ -17,10 +19,12 @@ const RUN = 4;
 
 /** How to cut up each of `rows` rows. Partitions give a device more to do at once, and cost more picks. */
 export function planRanking(capabilities: Capabilities, rows: number, columns: number, k: number, maxWords: number) {
-  const wanted = capabilities.parallelLanes ? Math.min(256, columns / 16) : Math.min(8 / rows, columns / 4096);
-  const partitions = Math.max(1, Math.min(Math.ceil(wanted), Math.floor(maxWords / (HEADER_WORDS + 2 * k))));
   // A row that starts in the middle of a vector may touch one more.
-  const capacity = Math.min(k, 4 * Math.ceil((Math.ceil(columns / 4) + 1) / partitions));
+  const cells = Math.ceil(columns / 4) + 1;
+  const forCpu = Math.min(Math.ceil(Math.min(8 / rows, columns / 4096)), Math.floor(maxWords / (HEADER_WORDS + 2 * k)));
+  const groupCells = RUN * capabilities.groupSize;
+  const partitions = capabilities.parallelLanes ? Math.ceil(cells / groupCells) : Math.max(1, forCpu);
+  const capacity = Math.min(k, 4 * (capabilities.parallelLanes ? groupCells : Math.ceil(cells / partitions)));
   return { partitions, capacity, rowWords: partitions * (HEADER_WORDS + 2 * capacity) };
 }
 
@@ -31,42 +35,103 @@ const IMPOSSIBLE = ${IMPOSSIBLE}f;
 fn headerAt(item: u32) -> u32 { return item * (${HEADER_WORDS}u + 2u * params.capacity); }
 fn pickAt(item: u32, place: u32) -> u32 { return headerAt(item) + ${HEADER_WORDS}u + 2u * place; }`;
 
-/** An item is one partition. `masks` has a bit for each column, from the row's `maskStarts` on. */
-export const rankPartitionsKernel = template((capabilities: Capabilities, searching: boolean) => {
-  const each = (code: (at: number) => string, separator?: string) => unroll(RUN, code, separator);
-  const largestOf = (of: (at: number) => string) => `max(max(${of(0)}, ${of(1)}), max(${of(2)}, ${of(3)}))`;
-  const rescale = `
-      let raised = max(runningMax, largest(${largestOf((at) => `bitcast<vec4f>(bits${at})`)}));
-      denominator *= share(vec4f(runningMax), raised);
-      runningMax = raised;`;
-  const absorb = `
-    denominator += ${each((at) => `share(bitcast<vec4f>(bits${at}), runningMax)`, ' + ')};`;
-  const isAllowed = '((masks[maskStarts[row] + column / 32u] >> (column % 32u)) & 1u) != 0u';
-  return byItem<string, string>(
-    { capabilities, cellSize: 4 },
-    {
-      name: 'rankPartitions',
-      heavy: true,
-      buffers: {
-        scores: 'read vec4u',
-        partitions: 'write u32',
-        ...(searching && { masks: 'read u32', maskStarts: 'read u32' }),
-      },
-      uniforms: { ...SIZES, cells: 'u32' },
-      declarations: `${PARTITIONS}
+const KEYS = `
 const INFINITY = 0x7f800000;
 // Keys sort as their floats do, with the two zeros equal. Those of NaN are above all others.
 fn keysOf(bits: vec4u) -> vec4u {
   let negative = bitcast<vec4i>(bits) >> vec4u(31u);
   return bitcast<vec4u>(((bitcast<vec4i>(bits) & vec4i(0x7fffffff)) ^ negative) - negative + INFINITY);
 }
-fn share(score: vec4f, runningMax: f32) -> vec4f { return exp(${capabilities.parallelLanes ? 'max(score - runningMax, vec4f(-100.0))' : 'score - runningMax'}); }
 // What lies outside the partition or the row reads as a score that has no share.
 fn atEdge(cell: u32, end: u32, rowStart: u32) -> vec4u {
   let nothing = bitcast<vec4u>(vec4f(-1e38));
   if (cell >= end) { return nothing; }
   return select(nothing, scores[cell], 4u * cell + vec4u(0u, 1u, 2u, 3u) - rowStart < vec4u(params.columns));
+}`;
+const bestPickFunctions = (capabilities: Capabilities) => `
+// A pick is (key, column).
+fn beats(a: vec2u, b: vec2u) -> bool { return (a.x > b.x) | ((a.x == b.x) & (a.y < b.y)); }
+${laneReduction(capabilities, 'laneBest', 'vec2u', 'select(b, a, beats(a, b))')}`;
+
+const each = (code: (at: number) => string, separator?: string) => unroll(RUN, code, separator);
+const ofRun = (pick: 'max' | 'min', of: (at: number) => string) =>
+  `${pick}(${pick}(${of(0)}, ${of(1)}), ${pick}(${of(2)}, ${of(3)}))`;
+const largestOf = (of: (at: number) => string) => ofRun('max', of);
+const leastKey = (searching: boolean) => (searching ? 'keysOf(bitcast<vec4u>(vec4f(IMPOSSIBLE))).x + 1u' : '0u');
+const isAllowed = '((masks[maskStarts[row] + column / 32u] >> (column % 32u)) & 1u) != 0u';
+
+/** An item is one partition. `masks` has a bit for each column, from the row's `maskStarts` on. */
+export const rankPartitionsKernel = template((capabilities: Capabilities, searching: boolean) => {
+  const interfaces = {
+    name: 'rankPartitions',
+    buffers: {
+      scores: 'read vec4u',
+      partitions: 'write u32',
+      ...(searching && ({ masks: 'read u32', maskStarts: 'read u32' } as const)),
+    },
+    uniforms: { ...SIZES, cells: 'u32' },
+  } as const;
+  const layout = { capabilities, cellSize: 4 } as const;
+  return capabilities.parallelLanes
+    ? byGroup<string, string>(layout, { ...interfaces, ...rankTogether(capabilities, searching) })
+    : byItem<string, string>(layout, { ...interfaces, heavy: true, ...rankAlone(searching) });
+});
+
+/** A workgroup holds its partition in registers, and takes out the best that is left, once for each pick. */
+function rankTogether(capabilities: Capabilities, searching: boolean) {
+  const softmax = `
+  let highest = laneMax(max(IMPOSSIBLE, largest(${largestOf((at) => `bitcast<vec4f>(bits${at})`)})));
+  let denominator = laneSum(total(${each((at) => `exp(max(bitcast<vec4f>(bits${at}) - highest, vec4f(-100.0)))`, ' + ')}));
+  if (lane == 0u) {
+    partitions[headerAt(item)] = bitcast<u32>(highest);
+    partitions[headerAt(item) + 1u] = bitcast<u32>(denominator);
+  }`;
+  return {
+    declarations: `${PARTITIONS}${KEYS}${bestPickFunctions(capabilities)}
+fn isOpen(row: u32, column: u32) -> bool { return column < params.columns${searching ? ` && ${isAllowed}` : ''}; }
+// One more than the keys, so that 0 can stand for a column that is out of the running.
+fn openKeys(row: u32, columns: vec4u, bits: vec4u) -> vec4u {
+  let keys = min(keysOf(bits), vec4u(2u * INFINITY + 1u));
+  let open = vec4<bool>(${unroll(4, (part) => `isOpen(row, columns[${part}])`, ', ')});
+  return select(vec4u(), keys + 1u, open & (keys >= vec4u(${leastKey(searching)})));
+}`,
+    body: `
+  let row = params.firstRow + item / params.cells;
+  let rowStart = row * params.columns;
+  let start = rowStart / 4u + item % params.cells * ${RUN}u * LANES + lane;
+  let end = (rowStart + params.columns + 3u) / 4u;
+  ${each(
+    (at) => `
+  let bits${at} = atEdge(start + ${at}u * LANES, end, rowStart);
+  let columns${at} = 4u * (start + ${at}u * LANES) + vec4u(0u, 1u, 2u, 3u) - rowStart;
+  var keys${at} = openKeys(row, columns${at}, bits${at});`,
+  )}${searching ? softmax : ''}
+  for (var place = 0u; place < params.capacity; place++) {
+    let keys = ${largestOf((at) => `keys${at}`)};
+    let key = ${largestOf((part) => `keys[${part}]`)};
+    let holders = ${ofRun('min', (at) => `select(vec4u(NO_TOKEN), columns${at}, keys${at} == vec4u(key))`)};
+    let best = laneBest(vec2u(key, select(${ofRun('min', (part) => `holders[${part}]`)}, NO_TOKEN, key == 0u)));
+    ${each((at) => `keys${at} = select(keys${at}, vec4u(), columns${at} == vec4u(best.y));`)}
+    if (lane == 0u) {
+      partitions[pickAt(item, place)] = best.x;
+      partitions[pickAt(item, place) + 1u] = best.y;
+    }
+  }
+  if (lane == 0u) { partitions[headerAt(item) + 2u] = 0u; }`,
+  };
 }
+
+/** One invocation reads its partition in order, and inserts the few scores that beat its last pick. */
+function rankAlone(searching: boolean) {
+  const rescale = `
+      let raised = max(runningMax, largest(${largestOf((at) => `bitcast<vec4f>(bits${at})`)}));
+      denominator *= share(vec4f(runningMax), raised);
+      runningMax = raised;`;
+  const absorb = `
+    denominator += ${each((at) => `share(bitcast<vec4f>(bits${at}), runningMax)`, ' + ')};`;
+  return {
+    declarations: `${PARTITIONS}${KEYS}
+fn share(score: vec4f, runningMax: f32) -> vec4f { return exp(score - runningMax); }
 // Puts a pick in its place among the \`kept\` that there are. The last may drop out.
 fn insert(item: u32, kept: u32, key: u32, column: u32) {
   var at = pickAt(item, min(kept, params.capacity - 1u));
@@ -77,36 +142,28 @@ fn insert(item: u32, kept: u32, key: u32, column: u32) {
   partitions[at] = key;
   partitions[at + 1u] = column;
 }`,
-      body: `
+    body: `
   let row = params.firstRow + index / params.cells;
   let rowStart = row * params.columns;
   let firstCell = rowStart / 4u;
   let endCell = (rowStart + params.columns + 3u) / 4u;
-  ${
-    capabilities.parallelLanes
-      ? `// Neighbouring invocations read neighbouring cells.
-  let stride = params.cells;
-  let start = firstCell + index % params.cells;
-  let end = endCell;`
-      : `const stride = 1u;
   let span = (endCell - firstCell + params.cells - 1u) / params.cells;
   let start = firstCell + index % params.cells * span;
-  let end = min(start + span, endCell);`
-  }
+  let end = min(start + span, endCell);
   var kept = 0u;
-  var needed = ${searching ? 'keysOf(bitcast<vec4u>(vec4f(IMPOSSIBLE))).x + 1u' : '0u'};
+  var needed = ${leastKey(searching)};
   var runningMax = IMPOSSIBLE;
   var denominator = vec4f();
-  for (var cell = start; cell < end; cell += ${RUN}u * stride) {
+  for (var cell = start; cell < end; cell += ${RUN}u) {
     ${each((at) => `var bits${at}: vec4u;`, ' ')}
-    if (cell > firstCell && cell + ${RUN - 1}u * stride + 1u < end) {
-      ${each((at) => `bits${at} = scores[cell + ${at}u * stride];`)}
+    if (cell > firstCell && cell + ${RUN - 1}u + 1u < end) {
+      ${each((at) => `bits${at} = scores[cell + ${at}u];`)}
     } else {
-      ${each((at) => `bits${at} = atEdge(cell + ${at}u * stride, end, rowStart);`)}
+      ${each((at) => `bits${at} = atEdge(cell + ${at}u, end, rowStart);`)}
     }
     // Few runs hold anything worth keeping. A new largest score always is.
     if (any(${largestOf((at) => `keysOf(bits${at})`)} >= vec4u(needed))) {${searching ? rescale : ''}
-      for (var within = cell; within < min(cell + ${RUN}u * stride, end); within += stride) {
+      for (var within = cell; within < min(cell + ${RUN}u, end); within++) {
         let keys = min(keysOf(scores[within]), vec4u(2u * INFINITY + 1u));
         for (var part = 0u; part < 4u && any(keys >= vec4u(needed)); part++) {
           let column = 4u * within + part - rowStart;
@@ -123,9 +180,8 @@ fn insert(item: u32, kept: u32, key: u32, column: u32) {
   partitions[headerAt(index)] = bitcast<u32>(runningMax);
   partitions[headerAt(index) + 1u] = bitcast<u32>(total(denominator));
   partitions[headerAt(index) + 2u] = 0u;`,
-    },
-  );
-});
+  };
+}
 
 /** The k largest go to `values` and `indices` [rows, k]. */
 const FOR_TOP_K = {
@@ -181,10 +237,7 @@ export const rankMergeKernel = template((capabilities: Capabilities, searching: 
       name: 'rankMerge',
       buffers: { scores: 'read u32', partitions: 'write u32', ...buffers },
       uniforms: { ...SIZES, k: 'u32', ...uniforms },
-      declarations: `${PARTITIONS}${put}
-// A pick is (key, column).
-fn beats(a: vec2u, b: vec2u) -> bool { return (a.x > b.x) | ((a.x == b.x) & (a.y < b.y)); }
-${laneReduction(capabilities, 'laneBest', 'vec2u', 'select(b, a, beats(a, b))')}`,
+      declarations: `${PARTITIONS}${put}${bestPickFunctions(capabilities)}`,
       body: `${before}
   for (var place = 0u; place < params.k; place++) {
     var mine = vec2u(0u, NO_TOKEN);

@@ -1,8 +1,10 @@
-// The two ways in which kernels other than matrix products spread their work: by item and by row.
+// The ways in which kernels other than tiled products spread their work: by item, by workgroup and by row.
 // A kernel supplies a body; the entry point and the reductions that suit the device come from here.
 
 import { wgsl } from 'wgsl-preprocessor/wgsl-preprocessor.js';
-import type { Capabilities, Kernel } from './kernel.ts';
+import type { Capabilities } from './capabilities.ts';
+import type { Kernel } from './kernel.ts';
+import { laneNumbering, laneReduction } from './lanes.ts';
 
 /** Rows are read in cells of four floats if their length allows it, and of one if not. */
 export interface Layout {
@@ -54,34 +56,10 @@ fn oneHot(cell: u32, column: u32) -> Cell { return Cell(cell == column); }
 `;
 }
 
-/**
- * WGSL for `name(value)`, which gives each of a row's lanes the combination of all their values.
- * `combined` is an expression in `a` and `b`. The order is fixed, so sums are the same on every run.
- */
-export function laneReduction(capabilities: Capabilities, name: string, type: string, combined: string): string {
-  if (!capabilities.parallelLanes) return `fn ${name}(value: ${type}) -> ${type} { return value; }`;
-  return `
-var<workgroup> ${name}Slots: array<${type}, LANES>;
-fn ${name}(value: ${type}) -> ${type} {
-  workgroupBarrier(); // The result of an earlier call may still be being read.
-  ${name}Slots[lane] = value;
-  for (var reach = LANES / 2u; reach > 0u; reach /= 2u) {
-    workgroupBarrier();
-    if (lane < reach) {
-      let a = ${name}Slots[lane];
-      let b = ${name}Slots[lane + reach];
-      ${name}Slots[lane] = ${combined};
-    }
-  }
-  workgroupBarrier();
-  return ${name}Slots[0];
-}`;
-}
-
 function assemble<Buffer extends string, Uniform extends string>(
   layout: Layout,
   { name, buffers, uniforms, declarations = '', body }: Definition<Buffer, Uniform>,
-  spread: { groupSize: number; countPerGroup: number; declarations?: string; opening: string },
+  spread: { groupSize: number; countPerGroup: number; declarations?: string; parameters?: string; opening: string },
 ): SpreadKernel<Buffer, Uniform> {
   const code = `${cellFunctions(layout)}${spread.declarations ?? ''}
 ${declarations}
@@ -89,7 +67,7 @@ ${declarations}
 fn main(
   @builtin(workgroup_id) group: vec3u,
   @builtin(num_workgroups) groups: vec3u,
-  @builtin(local_invocation_index) invocation: u32,
+  @builtin(local_invocation_index) invocation: u32,${spread.parameters ?? ''}
 ) {${spread.opening}${body}
 }`;
   return { name, buffers, uniforms: { ...uniforms, count: 'u32' }, code, countPerGroup: spread.countPerGroup };
@@ -111,27 +89,38 @@ export function byItem<Buffer extends string, Uniform extends string>(
 /** The head of a loop in which the lanes share the cells of a row. The cell's place is `first + cell`. */
 export const EACH_CELL = 'for (var cell = lane; cell < params.cells; cell += LANES)';
 
-/** Runs the body for each `row` of `params.cells` cells, in a workgroup of `LANES` invocations, numbered by `lane`. */
-export function byRow<Buffer extends string, Uniform extends string>(
+/** Runs the body for each `item` below `params.count`, in a workgroup of `LANES` invocations, numbered by `lane`. */
+export function byGroup<Buffer extends string, Uniform extends string>(
   layout: Layout,
   definition: Definition<Buffer, Uniform>,
-): SpreadKernel<Buffer, Uniform | 'cells'> {
+): SpreadKernel<Buffer, Uniform> {
   const { capabilities } = layout;
   const groupSize = capabilities.parallelLanes ? capabilities.groupSize : 1;
+  const { parameters, lane } = laneNumbering(capabilities);
   const declarations = `
 const LANES = ${groupSize}u;
 ${groupSize > 1 ? 'var<private> lane: u32;' : 'const lane = 0u;'}
 ${laneReduction(capabilities, 'laneSum', 'f32', 'a + b')}
 ${laneReduction(capabilities, 'laneMax', 'f32', 'max(a, b)')}`;
   const opening = `
-  ${groupSize > 1 ? 'lane = invocation;' : ''}
-  let row = flatGroup(group, groups);
-  if (row >= params.count) { return; }
+  ${groupSize > 1 ? `lane = ${lane};` : ''}
+  let item = flatGroup(group, groups);
+  if (item >= params.count) { return; }`;
+  return assemble(layout, definition, { groupSize, countPerGroup: 1, declarations, parameters, opening });
+}
+
+/** `byGroup`, where an item is a `row` of `params.cells` cells. */
+export function byRow<Buffer extends string, Uniform extends string>(
+  layout: Layout,
+  definition: Definition<Buffer, Uniform>,
+): SpreadKernel<Buffer, Uniform | 'cells'> {
+  const body = `
+  let row = item;
   let first = row * params.cells;
-  let columns = f32(params.cells * CELL_SIZE);`;
-  return assemble<Buffer, Uniform | 'cells'>(
-    layout,
-    { ...definition, uniforms: { ...definition.uniforms, cells: 'u32' } },
-    { groupSize, countPerGroup: 1, declarations, opening },
-  );
+  let columns = f32(params.cells * CELL_SIZE);${definition.body}`;
+  return byGroup<Buffer, Uniform | 'cells'>(layout, {
+    ...definition,
+    uniforms: { ...definition.uniforms, cells: 'u32' },
+    body,
+  });
 }

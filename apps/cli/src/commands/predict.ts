@@ -149,6 +149,7 @@ function blankCommand(formats?: string[]): Command {
         'backend',
         'threads',
         'requireGpu',
+        'halfPrecision',
       ]),
     );
 }

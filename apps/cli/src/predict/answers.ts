@@ -3,7 +3,7 @@
 import { InputError, type PredictOptions, type Result } from '@foreword/core';
 import type { LoadedModel } from 'foreword';
 import pLimit from 'p-limit';
-import { BATCH_INPUTS, predictEach, refusal } from '../outcomes.ts';
+import { batchInputsOf, predictEach, refusal } from '../outcomes.ts';
 import { type Answer, chooseFormat, formatAnswer } from './formats.ts';
 import type { FailedLine, InputLine, ReadLine } from './inputs.ts';
 
@@ -56,7 +56,7 @@ export async function answerWindow(
       for await (const answer of answerPrefixes(model, item, { top, signal })) record(answer);
     });
   } else {
-    await overlapping.map(batchesByLength(readable), async (batch) => {
+    await overlapping.map(batchesByLength(readable, batchInputsOf(model.gpu)), async (batch) => {
       signal?.throwIfAborted();
       const outcomes = await predictEach(
         model,
@@ -74,9 +74,9 @@ export async function answerWindow(
 }
 
 /** A batch takes as many steps as its longest line, so lines of like length go together. */
-function batchesByLength(lines: ReadLine[]): ReadLine[][] {
+function batchesByLength(lines: ReadLine[], size: number): ReadLine[][] {
   const sorted = lines.toSorted((a, b) => b.input.text.length - a.input.text.length);
-  return Array.from({ length: Math.ceil(sorted.length / BATCH_INPUTS) }, () => sorted.splice(0, BATCH_INPUTS));
+  return Array.from({ length: Math.ceil(sorted.length / size) }, () => sorted.splice(0, size));
 }
 
 /** An answer for every prefix of the line, from one stream. */

@@ -4,6 +4,7 @@ import { GpuError } from '../errors.ts';
 import { checkChoice, type DeviceChoice, MAX_THREADS } from '../runtime/choice.ts';
 import { briefWait, type CpuHost, describeCpu } from '../runtime/cpu/host.ts';
 import { Gpu } from '../runtime/gpu.ts';
+import { waitNudging } from './wait.ts';
 
 function browserHost(threads = Math.min(navigator.hardwareConcurrency || 1, MAX_THREADS)): CpuHost {
   return {
@@ -26,8 +27,9 @@ function browserHost(threads = Math.min(navigator.hardwareConcurrency || 1, MAX_
   };
 }
 
-async function openWebGpu(requireHardware: boolean | undefined): Promise<Gpu> {
-  if (navigator.gpu) return Gpu.open(navigator.gpu, { requireHardware });
+async function openWebGpu({ requireHardware, halfPrecision }: DeviceChoice): Promise<Gpu> {
+  const wait = navigator.userAgent.includes('Firefox/') ? waitNudging : undefined;
+  if (navigator.gpu) return Gpu.open(navigator.gpu, { requireHardware, halfPrecision, wait });
   throw new GpuError(
     'This page has no WebGPU. Use a browser that has it, and serve the page by HTTPS or on localhost.',
   );
@@ -40,8 +42,9 @@ export const cpuAdapter = () => describeCpu(browserHost());
 export async function openGpu(choice: DeviceChoice = {}): Promise<Gpu> {
   checkChoice(choice);
   const { backend = 'auto', threads, requireHardware } = choice;
-  if (backend === 'webgpu' || requireHardware) return openWebGpu(requireHardware);
-  const hardware = backend === 'auto' && (await openWebGpu(true).catch(() => undefined));
+  if (backend === 'webgpu' || requireHardware) return openWebGpu(choice);
+  const hardware =
+    backend === 'auto' && (await openWebGpu({ ...choice, requireHardware: true }).catch(() => undefined));
   if (hardware) return hardware;
   if (typeof WebAssembly === 'undefined') throw new GpuError('This browser has neither a GPU nor WebAssembly.');
   const { CpuBackend } = await import('../runtime/cpu/backend.ts');

@@ -2,7 +2,7 @@
 export { mayHaveGpu, unusedGpuAdvice } from './adapter/advice.ts';
 export { installAdapter, installDawn } from './adapter/install.ts';
 export { hasDawn } from './adapter/native.ts';
-export { findWebGpu } from './adapter/open.ts';
+export { findCardMemory, findWebGpu } from './adapter/open.ts';
 export { cacheFolder } from './adapter/places.ts';
 export { type AdapterSearch, searchAdapters } from './adapter/search.ts';
 export { modelFilePath, plainBytes, unlessMissing } from './disk-folder.ts';

@@ -2,14 +2,19 @@
 
 import {
   attentionDeltaKernel,
-  attentionKernel,
   attentionMemoryBackwardKernel,
   attentionQueryBackwardKernel,
   attentionWeightsKernel,
+  FEW_ROWS,
+  headAttentionKernel,
   rowAttentionKernel,
+  type SpreadKernel,
+  tiledAttentionKernel,
+  tiledMemoryBackwardKernel,
+  tiledQueryBackwardKernel,
 } from '@foreword/kernels';
 import { needsGradient, withBackward } from '../runtime/tape.ts';
-import type { Tensor } from '../runtime/tensor.ts';
+import type { DataType, Tensor } from '../runtime/tensor.ts';
 import { columnSums } from './product.ts';
 import { requireShape, runSpread } from './spread.ts';
 
@@ -56,34 +61,59 @@ export function attention(query: Tensor, memory: Tensor, options: AttentionOptio
     const biasParts = bias && gpu.zeros([query.rows, bias.size]);
     // A kernel without a bias binds neither of its buffers.
     const buffers = { query, memory, statistics, gradient, bias: bias ?? query, biasParts: biasParts ?? query };
-    runSpread(gpu, attentionQueryBackwardKernel(form), { ...buffers, spans, queryGradient }, { count, ...sizes });
+    const [forQueries, forKeys] = gpu.capabilities.parallelLanes
+      ? [tiledQueryBackwardKernel(form), tiledMemoryBackwardKernel(form)]
+      : [attentionQueryBackwardKernel(form), attentionMemoryBackwardKernel(form)];
+    const work = 2 * workOf(query, memory, options);
+    runHeads(forQueries, { ...buffers, spans, queryGradient }, { rows: query.rows, ...sizes }, work);
     const readers = eachPosition(memoryLengths, lengths, (first, count, position) =>
       causal ? [first + position, count - position, position, position] : [first, count, position],
     );
     const forMemory = { ...buffers, spans: gpu.upload(readers), memoryGradient };
-    runSpread(gpu, attentionMemoryBackwardKernel(form), forMemory, { ...sizes, count: memory.rows * heads });
+    runHeads(forKeys, forMemory, { rows: memory.rows, ...sizes }, work);
     return [queryGradient, query === memory ? undefined : memoryGradient, biasParts && columnSums(biasParts)];
   });
 }
 
-/** Which keys each query sees: four numbers a row, as `attentionKernel` describes. */
+/** Which keys each query sees: four numbers a row, as the kernels' attention.ts describes. */
 export interface Sight {
   spans: Tensor<'u32'>;
   paths?: Tensor<'u32'>;
+  /** Neighbouring rows share few keys, as in a step of a search. */
+  apart?: boolean;
+}
+
+/** A batch's memory is mostly other sequences' rows. */
+const USUAL_MOST_KEYS = 1024;
+
+const workOf = (query: Tensor, memory: Tensor, { heads, headSize }: HeadOptions) =>
+  2 * query.rows * Math.min(memory.rows, USUAL_MOST_KEYS) * heads * headSize;
+
+/** Runs a kernel whose item is one head of a row, or of a tile of rows. */
+function runHeads(
+  kernel: SpreadKernel & { tileRows?: number },
+  buffers: { query: Tensor } & Record<string, Tensor<DataType>>,
+  sizes: { rows: number; heads: number },
+  work: number,
+): void {
+  const count = Math.ceil(sizes.rows / (kernel.tileRows ?? 1)) * sizes.heads;
+  runSpread(buffers.query.gpu, kernel, buffers, { count, ...sizes }, work);
 }
 
 /** The forward pass alone, unchecked, for any spans. */
-export function attendSpans(query: Tensor, memory: Tensor, { spans, paths }: Sight, options: HeadOptions) {
+export function attendSpans(query: Tensor, memory: Tensor, { spans, paths, apart }: Sight, options: HeadOptions) {
   const { gpu, rows } = query;
   const { heads, headSize, bias } = options;
   const { form, sizes } = describeHeads(query, memory, options);
   const results = { output: gpu.empty([rows, heads * headSize]), logSumExp: gpu.empty([rows, heads]) };
   const buffers = { query, memory, spans, bias: bias ?? query, paths: paths ?? spans, ...results };
   const cached = paths !== undefined;
-  const [kernel, count] = gpu.capabilities.parallelLanes
-    ? [attentionKernel(form, cached), rows * heads]
-    : [rowAttentionKernel(form, heads, cached), rows];
-  runSpread(gpu, kernel, buffers, { count, ...sizes });
+  // A cache has keys and values alone, whatever their size.
+  if (cached) sizes.memoryStride = 2 * heads;
+  if (gpu.capabilities.parallelLanes) {
+    const kernel = apart || rows <= FEW_ROWS ? headAttentionKernel(form, cached) : tiledAttentionKernel(form, cached);
+    runHeads(kernel, buffers, { rows, ...sizes }, workOf(query, memory, options));
+  } else runSpread(gpu, rowAttentionKernel(form, heads, cached), buffers, { count: rows, ...sizes });
   return results;
 }
 

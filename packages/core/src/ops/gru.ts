@@ -168,7 +168,7 @@ function stepper({ packing, directions, hidden, weight }: Layer, work: StepWork)
   } satisfies GruStep & Record<string, number>;
   const dispatch = (buffers: Record<string, Tensor | Binding>, products: number) => {
     const grid = productGrid(kernel.tile, Math.max(uniforms.count0, uniforms.count1), hidden, products);
-    weight.gpu.run(kernel, buffers, uniforms, grid);
+    weight.gpu.run(kernel, buffers, uniforms, grid, (uniforms.count0 + uniforms.count1) * 3 * hidden * hidden);
   };
 
   const whole = Object.assign({}, others, byRow, byRank);

@@ -21,6 +21,44 @@ export function rmsNorm(input: Tensor, gain: Tensor, { epsilon = 1e-6 } = {}): T
   return normalise(input, gain, undefined, epsilon);
 }
 
+/** Rows that have yet to go through a norm. The first kernel to read them may apply it, and save a dispatch. */
+export class PendingNorm {
+  readonly input: Tensor;
+  readonly gain: Tensor;
+  /** Without one it is an RMS norm. */
+  readonly bias: Tensor | undefined;
+  readonly epsilon: number;
+  /** Once the norm has been applied. */
+  output: Tensor | undefined;
+
+  constructor(input: Tensor, gain: Tensor, bias: Tensor | undefined, epsilon: number) {
+    this.input = input;
+    this.gain = gain;
+    this.bias = bias;
+    this.epsilon = epsilon;
+  }
+}
+
+export type Rows = Tensor | PendingNorm;
+
+/** The rows, after any norm that is pending. */
+export function settled(rows: Rows): Tensor {
+  if (!(rows instanceof PendingNorm)) return rows;
+  rows.output ??= normalise(rows.input, rows.gain, rows.bias, rows.epsilon);
+  return rows.output;
+}
+
+/** What a kernel with `normedInput` takes. It must then be run, since the norm counts as applied. */
+export function takeOverNorm(rows: Rows) {
+  if (!(rows instanceof PendingNorm) || rows.output) {
+    const input = settled(rows);
+    return { norm: undefined, pending: undefined, input, normed: input, epsilon: 0 };
+  }
+  const { input, bias, epsilon } = rows;
+  rows.output = input.gpu.empty(input.shape);
+  return { norm: bias ? ('layer' as const) : ('rms' as const), pending: rows, input, normed: rows.output, epsilon };
+}
+
 function normalise(input: Tensor, gain: Tensor, bias: Tensor | undefined, epsilon: number): Tensor {
   const centred = bias !== undefined;
   requireMatrix('layerNorm: the input', input);

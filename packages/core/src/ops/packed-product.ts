@@ -3,16 +3,18 @@
 import {
   type Activation,
   bandProductKernel,
-  CELLS_PER_BLOCK,
+  clusterProductKernel,
   countPackedGroups,
   countSparseGroups,
   type Format,
+  type Kernel,
+  type Norm,
   type packedEpilogue,
-  packedProductKernel,
   planBands,
   planPacked,
   roundInputKernel,
   sparseProductKernel,
+  tiledPackedKernel,
 } from '@foreword/kernels';
 import type { Binding } from '../runtime/backend.ts';
 import type { Gpu } from '../runtime/gpu.ts';
@@ -28,20 +30,29 @@ interface Form {
   rounded: boolean;
   /** For an input of mostly zeros. */
   transposed: Tensor | undefined;
+  /** For up to `FEW_ROWS` on a GPU: a norm that the input goes through first. */
+  fused?: { norm: Norm; vectors: Tensor; normed: Tensor; epsilon: number };
 }
 
 /** It changes `buffers`. */
 export function runPackedProduct(
   gpu: Gpu,
-  { format, depth, activation, rounded, transposed }: Form,
+  { format, depth, activation, rounded, transposed, fused }: Form,
   buffers: Record<keyof Epilogue['buffers'] | 'input', Tensor<DataType> | Binding>,
   sizes: Record<keyof Epilogue['uniforms'], number>,
 ): void {
   const { rows, columns, outputStart, outputStride, picked } = sizes;
   if (gpu.capabilities.parallelLanes) {
-    const [tile, blocks] = [planPacked(rows), depth / 4 / CELLS_PER_BLOCK[format]];
-    const kernel = packedProductKernel(tile, format, activation);
-    gpu.run(kernel, buffers, { blocks, ...sizes }, countPackedGroups(tile, rows, columns));
+    const { capabilities } = gpu;
+    const tile = planPacked(capabilities, rows, columns);
+    const count = countPackedGroups(capabilities, tile, rows, columns);
+    const uniforms = { count, cells: depth / 4, epsilon: fused?.epsilon ?? 0, ...sizes };
+    const kernel: Kernel =
+      tile.kind === 'staged'
+        ? tiledPackedKernel(tile, format, activation, capabilities.halfOperands)
+        : clusterProductKernel(capabilities, tile, format, activation, fused?.norm);
+    if (fused) Object.assign(buffers, { vectors: fused.vectors, normed: fused.normed });
+    gpu.run(kernel, buffers, uniforms, count, rows * columns * depth);
     return;
   }
   if (transposed) {

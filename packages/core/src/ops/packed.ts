@@ -2,6 +2,7 @@
 
 import {
   type Activation,
+  FEW_ROWS,
   packedRedoKernel,
   packedRowsKernel,
   SPARSE_COLUMNS,
@@ -11,8 +12,9 @@ import type { Weight, WeightStorage } from '../model/model.ts';
 import { packWeight } from '../model/weights.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { Tensor } from '../runtime/tensor.ts';
+import { PendingNorm, type Rows, settled, takeOverNorm } from './layer-norm.ts';
 import { runPackedProduct } from './packed-product.ts';
-import { eachRange, requireBelow, requireShape, runSpread } from './spread.ts';
+import { eachRange, requireBelow, requireShape, rowsInOneDispatch, runSpread } from './spread.ts';
 import { topK } from './top-k.ts';
 
 export interface PackedLinearOptions {
@@ -29,6 +31,25 @@ export interface PackedLinearOptions {
   exactTop?: number;
   /** Says that `x` is mostly zeros, which a CPU then skips. An int8 weight keeps a transposed copy for that. */
   sparse?: boolean;
+}
+
+/** A decoder's input for each row: the embedding times `factor`, plus the row of `positions` that its span names. */
+interface Placing {
+  factor: number;
+  positions: Tensor | undefined;
+  /** [rows, 4] */
+  spans: Tensor<'u32'>;
+}
+
+/** One vector that has each part, or zeros where there is none. A kernel has only eight bindings. */
+function joinVectors(gpu: Gpu, parts: readonly (readonly [part: Tensor | undefined, length: number])[]): Tensor {
+  const joined = gpu.zeros([parts.reduce((sum, [, length]) => sum + length, 0)]);
+  let start = 0;
+  for (const [part, length] of parts) {
+    if (part) gpu.backend.copy(part.from(0), joined.from(start), 4 * length);
+    start += length;
+  }
+  return joined;
 }
 
 export class PackedMatrix {
@@ -55,9 +76,13 @@ export class PackedMatrix {
   }
 
   /** x [rows, depth] -> activation(x weightᵀ + bias) + residual. */
-  linear(x: Tensor, options: PackedLinearOptions = {}): Tensor {
+  linear(rows: Rows, options: PackedLinearOptions = {}): Tensor {
     const { bias, activation, residual, picks, exactTop = 0 } = options;
     const { gpu, rows: outputs } = this.#words;
+    const fuses = rows instanceof PendingNorm && !residual && this.fusesFor(rows);
+    const { input: x, pending, norm, normed, epsilon } = takeOverNorm(fuses ? rows : settled(rows));
+    const vectors = pending?.gain.derived('with bias', () => joinVectors(gpu, this.#normVectors(pending)));
+    const fused = norm && vectors && { norm, vectors, normed, epsilon };
     const shape = [x.rows, picks?.length ?? outputs];
     requireShape('linear: the input', x, [x.rows, this.#depth]);
     if (bias) requireShape('linear: the bias', bias, [outputs]);
@@ -69,29 +94,32 @@ export class PackedMatrix {
     const canRound = this.#format === 'int8' && gpu.capabilities.integerDot;
     const rounded = canRound && options.rounded === true && !(exactTop > 0 && (picks || activation || residual));
     const transposed = options.sparse && !picks && !activation ? this.#transposed() : undefined;
-    const form = { format: this.#format, depth: this.#depth, activation, rounded, transposed };
+    const form = { format: this.#format, depth: this.#depth, activation, rounded, transposed, fused };
 
     eachRange({ weight: this.#words }, ({ weight }, { start, count }) => {
       const columnOf = (line: number) => (picks ? picks.findLastIndex((pick) => pick < line) + 1 : line);
       const outputStart = columnOf(start);
       const columns = columnOf(start + count) - outputStart;
-      eachRange({ input: x, output, residual: residual ?? x }, (byRow, { count: rows }) =>
-        runPackedProduct(
-          gpu,
-          form,
-          // Every buffer has to be bound, whether or not it is used.
-          { weight, scales: this.#scales ?? weight, bias: bias ?? weight, picks: picked ?? weight, ...byRow },
-          {
-            rows,
-            columns,
-            outputStart,
-            outputStride: output.columns,
-            weightStart: start,
-            biased: bias ? 1 : 0,
-            added: residual ? 1 : 0,
-            picked: picks ? 1 : 0,
-          },
-        ),
+      eachRange(
+        { input: x, output, residual: residual ?? x },
+        (byRow, { count: rows }) =>
+          runPackedProduct(
+            gpu,
+            form,
+            // Every buffer has to be bound, whether or not it is used.
+            { weight, scales: this.#scales ?? weight, bias: bias ?? weight, picks: picked ?? weight, ...byRow },
+            {
+              rows,
+              columns,
+              outputStart,
+              outputStride: output.columns,
+              weightStart: start,
+              biased: bias ? 1 : 0,
+              added: residual ? 1 : 0,
+              picked: picks ? 1 : 0,
+            },
+          ),
+        rowsInOneDispatch(gpu, columns * this.#depth),
       );
     });
     picked?.dispose();
@@ -99,16 +127,38 @@ export class PackedMatrix {
     return output;
   }
 
+  /** @internal Whether its product with these rows is small enough to be part of a fused kernel. */
+  fusesFor(rows: Rows): boolean {
+    const { gpu, rows: count } = rows instanceof PendingNorm ? rows.input : rows;
+    const fits = 4 * (4 * this.#words.rows + 2 * this.#depth) <= gpu.maxBindingBytes;
+    return gpu.capabilities.parallelLanes && count <= FEW_ROWS && this.#words.pieces.length === 1 && fits;
+  }
+
+  /** @internal What `projectedAttentionKernel` takes of a weight. Its norm and biases must be the same every time. */
+  forFusing(norm: PendingNorm | undefined, bias: Tensor | undefined, positionBias: Tensor | undefined) {
+    const weight = this.#words;
+    const vectors = weight.derived('vectors', () =>
+      joinVectors(weight.gpu, [
+        ...this.#normVectors(norm),
+        [this.#scales, weight.rows],
+        [bias, weight.rows],
+        [positionBias, positionBias?.size ?? 0],
+      ]),
+    );
+    return { format: this.#format, weight, vectors };
+  }
+
   /** The rows that `ids` name, which must exist, as [ids, depth]. */
-  rows(ids: Tensor<'u32'>): Tensor {
+  rows(ids: Tensor<'u32'>, placing?: Placing): Tensor {
     const { gpu } = ids;
     const blocks = this.#blocks;
     const output = gpu.empty([ids.rows, this.#depth]);
     eachRange({ weight: this.#words }, ({ weight }, { start: weightStart, count: weightRows }) =>
-      eachRange({ ids, output }, (target, { count }) => {
-        const buffers = { weight, scales: this.#scales ?? weight, ...target };
-        const uniforms = { count: count * blocks, blocks, weightStart, weightRows };
-        runSpread(gpu, packedRowsKernel(gpu.capabilities, this.#format), buffers, uniforms);
+      eachRange({ ids, output, spans: placing?.spans ?? ids }, (target, { count }) => {
+        const buffers = { weight, scales: this.#scales ?? weight, positions: placing?.positions ?? weight, ...target };
+        const placed = { factor: placing?.factor ?? 1, positioned: placing?.positions ? 1 : 0 };
+        const uniforms = { count: count * blocks, blocks, weightStart, weightRows, ...placed };
+        runSpread(gpu, packedRowsKernel(gpu.capabilities, this.#format, !!placing), buffers, uniforms);
       }),
     );
     return output;
@@ -117,6 +167,10 @@ export class PackedMatrix {
   dispose(): void {
     this.#words.dispose();
     this.#scales?.dispose();
+  }
+
+  #normVectors(norm: PendingNorm | undefined) {
+    return [norm?.gain, norm?.bias].map((vector) => [vector, this.#depth] as const);
   }
 
   /** The copy that a CPU multiplies mostly zeros by, if this weight can have one. */

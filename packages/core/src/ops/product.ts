@@ -12,7 +12,7 @@ import {
 } from '@foreword/kernels';
 import type { Tensor } from '../runtime/tensor.ts';
 import { locate, type Matrix, matrix, toPanels, transpose, weightPanels } from './matrix.ts';
-import { runSpread } from './spread.ts';
+import { rowsInOneDispatch, runSpread } from './spread.ts';
 
 interface Span {
   readonly start: number;
@@ -54,7 +54,8 @@ export function productInto(output: Matrix, left: Matrix, right: Matrix, options
   // Each block's panels must fit a binding.
   const deepest = Math.min(right.rows, MAX_SPAN, maxBindingBytes / (4 * width));
   const fitting = capabilities.parallelLanes ? MAX_SPAN : width * Math.floor(maxBindingBytes / (4 * width * deepest));
-  for (const rows of rowSpans(Math.min(MAX_SPAN, fitting), output, left)) {
+  const brief = rowsInOneDispatch(output.tensor.gpu, Math.min(right.columns, MAX_SPAN) * deepest);
+  for (const rows of rowSpans(Math.min(MAX_SPAN, fitting, brief), output, left)) {
     for (const columns of rowSpans(Math.min(MAX_SPAN, fitting), transpose(right))) {
       for (const [index, depth] of terms.entries()) {
         multiplyBlock({ output, left, right }, { rows, columns, depth }, options.bias, {
@@ -139,11 +140,11 @@ function multiplyBlock(
     const partial = gpu.empty([splitK * rows * columns]);
     const toPartial = { ...uniforms, outputStart: 0, outputStride: columns };
     const kernel = matmulKernel(tile, aligned, { bias: false, accumulate: false });
-    gpu.run(kernel, { ...buffers, output: partial }, toPartial, grid);
+    gpu.run(kernel, { ...buffers, output: partial }, toPartial, grid, rows * columns * depth);
     const sum = splitKSumKernel(gpu.capabilities, epilogue);
     runSpread(gpu, sum, { ...buffers, partial }, { ...uniforms, splitK, count: rows * columns });
     partial.dispose();
-  } else gpu.run(matmulKernel(tile, aligned, epilogue), buffers, uniforms, grid);
+  } else gpu.run(matmulKernel(tile, aligned, epilogue), buffers, uniforms, grid, rows * columns * depth);
   left.copy?.dispose();
   right.copy?.dispose();
 }

@@ -1,7 +1,7 @@
 // Dispatches the kernels that spread their work by item or by row, over tensors that may be in pieces.
 
 import type { Layout, SpreadKernel } from '@foreword/kernels';
-import type { Binding } from '../runtime/backend.ts';
+import { type Binding, MOST_WORK } from '../runtime/backend.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { DataType, RowRange, Tensor } from '../runtime/tensor.ts';
 
@@ -18,17 +18,28 @@ export function runSpread<Buffer extends string, Uniform extends string>(
   kernel: SpreadKernel<Buffer, Uniform>,
   buffers: Record<NoInfer<Buffer>, Bindable>,
   uniforms: Record<NoInfer<Uniform> | 'count', number>,
+  work?: number,
 ): void {
-  gpu.run(kernel, buffers, uniforms, Math.ceil(uniforms.count / kernel.countPerGroup));
+  gpu.run(kernel, buffers, uniforms, Math.ceil(uniforms.count / kernel.countPerGroup), work);
 }
 
-/** Calls `work` for each range of the tensors' common rows, with each tensor bound from the start of the range. */
+/** How many rows of that much work each may go in one dispatch: a power of two, and at least a large tile's. */
+export function rowsInOneDispatch({ adapter }: Gpu, rowWork: number): number {
+  if (adapter.backend === 'cpu') return Number.POSITIVE_INFINITY;
+  return 2 ** Math.max(7, Math.floor(Math.log2(MOST_WORK / rowWork)));
+}
+
+/**
+ * Calls `work` for each range of the tensors' common rows, with each tensor bound from the start of the range.
+ * `mostRows` comes from `rowsInOneDispatch`.
+ */
 export function eachRange<Name extends string>(
   tensors: Record<Name, Tensor<DataType>>,
   work: (bindings: Record<Name, Binding>, range: RowRange) => void,
+  mostRows = Number.POSITIVE_INFINITY,
 ): void {
   let rows = Number.POSITIVE_INFINITY;
-  let step = Number.POSITIVE_INFINITY;
+  let step = mostRows;
   for (const name in tensors) {
     rows = Math.min(rows, tensors[name].rows);
     step = Math.min(step, tensors[name].pieceRows);

@@ -1,7 +1,7 @@
 // All that the runtime asks of a device. Commands take effect in the order of the calls, and none of them waits:
 // a fault shows when `read` or `finish` rejects, and from then on both always do.
 
-import type { Kernel } from '@foreword/kernels';
+import type { Capabilities, Kernel } from '@foreword/kernels';
 
 export interface AdapterDescription {
   readonly name: string;
@@ -21,11 +21,27 @@ export interface Binding<Buffer extends Allocation = Allocation> {
   readonly offset: number;
 }
 
+/** What the hardware kernels can make use of. */
+export interface Traits extends Pick<Capabilities, 'subgroupSize'> {
+  /** The vendor and architecture, by which tiles are chosen. */
+  readonly kind: string;
+  readonly hasF16: boolean;
+  readonly memoryBytes: number;
+}
+
+/**
+ * Work is estimated in multiplications. A desktop resets a GPU that spends about two seconds on one submission, and
+ * the slowest do this much in a fifth of that.
+ */
+export const MOST_WORK = 2 ** 34;
+
 export type Grid = readonly [x: number, y?: number, z?: number];
 
 export interface Backend<Buffer extends Allocation = Allocation> {
   readonly adapter: AdapterDescription;
   readonly maxBindingBytes: number;
+  /** On WebGPU. */
+  readonly traits?: Traits;
   /** Resolves if the device goes away. */
   readonly lost: Promise<unknown>;
 
@@ -39,7 +55,13 @@ export interface Backend<Buffer extends Allocation = Allocation> {
   clear(buffer: Buffer): void;
   copy(from: Binding<Buffer>, to: Binding<Buffer>, bytes: number): void;
   /** `bindings` and `uniforms` are in the kernel's order. Each uniform is the 32 bits of its value. */
-  dispatch(kernel: Kernel, bindings: readonly Binding<Buffer>[], uniforms: readonly number[], grid: Grid): void;
+  dispatch(
+    kernel: Kernel,
+    bindings: readonly Binding<Buffer>[],
+    uniforms: readonly number[],
+    grid: Grid,
+    work: number,
+  ): void;
 
   /** Fills each target from the start of its buffer, which may be freed as soon as this returns. */
   read(parts: readonly { buffer: Buffer; target: Uint8Array }[]): Promise<void>;

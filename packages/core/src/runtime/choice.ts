@@ -12,6 +12,8 @@ export interface DeviceChoice {
   threads?: number;
   /** Refuse anything but a hardware GPU. */
   requireHardware?: boolean;
+  /** On WebGPU, keep a decoder's cache and large products' operands as f16. Results are then not identical. */
+  halfPrecision?: boolean;
 }
 
 export function checkChoice({ backend = 'auto', threads = 1, requireHardware }: DeviceChoice): void {

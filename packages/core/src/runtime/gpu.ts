@@ -1,24 +1,24 @@
 // One open device: it makes tensors, frees them by scope and runs kernels. Finding a driver is not done here.
 
-import { CAPABILITIES, type Capabilities, type Kernel, type Variant } from '@foreword/kernels';
+import { CAPABILITIES, type Capabilities, hardwareCapabilities, type Kernel, type Variant } from '@foreword/kernels';
 import type { AdapterDescription, Allocation, Backend, Binding, Grid } from './backend.ts';
+import type { DeviceChoice } from './choice.ts';
 import type { Tape } from './tape.ts';
 import { type DataType, Tensor } from './tensor.ts';
-import { type Waiter, WebGpuBackend } from './webgpu/backend.ts';
+import { WebGpuBackend, type WebGpuOptions } from './webgpu/backend.ts';
 
-export interface GpuOptions {
-  /** Refuse a software adapter. */
-  requireHardware?: boolean;
+export interface GpuOptions extends WebGpuOptions, Pick<DeviceChoice, 'halfPrecision'> {
   /** Which kernels to run. The default is `hardware` on WebGPU and `software` on the CPU; either works on both. */
   variant?: Variant;
   /** @internal Splits tensors into smaller pieces than the adapter needs. */
   maxBindingBytes?: number;
-  /** @internal */
-  wait?: Waiter;
 }
 
 /** WebGPU's limit on each dimension of a grid. It holds on the CPU too, so that what runs there runs anywhere. */
 export const MAX_GROUPS = 65_535;
+
+/** The work of a workgroup whose caller gives no estimate: some thousand floats, read and written. */
+const USUAL_GROUP_WORK = 2 ** 16;
 
 const float = new Float32Array(1);
 const floatBits = new Uint32Array(float.buffer);
@@ -43,17 +43,32 @@ export class Gpu {
   }
 
   /** @internal */
-  constructor(backend: Backend, { variant, maxBindingBytes = backend.maxBindingBytes }: GpuOptions = {}) {
+  constructor(
+    backend: Backend,
+    { variant, halfPrecision = false, maxBindingBytes = backend.maxBindingBytes }: GpuOptions = {},
+  ) {
     this.backend = backend;
     this.adapter = backend.adapter;
     this.variant = variant ?? (backend.adapter.backend === 'cpu' ? 'software' : 'hardware');
-    this.capabilities = CAPABILITIES[this.variant];
+    const traits = this.variant === 'hardware' && backend.traits;
+    this.capabilities = traits
+      ? hardwareCapabilities(traits.kind, {
+          subgroupSize: traits.subgroupSize,
+          halfCache: halfPrecision,
+          halfOperands: halfPrecision && traits.hasF16,
+        })
+      : CAPABILITIES[this.variant];
     this.maxBindingBytes = Math.min(maxBindingBytes, backend.maxBindingBytes);
   }
 
   /** Bytes held by tensors that have not been freed. */
   get liveBytes(): number {
     return this.#liveBytes;
+  }
+
+  /** A hardware GPU's memory, by which batches are sized. It is an estimate where the platform does not tell. */
+  get memoryBytes(): number | undefined {
+    return this.adapter.software ? undefined : this.backend.traits?.memoryBytes;
   }
 
   /** Resolves if the device goes away, as it may when a driver is reset. */
@@ -105,13 +120,15 @@ export class Gpu {
 
   /**
    * @internal Records a dispatch. `groups` is a grid, or a plain count of any size that the kernel unfolds by
-   * `flatGroup`. Where speed matters, callers put any spread last: in Node 20 `{ ...a, b }` takes 15 times as long.
+   * `flatGroup`. `work` is about how many multiplications it makes.
+   * Where speed matters, callers put any spread last: in Node 20 `{ ...a, b }` takes 15 times as long.
    */
   run<Buffer extends string, Uniform extends string>(
     kernel: Kernel<Buffer, Uniform>,
     buffers: Record<NoInfer<Buffer>, Tensor<DataType> | Binding>,
     uniforms: Record<NoInfer<Uniform>, number>,
     groups: number | Grid,
+    work?: number,
   ): void {
     const bindings: Binding[] = [];
     for (const name in kernel.buffers) {
@@ -133,7 +150,8 @@ export class Gpu {
     if (!grid.every((size = 1) => Number.isInteger(size) && size >= 0 && size <= MAX_GROUPS)) {
       throw new RangeError(`${kernel.name}: a grid has 0 to ${MAX_GROUPS} workgroups each way, not [${grid}]`);
     }
-    if (!grid.includes(0)) this.backend.dispatch(kernel, bindings, words, grid);
+    const estimate = work ?? USUAL_GROUP_WORK * grid[0] * (grid[1] ?? 1) * (grid[2] ?? 1);
+    if (!grid.includes(0)) this.backend.dispatch(kernel, bindings, words, grid, estimate);
   }
 
   /** @internal */

@@ -39,6 +39,8 @@ export class Ranker {
   readonly #columnOf: Map<number, number> | undefined;
   readonly #unbanned: Uint32Array;
   readonly #labels: Tensor<'u32'> | undefined;
+  /** For rows that ask for nothing, as most of a search's do, so that they need no upload. */
+  #plain: { masks: Tensor<'u32'>; zeros: Tensor } | undefined;
 
   constructor(gpu: Gpu, columns: number, { banned = [], labels, normalise = true }: RankerOptions) {
     if (labels && labels.length !== columns) throw new RangeError(`${columns} columns have ${labels.length} labels`);
@@ -54,24 +56,10 @@ export class Ranker {
     const { gpu } = scores;
     const columns = this.#columns;
     requireShape('The tensor of scores', scores, [rows.length, columns]);
-    const words = this.#unbanned.length;
-    const allMasks = new Uint32Array(words * (1 + rows.filter(({ allowed }) => allowed).length));
-    allMasks.set(this.#unbanned);
-    let maskStart = 0;
-    const starts = Uint32Array.from(rows, ({ allowed }) => {
-      if (!allowed) return 0;
-      maskStart += words;
-      allMasks.set(
-        this.#maskOf(allowed).map((word, at) => word & this.#unbanned[at]!),
-        maskStart,
-      );
-      return maskStart;
-    });
-    const wantedColumns = Uint32Array.from(rows, ({ wanted }) => (wanted === undefined ? 0 : this.#column(wanted)!));
-
-    const masks = gpu.upload(allMasks);
+    const isPlain = rows.every(({ allowed, wanted }) => !allowed && wanted === undefined);
+    const { masks, maskStarts, wanted } = isPlain ? this.#plainRows(gpu, rows.length) : this.#uploadRows(gpu, rows);
     const ranked = gpu.empty([rows.length, k + 1, 2], 'u32');
-    rankRows({ scores, maskStarts: gpu.upload(starts), wanted: gpu.upload(wantedColumns), ranked }, k, {
+    rankRows({ scores, maskStarts, wanted, ranked }, k, {
       buffers: { masks, labels: this.#labels ?? masks },
       uniforms: { normalise: Number(this.#normalise), labelled: this.#labels ? 1 : 0 },
     });
@@ -95,7 +83,33 @@ export class Ranker {
   }
 
   dispose(): void {
-    this.#labels?.dispose();
+    for (const tensor of [this.#labels, this.#plain?.masks, this.#plain?.zeros]) tensor?.dispose();
+  }
+
+  #plainRows(gpu: Gpu, rows: number) {
+    if (!this.#plain || this.#plain.zeros.rows < rows) {
+      this.#plain?.zeros.dispose();
+      this.#plain = { masks: this.#plain?.masks ?? gpu.upload(this.#unbanned).keep(), zeros: gpu.zeros([rows]).keep() };
+    }
+    return { masks: this.#plain.masks, maskStarts: this.#plain.zeros, wanted: this.#plain.zeros };
+  }
+
+  #uploadRows(gpu: Gpu, rows: readonly RankedRow[]) {
+    const words = this.#unbanned.length;
+    const masks = new Uint32Array(words * (1 + rows.filter(({ allowed }) => allowed).length));
+    masks.set(this.#unbanned);
+    let maskStart = 0;
+    const starts = Uint32Array.from(rows, ({ allowed }) => {
+      if (!allowed) return 0;
+      maskStart += words;
+      masks.set(
+        this.#maskOf(allowed).map((word, at) => word & this.#unbanned[at]!),
+        maskStart,
+      );
+      return maskStart;
+    });
+    const wanted = Uint32Array.from(rows, ({ wanted }) => (wanted === undefined ? 0 : this.#column(wanted)!));
+    return { masks: gpu.upload(masks), maskStarts: gpu.upload(starts), wanted: gpu.upload(wanted) };
   }
 
   #column(token: number): number | undefined {

@@ -25,16 +25,20 @@ export interface BeamShape {
 }
 
 export class Trellis {
-  readonly #steps: { words: Uint32Array; floats: Float32Array; firstRow: number }[] = [];
+  readonly #steps: { words: Uint32Array; floats: Float32Array }[] = [];
   readonly #shape: BeamShape;
 
   constructor(shape: BeamShape) {
     this.#shape = shape;
   }
 
+  get length(): number {
+    return this.#steps.length;
+  }
+
   /** Takes the state after the next step, and returns whether the search is done. */
-  add(words: Uint32Array, firstRow: number): boolean {
-    this.#steps.push({ words, floats: new Float32Array(words.buffer, words.byteOffset, words.length), firstRow });
+  add(words: Uint32Array): boolean {
+    this.#steps.push({ words, floats: new Float32Array(words.buffer, words.byteOffset, words.length) });
     return words[BEAM_HEADER.done] !== 0;
   }
 
@@ -59,7 +63,7 @@ export class Trellis {
       const parent = state.words[at + BEAM_ENTRY.parent]!;
       tokens[step] = state.words[at + BEAM_ENTRY.token];
       logProbabilities[step] = state.floats[at + BEAM_ENTRY.logProbability];
-      rows[step] = this.#steps[step]!.firstRow + parent;
+      rows[step] = this.#steps[step]!.words[BEAM_HEADER.firstRow]! + parent;
       total += logProbabilities[step];
       state = this.#steps[step - 1]!;
       at = (1 + parent) * BEAM_ENTRY.words;

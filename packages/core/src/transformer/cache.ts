@@ -40,7 +40,8 @@ export class DecoderCache {
     this.#gpu = gpu;
     this.#roots = Array.from({ length: sentences }, () => new Map());
     this.#layers = settings.decoderLayers;
-    const widths = [...new Array(this.#layers).fill(2 * inner), ...new Array(queryTables).fill(inner), settings.width];
+    const pairs = gpu.capabilities.halfCache ? inner : 2 * inner;
+    const widths = [...new Array(this.#layers).fill(pairs), ...new Array(queryTables).fill(inner), settings.width];
     const slotBytes = 4 * widths.reduce((sum, columns) => sum + columns);
     const { groupBytes, keptBytes } = budgetsOf(gpu);
     const slotsIn = (bytes: number) => Math.min(this.limit, Math.floor(bytes / slotBytes));
@@ -64,11 +65,13 @@ export class DecoderCache {
     return this.#tables[this.#layers + table]!;
   }
 
-  /** Puts the last columns of each row into its slot of one of this cache's tables. */
+  /** Puts each row into its slot of one of this cache's tables. Of queries, keys and values, the queries are left out. */
   store(cache: Tensor, input: Tensor, slots: Tensor<'u32'>): void {
-    const [cells, inputCells] = [cache.columns / 4, input.columns / 4];
+    const keysAndValues = this.#tables.indexOf(cache) < this.#layers;
+    const inputCells = input.columns / 4;
+    const cells = keysAndValues ? (2 * inputCells) / 3 : inputCells;
     const uniforms = { count: input.rows * cells, cells, inputCells };
-    runSpread(this.#gpu, cacheStoreKernel(this.#gpu.capabilities), { input, slots, cache }, uniforms);
+    runSpread(this.#gpu, cacheStoreKernel(this.#gpu.capabilities, keysAndValues), { input, slots, cache }, uniforms);
   }
 
   /** Slots that belong to no node until they are linked. `sweep` frees those that are not. */
@@ -79,7 +82,7 @@ export class DecoderCache {
 
   /** Takes back slots that were never linked. */
   give(slots: readonly number[]): void {
-    this.#free = this.#free.concat(slots);
+    for (const slot of slots) this.#free.push(slot);
   }
 
   /** The branch's nodes. A missing one gets the slot that `create` gives for its position. */

@@ -1,13 +1,12 @@
 // Runs the decoder's layers on new tokens, against the cache and the encoder's output. It only records work.
 
-import { extendPathsKernel } from '@foreword/kernels';
 import { attendSpans, attentionWeights } from '../ops/attention.ts';
 import { attendPadded, type Run } from '../ops/attention-runs.ts';
 import { embed } from '../ops/embed.ts';
-import { runSpread } from '../ops/spread.ts';
+import { projectAndAttend } from '../ops/projected-attention.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { type Branch, DecoderCache } from './cache.ts';
-import { crossOptions, type Operations, runStack, selfOptions } from './layers.ts';
+import { crossOptions, inputFactor, runLayers } from './layers.ts';
 import type { ResidentWeights } from './resident.ts';
 import { embeddingName, outputName, stackOf, type TransformerSettings } from './settings.ts';
 import type { StackSettings } from './stack.ts';
@@ -19,6 +18,9 @@ interface Row {
   slot: number;
   pathStart: number;
 }
+
+/** A pass's rows as the device has them. The spans are [rows, 4], and those of the sources end with the slots. */
+export type PassRows = Record<'tokens' | 'slots' | 'spans' | 'sourceSpans' | 'paths', Tensor<'u32'>>;
 
 export class DecoderPasses {
   readonly weights: ResidentWeights;
@@ -72,8 +74,16 @@ export class DecoderPasses {
     });
     if (rows.length === 0) return paths;
     gpu.scope(() => {
-      const [ids, joinedPaths] = [Uint32Array.from(tokens), Uint32Array.from(paths.flat())];
-      this.#run(this.weights, rows, gpu.upload(ids), this.#upload(rows), gpu.upload(joinedPaths));
+      const spans = rows.flatMap(({ pathStart, position }) => [pathStart, position + 1, position, 0]);
+      const uploaded = {
+        tokens: gpu.upload(Uint32Array.from(tokens)),
+        slots: gpu.upload(Uint32Array.from(rows, ({ slot }) => slot)),
+        spans: gpu.upload(Uint32Array.from(spans), [rows.length, 4]),
+        sourceSpans: this.#sourceSpans(rows),
+        paths: gpu.upload(Uint32Array.from(paths.flat())),
+      };
+      const sentences = rows.map(({ sentence }) => sentence);
+      this.run(uploaded, sentences, false);
     });
     return paths;
   }
@@ -101,20 +111,9 @@ export class DecoderPasses {
     );
   }
 
-  /** One step of a search, whose tokens and parents are known only to the GPU. `earlier` is [rows, stride] of paths. */
-  step(
-    places: readonly Pick<Row, 'sentence' | 'position'>[],
-    { tokens, parents, earlier }: Record<'tokens' | 'parents' | 'earlier', Tensor<'u32'>>,
-  ): { states: Tensor; paths: Tensor<'u32'>; slots: number[] } {
-    const { gpu } = this.weights;
-    const stride = earlier.columns;
-    const slots = this.cache.take(places.length);
-    const rows = places.map((place, row) => ({ slot: slots[row]!, pathStart: row * stride, ...place }));
-    const uploaded = this.#upload(rows);
-    const paths = gpu.empty([rows.length, stride], 'u32');
-    const buffers = { earlier, parents, paths, ...uploaded };
-    runSpread(gpu, extendPathsKernel(gpu.capabilities), buffers, { count: paths.size, stride });
-    return { states: this.#run(this.weights.rounding, rows, tokens, uploaded, paths), paths, slots };
+  /** The first of a source's rows in the memories, and their number. */
+  sourceSpan(sentence: number): [first: number, count: number] {
+    return [this.#sourceStarts[sentence]!, this.sourceLengths[sentence]!];
   }
 
   dispose(): void {
@@ -122,23 +121,14 @@ export class DecoderPasses {
     for (const memory of this.#memories) memory.dispose();
   }
 
-  #upload(rows: readonly Row[]) {
-    const each = (values: (row: Row) => number[]) => this.weights.gpu.upload(Uint32Array.from(rows.flatMap(values)));
-    return {
-      slots: each(({ slot }) => [slot]),
-      spans: each(({ pathStart, position }) => [pathStart, position + 1, position, 0]),
-      sourceSpans: this.#sourceSpans(rows),
-    };
-  }
-
-  #sourceSpans(rows: readonly Pick<Row, 'sentence'>[]): Tensor<'u32'> {
-    const spans = rows.flatMap(({ sentence }) => [this.#sourceStarts[sentence]!, this.sourceLengths[sentence]!, 0, 0]);
+  #sourceSpans(rows: readonly Pick<Row, 'sentence' | 'slot'>[]): Tensor<'u32'> {
+    const spans = rows.flatMap(({ sentence, slot }) => [...this.sourceSpan(sentence), 0, slot]);
     return this.weights.gpu.upload(Uint32Array.from(spans));
   }
 
-  #sourceRuns(rows: readonly Row[]): Run[] {
+  #sourceRuns(sentences: readonly number[]): Run[] {
     const runs: Run[] = [];
-    for (const { sentence } of rows) {
+    for (const sentence of sentences) {
       const first = this.#sourceStarts[sentence]!;
       if (runs.at(-1)?.first !== first) runs.push({ queries: 0, first, count: this.sourceLengths[sentence]! });
       runs.at(-1)!.queries++;
@@ -146,34 +136,39 @@ export class DecoderPasses {
     return runs;
   }
 
-  #run(
-    operations: Operations,
-    rows: readonly Row[],
-    tokens: Tensor<'u32'>,
-    { slots, spans, sourceSpans }: Record<'slots' | 'spans' | 'sourceSpans', Tensor<'u32'>>,
-    paths: Tensor<'u32'>,
-  ): Tensor {
-    const { weights, cache } = this;
-    const positions = Uint32Array.from(rows, ({ position }) => position);
-    const farthest = positions.reduce((a, b) => Math.max(a, b));
-    const [within, across] = [selfOptions(weights, this.#stack, farthest), crossOptions(this.#stack)];
-    const embedded = weights.matrix(embeddingName(this.settings, 'decoder')).rows(tokens);
-    const states = runStack(operations, this.#stack, embedded, positions, {
+  /** Computes the rows, caches them, and gives their last states. In a step of a search, no row sees another. */
+  run({ tokens, slots, spans, sourceSpans, paths }: PassRows, sentences: readonly number[], isStep: boolean): Tensor {
+    const [{ weights, cache }, stack] = [this, this.#stack];
+    const [within, across] = [weights.selfOptions(stack), crossOptions(stack)];
+    const placing = { factor: inputFactor(stack), positions: weights.positionTable(stack), spans };
+    const placed = weights.matrix(embeddingName(this.settings, 'decoder')).rows(tokens, placing);
+    const queryTables = (layer: number) =>
+      this.attentionLayers.flatMap((own, table) => (own === layer ? cache.queries(table) : []));
+    const states = runLayers(isStep ? weights.rounding : weights, stack, placed, {
       self(joined, layer) {
         cache.store(cache.keysAndValues(layer), joined, slots);
-        return attendSpans(joined, cache.keysAndValues(layer), { spans, paths }, within).output;
+        return attendSpans(joined, cache.keysAndValues(layer), { spans, paths, apart: isStep }, within).output;
       },
       cross: (query, layer) => {
-        for (const [table, own] of this.attentionLayers.entries()) {
-          if (own === layer) cache.store(cache.queries(table), query, slots);
-        }
+        for (const table of queryTables(layer)) cache.store(table, query, slots);
         const [memory, padding] = [this.#memories[layer]!, this.#padding?.[layer]];
-        if (padding) return attendPadded(query, { memory, padding }, this.#sourceRuns(rows), across);
-        return attendSpans(query, memory, { spans: sourceSpans }, across).output;
+        if (padding) return attendPadded(query, { memory, padding }, this.#sourceRuns(sentences), across);
+        return attendSpans(query, memory, { spans: sourceSpans, apart: isStep }, across).output;
+      },
+      fused: (kind, name, x, layer) => {
+        const projection = { matrix: weights.matrix(`${name}.weight`), bias: weights.vectors.get(`${name}.bias`) };
+        if (!projection.matrix.fusesFor(x)) return undefined;
+        if (kind === 'self') {
+          const target = { memory: cache.keysAndValues(layer), spans, paths };
+          return isStep ? projectAndAttend(x, projection, target, within) : undefined;
+        }
+        const [queries, ...others] = queryTables(layer);
+        const target = { memory: this.#memories[layer]!, spans: sourceSpans, queries };
+        return this.#padding || others.length > 0 ? undefined : projectAndAttend(x, projection, target, across);
       },
     });
     cache.store(cache.states, states, slots);
-    this.computedTokens += rows.length;
+    this.computedTokens += sentences.length;
     return states;
   }
 }

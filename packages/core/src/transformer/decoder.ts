@@ -5,12 +5,13 @@ import { takingTurns } from '../plugin/turns.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { type BeamScorer, beamSearch, beamShape, requireWhole, type SearchOptions } from '../search/beam.ts';
 import { type Prediction, Ranker } from '../search/ranker.ts';
-import type { Hypothesis, TracedHypothesis } from '../search/trellis.ts';
+import type { Hypothesis } from '../search/trellis.ts';
 import { budgetsOf, LEAST_LOGIT_ROWS } from './budgets.ts';
 import type { Branch } from './cache.ts';
 import type { DecoderPasses } from './decoder-passes.ts';
 import { type Neighbour, Neighbours } from './neighbours.ts';
 import { startTokens } from './settings.ts';
+import { Stepper } from './stepper.ts';
 import { type Ids, joinSequences, requireTokens } from './tokens.ts';
 
 export interface PredictRequest {
@@ -49,14 +50,13 @@ export interface RankingOptions extends ShortlistOption {
   banned?: Ids;
 }
 
-/** A request's branch, and the most slots that it can come to need. */
-type Job = Branch & { index: number; slots: number };
+/** A request's branch, the most slots that it can leave in the cache, and the most that it needs besides while it runs. */
+type Job = Branch & { index: number; slots: number; spare: number };
 
 /** Once the cache has this many tokens for each source, branches that a call does not ask for are forgotten. */
 const CACHED_TOKENS = 1024;
 /** A step ranks one more token than its width. A few more are made exactly, since some may be banned. */
 const SPARE_EXACT_LOGITS = 4;
-const STEPS_BETWEEN_SWEEPS = 3;
 const MAX_TOP = 1024;
 
 export class Decoder {
@@ -101,7 +101,7 @@ export class Decoder {
     const { gpu } = weights;
     const logitRows = this.#logitRows(labels);
 
-    return this.#inGroups(jobs, jobs.length, async (group, paths) => {
+    return this.#inGroups(jobs, async (group, paths) => {
       const rows = group.flatMap(({ index, sentence }, member) =>
         asked[index]!.map((row) => ({ ...row, sentence, slot: paths[member]![row.position]! })),
       );
@@ -110,7 +110,12 @@ export class Decoder {
         const predictions: Prediction[] = [];
         for (let start = 0; start < rows.length; start += logitRows) {
           const part = rows.slice(start, start + logitRows);
-          const logits = () => this.#logits(this.#passes.states(part.map(({ slot }) => slot)), part, labels);
+          const logits = () =>
+            this.#logits(
+              this.#passes.states(part.map(({ slot }) => slot)),
+              part.map(({ sentence }) => sentence),
+              labels,
+            );
           predictions.push(...(await gpu.scope(() => ranker.predict(logits(), top, part))));
         }
         return group.map(({ index }) => predictions.splice(0, asked[index]!.length));
@@ -127,23 +132,33 @@ export class Decoder {
   ): Promise<Hypothesis[][]> {
     const { gpu } = this.#passes.weights;
     const { endId, maxPositions } = this.#passes.settings;
-    const { width } = beamShape({ ...options, endId });
+    const { width, count } = beamShape({ ...options, endId });
     const jobs = requests.map(({ sentence, prefix = [], allowed, maxTokens: limit = maxPositions }, index) => {
       const job = this.#job(index, sentence, prefix);
       const maxTokens = Math.min(limit, maxPositions + 1 - job.inputs.length);
       requireWhole('maxTokens', maxTokens, 1, maxPositions);
-      return { ...job, allowed, maxTokens, slots: job.slots + width * (maxTokens - 1) };
+      return {
+        ...job,
+        allowed,
+        maxTokens,
+        slots: job.slots + count * (maxTokens - 1),
+        spare: (width - count) * (maxTokens - 1),
+      };
     });
     const labels = this.#labels(
       options.shortlist,
       requests.map(({ allowed = [] }) => allowed),
     );
 
-    const mostJobs = Math.floor(this.#logitRows(labels) / width);
-    return this.#inGroups(jobs, mostJobs, async (group, paths) => {
+    return this.#inGroups(jobs, async (group, paths, mostAtOnce) => {
       const watch: SearchOptions['watch'] =
         options.watch && ((member, ...progress) => options.watch?.(group[member]!.index, ...progress));
-      const { scorer, onStep, slots, dispose } = this.#stepper(group, paths, labels);
+      const stepper = new Stepper(this.#passes, group, paths);
+      const scorer: BeamScorer = (step) => {
+        this.#requireOpen();
+        const { states, sentences } = stepper.advance(step);
+        return this.#logits(states, sentences, labels, step.tokens && width + SPARE_EXACT_LOGITS);
+      };
       try {
         const found = await beamSearch(gpu, scorer, group, {
           ...options,
@@ -151,19 +166,21 @@ export class Decoder {
           banned: this.#banned,
           labels,
           watch,
-          onStep,
+          onStep: (...progress) => stepper.sweep(...progress),
+          mostRunning: Math.max(1, Math.min(mostAtOnce, Math.floor(this.#logitRows(labels) / width))),
         });
         return group.map(({ sentence, inputs }, member) =>
           found[member]!.map(({ rows, ...hypothesis }) => {
             // Each token but the last was the input of the step after its own.
             const branch = { sentence, inputs: [...inputs, ...hypothesis.tokens.slice(0, -1)] };
-            const stepAt = (position: number) => position + 1 - inputs.length;
-            this.#passes.cache.link(branch, (position) => slots[stepAt(position)]![rows[stepAt(position)]!]!);
+            this.#passes.cache.link(branch, (position) =>
+              stepper.slotOf(member, { rows }, position + 1 - inputs.length),
+            );
             return hypothesis;
           }),
         );
       } finally {
-        dispose();
+        stepper.dispose();
         this.#passes.cache.sweep();
       }
     });
@@ -179,7 +196,7 @@ export class Decoder {
   ): Promise<Float32Array[][][]> {
     const { weights, sourceLengths } = this.#passes;
     const jobs = requests.map(({ sentence, tokens }, index) => this.#job(index, sentence, tokens));
-    return this.#inGroups(jobs, jobs.length, async (group, paths) => {
+    return this.#inGroups(jobs, async (group, paths) => {
       const rows = group.flatMap(({ sentence }, member) =>
         paths[member]!.slice(this.#start.length - 1).map((slot) => ({ sentence, slot })),
       );
@@ -199,7 +216,7 @@ export class Decoder {
   states(requests: readonly Pick<PredictRequest, 'sentence' | 'tokens'>[]): Promise<Float32Array[][]> {
     const { weights, settings } = this.#passes;
     const jobs = requests.map(({ sentence, tokens }, index) => this.#job(index, sentence, tokens));
-    return this.#inGroups(jobs, jobs.length, async (_, paths) => {
+    return this.#inGroups(jobs, async (_, paths) => {
       const slots = paths.map((path) => path.slice(this.#start.length - 1));
       const all = await weights.gpu.scope(() => this.#passes.states(slots.flat()).read());
       let row = 0;
@@ -231,50 +248,11 @@ export class Decoder {
   }
 
   /** A token that a neighbour lifts may come from far down, so all logits are then exact. */
-  #logits(states: Tensor, rows: readonly { sentence: number }[], labels?: Uint32Array, exactTop?: number): Tensor {
+  #logits(states: Tensor, sentences: readonly number[], labels?: Uint32Array, exactTop?: number): Tensor {
     const neighbours = labels ? undefined : this.#neighbours;
     const logits = this.#passes.logits(states, labels, neighbours ? undefined : exactTop);
-    neighbours?.steer(
-      logits,
-      states,
-      rows.map(({ sentence }) => sentence),
-    );
+    neighbours?.steer(logits, states, sentences);
     return logits;
-  }
-
-  /** The model as `beamSearch` sees it. `slots` gathers the slot of each row of each step. */
-  #stepper(jobs: readonly (Job & { maxTokens: number })[], prefixPaths: readonly number[][], labels?: Uint32Array) {
-    const passes = this.#passes;
-    const stride = jobs.reduce((most, { inputs, maxTokens }) => Math.max(most, inputs.length + maxTokens), 0);
-    const padded = new Uint32Array(jobs.length * stride);
-    for (const [member, path] of prefixPaths.entries()) padded.set(path, member * stride);
-    let earlier: Tensor<'u32'> = passes.weights.gpu.upload(padded, [jobs.length, stride]).keep();
-    const slots = [prefixPaths.map((path) => path.at(-1)!)];
-
-    const scorer: BeamScorer = ({ index, searches, rowsEach, tokens, parents }) => {
-      this.#requireOpen();
-      if (!tokens || !parents) return this.#logits(passes.states(slots[0]!), jobs, labels);
-      const places = searches.flatMap((member) => {
-        const { sentence, inputs } = jobs[member]!;
-        return new Array(rowsEach).fill({ sentence, position: inputs.length - 1 + index });
-      });
-      const next = passes.step(places, { tokens, parents, earlier });
-      earlier.dispose();
-      earlier = next.paths.keep();
-      slots.push(next.slots);
-      return this.#logits(next.states, places, labels, rowsEach + SPARE_EXACT_LOGITS);
-    };
-    // Most hypotheses die within a few steps. Taking back their slots lets a beam cost little more than its best.
-    let held: number[] = [];
-    const onStep = (index: number, survivors: () => TracedHypothesis[]) => {
-      if (index > 0) held = held.concat(slots[index]!);
-      if (index === 0 || index % STEPS_BETWEEN_SWEEPS !== 0) return;
-      const needed = new Set<number>();
-      for (const { rows } of survivors()) for (const [step, row] of rows.entries()) needed.add(slots[step]![row]!);
-      passes.cache.give(held.filter((slot) => !needed.has(slot)));
-      held = held.filter((slot) => needed.has(slot));
-    };
-    return { scorer, onStep, slots, dispose: () => earlier.dispose() };
   }
 
   #job(index: number, sentence: number, tokens: Ids): Job {
@@ -282,7 +260,7 @@ export class Decoder {
     requireWhole("A request's sentence", sentence, 0, this.#passes.sourceLengths.length - 1);
     const inputs = [...this.#start, ...Array.from(tokens)];
     joinSequences(settings, 'decoder', [inputs]);
-    return { index, sentence, inputs, slots: inputs.length };
+    return { index, sentence, inputs, slots: inputs.length, spare: 0 };
   }
 
   #labels(shortlist: Ids | undefined, extras: readonly Ids[]): Uint32Array | undefined {
@@ -300,32 +278,41 @@ export class Decoder {
     return Math.max(LEAST_LOGIT_ROWS, Math.floor(budgetsOf(weights.gpu).logitBytes / rowBytes));
   }
 
-  /** Waits for earlier calls, then runs the jobs in groups that fit the cache, with their prefixes computed. */
+  /**
+   * Waits for earlier calls, then runs the jobs in groups that fit the cache, with their prefixes computed. The cache
+   * has room for `mostAtOnce` of a group to be running.
+   */
   #inGroups<Kind extends Job, Result>(
     jobs: readonly Kind[],
-    mostJobs: number,
-    run: (group: Kind[], paths: number[][]) => Promise<Result[]>,
+    run: (group: Kind[], paths: number[][], mostAtOnce: number) => Promise<Result[]>,
   ): Promise<Result[]> {
     const { cache, sourceLengths } = this.#passes;
-    const groups: { members: Kind[]; slots: number }[] = [];
+    const groups: { members: Kind[]; slots: number; spare: number }[] = [];
     for (const job of jobs) {
-      if (job.slots > cache.limit) {
-        throw new RangeError(`A request may need ${job.slots} cached tokens, and this adapter holds ${cache.limit}`);
+      if (job.slots + job.spare > cache.limit) {
+        throw new RangeError(
+          `A request may need ${job.slots + job.spare} cached tokens, and this adapter holds ${cache.limit}`,
+        );
       }
       const last = groups.at(-1);
-      if (!last || last.members.length >= mostJobs || last.slots + job.slots > cache.budgets.group) {
-        groups.push({ members: [], slots: 0 });
-      }
-      groups.at(-1)!.members.push(job);
-      groups.at(-1)!.slots += job.slots;
+      const [slots, spare] = [(last?.slots ?? 0) + job.slots, Math.max(last?.spare ?? 0, job.spare)];
+      const mostSlots = Math.min(cache.budgets.group, cache.limit - (spare && Math.max(spare, cache.limit / 2)));
+      if (last && slots <= mostSlots) Object.assign(last, { slots, spare }).members.push(job);
+      else groups.push({ members: [job], slots: job.slots, spare: job.spare });
     }
     return this.#inTurn(async () => {
       const results: Result[][] = [];
-      for (const { members, slots } of groups) {
+      for (const { members, slots, spare } of groups) {
         this.#requireOpen();
-        const mostKept = Math.min(cache.limit - slots, cache.budgets.kept, CACHED_TOKENS * sourceLengths.length);
+        const room = Math.min(cache.budgets.group, cache.limit - slots);
+        const mostAtOnce = spare ? Math.min(members.length, Math.max(1, Math.floor(room / spare))) : members.length;
+        const mostKept = Math.min(
+          cache.limit - slots - mostAtOnce * spare,
+          cache.budgets.kept,
+          CACHED_TOKENS * sourceLengths.length,
+        );
         if (cache.used > mostKept) cache.keepOnly(members);
-        results.push(await run(members, this.#passes.force(members)));
+        results.push(await run(members, this.#passes.force(members), mostAtOnce));
       }
       return results.flat();
     });

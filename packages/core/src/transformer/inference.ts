@@ -3,7 +3,8 @@
 import type { Model, WeightStorage, WeightStream, Weights } from '../model/model.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { Tensor } from '../runtime/tensor.ts';
-import { requireWhole } from '../search/beam.ts';
+import { requireWhole, stepsPerRead } from '../search/beam.ts';
+import { batchTokensOf } from './budgets.ts';
 import { rowsInOneBinding } from './cache.ts';
 import { Decoder } from './decoder.ts';
 import { DecoderPasses } from './decoder-passes.ts';
@@ -35,6 +36,10 @@ export class InferenceTransformer {
   readonly settings: TransformerSettings;
   /** The most source tokens that `encode` takes at once. */
   readonly maxBatchTokens: number;
+  /** The source tokens that make a batch of a good size for the device's memory. */
+  readonly batchTokens: number;
+  /** How many tokens a search makes between its waits for the device. */
+  readonly stepsPerRead: number;
   readonly #weights: ResidentWeights;
   readonly #banned: number[];
   #padding: Padding | undefined;
@@ -48,6 +53,8 @@ export class InferenceTransformer {
   ) {
     this.settings = settings;
     this.maxBatchTokens = rowsInOneBinding(gpu, settings);
+    this.batchTokens = Math.min(batchTokensOf(gpu, settings), this.maxBatchTokens);
+    this.stepsPerRead = stepsPerRead(gpu);
     this.#banned = [options.banned ?? [], options.absent ?? []].flatMap((ids) => Array.from(ids));
     this.#weights =
       weights instanceof ResidentWeights ? weights : ResidentWeights.upload(gpu, weights, ...planOf(settings, options));

@@ -4,7 +4,7 @@ import { attention, type HeadOptions } from '../ops/attention.ts';
 import { defineKernel } from '../ops/define-kernel.ts';
 import { add, multiply } from '../ops/elementwise.ts';
 import { embed } from '../ops/embed.ts';
-import { layerNorm, rmsNorm } from '../ops/layer-norm.ts';
+import { PendingNorm, type Rows, settled } from '../ops/layer-norm.ts';
 import type { Activation } from '../ops/matmul.ts';
 import { requireShape } from '../ops/spread.ts';
 import type { Tensor } from '../runtime/tensor.ts';
@@ -15,7 +15,7 @@ export interface Operations {
   /** The weights of one dimension, by name. */
   readonly vectors: ReadonlyMap<string, Tensor>;
   /** residual + activation(x weightᵀ + bias), with `name.weight` and `name.bias`. A `sparse` x is mostly zeros. */
-  project(name: string, x: Tensor, options?: { activation?: Activation; residual?: Tensor; sparse?: boolean }): Tensor;
+  project(name: string, x: Rows, options?: { activation?: Activation; residual?: Tensor; sparse?: boolean }): Tensor;
   /** [positions, width]: rows of the stack's waves, or of its learned table. */
   positionRows(stack: StackSettings, positions: Uint32Array): Tensor;
   /** Dropout, on the first layer's input. */
@@ -29,6 +29,8 @@ export interface Attentions {
   self(joined: Tensor, layer: number): Tensor;
   /** From queries [rows, inner], for a stack with cross-attention. */
   cross?(query: Tensor, layer: number): Tensor;
+  /** Either of those together with the projection before it, if one kernel can do both. */
+  fused?(kind: 'self' | 'cross', projection: string, x: Rows, layer: number): Tensor | undefined;
 }
 
 /** The states that a stack with cross-attention attends to: a sequence of them for each of its own. */
@@ -51,10 +53,16 @@ export function crossOptions({ heads, headSize, scaleAttention }: StackSettings)
 }
 
 /** For self-attention over at most `longest` rows. */
-export function selfOptions({ vectors }: Operations, stack: StackSettings, longest: number): HeadOptions {
+export function selfOptions(
+  { vectors }: Pick<Operations, 'vectors'>,
+  stack: StackSettings,
+  longest: number,
+): HeadOptions {
   const table = vectors.get(`${stack.name}.positionBias`);
   return { bias: table && embed(table, biasPlaces(stack, longest)), ...crossOptions(stack) };
 }
+
+export const inputFactor = ({ scaleInput, width }: StackSettings) => (scaleInput ? Math.sqrt(width) : 1);
 
 /** From embedded rows [rows, width], at the given positions, to the stack's last states. */
 export function runStack(
@@ -64,38 +72,53 @@ export function runStack(
   positions: Uint32Array,
   attentions: Attentions,
 ): Tensor {
+  let placed = stack.scaleInput ? scale({ x: embedded }, { factor: inputFactor(stack) }) : embedded;
+  if (stack.positions !== 'relative') placed = add(placed, operations.positionRows(stack, positions));
+  return runLayers(operations, stack, placed, attentions, embedded);
+}
+
+/** `runStack` from rows that have been scaled and given their positions. It may free them, unless they are `borrowed`. */
+export function runLayers(
+  operations: Operations,
+  stack: StackSettings,
+  placed: Tensor,
+  { self, cross, fused }: Attentions,
+  borrowed?: Tensor,
+): Tensor {
   const { vectors, project } = operations;
   const { activation, epsilon } = stack;
   const pre = stack.normPlacement === 'pre';
-  const norm = (name: string, x: Tensor) => {
-    const [gain, bias] = [vectors.get(`${name}.norm.gain`)!, vectors.get(`${name}.norm.bias`)];
-    return bias ? layerNorm(x, gain, bias, { epsilon }) : rmsNorm(x, gain, { epsilon });
+  const norm = (name: string, x: Tensor) =>
+    new PendingNorm(x, vectors.get(`${name}.norm.gain`)!, vectors.get(`${name}.norm.bias`), epsilon);
+  // A norm that follows a block is left to the next one, whose first kernel may take it over.
+  let lastBlock: string | undefined;
+  const block = (name: string, x: Tensor, inner: (input: Rows) => Tensor, sparse = false) => {
+    const owner = pre ? name : lastBlock;
+    const input = owner === undefined ? x : norm(owner, x);
+    lastBlock = name;
+    const made = inner(input);
+    return project(`${name}.output`, made, { residual: pre ? x : settled(input), sparse });
   };
-  const block = (name: string, x: Tensor, inner: (input: Tensor) => Tensor, sparse = false) => {
-    const sum = project(`${name}.output`, inner(pre ? norm(name, x) : x), { residual: x, sparse });
-    return pre ? sum : norm(name, sum);
-  };
-  const widen = (name: string, x: Tensor) =>
+  const widen = (name: string, x: Rows) =>
     stack.gated
       ? multiply(project(`${name}.gate`, x, { activation }), project(`${name}.input`, x))
       : project(`${name}.input`, x, { activation });
   const runLayer = (layer: number, input: Tensor) => {
     const name = `${stack.name}.${layer}`;
-    const { self, cross } = attentions;
-    let states = block(`${name}.self`, input, (x) => self(project(`${name}.self.input`, x), layer));
-    if (cross) states = block(`${name}.cross`, states, (x) => cross(project(`${name}.cross.query`, x), layer));
+    const attend = (kind: 'self' | 'cross', projection: string, plain: Attentions['self']) => (x: Rows) =>
+      fused?.(kind, projection, x, layer) ?? plain(project(projection, x), layer);
+    let states = block(`${name}.self`, input, attend('self', `${name}.self.input`, self));
+    if (cross) states = block(`${name}.cross`, states, attend('cross', `${name}.cross.query`, cross));
     return block(`${name}.feedForward`, states, (x) => widen(`${name}.feedForward`, x), activation === 'relu');
   };
 
-  let states = stack.scaleInput ? scale({ x: embedded }, { factor: Math.sqrt(stack.width) }) : embedded;
-  if (stack.positions !== 'relative') states = add(states, operations.positionRows(stack, positions));
-  if (stack.inputNorm) states = norm(`${stack.name}.input`, states);
+  let states = stack.inputNorm ? settled(norm(`${stack.name}.input`, placed)) : placed;
   states = operations.drop?.(states) ?? states;
   for (let layer = 0; layer < stack.layers; layer++) {
     const input = states;
-    states = operations.layer(() => runLayer(layer, input), input === embedded ? undefined : input);
+    states = operations.layer(() => runLayer(layer, input), input === borrowed ? undefined : input);
   }
-  if (pre) states = norm(stack.name, states);
+  states = settled(norm(pre ? stack.name : lastBlock!, states));
   return stack.scaleOutput ? scale({ x: states }, { factor: stack.width ** -0.5 }) : states;
 }
 

@@ -19,6 +19,8 @@ export class Neighbours {
   readonly #groups: Tensor<'u32'>;
   /** For each sentence, as the kernels' `spans` has it. */
   readonly #spans: number[][] = [];
+  /** A search's steps give the same list for as long as their rows stay the same. */
+  #last: { sentences: readonly number[]; spans: Tensor<'u32'> } | undefined;
 
   /** One list for each sentence, which may be empty. */
   constructor(gpu: Gpu, width: number, datastores: readonly (readonly Neighbour[])[]) {
@@ -48,10 +50,12 @@ export class Neighbours {
     const { gpu } = logits;
     const stride = sentences.reduce((most, sentence) => Math.max(most, this.#spans[sentence]![2]!), 0);
     if (stride === 0) return;
-    const spans = gpu.upload(Uint32Array.from(sentences.flatMap((sentence) => this.#spans[sentence]!)), [
-      sentences.length,
-      4,
-    ]);
+    if (this.#last?.sentences !== sentences) {
+      const words = Uint32Array.from(sentences.flatMap((sentence) => this.#spans[sentence]!));
+      this.#last?.spans.dispose();
+      this.#last = { sentences, spans: gpu.upload(words, [sentences.length, 4]).keep() };
+    }
+    const { spans } = this.#last;
     const [table, groups, queries, cells] = [this.#table, this.#groups, gpu.empty(states.shape), states.columns / 4];
     runSpread(
       gpu,
@@ -68,6 +72,7 @@ export class Neighbours {
   dispose(): void {
     this.#table.dispose();
     this.#groups.dispose();
+    this.#last?.spans.dispose();
   }
 }
 

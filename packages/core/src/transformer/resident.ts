@@ -5,11 +5,13 @@ import type { Model, Weight, WeightStorage, Weights } from '../model/model.ts';
 import { countValues } from '../model/safetensors.ts';
 import { eachWeight } from '../model/shards.ts';
 import { floatsOf, heldForm } from '../model/weights.ts';
+import type { HeadOptions } from '../ops/attention.ts';
 import { gatherRows } from '../ops/embed.ts';
+import type { Rows } from '../ops/layer-norm.ts';
 import { type PackedLinearOptions, PackedMatrix } from '../ops/packed.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import type { Tensor } from '../runtime/tensor.ts';
-import type { Operations } from './layers.ts';
+import { crossOptions, type Operations, selfOptions } from './layers.ts';
 import { sinusoids } from './positions.ts';
 import type { StackSettings } from './stack.ts';
 
@@ -73,7 +75,7 @@ export class ResidentWeights implements Operations {
     }
   }
 
-  readonly project = (name: string, x: Tensor, options?: PackedLinearOptions) =>
+  readonly project = (name: string, x: Rows, options?: PackedLinearOptions) =>
     this.matrix(`${name}.weight`).linear(x, { bias: this.vectors.get(`${name}.bias`), ...options });
 
   /**
@@ -94,6 +96,24 @@ export class ResidentWeights implements Operations {
   positionRows(stack: StackSettings, positions: Uint32Array): Tensor {
     const [waves, places] = [this.#waves.get(stack.name), this.gpu.upload(positions)];
     return waves ? gatherRows(waves, places) : this.matrix(`${stack.name}.positions.weight`).rows(places);
+  }
+
+  /** All of the stack's waves or learned positions, [maxPositions, width], if it adds any. */
+  positionTable(stack: StackSettings): Tensor | undefined {
+    if (stack.positions === 'learned' && !this.#waves.has(stack.name)) {
+      const all = Uint32Array.from({ length: stack.maxPositions }, (_, position) => position);
+      this.#waves.set(stack.name, this.positionRows(stack, all).keep());
+    }
+    return this.#waves.get(stack.name);
+  }
+
+  /** `selfOptions` for any length, with a bias that is gathered only once. */
+  selfOptions(stack: StackSettings): HeadOptions {
+    const gather = () => selfOptions(this, stack, stack.maxPositions).bias!;
+    return {
+      bias: this.vectors.get(`${stack.name}.positionBias`)?.derived('by distance', gather),
+      ...crossOptions(stack),
+    };
   }
 
   /** The next layer then reuses the same buffers, and with them the same bind groups. */

@@ -4,6 +4,7 @@ import { type Initialiser, initialisers, type Parameters } from '../layers/param
 import type { Random } from '../layers/random.ts';
 import { add, dropout } from '../ops/elementwise.ts';
 import { embed } from '../ops/embed.ts';
+import { settled } from '../ops/layer-norm.ts';
 import { linear } from '../ops/matmul.ts';
 import type { Tensor } from '../runtime/tensor.ts';
 import { type Memory, type Operations, runSequences } from './layers.ts';
@@ -48,7 +49,10 @@ export class TransformerStack {
       vectors: weights,
       drop,
       project(name, x, { activation, residual } = {}) {
-        const output = linear(x, weights.get(`${name}.weight`)!, { bias: weights.get(`${name}.bias`), activation });
+        const output = linear(settled(x), weights.get(`${name}.weight`)!, {
+          bias: weights.get(`${name}.bias`),
+          activation,
+        });
         return residual ? add(residual, drop(output)) : output;
       },
       positionRows: ({ name }, positions) =>

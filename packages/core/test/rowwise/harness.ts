@@ -7,7 +7,7 @@ import { TARGETS } from '../gpu.ts';
 export type Matrix = number[][];
 export interface Devices {
   gpu: Gpu;
-  /** Holds 4,096 floats to a binding, so that small tensors are in pieces. Rows can have up to 64 columns. */
+  /** Holds 4,096 floats to a binding, so that small tensors are in pieces. Rows can have up to 64 columns. It has no subgroups. */
   cramped: Gpu;
   /** Holds 256, so that even a vector is soon in pieces. */
   tiny: Gpu;
@@ -20,7 +20,7 @@ export function eachVariant(suite: (devices: Devices) => void): void {
     const devices = { open } as Devices;
     beforeAll(async () => {
       devices.gpu = await open();
-      devices.cramped = await open({ maxBindingBytes: 16_384 });
+      devices.cramped = await open({ maxBindingBytes: 16_384, portable: true });
       devices.tiny = await open({ maxBindingBytes: 1024 });
     });
     afterAll(() => {

@@ -88,6 +88,10 @@ eachVariant((devices) => {
   test('long sequences with heads of 64', () =>
     check(devices.gpu, { heads: 2, headSize: 64, lengths: [70, 1], causal: true }));
 
+  test.each([40, 256])('heads of %i, over sequences that share tiles', (headSize) =>
+    check(devices.gpu, { heads: 1, headSize, lengths: [3, 20, 2], memoryLengths: [19, 1, 35] }, { reach: 2 }),
+  );
+
   test('scores in the hundreds', () =>
     check(devices.gpu, { heads: 2, headSize: 8, lengths: [9], scale: 1 }, { size: 8, tolerance: 5e-3 }));
 

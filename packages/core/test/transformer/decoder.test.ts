@@ -127,6 +127,39 @@ eachVariant((devices) => {
     }),
   );
 
+  test('searches that start as others finish give what each gives alone', () =>
+    withDecoder(devices.cramped, 'marian', async (decoder, _, model) => {
+      const requests = times(9, (at) => ({
+        sentence: at % 3,
+        prefix: times(at % 4, () => 1 + at),
+        maxTokens: 3 + ((5 * at) % 6),
+      }));
+      for (const options of [
+        {},
+        {
+          bannedInTurn: [
+            [0, 1, 2, 3],
+            [0, 4, 5, 6],
+          ],
+        },
+      ]) {
+        const order = [];
+        const together = await decoder.search(requests, { ...options, watch: (request) => void order.push(request) });
+        const startsBesideAnother = (request, at) =>
+          order.indexOf(request) === at &&
+          order.slice(0, at).some((other) => order.lastIndexOf(other) < at) &&
+          order.slice(0, at).some((other) => order.lastIndexOf(other) > at);
+        expect(order.some(startsBesideAnother)).toBe(true);
+        const fresh = model.encode(SOURCES);
+        for (const [at, request] of requests.entries()) {
+          const [[alone]] = await fresh.search([request], options);
+          expect(together[at][0].tokens).toEqual(alone.tokens);
+          expectClose(together[at][0].logProbabilities, alone.logProbabilities);
+        }
+        fresh.dispose();
+      }
+    }));
+
   test('forced and generated tokens are computed once, and alternatives share their stem', () =>
     withDecoder(devices.gpu, 'marian', async (decoder) => {
       await decoder.predict([1, 2].map((last) => ({ sentence: 0, tokens: [5, 6, 7, last] })));

@@ -66,7 +66,12 @@ export class Sentence {
     this.size = Math.max(this.source.length, Math.ceil(neighbours / NEIGHBOURS_PER_SUBWORD));
     this.#subwords = source.tokenise(seen);
     this.#tokens = wordsOf(text).map((word) => ({ ...word, text: text.slice(word.start, word.end) }));
-    this.#completer = new Completer(scoring.scorerFor(this.source), target, targetPositions - 1);
+    this.#completer = new Completer(
+      scoring.scorerFor(this.source),
+      target,
+      targetPositions - 1,
+      translator.transformer.stepsPerRead,
+    );
   }
 
   get isTranslated(): boolean {

@@ -30,6 +30,11 @@ export async function findWebGpu(): Promise<GPU> {
   return (await chooseAdapter()).webGpu;
 }
 
+/** The memory of the card behind `findWebGpu`, if the platform tells. */
+export async function findCardMemory(): Promise<number | undefined> {
+  return (await chooseAdapter()).memoryBytes;
+}
+
 /** Dawn is not even loaded on a machine that shows no sign of a GPU. */
 async function hardwareAdapter(): Promise<Adapter | undefined> {
   const found = mayHaveGpu() ? await chooseAdapter().catch(() => undefined) : undefined;
@@ -39,7 +44,7 @@ async function hardwareAdapter(): Promise<Adapter | undefined> {
 /** Opens a hardware GPU if there is one, and otherwise the CPU back end. `adapter` is as for `searchAdapters`. */
 export async function openGpu(choice: DeviceChoice & { adapter?: string } = {}): Promise<Gpu> {
   checkChoice(choice);
-  const { backend = 'auto', threads, requireHardware, adapter: name } = choice;
+  const { backend = 'auto', threads, requireHardware, halfPrecision, adapter: name } = choice;
   if (backend === 'cpu' && name !== undefined) throw new GpuError('An adapter was named, but the CPU was chosen.');
   const needsWebGpu = backend === 'webgpu' || name !== undefined;
   const adapter = needsWebGpu ? await chooseAdapter(name) : backend === 'auto' ? await hardwareAdapter() : undefined;
@@ -47,7 +52,7 @@ export async function openGpu(choice: DeviceChoice & { adapter?: string } = {}):
     const reason = adapter ? `WebGPU offers only a software adapter (${adapter.name})` : 'none was found';
     throw new GpuError(`A hardware GPU is required, but ${reason}. ${unusedGpuAdvice() ?? ''}`.trim());
   }
-  if (adapter) return Gpu.open(adapter.webGpu, { wait: waitQuietly });
+  if (adapter) return Gpu.open(adapter.webGpu, { wait: waitQuietly, halfPrecision, memoryBytes: adapter.memoryBytes });
   const [{ CpuBackend }, { nodeHost }] = await Promise.all([
     import('../../runtime/cpu/backend.ts'),
     import('../cpu.ts'),

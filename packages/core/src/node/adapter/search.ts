@@ -17,7 +17,7 @@ import { findNative, hasDawn, NO_DAWN } from './native.ts';
 export interface Attempt {
   source: string;
   /** Absent if the driver gave no adapter. */
-  adapter?: AdapterDescription & { webGpu: GPU };
+  adapter?: AdapterDescription & { webGpu: GPU; memoryBytes?: number };
   /** What Dawn and the driver printed. */
   log: string;
   /** When an adapter was asked for by name, all those that the driver has. */
@@ -36,6 +36,9 @@ export interface AdapterSearch {
 
 /** Collecting a Dawn instance while one of its devices lives crashes the process, so none is ever let go. */
 const instances: GPU[] = [];
+
+/** For profiles. Dawn would round timestamps to 65 µs, which is longer than most dispatches. */
+const EXACT_TIMESTAMPS = 'disable-dawn-features=timestamp_quantization';
 
 async function importDawn(): Promise<typeof import('webgpu')> {
   if (!hasDawn()) throw new GpuError(NO_DAWN);
@@ -80,7 +83,7 @@ async function tryInstance(source: string, webGpu: GPU): Promise<Attempt> {
 async function tryVulkanDriver({ source, environment }: Driver, flags: string[]): Promise<Attempt> {
   const { create } = await importDawn();
   const { captureStderr } = await import('./libc.ts');
-  const webGpu = create(['backend=vulkan', ...flags]);
+  const webGpu = create(['backend=vulkan', EXACT_TIMESTAMPS, ...flags]);
   const requestAdapter = webGpu.requestAdapter.bind(webGpu);
   let log = '';
   // Dawn loads drivers, and prints its warnings, before this method returns its promise.
@@ -92,6 +95,12 @@ async function tryVulkanDriver({ source, environment }: Driver, flags: string[])
     },
   });
   const attempt = await tryInstance(source, webGpu);
+  const { adapter } = attempt;
+  if (adapter && !adapter.software) {
+    const { listCards } = await import('./cards.ts');
+    const cards = captureStderr(() => withEnvironment(environment, listCards)).result;
+    adapter.memoryBytes = cards.find(({ name }) => isNamed(adapter.name, name))?.memoryBytes || undefined;
+  }
   return { ...attempt, log: log + attempt.log };
 }
 
@@ -156,7 +165,7 @@ export async function searchAdapters(name?: string): Promise<AdapterSearch> {
     name === undefined ? attempt(driver, []) : tryNamed(name, (flags) => attempt(driver, flags));
   if (process.platform !== 'linux') {
     // Metal and Direct3D come with the system, and Windows has a software adapter of its own.
-    const attempt = byName(({ source }, flags) => tryInstance(source, create(flags)));
+    const attempt = byName(({ source }, flags) => tryInstance(source, create([EXACT_TIMESTAMPS, ...flags])));
     return { loaderMissing: false, ...(await tryDrivers([SYSTEM_DRIVERS], attempt)) };
   }
   const { preloadLibrary } = await import('./libc.ts');

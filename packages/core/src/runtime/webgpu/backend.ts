@@ -2,13 +2,14 @@
 
 import type { Kernel } from '@foreword/kernels';
 import { GpuError } from '../../errors.ts';
-import type { AdapterDescription, Backend, Binding, Grid } from '../backend.ts';
+import { type AdapterDescription, type Backend, type Binding, type Grid, MOST_WORK, type Traits } from '../backend.ts';
 import { BufferPool, type PooledBuffer } from './buffer-pool.ts';
 import { Faults } from './faults.ts';
 import { BUFFER_USAGE, MAP_READ } from './flags.ts';
 import { Pipeline, UNIFORM_SLOT_BYTES } from './pipelines.ts';
+import { featuresFor, traitsOf } from './traits.ts';
 
-/** Enough to hide the cost of a submit; few enough that the GPU starts early and Windows' watchdog stays quiet. */
+/** Enough to hide the cost of a submit; few enough that the GPU starts early. `MOST_WORK` may end one sooner. */
 const DISPATCHES_PER_SUBMIT = 64;
 /** Read-backs up to this size reuse their staging buffers. */
 const SMALL_READ_BYTES = 64 * 1024;
@@ -17,7 +18,18 @@ const MAX_IDLE_STAGING = 16;
 const MAX_BINDING_BYTES = 2 ** 30;
 
 /** Wraps every wait for the GPU. */
-export type Waiter = <T>(pending: Promise<T>) => Promise<T>;
+export type Waiter = <T>(pending: Promise<T>, queue: GPUQueue) => Promise<T>;
+
+export interface WebGpuOptions {
+  /** Refuse a software adapter. */
+  requireHardware?: boolean;
+  /** @internal */
+  wait?: Waiter;
+  /** @internal The card's own, where the platform tells. */
+  memoryBytes?: number;
+  /** @internal Ask for no optional feature, as if the adapter had none. */
+  portable?: boolean;
+}
 
 function describe(info: GPUAdapterInfo): AdapterDescription {
   const parts = [info.vendor, info.architecture, info.device, info.description].filter(Boolean);
@@ -29,6 +41,7 @@ function describe(info: GPUAdapterInfo): AdapterDescription {
 export class WebGpuBackend implements Backend<PooledBuffer> {
   readonly adapter: AdapterDescription;
   readonly maxBindingBytes: number;
+  readonly traits: Traits;
   readonly lost: Promise<unknown>;
   readonly device: GPUDevice;
   readonly pool: BufferPool;
@@ -39,6 +52,7 @@ export class WebGpuBackend implements Backend<PooledBuffer> {
   #encoder: GPUCommandEncoder | undefined;
   #pass: GPUComputePassEncoder | undefined;
   #dispatches = 0;
+  #work = 0;
   readonly #uniformValues = new DataView(new ArrayBuffer(DISPATCHES_PER_SUBMIT * UNIFORM_SLOT_BYTES));
   readonly #uniforms: GPUBuffer;
   readonly #pipelines = new WeakMap<Kernel, Pipeline>();
@@ -46,7 +60,7 @@ export class WebGpuBackend implements Backend<PooledBuffer> {
   readonly #faults: Faults;
   readonly #wait: Waiter;
 
-  static async open(entry: GPU, { requireHardware, wait }: { requireHardware?: boolean; wait?: Waiter }) {
+  static async open(entry: GPU, { requireHardware, wait, memoryBytes, portable }: WebGpuOptions) {
     const found = await entry.requestAdapter({ powerPreference: 'high-performance' });
     if (!found) throw new GpuError('WebGPU found no adapter.');
     const adapter = describe(found.info);
@@ -54,16 +68,26 @@ export class WebGpuBackend implements Backend<PooledBuffer> {
       throw new GpuError(`A hardware GPU is required, but WebGPU offers only a software adapter (${adapter.name}).`);
     }
     const { maxBufferSize, maxStorageBufferBindingSize } = found.limits;
-    const device = await found.requestDevice({ requiredLimits: { maxBufferSize, maxStorageBufferBindingSize } });
-    return new WebGpuBackend(entry, device, adapter, wait);
+    const device = await found.requestDevice({
+      requiredLimits: { maxBufferSize, maxStorageBufferBindingSize },
+      requiredFeatures: portable ? [] : featuresFor(entry, found),
+    });
+    return new WebGpuBackend(entry, device, adapter, traitsOf(found, device, memoryBytes), wait);
   }
 
-  private constructor(entry: GPU, device: GPUDevice, adapter: AdapterDescription, wait: Waiter = (pending) => pending) {
+  private constructor(
+    entry: GPU,
+    device: GPUDevice,
+    adapter: AdapterDescription,
+    traits: Traits,
+    wait: Waiter = (pending) => pending,
+  ) {
     const { maxBufferSize, maxStorageBufferBindingSize } = device.limits;
     const limit = Math.min(maxBufferSize, maxStorageBufferBindingSize, MAX_BINDING_BYTES);
     this.entry = entry;
     this.device = device;
     this.adapter = adapter;
+    this.traits = traits;
     this.lost = device.lost;
     this.maxBindingBytes = limit - (limit % 256);
     this.pool = new BufferPool(device, this.maxBindingBytes);
@@ -82,9 +106,15 @@ export class WebGpuBackend implements Backend<PooledBuffer> {
     this.pool.give(pooled);
   }
 
-  dispatch(kernel: Kernel, bindings: readonly Binding<PooledBuffer>[], uniforms: readonly number[], grid: Grid): void {
+  dispatch(
+    kernel: Kernel,
+    bindings: readonly Binding<PooledBuffer>[],
+    uniforms: readonly number[],
+    grid: Grid,
+    work: number,
+  ): void {
     // Submitting before, not after, leaves the caller's buffers alone until this dispatch has claimed them.
-    if (this.#dispatches === DISPATCHES_PER_SUBMIT) this.#submit();
+    if (this.#dispatches === DISPATCHES_PER_SUBMIT || this.#work + work > MOST_WORK) this.#submit();
     const pipeline = this.#pipelines.get(kernel) ?? new Pipeline(this.device, kernel, this.#uniforms);
     this.#pipelines.set(kernel, pipeline);
     const slot = this.#dispatches * UNIFORM_SLOT_BYTES;
@@ -95,6 +125,7 @@ export class WebGpuBackend implements Backend<PooledBuffer> {
     this.#pass.setBindGroup(0, pipeline.bindGroup(bindings), [slot]);
     this.#pass.dispatchWorkgroups(grid[0], grid[1] ?? 1, grid[2] ?? 1);
     this.#dispatches++;
+    this.#work += work;
   }
 
   clear(pooled: PooledBuffer): void {
@@ -146,13 +177,13 @@ export class WebGpuBackend implements Backend<PooledBuffer> {
     queue.writeBuffer(this.#uniforms, 0, this.#uniformValues.buffer, 0, this.#dispatches * UNIFORM_SLOT_BYTES);
     queue.submit([commands]);
     this.#encoder = undefined;
-    this.#dispatches = 0;
+    this.#dispatches = this.#work = 0;
     this.#submission++;
     this.pool.trim();
   }
 
   async #checked(work: Promise<unknown>): Promise<void> {
-    const outcomes = await this.#wait(Promise.allSettled([this.#faults.check(), work]));
+    const outcomes = await this.#wait(Promise.allSettled([this.#faults.check(), work]), this.device.queue);
     const failed = outcomes.find((outcome) => outcome.status === 'rejected');
     // With no fault on record, only a lost device makes a wait fail.
     if (failed) throw this.#faults.report('lost', String(failed.reason));

@@ -26,6 +26,7 @@ export class Completer {
   readonly cache = new PrefixCache();
   readonly #subwords: Subwords;
   readonly #mostTokens: number;
+  readonly #stepsPerRead: number;
   /** A completion may not end before this many subwords. */
   #shortest = 0;
   /** The last suggestion. It only ever saves work. */
@@ -33,15 +34,16 @@ export class Completer {
   /** The last choice among spellings of a word that the model did not expect. */
   #correction: { typed: Typed; chosen: Option; runnerUp: number } | undefined;
 
-  constructor(scorer: Scorer, subwords: Subwords, mostTokens: number) {
+  constructor(scorer: Scorer, subwords: Subwords, mostTokens: number, stepsPerRead = 1) {
     this.scorer = scorer;
     this.#subwords = subwords;
     this.#mostTokens = mostTokens;
+    this.#stepsPerRead = stepsPerRead;
   }
 
   /** A completer for the same translation that remembers none of this one's scores. */
   scoredBy(scorer: Scorer): Completer {
-    const other = new Completer(scorer, this.#subwords, this.#mostTokens);
+    const other = new Completer(scorer, this.#subwords, this.#mostTokens, this.#stepsPerRead);
     [other.#draft, other.#shortest] = [this.#draft, this.#shortest];
     return other;
   }
@@ -74,7 +76,7 @@ export class Completer {
     const tokens = yield* this.cover(typed);
     const isKnown = (suffix: string) => (nextWordEnd(suffix, 0) ?? suffix.length) < suffix.length;
     while (this.hasRoom(tokens, typed) && !isKnown(typed.suffix(tokens))) {
-      yield* this.learn([tokens], tokens.length);
+      yield* this.#learnChoice(tokens, typed);
       tokens.push(this.#choice(tokens)!);
     }
     return tokens;
@@ -125,6 +127,17 @@ export class Completer {
     return answers.slice(open.length).map(([first]) => first!.best.map(({ token }) => token));
   }
 
+  /** Makes sure that the best next subword is known. Where a wait costs as much as a step, a few more come with it. */
+  *#learnChoice(prefix: number[], typed: Typed): Task<void> {
+    const maxTokens = Math.min(this.#stepsPerRead, this.#limit(typed) - prefix.length);
+    const isScored = this.cache.logProbabilities(prefix).length === prefix.length;
+    if (maxTokens > 1 && this.scorer.beamIsGreedy && isScored && !this.cache.best(prefix)) {
+      const [found] = yield* this.scorer.continue([{ prefix, maxTokens }]);
+      this.cache.addHypothesis(prefix, found!, true);
+    }
+    yield* this.learn([prefix], prefix.length);
+  }
+
   /** Subwords that spell the typed text and may go past it: the model's own if they agree, or else the likeliest. */
   *cover(typed: Typed): Task<number[]> {
     const known = this.#greedyCover(typed);
@@ -135,7 +148,7 @@ export class Completer {
     let options = typed.word === ' ' ? undefined : yield* this.#rank(typed, typed.openings(), CHOICES, false);
     for (let greedy = this.#greedyCover(typed); greedy.agrees !== false; greedy = this.#greedyCover(typed)) {
       if (greedy.agrees) return greedy.tokens;
-      yield* this.learn([greedy.tokens], greedy.tokens.length);
+      yield* this.#learnChoice(greedy.tokens, typed);
     }
     options ??= yield* this.#rank(typed, typed.openings(), CHOICES, false);
     const [chosen, runnerUp] = options;

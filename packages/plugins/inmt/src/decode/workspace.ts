@@ -68,9 +68,8 @@ interface Waiting {
   question: Question;
 }
 
-/** The most sentences, and the most source subwords, that are decoded together. */
-const BATCH_SENTENCES = 128;
-const BATCH_TOKENS = 2048;
+/** However short a sentence is, it takes this much of a batch's source subwords. */
+const LEAST_SIZE = 16;
 
 export class Workspace {
   readonly #network: InferenceTransformer;
@@ -110,7 +109,7 @@ export class Workspace {
     const order = jobs.map((_, index) => index).sort((a, b) => jobs[a]!.size - jobs[b]!.size);
     const results = new Array<Result>(jobs.length);
     for (let start = 0, end = 1; start < order.length; start = end++) {
-      const fits = () => end - start < BATCH_SENTENCES && (end - start + 1) * jobs[order[end]!]!.size <= BATCH_TOKENS;
+      const fits = () => (end - start + 1) * Math.max(LEAST_SIZE, jobs[order[end]!]!.size) <= this.#network.batchTokens;
       while (end < order.length && fits()) end++;
       if (start > 0) this.keepOnly([]);
       const batch = order.slice(start, end);
