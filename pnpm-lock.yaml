@@ -126,6 +126,9 @@ importers:
       '@foreword/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@foreword/documents':
+        specifier: workspace:^
+        version: link:../../packages/documents
       '@foreword/text':
         specifier: workspace:^
         version: link:../../packages/text
@@ -135,9 +138,9 @@ importers:
       '@preact/signals':
         specifier: ^2.12.0
         version: 2.12.0(preact@11.3.0)
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
+      '@zip.js/zip.js':
+        specifier: ^2.25.1
+        version: 2.25.1
       foreword:
         specifier: workspace:^
         version: link:../../packages/foreword
@@ -150,6 +153,9 @@ importers:
       vite:
         specifier: ^8.4.6
         version: 8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       axe-core:
         specifier: ^4.14.1
@@ -558,6 +564,9 @@ importers:
       entities:
         specifier: ^8.1.0
         version: 8.1.0
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
     devDependencies:
       commonmark:
         specifier: ^0.31.2

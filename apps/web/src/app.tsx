@@ -7,6 +7,7 @@ import { Explore } from './explore/explore.tsx';
 import { Listen } from './listen/listen.tsx';
 import { AdapterBadge, NoDevice } from './models/adapter.tsx';
 import { Models } from './models/models.tsx';
+import { StorageAlerts } from './translate/storage-alerts.tsx';
 import { Translate } from './translate/translate.tsx';
 import { stored } from './ui/stored.ts';
 
@@ -18,6 +19,8 @@ const VIEWS = [
   { hash: '#models', label: 'Models', View: Models },
 ];
 
+// The editor goes back to its own place.
+history.scrollRestoration = 'manual';
 const hash = signal(location.hash);
 addEventListener('hashchange', () => {
   hash.value = location.hash;
@@ -27,7 +30,7 @@ addEventListener('hashchange', () => {
 /** Empty for the system's. */
 const theme = stored('theme', '');
 theme.subscribe((chosen) => {
-  document.documentElement.style.colorScheme = chosen;
+  document.documentElement.dataset.theme = chosen;
 });
 
 function switchTheme(): void {
@@ -63,6 +66,7 @@ export function App() {
         </button>
       </header>
       <main>
+        <StorageAlerts />
         <NoDevice />
         <current.View />
       </main>

@@ -6,7 +6,3 @@ declare module 'virtual:foreword-plugins' {
   const plugins: import('@foreword/core').Plugin[];
   export default plugins;
 }
-
-declare class FileReaderSync {
-  readAsText(blob: Blob): string;
-}

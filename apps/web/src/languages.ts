@@ -1,6 +1,6 @@
 // Language tags: comparing them, naming them, and how their text is laid out.
 
-import { baseLanguage, type LanguagePairs } from '@foreword/text';
+import { baseLanguage, type LanguagePairs, languageFit } from '@foreword/text';
 
 export type LanguagePair = readonly [source: string, target: string];
 
@@ -10,14 +10,13 @@ export const COMMON_LANGUAGES =
     ' ',
   );
 
-const RIGHT_TO_LEFT = new Set(['ar', 'dv', 'fa', 'he', 'ps', 'sd', 'ug', 'ur', 'yi']);
+const RIGHT_TO_LEFT = new Set(['Adlm', 'Arab', 'Hebr', 'Nkoo', 'Rohg', 'Syrc', 'Thaa']);
 const WITHOUT_SPACES = new Set(['ja', 'zh']);
 const names = new Intl.DisplayNames(['en'], { type: 'language' });
 
 export const pairKey = (languages: readonly string[]) => languages.map(baseLanguage).join('-');
 /** The pair with its regions and scripts, as `--language` takes it. */
 export const pairOption = (languages: readonly string[]) => languages.map((tag) => tag.replaceAll('-', '_')).join('-');
-export const directionOf = (tag: string) => (RIGHT_TO_LEFT.has(baseLanguage(tag)) ? 'rtl' : 'ltr');
 export const spacesSentences = (tag: string) => !WITHOUT_SPACES.has(baseLanguage(tag));
 
 /** Files and models may name their languages in any way, and `Intl` throws on what is not a tag. */
@@ -27,6 +26,28 @@ export function validTag(tag = ''): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+const directions = new Map<string, 'ltr' | 'rtl'>();
+
+/** By its script, so that `az-Arab` and `ckb` count too. */
+export function directionOf(tag: string): 'ltr' | 'rtl' {
+  if (!directions.has(tag)) {
+    const { script = '' } = new Intl.Locale(validTag(tag) ?? 'und').maximize();
+    directions.set(tag, RIGHT_TO_LEFT.has(script) ? 'rtl' : 'ltr');
+  }
+  return directions.get(tag)!;
+}
+
+/**
+ * How well a memory or a glossary in one pair serves another: more is better, and 0 is not at all. Another region will
+ * do, but not another script. Between two varieties of one language, the direction has to be right too.
+ */
+export function pairFit(wanted: LanguagePair, offered: LanguagePair): number {
+  const [source, target] = wanted.map((tag, side) => languageFit(tag, offered[side]!)) as [number, number];
+  const isVarieties = baseLanguage(wanted[0]) === baseLanguage(wanted[1]);
+  const isBackwards = isVarieties && languageFit(wanted[1], offered[0]) >= target;
+  return source === 0 || (isBackwards && wanted[0] !== wanted[1]) ? 0 : target;
 }
 
 export function languageName(tag: string): string {

@@ -8,6 +8,7 @@ declare const APP_VERSION: string;
 /** TypeScript cannot have the types of pages and of service workers in one project. */
 interface Scope {
   registration: { scope: string };
+  skipWaiting(): Promise<void>;
   addEventListener(
     type: 'install' | 'activate',
     on: (event: { waitUntil(work: Promise<unknown>): void }) => void,
@@ -24,15 +25,33 @@ const { scope } = worker.registration;
 const family = `foreword-app ${scope} `;
 const cacheName = family + APP_VERSION;
 const assets = new Set(APP_FILES.map((file) => new URL(file, scope).href));
+/** How long the stored page waits for a site that does not answer. */
+const PATIENCE_MS = 3000;
 
+// It takes over at once, since the stored page of an earlier version might not open what a later one has saved.
 worker.addEventListener('install', (event) => {
   const page = new Request(scope, { cache: 'reload' });
-  event.waitUntil(caches.open(cacheName).then((cache) => cache.addAll([page, ...assets])));
+  event.waitUntil(
+    caches
+      .open(cacheName)
+      .then((cache) => cache.addAll([page, ...assets]))
+      .then(() => worker.skipWaiting()),
+  );
 });
 
+// The version before stays, for tabs that still run it and have yet to fetch some of its scripts.
 worker.addEventListener('activate', (event) => {
   const isOld = (name: string) => name.startsWith(family) && name !== cacheName;
-  event.waitUntil(caches.keys().then((names) => Promise.all(names.filter(isOld).map((name) => caches.delete(name)))));
+  event.waitUntil(
+    caches.keys().then((names) =>
+      Promise.all(
+        names
+          .filter(isOld)
+          .slice(0, -1)
+          .map((name) => caches.delete(name)),
+      ),
+    ),
+  );
 });
 
 /** A page, and each of its workers, needs these headers before it may share memory. */
@@ -45,16 +64,23 @@ function isolated(response: Response): Response {
   return copy;
 }
 
+/** The site's page, or else the stored one if the site is down, failing or slow. */
+async function pageFor(request: Request): Promise<Response> {
+  const fetched = fetch(request);
+  const answer = fetched.catch(() => undefined);
+  const kept = await caches.match(scope, { cacheName, ignoreVary: true });
+  if (!kept) return fetched;
+  const response = await Promise.race([answer, new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  return response && response.status < 500 ? response : kept;
+}
+
 worker.addEventListener('fetch', (event) => {
   const { request } = event;
   const { origin, pathname } = new URL(request.url);
   const url = origin + pathname;
-  const kept = (key: string) => caches.match(key, { cacheName, ignoreVary: true });
   const answer = (response: Promise<Response>) => event.respondWith(response.then(isolated));
-  if (assets.has(url)) answer(kept(url).then((response) => response ?? fetch(request)));
-  // The page may be newer than this worker.
-  else if (url.startsWith(`${scope}assets/`)) answer(fetch(request));
-  else if (url === scope || url === `${scope}index.html`) {
-    answer(fetch(request).catch(async () => (await kept(scope)) ?? Response.error()));
-  }
+  // An asset's name has its hash, so any version's copy will do. The page may also be newer than this worker.
+  if (url.startsWith(`${scope}assets/`)) {
+    answer(caches.match(url, { ignoreVary: true }).then((response) => response ?? fetch(request)));
+  } else if (url === scope || url === `${scope}index.html`) answer(pageFor(request));
 });

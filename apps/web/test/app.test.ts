@@ -3,6 +3,11 @@
 import { afterAll, afterEach, beforeAll, describe, expect } from 'vitest';
 import { captionTests } from './captions.ts';
 import { editorTests } from './editor.ts';
+import { fileTests } from './editor-files.ts';
+import { sessionTests } from './editor-session.ts';
+import { storageTests } from './editor-storage.ts';
+import { typingTests } from './editor-typing.ts';
+import { frameTests } from './frame.ts';
 import { openSite } from './site.ts';
 import { viewTests } from './views.ts';
 
@@ -28,5 +33,10 @@ afterEach(async () => {
 afterAll(() => site?.close());
 
 describe('the editor', () => editorTests(visit, () => site));
+describe('typing', () => typingTests(visit));
+describe('files', () => fileTests(visit));
+describe('storage', () => storageTests(visit, () => site));
+describe('a session', () => sessionTests(visit));
+describe('the frame', () => frameTests(visit, () => site));
 describe('the captions', () => captionTests(visit));
 describe('the views', () => viewTests(visit, () => site));

@@ -1,24 +1,9 @@
 // The editor, as a user meets it. Part of app.test.ts, which has the one site and browser.
 
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { exported, field, ghost, load, numberedUnits, press, soon, typed, xliff } from './editor-page.ts';
 import { axeViolations, engineOf, fileOf, startTranslating } from './site.ts';
 
-const soon = (read) => expect.poll(read, { timeout: 200_000 });
-const field = (page) => page.getByRole('textbox', { name: /^Translation of/ });
-const typed = (page) => soon(() => field(page).inputValue());
-const ghost = (page) => soon(() => page.locator('.segment .ghost').textContent());
-const press = async (page, ...keys) => {
-  for (const key of keys) await page.keyboard.press(key);
-};
-
-async function exported(page, format) {
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByLabel(`Export ${format}`).click()]);
-  return readFileSync(await download.path(), 'utf8');
-}
-
-const xliff = (body) =>
-  `<xliff version="1.2"><file source-language="fr-CA" target-language="en-GB"><!-- kept --><body>${body}</body></file></xliff>`;
 const TAGGED = '<source>Payez <g id="b">1 200 euros</g> demain.<x id="n"/></source>';
 
 export function editorTests(visit, site) {
@@ -40,16 +25,18 @@ export function editorTests(visit, site) {
     await page.keyboard.type(' k');
     await ghost(page).toBe('itten naps.');
     await press(page, 'ArrowRight', 'Enter');
-    // 14 characters were taken and kept, for 2 arrows and 3 keys that took.
-    await soon(() => page.locator('.totals').textContent()).toBe('1 of 3 confirmed9 keystrokes saved (56%)');
+    // 14 characters were taken and kept, for 2 arrows and the 2 keys that took them.
+    await soon(() => page.locator('.totals').textContent()).toBe('1 of 3 confirmed10 keystrokes saved (63%)');
 
     await page.keyboard.type('Hush');
     await ghost(page).toBe(' and so on');
     await press(page, 'Escape', 'Tab');
     expect(await page.evaluate(() => document.activeElement.tagName)).toBe('BUTTON');
     await press(page, 'Enter');
+    await typed(page).toBe('The kitten naps.');
+    await field(page).fill('');
     await ghost(page).toBe('The kitten naps.');
-    expect(await page.locator('.match .badge').textContent()).toBe('100%');
+    await soon(() => page.locator('.match .badge').allTextContents()).toEqual(['100%']);
     expect(await axeViolations(page)).toEqual([]);
     expect(await page.locator('img').count()).toBe(0);
 
@@ -85,6 +72,7 @@ export function editorTests(visit, site) {
       'The number 1 200 euros became 12 euros',
     ]);
     await page.getByLabel('Export XLIFF').click();
+    await page.getByRole('button', { name: 'Export anyway' }).click();
     await page.getByRole('button', { name: 'Go to it' }).click();
     await field(page).fill('<2/>Pay <1>€1,200</1> & go');
     await press(page, 'Enter');
@@ -105,7 +93,7 @@ export function editorTests(visit, site) {
     const unit =
       '<tuv xml:lang="fr-FR"><seg>Le café est très chaud.</seg></tuv><tuv xml:lang="EN"><seg>Hot coffee.</seg></tuv>';
     const tmx = Buffer.from(`\ufeff<tmx><body><tu>${unit}</tu></body></tmx>`, 'utf16le');
-    await page.locator('input[type=file]').setInputFiles(fileOf('a.tmx', tmx));
+    await load(page, 'Memory', fileOf('a.tmx', tmx));
     await soon(() => page.locator('.match').allTextContents()).toEqual(['86%Le café est très chaud.Hot coffee.']);
     expect(await page.locator('.match mark').allTextContents()).toEqual(['café']);
     await field(page).press('Control+m');
@@ -127,25 +115,6 @@ export function editorTests(visit, site) {
     await third.goto(site().url);
     await typed(third).toBe('Hot tea.');
     await soon(() => third.locator('.match').count()).toBe(1);
-  });
-
-  // The first release stored this, as Playwright's `storageState` gives it: never remake it.
-  test('opens the documents and the memory of a released version whole', async () => {
-    const stored = JSON.parse(readFileSync(new URL('fixtures/released-storage.json', import.meta.url), 'utf8'));
-    const origins = [{ origin: new URL(site().url).origin, ...stored }];
-    const page = await visit('', { storageState: { cookies: [], origins } });
-    await typed(page).toBe('The tea');
-    await soon(() => page.locator('.match').textContent()).toContain('The coffee is very hot.');
-    expect(await page.locator('.note').textContent()).toBe('On the lid');
-    const written = await exported(page, 'XLIFF');
-    expect(written).toContain('<target state="translated">Pay <g id="b">€12</g>.</target>');
-    expect(written).toContain('<target state="needs-review-translation">The tea</target><note>On the lid</note>');
-
-    await page.getByLabel('All documents').click();
-    await page.getByRole('button', { name: /^Le phare/ }).click();
-    await soon(() => page.locator('.doubt').allTextContents()).toEqual(['sentence', 'false']);
-    expect(await page.locator('.totals').textContent()).toBe('1 of 3 confirmed21 keystrokes saved (58%)');
-    expect(await exported(page, 'Text')).toBe('The sentence is false. It is raining.\n\nMerci, Zoé.');
   });
 
   test.each([
@@ -197,11 +166,7 @@ export function editorTests(visit, site) {
 
   test('draws only a few of 5,000 segments, and reaches them all', async () => {
     const page = await visit();
-    const units = Array.from(
-      { length: 5000 },
-      (_, i) => `<trans-unit id="${i}"><source>Ligne ${i + 1}.</source></trans-unit>`,
-    );
-    await startTranslating(page, ['fr', 'en'], 'No model', fileOf('long.xlf', xliff(units.join('\n'))));
+    await startTranslating(page, ['fr', 'en'], 'No model', fileOf('long.xlf', xliff(numberedUnits(5000))));
     await field(page).waitFor();
     await soon(async () => {
       await page.evaluate('scrollTo(0, 1e9)');

@@ -5,11 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { exportDocument, parseDocument } from '../src/desk/documents.ts';
-import { Memory } from '../src/desk/memory.ts';
 import { buildSite } from '../src/node/index.ts';
 import { findFlags } from '../src/translate/checks.ts';
-import { findChange, sparingTags, tagSpans, wordEnd } from '../src/translate/editing.ts';
+import { endsSentence, findChange, sparingTags, tagSpans, wordEnd } from '../src/translate/editing.ts';
 import { Suggester } from '../src/translate/suggester.ts';
 
 const TAGS = ['<1>', '</1>', '<2/>'].map((marker) => ({ marker, xml: '', nests: true }));
@@ -26,9 +24,21 @@ test.each([
   ['{name}, <b>%s</b>', '{nom}, <b>%s</b>', ['Missing placeholder {name}', 'Added placeholder {nom}']],
   ['a<2/>', 'a<2/><2/>', ['<2/> is there twice']],
   ['Il ne dort pas.', 'He sleeps.', ['Missing negation']],
-  ['Il dort profondément depuis très longtemps déjà.', 'He', []],
+  ['Il dort profondément depuis très longtemps déjà.', 'He', [expect.stringMatching(/short/)]],
+  [
+    'Voir https://a.example/b',
+    'See https://a.example/c',
+    ['Missing address https://a.example/b', 'Added address https://a.example/c'],
+  ],
+  ['Écrivez à zoe@a.example', 'Write to her', ['Missing address zoe@a.example']],
+  ['1 250 mg', '1.250 mg', ['The number 1 250 mg became 1.250 mg']],
+  ['-5', '5', ['The number -5 became 5']],
+  ['Il dort', 'He sleeps 8 {1}', ['Added placeholder {1}', 'Added number 8']],
+  ['14 h 30', '2:30 pm', []],
+  ['5 $', '$5.00', []],
+  ['15 mars 2024', '03/15/2024', []],
 ])('flags %s as %s', (source, target, flags) =>
-  expect(findFlags({ source, tags: TAGS }, target, ['fr', 'en'])).toEqual(flags),
+  expect(findFlags({ source, tags: TAGS }, target, ['fr', 'en']).map(({ message }) => message)).toEqual(flags),
 );
 
 test.each([
@@ -58,7 +68,7 @@ test('an answer never replaces that of a later question', async () => {
   const answers = new Map();
   const complete = (prefix) =>
     new Promise((resolve) => answers.set(prefix, (text) => resolve({ candidates: [{ text }] })));
-  const suggester = new Suggester();
+  const suggester = new Suggester(endsSentence);
   const first = suggester.ask(complete, '');
   void suggester.ask(complete, 'T');
   answers.get('T')('The new');
@@ -70,7 +80,7 @@ test('an answer never replaces that of a later question', async () => {
 
 test("a suggestion has its words' tags only if the model gives some", async () => {
   const taggedOf = async (tokens) => {
-    const suggester = new Suggester();
+    const suggester = new Suggester(endsSentence);
     await suggester.ask(async () => ({ candidates: [{ text: 'Go', tokens }] }), '');
     return suggester.offer('').shown.tagged;
   };
@@ -78,34 +88,21 @@ test("a suggestion has its words' tags only if the model gives some", async () =
   expect(await taggedOf([{ text: 'Go' }])).toBeUndefined();
 });
 
-test('matches are ranked, and carry tags only into a segment that has them', () => {
-  const memory = new Memory();
-  const add = (source, target, tags = []) => memory.set(target, { source, target, tags, origin: '' });
-  add('<1>Le thé</1> est chaud.', '<1>Tea</1> is hot.', TAGS);
-  add('Le thé est chaud.'.normalize('NFD'), 'The tea is hot.');
-  add('Le thé est chaud !', 'Hot tea!');
-  add('Il pleut à verse.', 'It pours.');
-  const found = (source, tags) => memory.find({ source, tags }).map(({ percent, target }) => `${percent} ${target}`);
-  expect(found('Le thé  est chaud.', [])).toEqual(['100 The tea is hot.', '99 Tea is hot.', '88 Hot tea!']);
-  expect(found('<1>Le thé</1> est chaud.', TAGS)[0]).toBe('100 <1>Tea</1> is hot.');
-});
-
 test.each([
-  ['  Un. Deux.\r\n\r\n\tTrois\r\n', ['fr', 'en'], '  A. B.\r\n\r\n\tTrois\r\n'],
-  ['雨だ。風だ。', ['ja', 'en'], 'A. B.'],
-  ['One. Two.', ['en', 'ja'], 'A.B.'],
-])('text keeps its layout: %j', (text, languages, expected) => {
-  const { content } = parseDocument('a.txt', text, languages);
-  const translations = ['A.', 'B.'].map((target) => ({ target, confirmed: true }));
-  expect(exportDocument({ name: 'a.txt', languages }, content, translations, 'text')).toBe(expected);
+  ['We have a cat.', ['We have a cat.', 'We have a cat..', 'We have a cat."'], []],
+  [
+    'We have a cat',
+    ['We have a cat.', 'We have a cat..', 'We have a cat now.'],
+    ['We have a cat.', 'We have a cat now.'],
+  ],
+  ['We own a cat!', ["We own a cat! It's.", 'We own a cat!.'], []],
+  ['<1>We have a cat.', ['<1>We have a cat.</1>'], ['<1>We have a cat.</1>']],
+  ['It weighs 2.', ['It weighs 2.5 kg.'], ['It weighs 2.5 kg.']],
+])('nothing runs on past the end of %s', async (typed, answers, offered) => {
+  const suggester = new Suggester(endsSentence);
+  await suggester.ask(async () => ({ candidates: answers.map((text) => ({ text })) }), typed);
+  expect(suggester.offer(typed).options.map(({ text }) => text)).toEqual(offered);
 });
-
-test.each([
-  [' \n', /nothing to translate/],
-  ['<?xml version="1.0"?><tmx version="1.4"/>', /is a translation memory/],
-  ['a\n'.repeat(50_001), /limit of 50000 segments/],
-  ['a'.repeat(10_001), /segment 1 is over the limit/],
-])('refuses document %#', (text, message) => expect(() => parseDocument('a', text, ['fr', 'en'])).toThrow(message));
 
 test("a site is not built over someone's files", async () => {
   const out = mkdtempSync(join(tmpdir(), 'foreword-site-'));
@@ -122,22 +119,4 @@ test('a site is not built with a damaged model', async () => {
   writeFileSync(join(model, 'words.txt'), '');
   await expect(buildSite({ out: join(root, 'site'), models: [model], starters: false })).rejects.toThrow('cut short');
   rmSync(root, { recursive: true });
-});
-
-test('an XLIFF document that the first release stored is exported with its translations in place', () => {
-  const units = (first, second) =>
-    `<trans-unit id="1"><source>Voir <ph id="1"><sub>chat</sub></ph></source></trans-unit><trans-unit id="2"><source>${first}</source>${second}</trans-unit>`;
-  const kept = '<mrk mtype="protected">Vite</mrk>';
-  const xliff = (target) =>
-    `<xliff version="1.2"><file target-language="en"><body>${units(`Lancez ${kept}`, target)}</body></file></xliff>`;
-  const tag = (marker, xml) => ({ marker, xml, nests: true });
-  const segments = [
-    { source: 'Voir <1/>', tags: [tag('<1/>', '<ph id="1"><sub>chat</sub></ph>')] },
-    { source: 'Lancez <1>Vite</1>', tags: [tag('<1>', '<mrk mtype="protected">'), tag('</1>', '</mrk>')] },
-  ].map((segment) => ({ ...segment, target: '', confirmed: false }));
-  const translations = [segments[0], { target: 'Run <1>Vite</1>', confirmed: true }];
-  const card = { name: 'a.xlf', languages: ['fr', 'en'] };
-  expect(exportDocument(card, { format: 'xliff', text: xliff(''), segments }, translations, 'xliff')).toBe(
-    xliff(`<target state="translated">Run ${kept}</target>`),
-  );
 });

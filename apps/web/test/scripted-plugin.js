@@ -3,6 +3,7 @@
 export const TRANSLATIONS = {
   'Le chat dort.': ['The cat sleeps.', 'The kitten naps.', 'A cat is asleep.'],
   'Payez <1>1 200 euros</1> demain.<2/>': ['Pay <1>1,200 euros</1> tomorrow.<2/>'],
+  'Payez <1>1 200 euros</1> demain.{1}': ['Pay <1>1,200 euros</1> tomorrow.{1}'],
   'It rains.': ['雨が降っています。'],
 };
 const DOUBTFUL = 'sleeps';

@@ -14,11 +14,13 @@ import { checkpoint, hubAnswers, serveHub } from '../../../packages/foreword/tes
 import { findBrowser } from '../../../scripts/lib/browser.ts';
 import { buildSite } from '../src/node/index.ts';
 
+/** Long enough for a busy machine. Set it lower to see a failure sooner. */
+export const PATIENCE_MS = Number(process.env.FOREWORD_PATIENCE_MS ?? 200_000);
 const SUB_PATH = '/some/where/';
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 const CHECKPOINT = checkpoint('marian');
 
-async function listen(handle) {
+export async function listen(handle) {
   const server = createServer(handle).listen(0, '127.0.0.1');
   await once(server, 'listening');
   return { server, origin: `http://127.0.0.1:${server.address().port}` };
@@ -40,7 +42,7 @@ export async function openSite(models: string[] = []) {
   const out = join(folder, 'site');
   /** Every request that either server has had. */
   const requests: string[] = [];
-  const state = { isDown: false, pretendsGpu: false };
+  const state = { isDown: false, pretendsGpu: false, root: out, trouble: undefined as 'fails' | 'hangs' | undefined };
   const answers = new Map([
     ...hubAnswers('Helsinki-NLP/opus-mt-it-nl', CHECKPOINT),
     ...hubAnswers('Helsinki-NLP/opus-mt-it-pt', CHECKPOINT, {
@@ -52,10 +54,11 @@ export async function openSite(models: string[] = []) {
   const hub = await serveHub(answers, requests);
   const host = await listen(async (request, response) => {
     if (state.isDown) return request.socket.destroy();
+    if (state.trouble) return state.trouble === 'fails' && response.writeHead(502).end('Bad gateway');
     requests.push(`${request.method} ${request.url}`);
     const { pathname } = new URL(request.url, 'http://localhost');
     const file = pathname.slice(SUB_PATH.length) || 'index.html';
-    const bytes = pathname.startsWith(SUB_PATH) && (await readFile(join(out, file)).catch(() => undefined));
+    const bytes = pathname.startsWith(SUB_PATH) && (await readFile(join(state.root, file)).catch(() => undefined));
     response.writeHead(bytes ? 200 : 404, { 'Content-Type': TYPES[extname(file)] ?? 'application/octet-stream' });
     if (state.pretendsGpu && /worker-.*js$/.test(file)) response.write(PRETEND_GPU);
     response.end(bytes || undefined);
@@ -87,7 +90,7 @@ export async function openSite(models: string[] = []) {
       const own = webGpu ? withWebGpu : browser;
       const context = await own.newContext({ serviceWorkers: 'block', reducedMotion: 'reduce', ...options });
       state.pretendsGpu = webGpu;
-      context.setDefaultTimeout(200_000);
+      context.setDefaultTimeout(PATIENCE_MS);
       const page = await context.newPage();
       const errors: string[] = [];
       page.on('pageerror', (error) => errors.push(error.message));
@@ -137,6 +140,8 @@ export const fileOf = (name: string, content: string | Buffer) => ({
   buffer: Buffer.from(content),
 });
 
+export const openFiles = (page: Page, files) => page.locator('.steps input[type=file]').setInputFiles(files);
+
 /** Chooses the pair and a model, and opens a text or a file in the editor. */
 export async function startTranslating(page: Page, [from, into]: string[], model: string, content) {
   // Explore has the same two lists, and stays on the page for a moment after a link has been followed.
@@ -147,5 +152,5 @@ export async function startTranslating(page: Page, [from, into]: string[], model
   if (typeof content === 'string') {
     await page.getByLabel('Paste it here').fill(content);
     await page.getByRole('button', { name: 'Start translating' }).click();
-  } else await page.locator('input[type=file]').setInputFiles(content);
+  } else await openFiles(page, content);
 }

@@ -60,12 +60,12 @@ export async function openDocument(
   content: Uint8Array | string,
   options: OpenOptions = {},
 ): Promise<Document<Uint8Array | string>> {
-  const { format = formatOf(name), from, to, encoding, maxBytes = MAX_DOCUMENT_BYTES } = options;
+  const { format = formatOf(name), from, to, everyLine, encoding, maxBytes = MAX_DOCUMENT_BYTES } = options;
   if (!format)
     throw new UnreadableInputError(`${name} is in no format that can be translated: ${DOCUMENT_EXTENSIONS.join(' ')}.`);
   if (content.length > maxBytes)
     throw new UnreadableInputError(`${name} is larger than the limit of ${maxBytes / 2 ** 20} MiB.`);
-  const reading = { name, from, to };
+  const reading = { name, from, to, everyLine };
 
   async function read(): Promise<Contents<Promise<Uint8Array> | Uint8Array | string>> {
     if (format === 'docx') {

@@ -15,7 +15,12 @@ export interface Segment extends Omit<XliffSegment, 'embedded'> {
 }
 
 /** By the indices of the segments, with a hole for each that stays as it is. */
-export type Translations = readonly (Translation | undefined)[];
+export type Translations = readonly (Joined | undefined)[];
+
+export interface Joined extends Translation {
+  /** In plain text only: it also takes the place of this many segments after its own, and of the breaks between them. */
+  joins?: number | undefined;
+}
 
 export interface Reading {
   /** The file's, for messages. */
@@ -24,6 +29,8 @@ export interface Reading {
   from?: string | undefined;
   /** The target language, which decides the forms of plurals and is written where the file has a place for it. */
   to?: string | undefined;
+  /** In plain text, a line with no letters is a segment too, since a person may want to rewrite a price or a date. */
+  everyLine?: boolean | undefined;
 }
 
 export interface Contents<Content> {

@@ -21,3 +21,4 @@ export {
   type Translator,
   translateSegments,
 } from './translate/segments.ts';
+export { writeGlossary } from './write-glossary.ts';

@@ -30,11 +30,14 @@ export function hubAnswers(id: string, folder: string, replaced = {}, license = 
   ]);
 }
 
-export async function serveHub(answers: Map<string, string | Buffer>, requests: string[] = []) {
+/** A `URL` is answered with a redirection to it. */
+export async function serveHub(answers: Map<string, string | Buffer | URL>, requests: string[] = []) {
   const server = createServer((request, response) => {
     requests.push(`${request.method} hub${request.url}`);
     const answer = answers.get(request.url.replace(/\?.*/, ''));
-    response.writeHead(answer ? 200 : 404, { 'Access-Control-Allow-Origin': '*' }).end(answer);
+    response.setHeader('Access-Control-Allow-Origin', '*');
+    if (answer instanceof URL) response.writeHead(302, { Location: answer.href }).end();
+    else response.writeHead(answer ? 200 : 404).end(answer);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   return { server, requests, origin: `http://127.0.0.1:${(server.address() as any).port}` };

@@ -1,116 +1,142 @@
-// The worker that reads and writes files and searches translation memories.
+// The worker that reads and writes files and searches the translation memory.
 
-import { lineSource, readTmx, type SentencePair, type Translation } from '@foreword/text';
-import { type DocumentCard, type DocumentContent, database, editsOf, newId } from '../database.ts';
+import '../worker-policy.ts';
+import type { Term } from '@foreword/core';
+import { readGlossary, readMemory, writeGlossary } from '@foreword/documents';
+import { blobSource } from '@foreword/text';
+import { type DocumentCard, database, newId, type StoredDocument, type Unit } from '../database.ts';
 import { type Job, serve } from '../jobs.ts';
-import { type LanguagePair, pairKey } from '../languages.ts';
-import { type ExportFormat, exportDocument, parseDocument } from './documents.ts';
-import { Memory, type Tagged, type Unit } from './memory.ts';
-import { readText } from './read-file.ts';
+import { type LanguagePair, pairFit } from '../languages.ts';
+import { unusedName } from '../names.ts';
+import { storeDocument } from '../stored-documents.ts';
+import type { News } from '../tabs.ts';
+import type { ExportFormat } from './export.ts';
+import { PairMemory, type Query } from './memory.ts';
+import { type Opening, openFile } from './open.ts';
+import { readDocument } from './read-document.ts';
+import { mergedTerms, putGlossary, putMemory, removeMemory, removeTerms, storeIfNew } from './resources.ts';
 
-const MAX_DOCUMENT_MEGABYTES = 30;
-const MAX_MEMORY_MEGABYTES = 200;
+const MAX_RESOURCE_MEGABYTES = 200;
 
-/** The memory of the pair last asked about. */
-let held: { pair: string; memory: Promise<Memory> } | undefined;
+/** The readers' advice names the command line's flag. The page answers this error by asking for the encoding. */
+function askingForEncoding(error: Error): never {
+  if (!error.message.includes('--encoding')) throw error;
+  const message = error.message.replace(/Name its encoding.*/s, 'Choose its encoding.');
+  throw Object.assign(new Error(message), { name: 'EncodingError' });
+}
 
-async function gatherMemory(pair: string): Promise<Memory> {
+function sourceOf(file: File, name: string, encoding?: string) {
+  if (file.size > MAX_RESOURCE_MEGABYTES * 1e6)
+    throw new Error(`${file.name} is larger than the limit of ${MAX_RESOURCE_MEGABYTES} MB.`);
+  return blobSource(name, file, encoding);
+}
+
+/** The memory of the pair last asked about. Its documents are read again once `hasDocuments` is false. */
+let held: { key: string; memory: Promise<PairMemory>; hasDocuments: boolean } | undefined;
+
+async function readFiles(card: DocumentCard): Promise<PairMemory> {
   const store = await database();
-  const memory = new Memory();
-  const isOfPair = ({ languages }: { languages: LanguagePair }) => pairKey(languages) === pair;
-  for (const { id, name } of (await store.getAll('memories')).filter(isOfPair)) {
-    for (const [i, [source, target]] of ((await store.get('units', id)) ?? []).entries()) {
-      memory.set(`${id} ${i}`, { source, target, tags: [], origin: name });
-    }
-  }
-  const documents = (await store.getAll('documents')).filter(isOfPair);
-  for (const { id, name } of documents.sort((a, b) => a.created - b.created)) {
-    const edits = new Map((await store.getAll('edits', editsOf(id))).map((edit) => [edit.segment, edit]));
-    for (const [i, segment] of ((await store.get('contents', id))?.segments ?? []).entries()) {
-      const { target, confirmed } = edits.get(i) ?? segment;
-      if (confirmed) memory.set(`${id} ${i}`, { source: segment.source, tags: segment.tags, target, origin: name });
-    }
-  }
+  const cards = (await store.getAll('memories')).filter(({ languages }) => pairFit(card.languages, languages) > 0);
+  const files = cards.map(async (own) => ({ card: own, units: (await store.get('units', own.id)) ?? [] }));
+  return new PairMemory(card, await Promise.all(files));
+}
+
+async function withDocuments(memory: PairMemory, card: DocumentCard): Promise<PairMemory> {
+  const cards = (await (await database()).getAll('documents')).filter(
+    ({ id, languages, isSample }) => pairFit(card.languages, languages) > 0 && (!isSample || id === card.id),
+  );
+  // One that cannot be read says so when it is opened.
+  const documents = await Promise.all(cards.map(({ id }) => readDocument(id).catch(() => undefined)));
+  memory.setDocuments(documents.filter((document) => document !== undefined));
   return memory;
 }
 
-function memoryOf(languages: LanguagePair): Promise<Memory> {
-  const pair = pairKey(languages);
-  if (held?.pair !== pair) held = { pair, memory: gatherMemory(pair) };
-  return held.memory;
+async function memoryFor(card: DocumentCard, { signal }: Job): Promise<PairMemory> {
+  const key = `${card.languages} ${card.isSample && card.id}`;
+  if (held?.key !== key) held = { key, memory: readFiles(card), hasDocuments: false };
+  if (!held.hasDocuments)
+    held = { key, memory: held.memory.then((memory) => withDocuments(memory, card)), hasDocuments: true };
+  const memory = await held.memory.catch((error) => {
+    held = undefined;
+    throw error;
+  });
+  // Lets aborts arrive, so that moving quickly through segments does not queue up searches.
+  await new Promise((resolve) => setTimeout(resolve));
+  signal.throwIfAborted();
+  return memory;
 }
 
 const tasks = {
-  async addDocument(_job: Job, file: File, chosen: LanguagePair, encoding?: string): Promise<DocumentCard> {
-    const text = await readText(file, MAX_DOCUMENT_MEGABYTES, encoding);
-    const { content, languages } = parseDocument(file.name, text, chosen);
+  async addDocument(_job: Job, file: File, opening: Opening, isSample?: boolean): Promise<DocumentCard> {
+    const { content, languages } = await openFile(file, opening).catch(askingForEncoding);
+    const names = (await (await database()).getAll('documents')).map(({ name }) => name);
     const card = {
       id: newId(),
-      name: file.name,
+      name: unusedName(file.name, names),
       languages,
-      segmentCount: content.segments.length,
+      segmentCount: content.cuts.length,
       created: Date.now(),
+      ...(isSample && { isSample }),
     };
-    const saving = (await database()).transaction(['documents', 'contents'], 'readwrite');
-    const puts = [saving.objectStore('documents').put(card), saving.objectStore('contents').put(content, card.id)];
-    await Promise.all([...puts, saving.done]);
+    await storeDocument({ card, content, edits: new Map() });
+    if (held) held.hasDocuments = false;
     return card;
   },
 
-  async removeDocument(_job: Job, id: string) {
-    const removing = (await database()).transaction(['documents', 'contents', 'edits'], 'readwrite');
-    void removing.objectStore('documents').delete(id);
-    void removing.objectStore('contents').delete(id);
-    void removing.objectStore('edits').delete(editsOf(id));
-    await removing.done;
-  },
+  readDocument: (_job: Job, id: string) => readDocument(id),
 
-  async exportDocument(_job: Job, format: ExportFormat, ...document: [DocumentCard, DocumentContent, Translation[]]) {
-    return new Blob([exportDocument(...document, format)]);
-  },
+  exportDocument: async (_job: Job, document: StoredDocument, format: ExportFormat) =>
+    (await import('./export.ts')).exportDocument(document, format),
 
+  /** This and the next two say whether it was new. */
   async addMemory(_job: Job, file: File, languages: LanguagePair, encoding?: string) {
-    const text = await readText(file, MAX_MEMORY_MEGABYTES, encoding);
-    const lines = lineSource(file.name, [text]);
-    const units: SentencePair[] = [];
-    for await (const unit of readTmx(lines, languages)) {
-      if (unit[0] && unit[1]) units.push(unit);
+    const units: Unit[] = [];
+    try {
+      const lines = sourceOf(file, file.name.replace(/\.xml$/i, '.tmx'), encoding);
+      for await (const { source, target, tags } of readMemory(lines, languages)) {
+        units.push(tags.length > 0 ? [source, target, tags] : [source, target]);
+      }
+    } catch (error) {
+      askingForEncoding(error as Error);
     }
-    const card = { id: newId(), name: file.name, languages, unitCount: units.length };
-    const saving = (await database()).transaction(['memories', 'units'], 'readwrite');
-    await Promise.all([
-      saving.objectStore('memories').put(card),
-      saving.objectStore('units').put(units, card.id),
-      saving.done,
-    ]);
-    held = undefined;
+    if (units.length === 0) throw new Error(`${file.name} has no finished translations.`);
+    return storeIfNew((writing) => putMemory(writing, { name: file.name, languages, created: Date.now() }, units));
   },
 
-  async removeMemory(_job: Job, id: string) {
-    const removing = (await database()).transaction(['memories', 'units'], 'readwrite');
-    void removing.objectStore('memories').delete(id);
-    void removing.objectStore('units').delete(id);
-    await removing.done;
-    held = undefined;
+  async addGlossary(_job: Job, file: File, languages: LanguagePair, encoding?: string) {
+    const terms = await readGlossary(sourceOf(file, file.name, encoding), languages).catch(askingForEncoding);
+    if (terms.length === 0) throw new Error(`${file.name} has no terms.`);
+    return storeIfNew((writing) => putGlossary(writing, { name: file.name, languages, terms }));
   },
 
-  /** Documents may have come or gone since the memory was gathered. */
-  forgetMemory() {
-    held = undefined;
+  addTerm: (_job: Job, languages: LanguagePair, term: Term) =>
+    storeIfNew((writing) => putGlossary(writing, { name: 'Your terms', languages, terms: [term], isOwn: true })),
+
+  removeMemory: (_job: Job, id: string) => removeMemory(id),
+  removeTerms: (_job: Job, id: string, source?: string) => removeTerms(id, source),
+
+  exportGlossary: (_job: Job, terms: Term[], languages: LanguagePair, format: 'csv' | 'tbx') =>
+    new Blob([writeGlossary(mergedTerms(terms), languages, format)]),
+
+  /** The page passes news on, so that it is heard before the questions that follow from it. */
+  async hear(_job: Job, news: News) {
+    if (news.kind === 'memories') held = undefined;
+    else if (news.kind === 'documents' && held) held.hasDocuments = false;
+    else if (news.kind === 'confirmed') (await held?.memory)?.confirm(news.document, news.rows);
   },
 
-  /** With no unit, the segment is no longer confirmed. */
-  async remember(_job: Job, { id, languages }: DocumentCard, segment: number, unit: Unit | undefined) {
-    (await memoryOf(languages)).set(`${id} ${segment}`, unit);
+  async lookUp(job: Job, card: DocumentCard, queries: Query[], withExamples: boolean) {
+    const memory = await memoryFor(card, job);
+    return queries.map((query) => ({
+      matches: memory.matches(card.id, query),
+      examples: withExamples ? memory.examples(query) : [],
+    }));
   },
 
-  async findMatches({ signal }: Job, { id, languages }: DocumentCard, segment: number, wanted: Tagged) {
-    const memory = await memoryOf(languages);
-    // Lets aborts arrive, so that moving quickly through segments does not queue up searches.
-    await new Promise((resolve) => setTimeout(resolve));
-    signal.throwIfAborted();
-    return memory.find(wanted, `${id} ${segment}`);
-  },
+  searchMemory: async (job: Job, card: DocumentCard, phrase: string) => (await memoryFor(card, job)).search(phrase),
+
+  saveWork: async (_job: Job, open: StoredDocument[]) => (await import('./backup.ts')).saveWork(open),
+  restoreWork: async (_job: Job, file: File) => (await import('./backup.ts')).restoreWork(file),
 };
 
 export type DeskTasks = typeof tasks;

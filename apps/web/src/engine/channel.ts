@@ -6,6 +6,7 @@ import {
   type Input,
   type PredictOptions,
   type Progress,
+  type Resources,
   type Result,
   type Stream,
   takingTurns,
@@ -21,9 +22,9 @@ import {
 } from 'foreword/embed';
 import type { Job } from '../jobs.ts';
 import { currentGpu, onGpu } from './device.ts';
-import { fetchAndKeep, folderOf, siteFolder, sitePlugins } from './shelf.ts';
+import { fetchDictionaryFile, folderOf, noteDictionaryUse, siteFolder, sitePlugins } from './shelf.ts';
 
-fetchJapaneseDictionaryWith((file) => fetchAndKeep(`japanese-dictionary/${file}`));
+fetchJapaneseDictionaryWith(fetchDictionaryFile);
 
 /** A model, and its plugin's options. */
 export interface Choice {
@@ -49,7 +50,7 @@ interface Open {
   session?: LiveSession;
 }
 
-async function loadModel(job: Job<Progress>, gpu: Gpu, choice: Choice): Promise<LoadedModel> {
+async function loadModel(job: Job<Progress>, gpu: Gpu, choice: Choice, resources: Resources): Promise<LoadedModel> {
   const { key, options, language, interprets } = choice;
   const library = createLibrary({
     openGpu: currentGpu,
@@ -60,12 +61,20 @@ async function loadModel(job: Job<Progress>, gpu: Gpu, choice: Choice): Promise<
   const folder = await folderOf(job, key);
   job.tell({ stage: 'Loading', done: 0 });
   const load = interprets ? library.loadInterpreter : library.load;
-  return load(folder, { gpu, options, language, plugins: await sitePlugins(), signal: job.signal, progress: job.tell });
+  const host = { gpu, options, language, plugins: await sitePlugins(), signal: job.signal, progress: job.tell };
+  const model = await load(folder, { ...host, ...resources });
+  await noteDictionaryUse(key).catch(() => {});
+  return model;
 }
 
 export class Channel {
   #open: Open | undefined;
   readonly #inTurn = takingTurns();
+  readonly #resources: Resources;
+
+  constructor(resources: Resources = {}) {
+    this.#resources = resources;
+  }
 
   load(job: Job<Progress>, choice: Choice): Promise<void> {
     return this.#withModel(job, choice, async () => {});
@@ -90,6 +99,10 @@ export class Channel {
       if (start || !open.session) open.session = (open.model as LoadedInterpreter).session(start);
       return heard === 'flush' ? open.session.flush({ signal }) : open.session.hear(heard, { signal });
     });
+  }
+
+  use<T>({ signal }: Job, choice: Choice, work: (model: LoadedModel) => Promise<T>): Promise<T> {
+    return this.#withModel({ signal, tell() {} }, choice, ({ model }) => work(model));
   }
 
   /** A model that does not say how its text is heard gets it word by word. */
@@ -119,7 +132,7 @@ export class Channel {
         const id = JSON.stringify([choice.key, choice.options, choice.language, choice.interprets]);
         if (this.#open?.id !== id || this.#open.model.gpu !== gpu) {
           this.#close();
-          const model = await loadModel(job, gpu, choice);
+          const model = await loadModel(job, gpu, choice, this.#resources);
           this.#open = { id, model, stream: model.stream() };
         }
         return work(this.#open);

@@ -1,12 +1,20 @@
 // The worker that runs models. Every task names its model, so the page keeps no state that a lost device could spoil.
 
+import '../worker-policy.ts';
 import type { Input, Progress, Result } from '@foreword/core';
 import { type Job, serve } from '../jobs.ts';
+import { Assistant } from './assistant.ts';
 import { Channel, type Choice, type Heard } from './channel.ts';
 import { findAdapter } from './device.ts';
 import { addFolder, addUrl, blobFolder } from './shelf.ts';
 
-const channels = { translate: new Channel(), listen: new Channel(), captions: new Channel(), explore: new Channel() };
+const assistant = new Assistant();
+const channels = {
+  translate: assistant.channel,
+  listen: new Channel(),
+  captions: new Channel(),
+  explore: new Channel(),
+};
 
 /** Which model, and in which view's channel. */
 export interface ModelUse extends Choice {
@@ -24,6 +32,8 @@ const tasks = {
     channels[use.channel].update(use, input, { top, signal, onPartial: partials ? tell : undefined }),
   hear: (job: Job, use: ModelUse, heard: Heard, start?: Parameters<Channel['hear']>[3]) =>
     channels[use.channel].hear(job, use, heard, start),
+  complete: assistant.complete,
+  translateSegments: assistant.translateSegments,
 
   /** Loading a model fetches all that it needs: its own files, other models and any dictionary. */
   async keepOffline(job: Job<Progress>, key: string) {
@@ -31,8 +41,12 @@ const tasks = {
     await channel.load(job, { key });
     await channel.release();
   },
-  addUrl,
   addFiles: (job: Job, name: string, files: Map<string, Blob>) => addFolder(job, blobFolder(name, files), name),
+};
+
+/** These reach other hosts, so they run in a second copy of this worker, which is given no text. */
+const downloads = {
+  addUrl,
   findOnHub: async (job: Job, ids: string[], language: string) =>
     (await import('./hub.ts')).findOnHub(job, ids, language),
   importFromHub: async (job: Job<Progress>, id: string, language?: string) =>
@@ -40,4 +54,5 @@ const tasks = {
 };
 
 export type EngineTasks = typeof tasks;
-serve(tasks);
+export type DownloadTasks = typeof downloads;
+serve({ ...tasks, ...downloads });

@@ -9,7 +9,7 @@ import { SpeakerField, storedTexts, useSpeaker } from '../listen/speaker.tsx';
 import { type ListedModel, models } from '../models/catalogue.ts';
 import { ModelSelect, useModel } from '../models/use-model.tsx';
 import { ResultView } from '../results/result-view.tsx';
-import { Problem } from '../ui/action.tsx';
+import { Problem, Working } from '../ui/action.tsx';
 import { PairSelect } from '../ui/pair-select.tsx';
 import { stored } from '../ui/stored.ts';
 import { useLatest } from '../ui/use-latest.ts';
@@ -81,6 +81,7 @@ function Exploring({ choices, chosen }: { choices: ListedModel[]; chosen: Listed
         </label>
       </div>
       {error && <Problem>{error.message}</Problem>}
+      {ready && !value?.text.trim() && isBusy && <Working stage="Working on the first result" />}
       {value && value.text.trim() !== '' && (
         <div class="results" aria-busy={isBusy}>
           <ResultView result={value} languages={[...languages]} />

@@ -7,7 +7,7 @@ import { type ListedModel, models } from '../models/catalogue.ts';
 import { ModelSelect, useModel } from '../models/use-model.tsx';
 import { Candidates } from '../results/candidates.tsx';
 import { Panel } from '../results/parts.tsx';
-import { Problem } from '../ui/action.tsx';
+import { Problem, Working } from '../ui/action.tsx';
 import { stored } from '../ui/stored.ts';
 import { useLatest } from '../ui/use-latest.ts';
 import { engine } from '../workers.ts';
@@ -58,6 +58,7 @@ function Listening({ choices, chosen }: { choices: ListedModel[]; chosen: Listed
         <SpeakerField speaker={speaker} examples={UNFINISHED} />
       </div>
       {error && <Problem>{error.message}</Problem>}
+      {ready && !latest && isBusy && <Working stage="Working on the first result" />}
       {latest && (
         <div class="listening" aria-busy={isBusy}>
           <Panel title="The final verb">

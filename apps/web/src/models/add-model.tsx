@@ -2,13 +2,13 @@
 
 import { useSignal } from '@preact/signals';
 import { explainLicence } from 'foreword/embed';
-import type { ModelCard } from '../database.ts';
+import type { AddedModel } from '../engine/shelf.ts';
 import { ActionStatus, useAction } from '../ui/action.tsx';
 import { FileButton, useDrop } from '../ui/files.tsx';
-import { engine } from '../workers.ts';
-import { hubImport, importFromHub, models, storing } from './catalogue.ts';
+import { downloader, engine } from '../workers.ts';
+import { adding, hubImport, importFromHub, isOffline, models, storing } from './catalogue.ts';
 
-type Announce = (model: Pick<ModelCard, 'name' | 'licence'> | undefined) => void;
+type Announce = (model: AddedModel | undefined) => void;
 
 /** Calls `submit` with the form's fields, trimmed. */
 function onFields(submit: (field: (name: string) => string) => void) {
@@ -28,7 +28,7 @@ function ByAddress({ announce }: { announce: Announce }) {
       const named = models.value?.find(({ name }) => name === source);
       if (named) return storing(engine('keepOffline', [named.key], options)).then(() => named);
       if (!source.includes('/')) throw new Error(`There is no model called “${source}”. Give a name below, or a URL.`);
-      return storing(engine('addUrl', [source], options));
+      return adding(downloader('addUrl', [source], options), options);
     });
   return (
     <form class="card stack" onSubmit={onFields(async (field) => announce(await add(field('source'))))}>
@@ -66,9 +66,10 @@ function chosenFiles(files: File[]): [name: string, files: File[]] {
 function ByFolder({ announce }: { announce: Announce }) {
   const action = useAction();
   async function add(folder: Awaited<ReturnType<typeof droppedFiles>> | ReturnType<typeof droppedFiles>) {
-    const card = await action.run('Checking', async ({ signal }) => {
+    const card = await action.run('Checking', async (options) => {
       const [name, files] = await folder;
-      return storing(engine('addFiles', [name, new Map(files.map((file) => [file.name, file]))], { signal }));
+      const byName = new Map(files.map((file) => [file.name, file]));
+      return adding(engine('addFiles', [name, byName], { signal: options.signal }), options);
     });
     announce(card);
   }
@@ -108,11 +109,22 @@ function FromHub({ announce }: { announce: Announce }) {
   );
 }
 
+function reportOf({ key, name, givenName, licence }: AddedModel): string {
+  return [
+    givenName && `${givenName} is listed here as ${name}.`,
+    isOffline(key)
+      ? `${name} is ready, and stored for offline use.`
+      : `${name} is stored, but not all that it needs. Keep offline tries again.`,
+    licence && `Licence: ${explainLicence(licence)}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
 export function AddModel() {
   const added = useSignal<string>();
   const announce: Announce = (model) => {
-    const licence = model?.licence ? ` Licence: ${explainLicence(model.licence)}` : '';
-    added.value = model && `${model.name} is ready, and stored for offline use.${licence}`;
+    added.value = model && reportOf(model);
   };
   return (
     <section class="stack" aria-labelledby="add-model">

@@ -11,7 +11,7 @@ import { AddModel } from './add-model.tsx';
 import { type ListedModel, listingProblem, models, removeModel, storing } from './catalogue.ts';
 
 function ModelCard({ model }: { model: ListedModel }) {
-  const { key, name, description, plugin, bytes, storage, licence, credit, isStored, isOwn } = model;
+  const { key, name, description, plugin, bytes, storage, licence, credit, isStored, isOffline, isOwn } = model;
   const scores = Object.entries(model.scores ?? {});
   const action = useAction();
   const keep = () => action.run('Fetching', (options) => storing(engine('keepOffline', [key], options)));
@@ -23,7 +23,7 @@ function ModelCard({ model }: { model: ListedModel }) {
     <li class="card stack model">
       <div class="row spread">
         <h3 translate={false}>{name}</h3>
-        {isStored && <span class="badge good">Offline</span>}
+        {isOffline && <span class="badge good">Offline</span>}
       </div>
       {description && <p>{description}</p>}
       <dl class="facts">
@@ -53,13 +53,7 @@ function ModelCard({ model }: { model: ListedModel }) {
         <button type="button" aria-label={`Try ${name}`} onClick={explore}>
           Try
         </button>
-        {isStored ? (
-          <RemoveButton
-            name={name}
-            warning={isOwn ? 'You would have to add it again.' : undefined}
-            onRemove={() => action.run('Removing', () => removeModel(key))}
-          />
-        ) : (
+        {!isOffline && (
           <button
             type="button"
             class="quiet"
@@ -69,6 +63,13 @@ function ModelCard({ model }: { model: ListedModel }) {
           >
             Keep offline
           </button>
+        )}
+        {isStored && (
+          <RemoveButton
+            name={name}
+            warning={isOwn ? 'You would have to add it again.' : undefined}
+            onRemove={() => action.run('Removing', () => removeModel(key))}
+          />
         )}
       </div>
     </li>

@@ -1,14 +1,16 @@
 // The segment being translated: its field with the ghost text, and all that is on offer beneath.
 
-import { type InlineTag, tagFault, withoutTags } from '@foreword/text';
-import { useLayoutEffect } from 'preact/hooks';
-import type { Match } from '../desk/memory.ts';
+import type { InlineTag } from '@foreword/text';
+import { useCallback, useRef } from 'preact/hooks';
 import type { ModelUse } from '../engine/worker.ts';
 import { directionOf, inLanguage } from '../languages.ts';
 import { Problem } from '../ui/action.tsx';
-import { findMissing } from './checks.ts';
-import { wordEnd, words } from './editing.ts';
+import { CommandButtons } from './commands.tsx';
+import { Checks, Matches, Notes } from './context.tsx';
+import { hitsIn, wordEnd } from './editing.ts';
 import { MarkedText } from './marked-text.tsx';
+import { confirm } from './operations.ts';
+import type { Row } from './row.ts';
 import type { Suggestion } from './suggester.ts';
 import { useAssistance } from './use-assistance.ts';
 import { WordTags } from './word-tags.tsx';
@@ -24,37 +26,44 @@ function gist({ text }: Suggestion, typed: string, tags: readonly InlineTag[]): 
   return `${(begun + text.slice(typed.length, end)).trim()}${end < text.length ? '…' : ''}`;
 }
 
-/** A match's source, with the words marked that this segment's lacks. */
-function Departure({ match, source }: { match: Match; source: string }) {
-  const own = new Set(Array.from(words.segment(source.normalize()), ({ segment }) => segment));
-  const parts = Array.from(words.segment(match.source), ({ segment, index }) =>
-    own.has(segment) || segment === ' ' ? segment : <mark key={index}>{segment}</mark>,
-  );
-  return <>{parts}</>;
+const LEARNED = { exact: 'From your memory', similar: 'Learned from your memory' };
+
+interface Props {
+  work: Work;
+  row: Row;
+  number: number;
+  model: ModelUse | undefined;
 }
 
-export function ActiveSegment({ work, index, model }: { work: Work; index: number; model: ModelUse | undefined }) {
-  const { source, tags, notes, locked } = work.content.segments[index]!;
-  const { target, doubts } = work.edits[index]!.value;
-  const [sourceLanguage, targetLanguage] = work.card.languages;
-  const { field, suggester, options, shown, take, insert, replaceAll, onKeyDown } = useAssistance(work, index, model);
-  const missing = findMissing({ source, tags }, target, work.card.languages);
-  const fault = missing.some(({ kind }) => kind === 'tag') ? undefined : tagFault(target, tags);
+export function ActiveSegment({ work, row, number, model }: Props) {
+  const { tags, start, segment } = row;
+  const { target, doubts } = row.edit.value;
+  const [, targetLanguage] = work.card.languages;
+  const { field, suggester, options, shown, isBusy, take, insert, replaceAll, onKeyDown } = useAssistance(
+    work,
+    row,
+    model,
+  );
   const inTarget = inLanguage(targetLanguage);
-
-  const wantsFocus = work.wantsFocus.value;
-  useLayoutEffect(() => {
-    if (!wantsFocus) return;
-    work.wantsFocus.value = false;
-    field.ref.current!.focus({ preventScroll: true });
-    field.ref.current!.closest('li')!.scrollIntoView({ block: 'nearest' });
-  }, [wantsFocus]);
+  const typed = useRef<HTMLSpanElement>(null);
+  const isOneLine = () =>
+    !target.includes('\n') &&
+    [...typed.current!.getClientRects()].every((line, _, [first]) => line.top < first!.bottom - 4);
+  const takeMatch = useCallback(replaceAll, []);
+  const memory = shown?.percent ? 'exact' : shown?.memory;
 
   return (
     <>
-      <div class="target layers" aria-busy={suggester.isBusy.value}>
+      <div class="target layers" aria-busy={isBusy}>
         <div class="mirror" aria-hidden="true" {...inTarget}>
-          <MarkedText text={target} tags={tags} doubts={doubts} />
+          <span ref={typed}>
+            <MarkedText
+              text={target}
+              tags={tags}
+              doubts={doubts}
+              hits={hitsIn(target, tags, work.listing.pattern.value)}
+            />
+          </span>
           {/* The ghost may wrap here, so that it never pulls the typed word away from the field's own. */}
           <wbr />
           <span class="ghost">{shown && <MarkedText {...shown} tags={tags} from={target.length} />}</span>
@@ -62,12 +71,12 @@ export function ActiveSegment({ work, index, model }: { work: Work; index: numbe
         </div>
         <textarea
           rows={1}
-          readOnly={locked}
-          aria-label={`Translation of segment ${index + 1}`}
-          aria-describedby={`source-${index} field-help`}
+          readOnly={segment.locked}
+          aria-label={`Translation of segment ${number}`}
+          aria-describedby={`source-${start} field-help`}
           autocomplete="off"
           enterkeyhint="next"
-          onKeyDown={(event) => onKeyDown(event, directionOf(targetLanguage))}
+          onKeyDown={(event) => onKeyDown(event, directionOf(targetLanguage), isOneLine)}
           {...field.props}
           {...inTarget}
         />
@@ -78,6 +87,7 @@ export function ActiveSegment({ work, index, model }: { work: Work; index: numbe
 
       <div class="assistance" {...keepFocus}>
         <div class="row alternatives">
+          {memory && <span class="badge good learned">{LEARNED[memory]}</span>}
           {options.length > 1 &&
             options.map((option) => (
               <button
@@ -88,7 +98,7 @@ export function ActiveSegment({ work, index, model }: { work: Work; index: numbe
                 aria-pressed={option === shown}
                 onClick={() => suggester.pin(option)}
               >
-                {option.percent && <b>{option.percent}%</b>}
+                {option.percent ? <b>{option.percent}%</b> : null}
                 <span {...inTarget}>{gist(option, target, tags)}</span>
               </button>
             ))}
@@ -100,54 +110,19 @@ export function ActiveSegment({ work, index, model }: { work: Work; index: numbe
           <button type="button" class="quiet" disabled={!shown} onClick={() => take('all')}>
             All <kbd>{inTarget.dir === 'rtl' ? '←' : '→'}</kbd>
           </button>
-          <button type="button" class="primary" onClick={() => work.confirm()}>
+          <button type="button" class="primary" onClick={() => confirm(work)}>
             Confirm <kbd>Enter</kbd>
           </button>
         </div>
       </div>
 
       <div class="context" {...keepFocus}>
-        {fault && <p class="flag">{fault}</p>}
-        {missing.length > 0 && (
-          <p class="row missing">
-            <span class="muted small">To carry over</span>
-            {missing.map(({ kind, text }, i) => (
-              <button
-                key={i}
-                type="button"
-                class="chip"
-                aria-label={`Insert ${kind} ${text}`}
-                onClick={() => insert(text)}
-              >
-                {text}
-              </button>
-            ))}
-          </p>
-        )}
+        <Checks work={work} row={row} insert={insert} />
         {shown?.tagged && <WordTags words={shown.tagged} language={targetLanguage} />}
-        {notes.map((note, i) => (
-          <p key={i} class="note">
-            {note}
-          </p>
-        ))}
-        {suggester.matches.value.map((match) => (
-          <button
-            key={match.target}
-            type="button"
-            class="match"
-            title={match.origin}
-            onClick={() => replaceAll(match.target)}
-          >
-            <span class={match.percent === 100 ? 'badge good' : 'badge'}>{match.percent}%</span>
-            <span class="muted" {...inLanguage(sourceLanguage)}>
-              <Departure match={match} source={withoutTags(source, tags)} />
-            </span>
-            <span {...inTarget}>
-              <MarkedText text={match.target} tags={tags} />
-            </span>
-          </button>
-        ))}
+        <Notes row={row} />
+        <Matches work={work} row={row} matches={suggester.matches} onTake={takeMatch} />
         {suggester.error.value && <Problem>No suggestion: {suggester.error.value.message}</Problem>}
+        <CommandButtons work={work} />
       </div>
     </>
   );

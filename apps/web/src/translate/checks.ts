@@ -1,30 +1,24 @@
 // What is wrong with a translation, by the checks that every translator's own output gets.
 
-import { type InlineTag, tagFault } from '@foreword/text';
-import { findFaults, type Languages } from '@foreword/translation/checks';
+import type { FoundTerm } from '@foreword/core';
+import { tagFault, withoutTags } from '@foreword/text';
+import { type Fault, findFaults, termFaults } from '@foreword/translation/checks';
+import type { LanguagePair } from '../languages.ts';
+import type { Stretch } from '../rows.ts';
 
-interface Source {
-  source: string;
-  tags: readonly InlineTag[];
-}
+export type Flag = Pick<Fault, 'message' | 'missing'> & { kind: Fault['kind'] | 'length' | 'warning' };
 
-/** What is still to carry over, as the target language writes it. */
-export function findMissing(
-  { source }: Source,
+export function findFlags(
+  { source, tags }: Pick<Stretch, 'source' | 'tags'>,
   target: string,
-  languages: Languages,
-): { kind: string; text: string }[] {
-  return findFaults(source, target, languages).flatMap(({ kind, missing }) => (missing ? { kind, text: missing } : []));
-}
-
-/** As shown to the user. An empty translation has none. */
-export function findFlags({ source, tags }: Source, target: string, languages: Languages): string[] {
-  if (target === '') return [];
-  const fault = tagFault(target, tags);
-  // A person may rephrase freely, so a translation's length and likeness to its source are not checked.
-  const faults = findFaults(source, target, languages).filter(({ kind }) =>
-    ['number', 'placeholder', 'tag', 'negation'].includes(kind),
-  );
-  const flags = faults.map(({ message }) => message);
-  return fault ? [fault, ...flags.filter((flag) => !flag.startsWith('Added tag'))] : flags;
+  languages: LanguagePair,
+  terms: readonly FoundTerm[] = [],
+): Flag[] {
+  const faults = [
+    ...findFaults(source, target, languages),
+    ...termFaults(terms, withoutTags(target, tags), languages[1]),
+  ];
+  const unwritable = tagFault(target, tags);
+  if (!unwritable) return faults;
+  return [{ kind: 'tag', message: unwritable }, ...faults.filter(({ message }) => !message.startsWith('Added tag'))];
 }

@@ -1,6 +1,6 @@
 // The arithmetic of the translation field, apart from the DOM: words, tags and what an edit changed.
 
-import { type InlineTag, type Span, splitAtTags, tagKind } from '@foreword/text';
+import { type InlineTag, type Span, spanOf, splitAtTags, tagKind } from '@foreword/text';
 import type { Edit } from '../database.ts';
 
 export interface TagSpan extends Span {
@@ -18,6 +18,19 @@ export function tagSpans(text: string, tags: readonly InlineTag[]): TagSpan[] {
 
 export const spanAround = (spans: readonly Span[], at: number) =>
   spans.find(({ start, end }) => start < at && at < end);
+
+/** Where a global pattern is in the text, but never in a tag. */
+export function hitsIn(text: string, tags: readonly InlineTag[], pattern: RegExp | undefined): Span[] {
+  if (!pattern) return [];
+  const spans = tagSpans(text, tags);
+  return Array.from(text.matchAll(pattern), ({ 0: hit, index }) => spanOf(text, index, index + hit.length)).filter(
+    (hit) => !spans.some(({ start, end }) => start < hit.end && hit.start < end),
+  );
+}
+
+/** It ends in a stop, but for closing marks and tags. */
+export const endsSentence = (text: string) =>
+  /[\p{Sentence_Terminal}…](?:[\s\p{Pe}\p{Pf}"'“]|<\/?\d+\/?>)*$/u.test(text.slice(-40));
 
 export const words = new Intl.Segmenter(undefined, { granularity: 'word' });
 
@@ -66,6 +79,7 @@ export function changed(edit: Edit, { start, end, text }: Change, isComposing = 
     target,
     confirmed: false,
     spent: edit.spent,
+    dismissed: edit.dismissed,
     taken: Math.min(target.length, Math.max(0, edit.taken - (isComposing ? 0 : end - start))),
     doubts: edit.doubts.flatMap((doubt) => (doubt.end <= start ? doubt : doubt.start >= end ? moved(doubt) : [])),
   };

@@ -1,67 +1,39 @@
-// An open document: progress and filters above, the segments, and the tools beside them.
+// An open document: progress and search above, the segments, and the tools beside them.
 
-import { closestPair } from '@foreword/text';
 import { useSignal } from '@preact/signals';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useLayoutEffect } from 'preact/hooks';
 import { languagesLabel } from '../languages.ts';
 import { useModel } from '../models/use-model.tsx';
-import { Problem } from '../ui/action.tsx';
-import { counted, formatCount } from '../ui/format.ts';
-import { findFlags } from './checks.ts';
+import { formatCount } from '../ui/format.ts';
+import { Backup } from './backup.tsx';
+import { COMMANDS, Commands } from './commands.tsx';
 import { Export } from './export.tsx';
+import { Find, Replace } from './find.tsx';
+import { Glossaries } from './glossaries.tsx';
 import { Memories } from './memories.tsx';
-import { chosenModel, ModelOffer } from './model-offer.tsx';
+import { ModelOffer, modelChoice } from './model-offer.tsx';
+import { openDocumentId } from './open-work.ts';
+import { Pretranslate } from './pretranslate.tsx';
 import { Segments } from './segments.tsx';
-import { openDocumentId, type Work } from './work.ts';
+import type { Work } from './work.ts';
 
-const KEYS = [
+const KEYS: [keys: string[], meaning: string][] = [
   [['Tab'], 'Take a word'],
   [['→'], 'Take all'],
   [['↑', '↓'], 'Alternatives'],
+  [['Esc'], 'Hide it, and free Tab'],
   [['Enter'], 'Confirm and go on'],
   [['Alt', '↑', '↓'], 'Another segment'],
-  [['Ctrl', ','], 'Next tag or number'],
+  [['Ctrl', ','], 'Next tag, number or term'],
   [['Ctrl', 'M'], 'Best match'],
-  [['Esc'], 'Hide it, and free Tab'],
-] as const;
-
-const FILTERS: Record<string, (work: Work, index: number) => boolean> = {
-  'All segments': () => true,
-  'Not confirmed': ({ edits }, i) => !edits[i]!.peek().confirmed,
-  Flagged: ({ edits, content: { segments }, card }, i) =>
-    findFlags(segments[i]!, edits[i]!.peek().target, card.languages).length > 0,
-};
-
-/** A segment that stops fitting stays until the filter changes, so that none vanishes while it is being mended. */
-function Filter({ work }: { work: Work }) {
-  function apply(form: HTMLFormElement): void {
-    const fields = new FormData(form);
-    const fits = FILTERS[fields.get('filter') as string]!;
-    const wanted = (fields.get('query') as string).toLowerCase();
-    const has = (i: number) =>
-      `${work.content.segments[i]!.source}\n${work.edits[i]!.peek().target}`.toLowerCase().includes(wanted);
-    work.listed.value = [...work.edits.keys()].filter((i) => has(i) && fits(work, i));
-  }
-  function goToFirst(event: SubmitEvent): void {
-    event.preventDefault();
-    work.go(work.listed.value[0]);
-  }
-  return (
-    <form class="row filter" onInput={(event) => apply(event.currentTarget)} onSubmit={goToFirst}>
-      <input type="search" name="query" aria-label="Find in the segments" placeholder="Find" />
-      <select name="filter" aria-label="Show">
-        {Object.keys(FILTERS).map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </select>
-    </form>
-  );
-}
+  ...COMMANDS.map(({ chords, label }): [string[], string] => [chords[0]!.split('+'), label]),
+];
+const NOTICE_MS = 8000;
 
 function Totals({ work }: { work: Work }) {
   const { confirmed, characters } = work.totals.value;
   const keystrokesSaved = Math.max(0, work.totals.value.keystrokesSaved);
-  const count = work.edits.length;
+  const count = work.rows.value.length;
   return (
     <div class="totals">
       <p>
@@ -76,32 +48,52 @@ function Totals({ work }: { work: Work }) {
   );
 }
 
-function Unsaved({ work }: { work: Work }) {
-  const { size } = work.unsaved.value;
+function Notice({ work: { notice } }: { work: Work }) {
+  const text = notice.value;
   useEffect(() => {
-    const warn = (event: Event) => size > 0 && event.preventDefault();
-    addEventListener('beforeunload', warn);
-    return () => removeEventListener('beforeunload', warn);
-  }, [size]);
-  if (size === 0) return null;
+    const timer = setTimeout(() => {
+      notice.value = undefined;
+    }, NOTICE_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
   return (
-    <Problem>
-      <p>The browser could not store {counted(size, 'segment')}. Free some space, or export before you leave.</p>
-      <button type="button" onClick={() => work.saveAgain()}>
-        Try again
-      </button>
-    </Problem>
+    <p class="small" role="status">
+      {text}
+    </p>
+  );
+}
+
+function Keys() {
+  return (
+    <section class="stack keys">
+      <h2>Keys</h2>
+      <dl>
+        {KEYS.map(([keys, meaning]) => (
+          <div key={meaning}>
+            <dt>{meaning}</dt>
+            <dd>
+              {keys.map((key) => (
+                <kbd key={key}>{key}</kbd>
+              ))}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </section>
   );
 }
 
 export function Editor({ work }: { work: Work }) {
-  const { name, languages } = work.card;
-  const model = chosenModel(languages);
-  const language = model?.pairs && closestPair(model, languages)?.join('-');
-  const { ready, status } = useModel('translate', model?.key, { language });
+  const { name, languages, isSample } = work.card;
+  const { key, language } = modelChoice(languages) ?? {};
+  const { ready, status } = useModel('translate', key, { language });
   const showsTools = useSignal(false);
+  useLayoutEffect(() => {
+    if (work.listing.rows.peek().includes(work.active)) work.go(work.active);
+  }, []);
   function leave(): void {
-    if (work.unsaved.value.size === 0 || confirm('Some changes are not stored. Leave them?')) openDocumentId.value = '';
+    openDocumentId.value = '';
+    scrollTo(0, 0);
   }
   return (
     <div class="editor" data-tools={showsTools.value || undefined}>
@@ -114,7 +106,7 @@ export function Editor({ work }: { work: Work }) {
           <p class="muted small">{languagesLabel(languages)}</p>
         </div>
         <Totals work={work} />
-        <Filter work={work} />
+        <Find work={work} />
         <button
           type="button"
           class="tools-switch"
@@ -126,40 +118,41 @@ export function Editor({ work }: { work: Work }) {
         >
           Tools
         </button>
+        <Replace work={work} />
       </header>
       <aside class="tools" aria-label="Tools">
+        <Export work={work} />
+        <Pretranslate work={work} />
+        <Memories languages={languages} />
+        <Glossaries languages={languages} />
         <section class="stack">
           <h2>Model</h2>
           <ModelOffer languages={languages} asksAtOnce={false} />
         </section>
-        <Memories languages={languages} />
-        <Export work={work} />
-        <section class="stack keys">
-          <h2>Keys</h2>
-          <dl>
-            {KEYS.map(([keys, meaning]) => (
-              <div key={meaning}>
-                <dt>{meaning}</dt>
-                <dd>
-                  {keys.map((key) => (
-                    <kbd key={key}>{key}</kbd>
-                  ))}
-                </dd>
-              </div>
-            ))}
-          </dl>
-        </section>
+        <Keys />
+        <Backup />
       </aside>
       <div class="sheet">
         <div class="alerts">
-          <Unsaved work={work} />
           {status}
+          <Notice work={work} />
         </div>
+        {isSample && (
+          <p class="notice">
+            The grey words are the model's. Take them word by word or all at once, or type your own and watch it follow.
+          </p>
+        )}
+        {work.document.content.notes.map((note, i) => (
+          <p key={i} class="notice" dir="auto">
+            {note}
+          </p>
+        ))}
         <Segments work={work} model={ready} />
         <p id="field-help" hidden>
           Tab takes a word of the suggestion, and Enter confirms. To leave the field, press Escape and then Tab.
         </p>
       </div>
+      <Commands work={work} />
     </div>
   );
 }

@@ -1,5 +1,6 @@
-// A segment's text with its tags and doubtful words marked. It adds no width, so it can lie under a text field.
+// A segment's text with its tags, terms, search hits and doubtful words marked. It adds no width, so it can lie under a text field.
 
+import type { FoundTerm } from '@foreword/core';
 import type { InlineTag, Span } from '@foreword/text';
 import { tagSpans } from './editing.ts';
 
@@ -7,13 +8,17 @@ interface Props {
   text: string;
   tags: readonly InlineTag[];
   doubts?: readonly Span[];
+  terms?: readonly FoundTerm[];
+  hits?: readonly Span[];
   /** Leaves out the text before this. */
   from?: number;
 }
 
-export function MarkedText({ text, tags, doubts = [], from = 0 }: Props) {
+export function MarkedText({ text, tags, doubts = [], terms = [], hits = [], from = 0 }: Props) {
   const marks = [
-    ...tagSpans(text, tags).map((span) => ({ ...span, kind: 'tag', title: span.tag.xml })),
+    ...tagSpans(text, tags).map((span) => ({ ...span, kind: 'tag', title: span.tag.text ?? span.tag.xml })),
+    ...hits.map((span) => ({ ...span, kind: 'hit', title: undefined })),
+    ...terms.map((span) => ({ ...span, kind: 'term', title: span.targets.join(', ') })),
     ...doubts.map((span) => ({ ...span, kind: 'doubt', title: 'The model is unsure of this word' })),
   ].sort((a, b) => a.start - b.start);
   let drawn = from;
@@ -24,7 +29,7 @@ export function MarkedText({ text, tags, doubts = [], from = 0 }: Props) {
     drawn = end;
     return [
       plain,
-      <span key={start} class={kind} title={title}>
+      <span key={end} class={kind} title={title}>
         {marked}
       </span>,
     ];

@@ -1,16 +1,17 @@
 // The choice of model for a language pair, with that pair's OPUS-MT model one click away.
 
-import { opusIds, servingPair } from '@foreword/text';
+import { closestPair, opusIds, servingPair } from '@foreword/text';
 import { useSignal } from '@preact/signals';
 import { starterNames } from 'foreword/embed';
 import { useEffect } from 'preact/hooks';
+import type { Choice } from '../engine/channel.ts';
 import type { HubOffer } from '../engine/hub.ts';
 import { type LanguagePair, languagesLabel, pairKey, pairOption } from '../languages.ts';
 import { hubImport, importFromHub, type ListedModel, models } from '../models/catalogue.ts';
 import { ActionStatus, useAction } from '../ui/action.tsx';
 import { formatBytes } from '../ui/format.ts';
 import { stored } from '../ui/stored.ts';
-import { engine } from '../workers.ts';
+import { downloader } from '../workers.ts';
 
 const NO_MODEL = 'none';
 const choices = stored<Record<string, string>>('translate.models', {});
@@ -23,15 +24,26 @@ function about(model: ListedModel): string {
 }
 
 /** Any model with this pair will do, whatever its plugin. Starters come last. */
-function modelsFor(languages: LanguagePair): ListedModel[] {
+export function modelsFor(languages: LanguagePair): ListedModel[] {
   const fitting = servingPair(models.value ?? [], languages);
   return fitting.sort((a, b) => Number(isStarter(a)) - Number(isStarter(b)));
 }
 
-export function chosenModel(languages: LanguagePair): ListedModel | undefined {
+function chosenModel(languages: LanguagePair): ListedModel | undefined {
   const key = choices.value[pairKey(languages)];
   const fitting = modelsFor(languages);
   return key === NO_MODEL ? undefined : (fitting.find((model) => model.key === key) ?? fitting[0]);
+}
+
+/** As the engine is told of it. */
+export function modelChoice(languages: LanguagePair): Choice | undefined {
+  const model = chosenModel(languages);
+  return model && { key: model.key, language: model.pairs && closestPair(model, languages)?.join('-') };
+}
+
+/** Takes back a choice of no model. */
+export function chooseSomeModel(languages: LanguagePair): void {
+  if (!chosenModel(languages)) choose(languages, '');
 }
 
 function choose(languages: LanguagePair, key: string): void {
@@ -43,7 +55,7 @@ function OpusOffer({ languages, asksAtOnce }: { languages: LanguagePair; asksAtO
   const found = useSignal<{ offer: HubOffer | undefined }>();
   async function ask(): Promise<void> {
     found.value = await lookup.run('Looking for OPUS-MT on the Hugging Face hub', async ({ signal }) => ({
-      offer: await engine('findOnHub', [opusIds(languages), pairOption(languages)], { signal }),
+      offer: await downloader('findOnHub', [opusIds(languages), pairOption(languages)], { signal }),
     }));
   }
   useEffect(() => {

@@ -1,66 +1,119 @@
-// The segments, side by side. They are drawn in blocks, and only the blocks near the screen.
+// The segments, side by side. They are drawn in blocks, and only the blocks near the screen or the active segment.
 
 import { useComputed, useSignal } from '@preact/signals';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
+import type { Edit } from '../database.ts';
 import type { ModelUse } from '../engine/worker.ts';
 import { inLanguage } from '../languages.ts';
+import { isBlank } from '../rows.ts';
 import { ActiveSegment } from './active-segment.tsx';
-import { findFlags } from './checks.ts';
+import { Flags } from './context.tsx';
+import { hitsIn } from './editing.ts';
 import { MarkedText } from './marked-text.tsx';
+import type { Row } from './row.ts';
 import type { Work } from './work.ts';
 
-const BLOCK_ROWS = 20;
+const BLOCK_ROWS = 12;
 /** A guess, for a block that has not been drawn yet. */
 const ROW_PIXELS = 60;
+const ORIGINS = { machine: 'Machine', memory: 'Memory', repetition: 'Repetition' };
 
 interface Shared {
   work: Work;
   model: ModelUse | undefined;
 }
 
-function RestingTarget({ work, index }: { work: Work; index: number }) {
-  const { source, tags } = work.content.segments[index]!;
-  const { target, doubts } = work.edits[index]!.value;
+/** The offset in the element's text that a click has hit. A key's click has none. */
+function clickedOffset(text: Element, { clientX, clientY, detail }: MouseEvent): number | undefined {
+  const hit = detail > 0 ? document.caretPositionFromPoint?.(clientX, clientY) : undefined;
+  if (!hit || !text.contains(hit.offsetNode)) return undefined;
+  const before = document.createRange();
+  before.setStart(text, 0);
+  before.setEnd(hit.offsetNode, hit.offset);
+  return before.toString().length;
+}
+
+function RestingTarget({ work, row, number }: { work: Work; row: Row; number: number }) {
+  const edit = row.edit.value;
+  const { target, doubts, origin } = edit;
+  const text = useRef<HTMLSpanElement>(null);
   return (
-    <button type="button" class="target resting" onClick={() => work.go(index)}>
-      <span class="visually-hidden">Edit segment {index + 1}: </span>
-      <span class="text" {...inLanguage(work.card.languages[1])}>
-        <MarkedText text={target} tags={tags} doubts={doubts} />
-      </span>
-      {findFlags({ source, tags }, target, work.card.languages).map((flag, i) => (
-        <span key={i} class="flag">
-          {flag}
+    <div class="outcome">
+      <button
+        type="button"
+        class="target resting"
+        onClick={(event) => work.go(row, clickedOffset(text.current!, event))}
+      >
+        <span class="visually-hidden">Edit segment {number}: </span>
+        <span ref={text} class="text" {...inLanguage(work.card.languages[1])}>
+          <MarkedText
+            text={target}
+            tags={row.tags}
+            doubts={doubts}
+            hits={hitsIn(target, row.tags, work.listing.pattern.value)}
+          />
         </span>
-      ))}
-    </button>
+      </button>
+      <div class="row remarks">
+        {origin && <span class="badge">{ORIGINS[origin]}</span>}
+        {row.segment.notes.length > 0 && (
+          <span class="badge" title={row.segment.notes.join('\n')}>
+            Note
+          </span>
+        )}
+        <Flags work={work} row={row} flags={work.checker.flagsOf(row, edit)} />
+      </div>
+    </div>
   );
 }
 
-function Row({ work, model, index, isActive }: Shared & { index: number; isActive: boolean }) {
-  const { source, tags } = work.content.segments[index]!;
-  const edit = work.edits[index]!;
-  const state = useComputed(() => (edit.value.confirmed ? 'confirmed' : edit.value.target ? 'draft' : 'empty')).value;
+function stateOf({ segment }: Row, { confirmed, target }: Edit): string {
+  return segment.locked ? 'locked' : confirmed ? 'confirmed' : isBlank(target) ? 'empty' : 'draft';
+}
+
+function Segment({ work, model, row, number, isActive }: Shared & { row: Row; number: number; isActive: boolean }) {
+  const { source, tags, start } = row;
+  const state = useComputed(() => stateOf(row, row.edit.value)).value;
   return (
     <li class={`segment ${state}`} aria-current={isActive || undefined}>
       <p class="number">
-        {index + 1}
+        {number}
         <span class="state" role="img" aria-label={state} title={state} />
       </p>
-      <p class="source" id={`source-${index}`} {...inLanguage(work.card.languages[0])}>
-        <MarkedText text={source} tags={tags} />
+      <p
+        class="source"
+        id={`source-${start}`}
+        data-start={start}
+        // A command may follow, which is about the segment in which words were selected.
+        onPointerUp={() => getSelection()?.isCollapsed || work.show(row)}
+        {...inLanguage(work.card.languages[0])}
+      >
+        <MarkedText
+          text={source}
+          tags={tags}
+          terms={work.checker.termsIn(source)}
+          hits={hitsIn(source, tags, work.listing.pattern.value)}
+        />
       </p>
       {isActive ? (
-        <ActiveSegment work={work} index={index} model={model} />
+        <ActiveSegment work={work} row={row} number={number} model={model} />
       ) : (
-        <RestingTarget work={work} index={index} />
+        <RestingTarget work={work} row={row} number={number} />
       )}
     </li>
   );
 }
 
-function Block({ work, model, indices, active }: Shared & { indices: number[]; active: number | undefined }) {
+interface BlockProps extends Shared {
+  rows: Row[];
+  active: Row | undefined;
+  /** It is drawn wherever the screen is, so that nothing shifts around the active segment once that is in view. */
+  isBesideActive: boolean;
+}
+
+function Block({ work, model, rows, active, isBesideActive }: BlockProps) {
   const box = useRef<HTMLOListElement>(null);
-  const height = useRef(indices.length * ROW_PIXELS);
+  const height = useRef(rows.length * ROW_PIXELS);
   const isNear = useSignal(false);
   useEffect(() => {
     const observer = new IntersectionObserver(
@@ -74,18 +127,31 @@ function Block({ work, model, indices, active }: Shared & { indices: number[]; a
     observer.observe(box.current!);
     return () => observer.disconnect();
   }, []);
-  const isDrawn = isNear.value || active !== undefined;
+  const isDrawn = isNear.value || isBesideActive;
   return (
-    <ol ref={box} style={{ height: isDrawn ? undefined : `${height.current}px` }}>
+    <ol
+      ref={box}
+      class={isDrawn ? undefined : 'undrawn'}
+      style={{ height: isDrawn ? undefined : `${height.current}px` }}
+    >
       {isDrawn &&
-        indices.map((index) => <Row key={index} work={work} model={model} index={index} isActive={index === active} />)}
+        rows.map((row) => (
+          <Segment
+            key={`${row.start} ${row.end}`}
+            work={work}
+            model={model}
+            row={row}
+            number={work.indexAt(row.start) + 1}
+            isActive={row === active}
+          />
+        ))}
     </ol>
   );
 }
 
 export function Segments({ work, model }: Shared) {
-  const listed = work.listed.value;
-  const active = work.active.value;
+  const listed = work.listing.rows.value;
+  const { active } = work;
   const blocks = useMemo(
     () =>
       Array.from({ length: Math.ceil(listed.length / BLOCK_ROWS) }, (_, i) =>
@@ -93,15 +159,17 @@ export function Segments({ work, model }: Shared) {
       ),
     [listed],
   );
+  const activeBlock = Math.floor(listed.indexOf(active) / BLOCK_ROWS);
   return (
     <section class="segments" aria-label="Segments">
-      {blocks.map((indices, i) => (
+      {blocks.map((rows, i) => (
         <Block
           key={i}
           work={work}
           model={model}
-          indices={indices}
-          active={indices.includes(active) ? active : undefined}
+          rows={rows}
+          active={i === activeBlock ? active : undefined}
+          isBesideActive={Math.abs(i - activeBlock) <= 1}
         />
       ))}
       {listed.length === 0 && <p class="muted nothing">No segment fits.</p>}

@@ -6,15 +6,19 @@ import { useEffect } from 'preact/hooks';
 import { type DocumentCard, database } from '../database.ts';
 import { COMMON_LANGUAGES, inLanguage, type LanguagePair, languagesLabel, pairKey } from '../languages.ts';
 import { models } from '../models/catalogue.ts';
+import { onNews } from '../tabs.ts';
 import { ActionStatus, useAction } from '../ui/action.tsx';
-import { FileButton, useDrop, useTextFile } from '../ui/files.tsx';
+import { FileButton, useDrop } from '../ui/files.tsx';
 import { counted } from '../ui/format.ts';
 import { PairSelect } from '../ui/pair-select.tsx';
 import { RemoveButton } from '../ui/remove-button.tsx';
 import { stored } from '../ui/stored.ts';
 import { desk } from '../workers.ts';
+import { askToKeepStorage, Backup } from './backup.tsx';
 import { ModelOffer } from './model-offer.tsx';
-import { openDocumentId } from './work.ts';
+import { openDocumentId, removeWork } from './open-work.ts';
+import { Sample } from './sample.tsx';
+import { useFiles } from './use-files.tsx';
 
 const pair = stored<LanguagePair>('languages', ['', '']);
 const pasted = stored('pasted', '');
@@ -49,29 +53,33 @@ function Languages({ isChosen }: { isChosen: boolean }) {
 }
 
 function NewDocument({ isChosen }: { isChosen: boolean }) {
-  const { open, status } = useTextFile(async (file, encoding) => {
-    if (!isChosen) throw new Error('Choose the two languages first.');
-    void navigator.storage?.persist?.();
-    openDocumentId.value = (await desk('addDocument', [file, pair.value, encoding])).id;
+  const { open, status } = useFiles(async (file, { encoding, languages }, isAlone) => {
+    const opening = { languages: languages ?? pair.value, isAnswer: languages !== undefined, encoding };
+    const { id, name } = await desk('addDocument', [file, opening]);
+    askToKeepStorage();
+    if (isAlone) openDocumentId.value = id;
+    return `${name} is among your documents below.`;
   });
   const pasting = useAction();
   function start(event: SubmitEvent): void {
     event.preventDefault();
     const text = pasted.value;
     const name = text.trimStart().startsWith('<') ? 'Pasted text' : /^.{1,40}(?=\s|$)|^.{1,40}/u.exec(text.trim())?.[0];
+    const opening = { languages: pair.value, encoding: 'utf-8', isPasted: true };
     void pasting.run('Reading the text', async () => {
-      const { id } = await desk('addDocument', [new File([text], name ?? 'The text'), pair.value, 'utf-8']);
+      const { id } = await desk('addDocument', [new File([text], name ?? 'The text'), opening]);
+      askToKeepStorage();
       pasted.value = '';
       openDocumentId.value = id;
     });
   }
   return (
-    <form class="card stack" onSubmit={start} {...useDrop(({ files }) => open(files[0]!))}>
+    <form class="card stack" onSubmit={start} {...useDrop(({ files }) => open([...files]))}>
       <h2>
         <span class="step">2</span> Text
       </h2>
       <label class="field grows">
-        Paste it here, or drop a plain-text or XLIFF file
+        Paste it here, or drop files: Word, XLIFF, PO, JSON, HTML, Markdown, subtitles or text
         <textarea
           rows={7}
           spellcheck={false}
@@ -86,8 +94,8 @@ function NewDocument({ isChosen }: { isChosen: boolean }) {
         <button type="submit" class="primary" disabled={!isChosen || pasted.value.trim() === ''}>
           Start translating
         </button>
-        <FileButton label="Open a file…" disabled={!isChosen} onFiles={([file]) => open(file!)} />
-        {!isChosen && <span class="muted small">Choose the languages first.</span>}
+        <FileButton label="Open files…" multiple onFiles={open} />
+        {!isChosen && pasted.value !== '' && <span class="muted small">Choose the languages first.</span>}
       </div>
       {status}
       <ActionStatus action={pasting} />
@@ -98,12 +106,14 @@ function NewDocument({ isChosen }: { isChosen: boolean }) {
 function Documents() {
   const cards = useSignal<DocumentCard[]>([]);
   const action = useAction();
-  const listAfter = (change?: () => Promise<void>) =>
+  const list = () =>
     action.run('Reading', async () => {
-      await change?.();
       cards.value = (await (await database()).getAll('documents')).sort((a, b) => b.created - a.created);
     });
-  useEffect(() => void listAfter(), []);
+  useEffect(() => {
+    void list();
+    return onNews(({ kind }) => kind === 'documents' && list());
+  }, []);
   if (action.error.value) return <ActionStatus action={action} />;
   if (cards.value.length === 0) return null;
   return (
@@ -128,7 +138,7 @@ function Documents() {
             <RemoveButton
               name={name}
               warning="Its translations go with it."
-              onRemove={() => listAfter(() => desk('removeDocument', [id]))}
+              onRemove={() => action.run('Removing', () => removeWork(id))}
             />
           </li>
         ))}
@@ -145,13 +155,15 @@ export function Start() {
         <h1>
           Translate, with the next words <span class="ghost">already written</span>
         </h1>
-        <p>The model runs on your own GPU, and follows as you type. No text leaves this page.</p>
+        <p>The model runs on your own machine, and follows as you type. No text leaves this page.</p>
+        <Sample />
       </header>
       <div class="steps">
         <Languages isChosen={isChosen} />
         <NewDocument isChosen={isChosen} />
       </div>
       <Documents />
+      <Backup />
     </div>
   );
 }

@@ -14,6 +14,10 @@ export interface Suggestion {
   tagged?: Token[];
   /** If it is a match. */
   percent?: number;
+  /** How the memory had a part in it. */
+  memory?: Result['memory'];
+  /** The model has not got to its end yet. */
+  isPartial?: boolean;
 }
 
 /** Asks the model. The news is the start of its best answer. */
@@ -33,8 +37,22 @@ function fromCandidate({ text, tokens = [] }: Candidate): Suggestion {
   return { text, doubts, ...(tokens.some(({ tag }) => tag) && { tagged: tokens }) };
 }
 
-const goesOnFrom = (typed: string) => (suggestion: Suggestion) =>
-  suggestion.text.length > typed.length && suggestion.text.startsWith(typed);
+const startsWith = (typed: string) => (suggestion: Suggestion) => suggestion.text.startsWith(typed);
+
+/** All that may follow a finished translation: closing marks and tags, or the rest of a number that only looked like an end. */
+const CLOSING = /^(?:\d.*|(?:\s*(?:[\p{Pe}\p{Pf}"'“]|<\/?\d+\/?>))*)$/su;
+
+/** A beam always has more to offer. What only runs on past the best translation's end, or the user's, is no alternative. */
+function soundOf({ candidates, memory }: Result, typed: string, isFinished: boolean): Suggestion[] {
+  const best = candidates[0]?.text ?? '';
+  return candidates.flatMap((candidate, i) => {
+    const { text } = candidate;
+    const runsOn = (i > 0 && text.startsWith(best)) || (isFinished && !CLOSING.test(text.slice(typed.length)));
+    return runsOn
+      ? []
+      : { ...fromCandidate(candidate), ...(memory && (i === 0 || memory === 'similar') && { memory }) };
+  });
+}
 
 export class Suggester {
   readonly matches = signal<Match[]>([]);
@@ -48,22 +66,30 @@ export class Suggester {
   #latest: AbortController | undefined;
   #asked = 0;
   #answered = 0;
+  readonly #isFinished: (typed: string) => boolean;
 
-  /** Exact matches, completions, then fuzzy matches: those that go on from `typed`. */
+  /** `isFinished` tells whether a text has as many whole sentences as the source. */
+  constructor(isFinished: (typed: string) => boolean) {
+    this.#isFinished = isFinished;
+  }
+
+  /** Exact matches, completions, then fuzzy matches: those that go on from `typed`. None if the first ends there. */
   offer(typed: string): { options: Suggestion[]; shown: Suggestion | undefined } {
     const matches = this.matches.value.map(({ target, percent }) => ({ text: target, doubts: [], percent }));
-    const exact = matches.filter(({ percent }) => percent >= 99);
+    const exact = matches.filter(({ percent }) => percent === 100);
     const pinned = this.#pinned.value;
-    const all = [...exact, ...this.#completions.value, ...matches];
+    const all: Suggestion[] = [...exact, ...this.#completions.value, ...matches];
     if (pinned && !all.some(({ text }) => text === pinned.text)) all.unshift(pinned);
-    const options = all
-      .filter(goesOnFrom(typed))
+    const fitting = all
+      .filter(startsWith(typed))
       .filter(({ text }, i, own) => own.findIndex((other) => other.text === text) === i);
-    return { options, shown: options.find(({ text }) => text === pinned?.text) ?? options[0] };
+    const shown = fitting.find(({ text }) => text === pinned?.text) ?? fitting[0];
+    if (shown?.text === typed) return { options: [], shown: undefined };
+    return { options: fitting.filter(({ text }) => text !== typed), shown };
   }
 
   pin(suggestion: Suggestion | undefined): void {
-    this.#pinned.value = suggestion;
+    this.#pinned.value = suggestion?.isPartial ? undefined : suggestion;
   }
 
   async ask(complete: Complete, typed: string): Promise<void> {
@@ -76,13 +102,14 @@ export class Suggester {
     this.#first ??= controller;
     if (typed === '') this.pin(undefined);
 
-    const show = ({ candidates }: Result) => {
+    const isFinished = this.#isFinished(typed);
+    const show = (result: Result, isPartial = false) => {
       if (signal.aborted || question < this.#answered) return;
       this.#answered = question;
-      this.#completions.value = candidates.map(fromCandidate);
+      this.#completions.value = soundOf(result, typed, isFinished).map((own) => ({ ...own, isPartial }));
       this.error.value = undefined;
     };
-    const onNews = (partial: Result) => this.#completions.peek().some(goesOnFrom(typed)) || show(partial);
+    const onNews = (partial: Result) => this.#completions.peek().some(startsWith(typed)) || show(partial, true);
     this.isBusy.value = true;
     try {
       show(await complete(typed, 1, { signal, onNews }));

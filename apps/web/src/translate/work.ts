@@ -1,129 +1,191 @@
-// An open document. Every change to a segment is written to storage at once, and by itself.
+// An open document: its rows, the user's place in them, and the one way in which they change.
 
 import { batch, type Signal, signal } from '@preact/signals';
-import { type DocumentCard, type DocumentContent, database, type Edit, editsOf } from '../database.ts';
+import type { DocumentCard, Edit, StoredDocument } from '../database.ts';
+import { isFillable, Layout, lastIndexUpTo } from '../rows.ts';
+import { announce, type Confirmation } from '../tabs.ts';
+import { Action } from '../ui/action.tsx';
 import { stored } from '../ui/stored.ts';
-import { desk } from '../workers.ts';
+import { Checker } from './checker.ts';
+import { findChange } from './editing.ts';
+import { type Edits, History } from './history.ts';
+import { Listing } from './listing.ts';
+import { isDone, isUnstarted, type Row } from './row.ts';
+import { Saver } from './saver.ts';
 
-/** Empty when none is open. */
-export const openDocumentId = stored('document', '');
-const lastPlace = stored('place', { id: '', segment: 0 });
+/** `characters` are those of the translations that were written here. */
+const NO_TOTALS = { confirmed: 0, keystrokesSaved: 0, characters: 0 };
+
+export const placeSetting = (document: string) => `place.${document}`;
 
 export class Work {
+  readonly document: StoredDocument;
   readonly card: DocumentCard;
-  readonly content: DocumentContent;
-  readonly edits: Signal<Edit>[];
-  readonly active: Signal<number>;
-  /** The indices of the segments that the filter lets through. */
-  readonly listed: Signal<number[]>;
-  /** `characters` are those of the translations that were edited here. */
-  readonly totals = signal({ confirmed: 0, keystrokesSaved: 0, characters: 0 });
-  /** The segments whose last change could not be stored. */
-  readonly unsaved = signal<ReadonlySet<number>>(new Set());
-  /** The active segment's field takes the focus when this is set, and clears it. */
-  readonly wantsFocus = signal(true);
-  readonly #otherTabs: BroadcastChannel;
+  readonly layout: Layout;
+  readonly rows = signal<Row[]>([]);
+  readonly totals = signal(NO_TOTALS);
+  readonly history = new History();
+  readonly saver: Saver;
+  readonly checker: Checker;
+  readonly listing: Listing;
+  readonly pretranslation = new Action();
+  /** What the last command did, where that does not show by itself. */
+  readonly notice = signal<string>();
+  /** The active row's field takes the focus when this is set, and clears it. The caret's default is the end. */
+  readonly focusWanted = signal<{ caret?: number | undefined } | undefined>({});
+  /** A position in the active row. */
+  readonly #place: Signal<number>;
 
-  static async open(id: string): Promise<Work | undefined> {
-    const store = await database();
-    const [card, content, edits] = await Promise.all([
-      store.get('documents', id),
-      store.get('contents', id),
-      store.getAll('edits', editsOf(id)),
-      desk('forgetMemory', []),
-    ]);
-    return card && content && new Work(card, content, new Map(edits.map((edit) => [edit.segment, edit])));
+  constructor(document: StoredDocument) {
+    this.document = document;
+    this.card = document.card;
+    this.layout = new Layout(document.content);
+    this.#arrange();
+    const first = this.rows.peek().find((row) => !isDone(row));
+    this.#place = stored(placeSetting(this.card.id), first?.start ?? 0, { perTab: true });
+    this.checker = new Checker(this);
+    this.listing = new Listing(this);
+    this.saver = new Saver(document, (edits) => {
+      // The steps were taken on other rows.
+      if (this.#rearranges(edits)) this.history.clear();
+      this.#apply(edits);
+    });
   }
 
-  private constructor(card: DocumentCard, content: DocumentContent, saved: Map<number, Edit>) {
-    this.card = card;
-    this.content = content;
-    this.edits = content.segments.map(({ target, confirmed }, i) =>
-      signal(saved.get(i) ?? { target, confirmed, taken: 0, spent: 0, doubts: [] }),
-    );
-    for (const [i, edit] of this.edits.entries()) this.#count(i, edit.peek(), 1);
-    const firstToDo = this.edits.findIndex((edit) => !edit.peek().confirmed);
-    this.active = signal(lastPlace.peek().id === card.id ? lastPlace.peek().segment : Math.max(0, firstToDo));
-    this.listed = signal([...this.edits.keys()]);
-    this.#otherTabs = new BroadcastChannel(`foreword ${card.id}`);
-    this.#otherTabs.onmessage = ({ data }: MessageEvent<[number, Edit]>) => this.#apply(...data);
+  get active(): Row {
+    return this.rows.value[this.indexAt(this.#place.value)]!;
   }
 
-  close(): void {
-    this.#otherTabs.close();
+  /** Of the row that holds the position. */
+  indexAt(position: number): number {
+    const rows = this.rows.peek();
+    return lastIndexUpTo(position, rows.length, (i) => rows[i]!.start);
   }
 
-  set(index: number, edit: Edit): void {
-    if (this.content.segments[index]!.locked) return;
-    this.#apply(index, edit);
-    this.#otherTabs.postMessage([index, edit]);
-    void this.#save(index);
+  editAt(start: number): Edit {
+    return this.document.edits.get(start) ?? this.layout.fileEdit(start);
   }
 
-  saveAgain(): void {
-    for (const index of this.unsaved.peek()) void this.#save(index);
-  }
-
-  go(index: number | undefined): void {
-    if (index === undefined) return;
+  /** Makes the row the active one. */
+  show(row: Row): void {
     batch(() => {
-      if (!this.listed.peek().includes(index)) this.listed.value = [...this.listed.peek(), index].sort((a, b) => a - b);
-      this.active.value = index;
-      this.wantsFocus.value = true;
-      lastPlace.value = { id: this.card.id, segment: index };
+      this.listing.include(row);
+      this.#place.value = row.start;
+    });
+  }
+
+  go(row: Row | undefined, caret?: number): void {
+    if (!row) return;
+    batch(() => {
+      this.show(row);
+      this.focusWanted.value = { caret };
     });
   }
 
   step(by: 1 | -1): void {
-    const listed = this.listed.peek();
-    this.go(listed[listed.indexOf(this.active.peek()) + by]);
+    const listed = this.listing.rows.peek();
+    const { start } = this.active;
+    this.go(by > 0 ? listed.find((row) => row.start > start) : listed.findLast((row) => row.start < start));
   }
 
-  /** Confirms the active segment, unless it is blank, and goes to the next that is not confirmed. */
-  confirm(): void {
-    const index = this.active.peek();
-    const edit = this.edits[index]!.peek();
-    if (edit.target.trim() !== '') this.set(index, { ...edit, confirmed: true, doubts: [] });
-    const toDo = this.listed
-      .peek()
-      .filter((i) => !this.edits[i]!.peek().confirmed && !this.content.segments[i]!.locked);
-    this.go(toDo.find((i) => i > index) ?? toDo[0]);
+  /** The user's own change, as one step to undo. Locked rows stay as they are. */
+  change(edits: Iterable<readonly [start: number, edit: Edit]>, run?: object): void {
+    const after = new Map([...edits].filter(([start]) => !this.#rowAt(start).segment.locked));
+    if (after.size === 0) return;
+    const before = new Map(Array.from(after.keys(), (start) => [start, this.editAt(start)]));
+    this.history.record({ before, after, run });
+    this.notice.value = undefined;
+    this.#commit(after, (edit) => edit.origin !== undefined);
   }
 
-  #apply(index: number, edit: Edit): void {
-    const before = this.edits[index]!.peek();
-    batch(() => {
-      this.#count(index, before, -1);
-      this.#count(index, edit, 1);
-      this.edits[index]!.value = edit;
-    });
-    if (!before.confirmed && !edit.confirmed) return;
-    const { source, tags } = this.content.segments[index]!;
-    const unit = edit.confirmed ? { source, tags, target: edit.target, origin: this.card.name } : undefined;
-    void desk('remember', [this.card, index, unit]);
+  /** Puts drafts into rows that are still empty. It is no step, since it comes in between the user's own. */
+  fill(drafts: readonly (readonly [Row, Edit])[]): number {
+    const due = drafts.filter(([row]) => this.#rowAt(row.start) === row && isUnstarted(row));
+    this.#commit(new Map(due.map(([{ start }, edit]) => [start, edit])), () => true);
+    return due.length;
   }
 
-  #count(index: number, { target, confirmed, taken, spent }: Edit, sign: 1 | -1): void {
-    const totals = this.totals.peek();
-    const isEdited = taken > 0 || target !== this.content.segments[index]!.target;
-    this.totals.value = {
-      confirmed: totals.confirmed + sign * Number(confirmed),
-      keystrokesSaved: totals.keystrokesSaved + sign * (taken - spent),
-      characters: totals.characters + (isEdited ? sign * target.length : 0),
+  /** A row that another tab has changed since is left as it is. */
+  revert(direction: 'undo' | 'redo'): void {
+    const step = this.history.take(direction);
+    if (!step) return;
+    const isAsLeft = (start: number) => {
+      const [left, now] = [step.before.get(start)!, this.editAt(start)];
+      return (left.target === now.target && left.confirmed === now.confirmed) || (isFillable(left) && isFillable(now));
     };
+    const due = new Map([...step.after].filter(([start]) => isAsLeft(start)));
+    const isWhole = due.size === step.after.size;
+    this.notice.value = isWhole ? undefined : 'What another tab has changed since was left as it is.';
+    if (!isWhole && this.#rearranges(step.after)) {
+      this.history.clear();
+      return;
+    }
+    const [start] = due.keys();
+    if (start === undefined) return;
+    const change = findChange(this.editAt(start).target, due.get(start)!.target);
+    this.#commit(due, () => false);
+    this.go(
+      this.#rowAt(start),
+      change.start === change.end && !change.text ? undefined : change.start + change.text.length,
+    );
   }
 
-  async #save(segment: number): Promise<void> {
-    try {
-      const saving = (await database()).transaction('edits', 'readwrite');
-      const put = saving.store.put({ ...this.edits[segment]!.peek(), document: this.card.id, segment });
-      // Otherwise the commit waits for a reply to this page, which may be gone by then.
-      saving.commit();
-      await Promise.all([put, saving.done]);
-      if (this.unsaved.peek().has(segment))
-        this.unsaved.value = new Set([...this.unsaved.peek()].filter((i) => i !== segment));
-    } catch {
-      this.unsaved.value = new Set(this.unsaved.peek()).add(segment);
-    }
+  #rowAt(position: number): Row {
+    return this.rows.peek()[this.indexAt(position)]!;
+  }
+
+  #rearranges(edits: Edits): boolean {
+    return [...edits].some(([start, { isJoined = false }]) => isJoined === (this.#rowAt(start).start === start));
+  }
+
+  #commit(edits: Edits, isFill: (edit: Edit) => boolean): void {
+    if (edits.size === 0) return;
+    const remembered = [...edits].filter(([start, edit]) => edit.confirmed || this.editAt(start).confirmed);
+    this.#apply(edits);
+    const startsOf = (fills: boolean) => [...edits].flatMap(([start, edit]) => (isFill(edit) === fills ? start : []));
+    void this.saver.save(startsOf(false), startsOf(true));
+    const rows = remembered.map(([start, { target, confirmed }]): Confirmation => {
+      const { source, tags } = this.#rowAt(start);
+      return { start, source, tags, target: confirmed ? target : '' };
+    });
+    if (rows.length > 0) announce({ kind: 'confirmed', document: this.card.id, rows });
+  }
+
+  #apply(edits: Edits): void {
+    const rearranges = this.#rearranges(edits);
+    for (const [start, edit] of edits) this.document.edits.set(start, edit);
+    batch(() => {
+      if (rearranges) return this.#arrange();
+      for (const [start, edit] of edits) {
+        if (edit.isJoined) continue;
+        const row = this.#rowAt(start);
+        const without = this.#counted(this.totals.peek(), row, -1);
+        row.edit.value = edit;
+        this.totals.value = this.#counted(without, row, 1);
+      }
+    });
+  }
+
+  /** Rows that keep their stretch stay the same objects. */
+  #arrange(): void {
+    const known = new Map(this.rows.peek().map((row) => [row.start, row]));
+    const rows = this.layout.ranges(this.document.edits).map(([start, end]) => {
+      const row = known.get(start);
+      if (row?.end !== end) return { ...this.layout.stretch(start, end), edit: signal(this.editAt(start)) };
+      row.edit.value = this.document.edits.get(start) ?? row.edit.peek();
+      return row;
+    });
+    this.rows.value = rows;
+    this.totals.value = rows.reduce((totals, row) => this.#counted(totals, row, 1), NO_TOTALS);
+  }
+
+  #counted(totals: typeof NO_TOTALS, row: Row, sign: 1 | -1): typeof NO_TOTALS {
+    const { target, taken, spent, origin } = row.edit.peek();
+    const isWritten = !origin && (taken > 0 || target !== row.segment.target.trim());
+    return {
+      confirmed: totals.confirmed + sign * Number(isDone(row)),
+      keystrokesSaved: totals.keystrokesSaved + sign * (taken - spent),
+      characters: totals.characters + (isWritten ? sign * target.length : 0),
+    };
   }
 }

@@ -5,7 +5,7 @@ import { signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { CallOptions } from '../jobs.ts';
-import { formatBytes } from './format.ts';
+import { formatBytes, formatCount, formatDuration } from './format.ts';
 
 export class Action {
   readonly progress = signal<Progress>();
@@ -71,18 +71,26 @@ export function ActionStatus({ action, cancellable, children }: StatusProps) {
       </Problem>
     );
   }
-  if (!progress) return null;
+  return progress ? <Working {...progress} onCancel={cancellable ? () => action.cancel() : undefined} /> : null;
+}
+
+function amountOf({ stage, done = 0, total, secondsLeft }: Partial<Progress>): string {
+  if (total && stage === 'Downloading') return ` ${formatBytes(done)} of ${formatBytes(total)}`;
+  if (!total || secondsLeft === undefined) return '…';
+  return ` ${formatCount(done)} of ${formatCount(total)}, about ${formatDuration(secondsLeft)} left`;
+}
+
+export function Working({ onCancel, ...progress }: Partial<Progress> & { onCancel?(): void }) {
   const { stage, done, total } = progress;
-  const amount = total && stage === 'Downloading' ? ` ${formatBytes(done)} of ${formatBytes(total)}` : '…';
   return (
     <div class="working">
       <p>
         <span role="status">{stage}</span>
-        {amount}
+        {amountOf(progress)}
       </p>
       {total ? <progress key="known" aria-label={stage} max={total} value={done} /> : <progress aria-label={stage} />}
-      {cancellable && (
-        <button type="button" class="quiet" onClick={() => action.cancel()}>
+      {onCancel && (
+        <button type="button" class="quiet" onClick={onCancel}>
           Cancel
         </button>
       )}

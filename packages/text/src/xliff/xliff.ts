@@ -14,7 +14,7 @@ import {
 } from '../xml.ts';
 import { readInline, type Scope } from './inline.ts';
 import type { Status } from './status.ts';
-import type { InlineTag } from './tags.ts';
+import { type InlineTag, splitAtTags } from './tags.ts';
 import { changeOf, copyOf, type Flow, type Translation } from './targets.ts';
 import { findUnits, notesOf, type Slot, type Suggestion, type Unit } from './units.ts';
 import { commentsIn, tradosComments } from './vendors.ts';
@@ -147,8 +147,19 @@ export function writeXliff(xml: string, translations: readonly (Translation | un
   return declaringUtf8(openXliff(xml, 'The file').write(translations, targetLanguage));
 }
 
-/** XLIFF 1.2 with a unit for each of `sources`, none of them blank. Characters that XML forbids become U+FFFD. */
-export function createXliff(name: string, sources: readonly string[], sourceLanguage: string): string {
+/**
+ * XLIFF 1.2 with a unit for each of `sources`, none of them blank. Characters that XML forbids become U+FFFD.
+ * A source with markers comes with its tags, whose `xml` has to be XLIFF's.
+ */
+export function createXliff(
+  name: string,
+  sources: readonly (string | Pick<XliffSegment, 'source' | 'tags'>)[],
+  sourceLanguage: string,
+): string {
+  const contentOf = (own: (typeof sources)[number]) =>
+    (typeof own === 'string' ? [own] : splitAtTags(own.source, own.tags))
+      .map((part) => (typeof part === 'string' ? escapeText(part) : part.xml))
+      .join('');
   const file = { original: name, datatype: 'plaintext', 'source-language': sourceLanguage };
   const lines = [
     '<?xml version="1.0" encoding="UTF-8"?>',
@@ -157,7 +168,7 @@ export function createXliff(name: string, sources: readonly string[], sourceLang
     '    <body>',
     ...sources.flatMap((source, i) => [
       `      <trans-unit id="${i + 1}" xml:space="preserve">`,
-      `        <source>${escapeText(source)}</source>`,
+      `        <source>${contentOf(source)}</source>`,
       '      </trans-unit>',
     ]),
     '    </body>\n  </file>\n</xliff>\n',

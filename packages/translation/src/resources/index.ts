@@ -2,4 +2,5 @@
 
 export { Glossary } from './glossary.ts';
 export { learning } from './learning.ts';
-export { Memory, recalled } from './memory.ts';
+export { type Match, Memory, recalled, retagged } from './memory.ts';
+export { type PhraseOptions, phrasePattern } from './phrase.ts';

@@ -2,7 +2,9 @@
 
 import type { TranslationMemory } from '@foreword/core';
 import type { SentencePair } from '@foreword/text';
+import { distance } from 'fastest-levenshtein';
 import { firstWhere } from '../rewrite.ts';
+import { phrasePattern } from './phrase.ts';
 
 const TAG = /<\/?(?:\d+|[A-Za-z][\w:.-]*(?:\s[^<>]*)?)\/?>/g;
 const WORD = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]|%?[\p{L}\p{M}\p{N}]+|\S/gu;
@@ -12,6 +14,17 @@ const SHORTLIST = 64;
 const MOST_POSTINGS = 4000;
 /** What a word is still worth once a chosen source has it, so that the next ones bring other words. */
 const COVERED = 0.5;
+/** Words choose this many sources to compare character by character. */
+const COMPARED = 300;
+/** A source of so few words may share none with a close match, as `Printer` and `Printers` do. */
+const FEW_WORDS = 3;
+
+export interface Match {
+  /** As `add` gave it. */
+  id: number;
+  /** 100 only for the same text, with the same case and with tags in the same places. */
+  percent: number;
+}
 
 const wordsOf = (text: string) => text.replace(TAG, '').toLowerCase().match(WORD) ?? [];
 const keyOf = (text: string) => text.replace(TAG, '').normalize('NFC').replace(/\s+/g, ' ').trim();
@@ -50,13 +63,30 @@ export class Memory implements TranslationMemory {
     return this.#pairs.length;
   }
 
-  /** It replaces any earlier translation of the source. An empty one takes that back. */
-  add(source: string, target: string): void {
+  /** It replaces any earlier translation of the source. An empty one takes that back. Gives the pair's id. */
+  add(source: string, target: string): number {
     const id = this.#pairs.push([source.trim(), target.trim()]) - 1;
     const words = wordsOf(source);
     this.#lengths.push(words.length);
     append(this.#byKey, keyOf(source), id);
     for (const word of words) append(this.#postings, word, id);
+    this.#version++;
+    return id;
+  }
+
+  pair(id: number): SentencePair {
+    return this.#pairs[id]!;
+  }
+
+  /** As if the pair had never been added, so an earlier translation of its source counts again. */
+  remove(id: number): void {
+    const [source] = this.pair(id);
+    const key = keyOf(source);
+    this.#pairs[id] = [source, ''];
+    this.#byKey.set(
+      key,
+      this.#byKey.get(key)!.filter((other) => other !== id),
+    );
     this.#version++;
   }
 
@@ -82,6 +112,48 @@ export class Memory implements TranslationMemory {
   }
 
   similar(source: string, count: number, size = this.size): SentencePair[] {
+    const own: SentencePair[] = [];
+    for (const id of this.#ranked(source, size)) {
+      const pair = this.#pairs[id]!;
+      if (pair[1] !== '' && this.#latest(pair[0], size) === id && own.push(pair) === SHORTLIST) break;
+    }
+    const inherited =
+      this.#base?.similar(source, count).filter(([other]) => this.#latest(other, size) === undefined) ?? [];
+    return covering(source, [...own, ...inherited], count);
+  }
+
+  /** Fuzzy matches by edit distance on characters, among its own pairs and earlier translations too. The best and latest first. */
+  matches(source: string, leastPercent: number): Match[] {
+    const key = keyOf(source);
+    const lower = key.toLowerCase();
+    const ids = new Set([...(this.#byKey.get(key) ?? []), ...this.#ranked(source, this.size).slice(0, COMPARED)]);
+    if (wordsOf(source).length <= FEW_WORDS) {
+      for (const [id, length] of this.#lengths.entries()) if (length <= FEW_WORDS + 1) ids.add(id);
+    }
+    const found = [...ids].flatMap((id) => {
+      const pair = this.#pairs[id]!;
+      const own = keyOf(pair[0]);
+      const longest = Math.max(own.length, key.length);
+      const likeness = (edits: number) => Math.floor((100 * (longest - edits)) / longest);
+      if (pair[1] === '' || !(likeness(Math.abs(own.length - key.length)) >= leastPercent)) return [];
+      const isSame = own === key && withTagsOf(source, pair) !== undefined;
+      const percent = isSame ? 100 : Math.min(99, likeness(distance(lower, own.toLowerCase())));
+      return percent >= leastPercent ? { id, percent } : [];
+    });
+    return found.sort((a, b) => b.percent - a.percent || b.id - a.id);
+  }
+
+  /** The ids of its own pairs that have the phrase on either side, in any case and across tags. The latest first. */
+  *search(phrase: string): Generator<number> {
+    const pattern = phrasePattern(keyOf(phrase));
+    for (let id = this.size - 1; id >= 0; id--) {
+      const pair = this.#pairs[id]!;
+      if (pair[1] !== '' && pair.some((text) => keyOf(text).search(pattern) >= 0)) yield id;
+    }
+  }
+
+  /** The ids of the sources that share words with this one, the most alike first. */
+  #ranked(source: string, size: number): number[] {
     const scores = new Map<number, number>();
     for (const word of new Set(wordsOf(source))) {
       const ids = this.#postings.get(word) ?? [];
@@ -91,18 +163,9 @@ export class Memory implements TranslationMemory {
         scores.set(ids[at]!, (scores.get(ids[at]!) ?? 0) + weight);
     }
     const length = wordsOf(source).length;
-    const ranked = Array.from(
-      scores,
-      ([id, score]) => [id, score / Math.sqrt(length + this.#lengths[id]!)] as const,
-    ).sort((a, b) => b[1] - a[1] || b[0] - a[0]);
-    const own: SentencePair[] = [];
-    for (const [id] of ranked) {
-      const pair = this.#pairs[id]!;
-      if (pair[1] !== '' && this.#latest(pair[0], size) === id && own.push(pair) === SHORTLIST) break;
-    }
-    const inherited =
-      this.#base?.similar(source, count).filter(([other]) => this.#latest(other, size) === undefined) ?? [];
-    return covering(source, [...own, ...inherited], count);
+    return Array.from(scores, ([id, score]) => [id, score / Math.sqrt(length + this.#lengths[id]!)] as const)
+      .sort((a, b) => b[1] - a[1] || b[0] - a[0])
+      .map(([id]) => id);
   }
 
   #latest(source: string, size: number): number | undefined {
@@ -138,15 +201,20 @@ export function recalled(memory: TranslationMemory, text: string): string | unde
 }
 
 /** The remembered translation with the tags of `source`, or `undefined` if they do not stand where its own did. */
-function withTagsOf(source: string, [remembered, target]: SentencePair): string | undefined {
+function withTagsOf(source: string, pair: SentencePair): string | undefined {
   const shapeOf = (text: string) =>
     text
       .normalize('NFC')
       .replace(TAG, (tag) => (tag[1] === '/' ? '\u0001' : '\u0002'))
       .replace(/\s+/g, ' ')
       .trim();
-  if (shapeOf(source) !== shapeOf(remembered)) return undefined;
+  return shapeOf(source) === shapeOf(pair[0]) ? retagged(source, pair) : undefined;
+}
+
+/** The same for a source with other words. Its tags have to open and close in the same order as the remembered ones. */
+export function retagged(source: string, [remembered, target]: SentencePair): string | undefined {
   const [tags, own] = [source.match(TAG) ?? [], remembered.match(TAG) ?? []];
+  if (tags.length !== own.length || tags.some((tag, i) => (tag[1] === '/') !== (own[i]![1] === '/'))) return undefined;
   const unused = own.map((tag, i) => [tag, tags[i]!]);
   let isSound = true;
   const text = target.replace(TAG, (tag) => {

@@ -1,0 +1,28 @@
+// A row of an open document, and how far it has got.
+
+import type { Segment } from '@foreword/documents';
+import type { Signal } from '@preact/signals';
+import type { Edit } from '../database.ts';
+import type { Query } from '../desk/memory.ts';
+import { isBlank, type Stretch } from '../rows.ts';
+
+export interface Row extends Stretch {
+  edit: Signal<Edit>;
+}
+
+export const isDone = ({ segment, edit }: Row) => segment.locked || edit.peek().confirmed;
+export const isUnstarted = (row: Row) => !isDone(row) && isBlank(row.edit.peek().target);
+/** A copy of the source is no translation until someone confirms it. */
+export const isUntranslated = (row: Row) =>
+  isUnstarted(row) || (!isDone(row) && row.edit.peek().target.trim() === row.source);
+
+export const queryOf = ({ start, source, segment }: Row): Query => ({
+  start,
+  source,
+  isForm: segment.count !== undefined,
+});
+
+/** As a translator is given it. */
+export function segmentOf({ source, tags, segment: { id, count, printf } }: Row): Segment {
+  return { id, source, tags, count, printf, target: '', notes: [], confirmed: false, locked: false };
+}
