@@ -110,6 +110,22 @@ export function typingTests(visit) {
     await typed(page).toBe(long.replace('as I', 'so as I'));
   });
 
+  test('a double click on a translation presses nothing that moves under it', async () => {
+    const page = await start('Il pleut. Le chat noir dort. Le chat noir dort ici.', 'No model');
+    await page.keyboard.type('It rains.\nThe black cat sleeps.\nThe black cat sleeps here.\n');
+    const before = await rowsOf(page);
+    for (const y of [8, 24, 36]) {
+      await page.getByRole('button', { name: /^Edit segment 1/ }).click();
+      await page.evaluate('scrollTo(0, 0)');
+      await page
+        .locator('.resting')
+        .first()
+        .dblclick({ position: { x: 330, y }, delay: 50 });
+      await activeNumber(page).toBe(2);
+      expect(await rowsOf(page)).toEqual(before);
+    }
+  });
+
   test('terms are marked, suggested and missed, and come from a file or a selection', async () => {
     const page = await start('Il a acheté une voiture. Le chat dort.');
     await ghost(page).toBe('He bought a car.');

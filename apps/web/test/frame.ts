@@ -34,7 +34,7 @@ export function frameTests(visit, site) {
     await page.getByLabel('Sentence', { exact: true }).fill('one two');
     await page.locator('.page:has(.model-select) .working', { hasText: 'Working on the first result' }).waitFor();
     await engine.evaluate('openGate()');
-    const { y, height } = await page.locator('.candidates li', { hasText: 'one two' }).boundingBox();
+    const { y, height } = await page.locator('.results svg').first().boundingBox();
     expect(y + height).toBeLessThan(667);
   });
 

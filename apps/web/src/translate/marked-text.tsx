@@ -15,21 +15,21 @@ interface Props {
 }
 
 export function MarkedText({ text, tags, doubts = [], terms = [], hits = [], from = 0 }: Props) {
-  const marks = [
-    ...tagSpans(text, tags).map((span) => ({ ...span, kind: 'tag', title: span.tag.text ?? span.tag.xml })),
-    ...hits.map((span) => ({ ...span, kind: 'hit', title: undefined })),
+  const marks: (Span & { kind: string; title?: string; words?: string | undefined })[] = [
+    ...tagSpans(text, tags).map((span) => ({ ...span, kind: 'tag', title: span.tag.xml, words: span.tag.text })),
+    ...hits.map((span) => ({ ...span, kind: 'hit' })),
     ...terms.map((span) => ({ ...span, kind: 'term', title: span.targets.join(', ') })),
     ...doubts.map((span) => ({ ...span, kind: 'doubt', title: 'The model is unsure of this word' })),
   ].sort((a, b) => a.start - b.start);
   let drawn = from;
-  const parts = marks.flatMap(({ start, end, kind, title }) => {
+  const parts = marks.flatMap(({ start, end, kind, title, words }) => {
     if (end <= drawn) return [];
     const plain = text.slice(drawn, Math.max(drawn, start));
     const marked = text.slice(Math.max(drawn, start), end);
     drawn = end;
     return [
       plain,
-      <span key={end} class={kind} title={title}>
+      <span key={end} class={kind} title={title} data-words={words || undefined}>
         {marked}
       </span>,
     ];

@@ -23,9 +23,9 @@ interface Shared {
   model: ModelUse | undefined;
 }
 
-/** The offset in the element's text that a click has hit. A key's click has none. */
-function clickedOffset(text: Element, { clientX, clientY, detail }: MouseEvent): number | undefined {
-  const hit = detail > 0 ? document.caretPositionFromPoint?.(clientX, clientY) : undefined;
+/** The offset in the element's text that a click has hit. */
+function clickedOffset(text: Element, { clientX, clientY }: MouseEvent): number | undefined {
+  const hit = document.caretPositionFromPoint?.(clientX, clientY);
   if (!hit || !text.contains(hit.offsetNode)) return undefined;
   const before = document.createRange();
   before.setStart(text, 0);
@@ -37,13 +37,13 @@ function RestingTarget({ work, row, number }: { work: Work; row: Row; number: nu
   const edit = row.edit.value;
   const { target, doubts, origin } = edit;
   const text = useRef<HTMLSpanElement>(null);
+  function enter(event: MouseEvent): void {
+    const { top } = (event.currentTarget as Element).getBoundingClientRect();
+    work.go(row, event.detail > 0 ? { caret: clickedOffset(text.current!, event), top } : {});
+  }
   return (
     <div class="outcome">
-      <button
-        type="button"
-        class="target resting"
-        onClick={(event) => work.go(row, clickedOffset(text.current!, event))}
-      >
+      <button type="button" class="target resting" onClick={enter}>
         <span class="visually-hidden">Edit segment {number}: </span>
         <span ref={text} class="text" {...inLanguage(work.card.languages[1])}>
           <MarkedText
@@ -149,6 +149,20 @@ function Block({ work, model, rows, active, isBesideActive }: BlockProps) {
   );
 }
 
+/** Entering a segment may move others. The rest of a double click must not press what has come under the pointer. */
+function useClickGuard() {
+  const hasEntered = useRef(false);
+  function guard(event: MouseEvent): void {
+    const target = event.target as Element;
+    if (event.detail <= 1) hasEntered.current = target.closest('.resting') !== null;
+    else if (hasEntered.current && !target.matches('textarea')) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }
+  return { onMouseDownCapture: guard, onClickCapture: guard };
+}
+
 export function Segments({ work, model }: Shared) {
   const listed = work.listing.rows.value;
   const { active } = work;
@@ -161,7 +175,7 @@ export function Segments({ work, model }: Shared) {
   );
   const activeBlock = Math.floor(listed.indexOf(active) / BLOCK_ROWS);
   return (
-    <section class="segments" aria-label="Segments">
+    <section class="segments" aria-label="Segments" {...useClickGuard()}>
       {blocks.map((rows, i) => (
         <Block
           key={i}

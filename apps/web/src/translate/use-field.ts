@@ -118,14 +118,14 @@ export function useField(work: Work, { start: position, edit, tags, segment }: R
     }
   }, [wanted]);
 
-  // A segment that the user has clicked on is in view, and stays under the pointer.
   const isNew = useRef(true);
   useLayoutEffect(() => {
     if (!wanted && !isNew.current) return;
     isNew.current = false;
     const item = ref.current!.closest('li')!;
     const { top, bottom } = item.getBoundingClientRect();
-    if (bottom < 0 || top > innerHeight) item.scrollIntoView({ block: 'center' });
+    if (wanted?.top !== undefined) scrollBy(0, ref.current!.getBoundingClientRect().top - wanted.top);
+    else if (bottom < 0 || top > innerHeight) item.scrollIntoView({ block: 'center' });
     else if (wanted) item.scrollIntoView({ block: 'nearest' });
   }, [wanted]);
 

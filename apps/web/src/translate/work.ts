@@ -16,6 +16,13 @@ import { Saver } from './saver.ts';
 /** `characters` are those of the translations that were written here. */
 const NO_TOTALS = { confirmed: 0, keystrokesSaved: 0, characters: 0 };
 
+export interface Arrival {
+  /** The default is the end. */
+  caret?: number | undefined;
+  /** Where on the screen the field should be, to stay under the pointer. */
+  top?: number | undefined;
+}
+
 export const placeSetting = (document: string) => `place.${document}`;
 
 export class Work {
@@ -31,8 +38,8 @@ export class Work {
   readonly pretranslation = new Action();
   /** What the last command did, where that does not show by itself. */
   readonly notice = signal<string>();
-  /** The active row's field takes the focus when this is set, and clears it. The caret's default is the end. */
-  readonly focusWanted = signal<{ caret?: number | undefined } | undefined>({});
+  /** The active row's field takes the focus when this is set, and clears it. */
+  readonly focusWanted = signal<Arrival | undefined>({});
   /** A position in the active row. */
   readonly #place: Signal<number>;
 
@@ -74,11 +81,11 @@ export class Work {
     });
   }
 
-  go(row: Row | undefined, caret?: number): void {
+  go(row: Row | undefined, arrival: Arrival = {}): void {
     if (!row) return;
     batch(() => {
       this.show(row);
-      this.focusWanted.value = { caret };
+      this.focusWanted.value = arrival;
     });
   }
 
@@ -124,10 +131,8 @@ export class Work {
     if (start === undefined) return;
     const change = findChange(this.editAt(start).target, due.get(start)!.target);
     this.#commit(due, () => false);
-    this.go(
-      this.#rowAt(start),
-      change.start === change.end && !change.text ? undefined : change.start + change.text.length,
-    );
+    const isReworded = change.start < change.end || change.text !== '';
+    this.go(this.#rowAt(start), { caret: isReworded ? change.start + change.text.length : undefined });
   }
 
   #rowAt(position: number): Row {
