@@ -12,7 +12,9 @@ import { prepareFirefox } from '../../../scripts/lib/browser.ts';
 import { folder } from './command.ts';
 import { serve } from './server.ts';
 
-/** Gives a function that evaluates an expression in the page, whose value is a string or a boolean. */
+const KEYS = { Tab: '\ue004', Enter: '\ue006', Control: '\ue009', Alt: '\ue00a', Up: '\ue013' };
+
+/** `evaluate` takes an expression whose value is a string or a boolean. */
 async function visit(url: string) {
   const flags = ['--headless', '--profile', mkdtempSync(join(folder, 'profile-')), '--remote-debugging-port=0'];
   const firefox = spawn(await prepareFirefox(), flags, { stdio: ['ignore', 'ignore', 'pipe'] });
@@ -33,8 +35,22 @@ async function visit(url: string) {
   await ask('session.new', { capabilities: {} });
   const { context } = await ask('browsingContext.create', { type: 'tab' });
   await ask('browsingContext.navigate', { context, url, wait: 'complete' });
-  return async (expression: string) =>
-    (await ask('script.evaluate', { expression, target: { context }, awaitPromise: true })).result.value;
+  const perform = (source: object) => ask('input.performActions', { context, actions: [source] });
+  const strokesOf = (chord: string) =>
+    ['keyDown', 'keyUp'].flatMap((type) => chord.split('+').map((key) => ({ type, value: KEYS[key] ?? key })));
+  return {
+    evaluate: async (expression: string) =>
+      (await ask('script.evaluate', { expression, target: { context }, awaitPromise: true })).result.value,
+    press: (...chords: string[]) => perform({ type: 'key', id: 'keys', actions: chords.flatMap(strokesOf) }),
+    clickAt(x: number, y: number) {
+      const actions = [
+        { type: 'pointerMove', x, y },
+        ...['pointerDown', 'pointerUp'].map((type) => ({ type, button: 0 })),
+      ];
+      return perform({ type: 'pointer', id: 'mouse', actions });
+    },
+    reload: () => ask('browsingContext.navigate', { context, url, wait: 'complete' }),
+  };
 }
 
 async function inNode(name: string, text: string): Promise<string[]> {
@@ -43,8 +59,8 @@ async function inNode(name: string, text: string): Promise<string[]> {
   return candidates.map(({ text }) => text);
 }
 
-test('the editor and Listen predict as Node does, in an isolated page', async () => {
-  const evaluate = await visit((await serve('')).url);
+test('the editor and Listen predict as Node does, in an isolated page, and the editor keeps what is typed', async () => {
+  const { evaluate, press, clickAt, reload } = await visit((await serve('')).url);
   const soon = (expression: string) => expect.poll(() => evaluate(expression), { timeout: 100_000 });
   const all = (selector: string) => `[...document.querySelectorAll('${selector}')]`;
   const shown = (selector: string) => soon(`${all(selector)}.map((each) => each.textContent).join('|')`);
@@ -64,9 +80,23 @@ test('the editor and Listen predict as Node does, in an isolated page', async ()
   await enter('.pair label:first-child select', 'fr');
   await enter('.pair label:last-child select', 'en');
   await click('.option', '^inmt-fr-en(?!-)');
-  await enter('form textarea', source);
+  await enter('form textarea', `${source} Merci.`);
   await click('button:enabled', 'Start translating');
   await shown('.target[aria-busy=false] .ghost').toBe((await inNode('inmt-fr-en', source))[0]);
+
+  const typed = () => soon("document.querySelector('.segment textarea')?.value");
+  await press('Tab');
+  await typed().toMatch(/^It\S*$/);
+  await press('Control+z', ...'Rain.', 'Enter', 'Alt+Up', 'Control+a', ...'Oops', 'Enter', 'Control+z', 'Control+z');
+  await typed().toBe('Rain.');
+  await press('Enter', ...'Thanks');
+  await reload();
+  await typed().toBe('Thanks');
+  await shown('.confirmed .text').toBe('Rain.');
+  const { x, y } = JSON.parse(await evaluate(`JSON.stringify(${all('.resting .text')}[0].getBoundingClientRect())`));
+  await clickAt(Math.ceil(x) + 1, Math.ceil(y) + 10);
+  await press(...'A ');
+  await typed().toBe('A Rain.');
 
   const heard = 'Wir haben darüber lange';
   await click('a', 'Listen');

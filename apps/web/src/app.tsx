@@ -2,21 +2,18 @@
 
 import { signal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
-import { Captions } from './captions/captions.tsx';
-import { Explore } from './explore/explore.tsx';
-import { Listen } from './listen/listen.tsx';
 import { AdapterBadge, NoDevice } from './models/adapter.tsx';
-import { Models } from './models/models.tsx';
 import { StorageAlerts } from './translate/storage-alerts.tsx';
 import { Translate } from './translate/translate.tsx';
+import { lazy } from './ui/lazy.tsx';
 import { stored } from './ui/stored.ts';
 
 const VIEWS = [
   { hash: '#translate', label: 'Translate', View: Translate },
-  { hash: '#listen', label: 'Listen', View: Listen },
-  { hash: '#captions', label: 'Captions', View: Captions },
-  { hash: '#explore', label: 'Explore', View: Explore },
-  { hash: '#models', label: 'Models', View: Models },
+  { hash: '#listen', label: 'Listen', View: lazy(async () => (await import('./listen/listen.tsx')).Listen) },
+  { hash: '#captions', label: 'Captions', View: lazy(async () => (await import('./captions/captions.tsx')).Captions) },
+  { hash: '#explore', label: 'Explore', View: lazy(async () => (await import('./explore/explore.tsx')).Explore) },
+  { hash: '#models', label: 'Models', View: lazy(async () => (await import('./models/models.tsx')).Models) },
 ];
 
 // The editor goes back to its own place.

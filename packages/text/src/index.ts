@@ -25,6 +25,7 @@ export {
   withoutUsualScript,
   writesSpaces,
 } from './language.ts';
+export { languagePair } from './languages/option.ts';
 export { opusIds } from './languages/opus.ts';
 export type { LanguagePair } from './languages/pairs.ts';
 export {
@@ -51,7 +52,7 @@ export { refuseSwapped } from './lines/order.ts';
 export { filesWithPairs, sentencePairs } from './lines/pairs.ts';
 export { type LineSource, parallelLines } from './lines/parallel.ts';
 export { blobSource, groupsOf, jsonLine, lineSource, piecesOf } from './lines/streams.ts';
-export { evenlySpaced, languagePair, readTestSet, type TestLine } from './lines/test-set.ts';
+export { evenlySpaced, readTestSet, type TestLine } from './lines/test-set.ts';
 export { isTmx, readTmx, readTmxUnits, type SentencePair, type TaggedUnit } from './lines/tmx.ts';
 export { type TmxUnit, writeTmx } from './lines/write-tmx.ts';
 export * from './markup.ts';
@@ -79,17 +80,18 @@ export { type BertCasing, bertWords, WordPiece } from './subwords/wordpiece.ts';
 export { treebankWords } from './treebank-words.ts';
 export { findVerbatim, type Verbatim, type VerbatimKind } from './verbatim.ts';
 export { Vocabulary, type VocabularyLimits } from './vocabulary.ts';
-export { SELECTOR as ICU_SELECTOR } from './xliff/inline.ts';
 export {
   type Code,
+  ICU_SELECTOR,
   type InlineTag,
   splitAtTags,
   tagFault,
   tagKind,
   tagOf,
+  UnwritableSegmentError,
   withMarkers,
   withoutTags,
 } from './xliff/tags.ts';
-export { type Translation, UnwritableSegmentError } from './xliff/targets.ts';
+export type { Translation } from './xliff/targets.ts';
 export type { Suggestion } from './xliff/units.ts';
 export { createXliff, openXliff, readXliff, writeXliff, type Xliff, type XliffSegment } from './xliff/xliff.ts';

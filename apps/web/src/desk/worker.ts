@@ -2,9 +2,7 @@
 
 import '../worker-policy.ts';
 import type { Term } from '@foreword/core';
-import { readGlossary, readMemory, writeGlossary } from '@foreword/documents';
-import { blobSource } from '@foreword/text';
-import { type DocumentCard, database, newId, type StoredDocument, type Unit } from '../database.ts';
+import { type DocumentCard, database, newId, type StoredDocument } from '../database.ts';
 import { type Job, serve } from '../jobs.ts';
 import { type LanguagePair, pairFit } from '../languages.ts';
 import { unusedName } from '../names.ts';
@@ -16,8 +14,6 @@ import { type Opening, openFile } from './open.ts';
 import { readDocument } from './read-document.ts';
 import { mergedTerms, putGlossary, putMemory, removeMemory, removeTerms, storeIfNew } from './resources.ts';
 
-const MAX_RESOURCE_MEGABYTES = 200;
-
 /** The readers' advice names the command line's flag. The page answers this error by asking for the encoding. */
 function askingForEncoding(error: Error): never {
   if (!error.message.includes('--encoding')) throw error;
@@ -25,11 +21,7 @@ function askingForEncoding(error: Error): never {
   throw Object.assign(new Error(message), { name: 'EncodingError' });
 }
 
-function sourceOf(file: File, name: string, encoding?: string) {
-  if (file.size > MAX_RESOURCE_MEGABYTES * 1e6)
-    throw new Error(`${file.name} is larger than the limit of ${MAX_RESOURCE_MEGABYTES} MB.`);
-  return blobSource(name, file, encoding);
-}
+const resourceFiles = () => import('./resource-files.ts');
 
 /** The memory of the pair last asked about. Its documents are read again once `hasDocuments` is false. */
 let held: { key: string; memory: Promise<PairMemory>; hasDocuments: boolean } | undefined;
@@ -90,22 +82,12 @@ const tasks = {
 
   /** This and the next two say whether it was new. */
   async addMemory(_job: Job, file: File, languages: LanguagePair, encoding?: string) {
-    const units: Unit[] = [];
-    try {
-      const lines = sourceOf(file, file.name.replace(/\.xml$/i, '.tmx'), encoding);
-      for await (const { source, target, tags } of readMemory(lines, languages)) {
-        units.push(tags.length > 0 ? [source, target, tags] : [source, target]);
-      }
-    } catch (error) {
-      askingForEncoding(error as Error);
-    }
-    if (units.length === 0) throw new Error(`${file.name} has no finished translations.`);
+    const units = await (await resourceFiles()).readUnits(file, languages, encoding).catch(askingForEncoding);
     return storeIfNew((writing) => putMemory(writing, { name: file.name, languages, created: Date.now() }, units));
   },
 
   async addGlossary(_job: Job, file: File, languages: LanguagePair, encoding?: string) {
-    const terms = await readGlossary(sourceOf(file, file.name, encoding), languages).catch(askingForEncoding);
-    if (terms.length === 0) throw new Error(`${file.name} has no terms.`);
+    const terms = await (await resourceFiles()).readTerms(file, languages, encoding).catch(askingForEncoding);
     return storeIfNew((writing) => putGlossary(writing, { name: file.name, languages, terms }));
   },
 
@@ -115,8 +97,8 @@ const tasks = {
   removeMemory: (_job: Job, id: string) => removeMemory(id),
   removeTerms: (_job: Job, id: string, source?: string) => removeTerms(id, source),
 
-  exportGlossary: (_job: Job, terms: Term[], languages: LanguagePair, format: 'csv' | 'tbx') =>
-    new Blob([writeGlossary(mergedTerms(terms), languages, format)]),
+  exportGlossary: async (_job: Job, terms: Term[], languages: LanguagePair, format: 'csv' | 'tbx') =>
+    new Blob([(await resourceFiles()).writeGlossary(mergedTerms(terms), languages, format)]),
 
   /** The page passes news on, so that it is heard before the questions that follow from it. */
   async hear(_job: Job, news: News) {

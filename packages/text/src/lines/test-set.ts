@@ -1,6 +1,5 @@
-// The languages and the test set of a translator, as users give them.
+// The test set of a translator, as users give it.
 
-import { readingsOfPair } from '../language.ts';
 import { UnreadableInputError } from './decode.ts';
 import { refuseSwapped } from './order.ts';
 import { filesWithPairs, pairsIn } from './pairs.ts';
@@ -12,14 +11,6 @@ export interface TestLine {
   source: string;
   /** In NFC, with no spaces around them. */
   references: string[];
-}
-
-export function languagePair(language: string): [source: string, target: string] {
-  const [pair, other] = readingsOfPair(language);
-  if (!pair) throw new UnreadableInputError(`--language must be a pair, such as fr-en or en-pt-BR, not "${language}".`);
-  if (!other) return pair;
-  const ways = [pair, other].map((reading) => reading.map((tag) => tag.replaceAll('-', '_')).join('-'));
-  throw new UnreadableInputError(`--language ${language} is ambiguous. Write ${ways.join(' or ')}.`);
 }
 
 /** A source file and then its reference files, or one file of pairs. An empty reference counts only if all of a line's are. */

@@ -2,7 +2,7 @@
 
 import { childElements, escapeText, isSelfClosing, NOT_XML, textOf, type XmlElement } from '../xml.ts';
 import { halfOf, isBreak, mayBeVariable, nativeOf, subflowsOf } from './codes.ts';
-import { type Code, type InlineTag, tagOf, withMarkers } from './tags.ts';
+import { type Code, ICU_SELECTOR, type InlineTag, tagOf, withMarkers } from './tags.ts';
 import { isComment, isDeletion, isInsertion } from './vendors.ts';
 
 /** Their content is text to translate. Any other element is a code, and is kept whole. */
@@ -15,8 +15,6 @@ const OPENER_OF = new Map([
   ['em', 'sm'],
 ]);
 const OPENERS = new Set(OPENER_OF.values());
-/** Of an ICU message. */
-export const SELECTOR = /\{\s*[\p{L}\p{N}_.]+\s*,\s*(?:plural|select|selectordinal)\s*,/u;
 
 interface XmlCode extends Code {
   element?: XmlElement;
@@ -158,7 +156,7 @@ export function readInline(scope: Scope, source: XmlElement, target: XmlElement 
   const own = withMarkers(parts);
   const { texts, codes } = withMarkers(parts, flatten(scope, target, 1));
   const inSource = new Map(Array.from(own.codes.values(), (code) => [`${code.identity} ${code.role}`, code]));
-  const repeats = SELECTOR.test(texts[0]!);
+  const repeats = ICU_SELECTOR.test(texts[0]!);
   const subflows: Subflow[] = [];
   let previous: string | undefined;
 

@@ -28,6 +28,20 @@ export interface Code extends Omit<InlineTag, 'marker'> {
 /** Whatever looks like a marker. It is one only if the segment has such a tag. */
 export const MARKER = /(<\/?\d+\/?>)/g;
 
+/** The start of an ICU message's plural or select. */
+export const ICU_SELECTOR = /\{\s*[\p{L}\p{N}_.]+\s*,\s*(?:plural|select|selectordinal)\s*,/u;
+
+/** A translation that the format cannot hold. */
+export class UnwritableSegmentError extends Error {
+  override name = 'UnwritableSegmentError';
+  readonly index: number;
+
+  constructor(index: number, reason: string) {
+    super(`Segment ${index + 1} cannot be written: ${reason}.`);
+    this.index = index;
+  }
+}
+
 /** The text's stretches and tags, in order. */
 export function splitAtTags(text: string, tags: readonly InlineTag[]): (string | InlineTag)[] {
   if (tags.length === 0) return text === '' ? [] : [text];

@@ -3,7 +3,7 @@
 import { applySplices, escapeText, innerXml, NOT_XML, setContent, withAttributes } from '../xml.ts';
 import { asCodePoint, type Inline, type Scope, type Subflow } from './inline.ts';
 import type { Progress } from './status.ts';
-import { type InlineTag, splitAtTags, tagFault, tagKind } from './tags.ts';
+import { type InlineTag, splitAtTags, tagFault, tagKind, UnwritableSegmentError } from './tags.ts';
 import type { Change, Slot } from './units.ts';
 
 export interface Translation {
@@ -14,17 +14,6 @@ export interface Translation {
   machine?: boolean;
   /** What the markers stand for, if not for the tags that the segment has now. */
   tags?: InlineTag[];
-}
-
-/** A translation that the format cannot hold. */
-export class UnwritableSegmentError extends Error {
-  override name = 'UnwritableSegmentError';
-  readonly index: number;
-
-  constructor(index: number, reason: string) {
-    super(`Segment ${index + 1} cannot be written: ${reason}.`);
-    this.index = index;
-  }
 }
 
 /** A slot or a `<sub>` as it was read. */
