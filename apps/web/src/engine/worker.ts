@@ -1,7 +1,7 @@
 // The worker that runs models. Every task names its model, so the page keeps no state that a lost device could spoil.
 
 import '../worker-policy.ts';
-import type { Input, Progress, Result } from '@foreword/core';
+import type { Input, Progress } from '@foreword/core';
 import { type Job, serve } from '../jobs.ts';
 import { Assistant } from './assistant.ts';
 import { Channel, type Choice, type Heard } from './channel.ts';
@@ -27,9 +27,8 @@ const tasks = {
   load: (job: Job<Progress>, use: ModelUse) => channels[use.channel].load(job, use),
   release: (_job: Job, channel: ModelUse['channel']) => channels[channel].release(),
   prefixes: (job: Job, use: ModelUse, text: string) => channels[use.channel].prefixes(job, use, text),
-  /** With `partials`, the news is the start of the best candidate. */
-  update: ({ signal, tell }: Job<Result>, use: ModelUse, input: Input, top?: number, partials?: boolean) =>
-    channels[use.channel].update(use, input, { top, signal, onPartial: partials ? tell : undefined }),
+  update: ({ signal }: Job, use: ModelUse, input: Input, top?: number) =>
+    channels[use.channel].update(use, input, { top, signal }),
   hear: (job: Job, use: ModelUse, heard: Heard, start?: Parameters<Channel['hear']>[3]) =>
     channels[use.channel].hear(job, use, heard, start),
   complete: assistant.complete,

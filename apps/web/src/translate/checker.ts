@@ -9,21 +9,20 @@ import type { LanguagePair } from '../languages.ts';
 import { isBlank } from '../rows.ts';
 import { type Flag, findFlags } from './checks.ts';
 import { glossaryFor } from './resources.ts';
-import type { Row } from './row.ts';
-import type { Work } from './work.ts';
+import { indexIn, type Row } from './row.ts';
 
 /** How long the checks of a whole document may keep the page waiting. */
 const SLICE_MS = 8;
 
 export class Checker {
-  readonly #work: Work;
+  readonly #rows: ReadonlySignal<Row[]>;
   readonly #languages: LanguagePair;
   readonly #glossary: ReadonlySignal<Glossary>;
   readonly #known = new WeakMap<Row, { target: string; glossary: Glossary; faults: Flag[] }>();
 
-  constructor(work: Work) {
-    this.#work = work;
-    this.#languages = work.card.languages;
+  constructor(rows: ReadonlySignal<Row[]>, languages: LanguagePair) {
+    this.#rows = rows;
+    this.#languages = languages;
     this.#glossary = glossaryFor(this.#languages);
   }
 
@@ -73,9 +72,9 @@ export class Checker {
   /** The limit is that of a unit, which may have several rows. */
   #lengthFault({ start, segment: { id, maxLength } }: Row): Flag[] {
     if (maxLength === undefined) return [];
-    const rows = this.#work.rows.peek();
+    const rows = this.#rows.peek();
     const isInUnit = (i: number) => rows[i]?.segment.id === id && rows[i].segment.maxLength === maxLength;
-    let [at, length] = [this.#work.indexAt(start), 0];
+    let [at, length] = [indexIn(rows, start), 0];
     while (isInUnit(at - 1)) at--;
     for (; isInUnit(at); at++) {
       const parts = splitAtTags(rows[at]!.edit.value.target.trim(), rows[at]!.tags);

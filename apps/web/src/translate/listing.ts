@@ -4,8 +4,8 @@
 import { withoutTags } from '@foreword/text';
 import { phrasePattern } from '@foreword/translation/resources';
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
+import type { Checker } from './checker.ts';
 import { isDone, isUntranslated, type Row } from './row.ts';
-import type { Work } from './work.ts';
 
 export const FILTERS = {
   all: 'All segments',
@@ -31,13 +31,15 @@ export class Listing {
   readonly rows: ReadonlySignal<Row[]>;
   /** The starts of the listed rows, unless all are. */
   readonly #starts = signal<ReadonlySet<number>>();
-  readonly #work: Work;
+  readonly #all: ReadonlySignal<Row[]>;
+  readonly #checker: Checker;
 
-  constructor(work: Work) {
-    this.#work = work;
+  constructor(all: ReadonlySignal<Row[]>, checker: Checker) {
+    this.#all = all;
+    this.#checker = checker;
     this.rows = computed(() => {
       const starts = this.#starts.value;
-      return starts ? work.rows.value.filter(({ start }) => starts.has(start)) : work.rows.value;
+      return starts ? all.value.filter(({ start }) => starts.has(start)) : all.value;
     });
   }
 
@@ -45,8 +47,8 @@ export class Listing {
     return this.#starts.value !== undefined;
   }
 
-  async fitting(filter: Filter, rows = this.#work.rows.peek()): Promise<Row[]> {
-    if (filter === 'flagged') return this.#work.checker.flagged(rows);
+  async fitting(filter: Filter, rows = this.#all.peek()): Promise<Row[]> {
+    if (filter === 'flagged') return this.#checker.flagged(rows);
     return filter === 'all' ? rows : rows.filter(filter === 'unconfirmed' ? (row) => !isDone(row) : isUntranslated);
   }
 
@@ -56,7 +58,7 @@ export class Listing {
     const pattern = this.pattern.peek();
     const has = ({ source, tags, edit }: Row) =>
       !pattern || [source, edit.peek().target].some((text) => withoutTags(text, tags).search(pattern) >= 0);
-    const rows = await this.fitting(search.filter, this.#work.rows.peek().filter(has));
+    const rows = await this.fitting(search.filter, this.#all.peek().filter(has));
     if (search !== this.search.peek()) return;
     this.#starts.value = pattern || search.filter !== 'all' ? new Set(rows.map(({ start }) => start)) : undefined;
   }

@@ -4,11 +4,15 @@ import type { Segment } from '@foreword/documents';
 import type { Signal } from '@preact/signals';
 import type { Edit } from '../database.ts';
 import type { Query } from '../desk/memory.ts';
-import { isBlank, type Stretch } from '../rows.ts';
+import { isBlank, lastIndexUpTo, type Stretch } from '../rows.ts';
 
 export interface Row extends Stretch {
   edit: Signal<Edit>;
 }
+
+/** Of the row that holds the position. */
+export const indexIn = (rows: readonly Row[], position: number) =>
+  lastIndexUpTo(position, rows.length, (i) => rows[i]!.start);
 
 export const isDone = ({ segment, edit }: Row) => segment.locked || edit.peek().confirmed;
 export const isUnstarted = (row: Row) => !isDone(row) && isBlank(row.edit.peek().target);

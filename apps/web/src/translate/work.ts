@@ -2,7 +2,7 @@
 
 import { batch, type Signal, signal } from '@preact/signals';
 import type { DocumentCard, Edit, StoredDocument } from '../database.ts';
-import { isFillable, Layout, lastIndexUpTo } from '../rows.ts';
+import { isFillable, Layout } from '../rows.ts';
 import { announce, type Confirmation } from '../tabs.ts';
 import { Action } from '../ui/action.tsx';
 import { stored } from '../ui/stored.ts';
@@ -10,7 +10,7 @@ import { Checker } from './checker.ts';
 import { findChange } from './editing.ts';
 import { type Edits, History } from './history.ts';
 import { Listing } from './listing.ts';
-import { isDone, isUnstarted, type Row } from './row.ts';
+import { indexIn, isDone, isUnstarted, type Row } from './row.ts';
 import { Saver } from './saver.ts';
 
 /** `characters` are those of the translations that were written here. */
@@ -50,8 +50,8 @@ export class Work {
     this.#arrange();
     const first = this.rows.peek().find((row) => !isDone(row));
     this.#place = stored(placeSetting(this.card.id), first?.start ?? 0, { perTab: true });
-    this.checker = new Checker(this);
-    this.listing = new Listing(this);
+    this.checker = new Checker(this.rows, this.card.languages);
+    this.listing = new Listing(this.rows, this.checker);
     this.saver = new Saver(document, (edits) => {
       // The steps were taken on other rows.
       if (this.#rearranges(edits)) this.history.clear();
@@ -63,10 +63,8 @@ export class Work {
     return this.rows.value[this.indexAt(this.#place.value)]!;
   }
 
-  /** Of the row that holds the position. */
   indexAt(position: number): number {
-    const rows = this.rows.peek();
-    return lastIndexUpTo(position, rows.length, (i) => rows[i]!.start);
+    return indexIn(this.rows.peek(), position);
   }
 
   editAt(start: number): Edit {
