@@ -428,6 +428,9 @@ importers:
 
   packages/plugins/simul:
     dependencies:
+      '@foreword/audio':
+        specifier: workspace:^
+        version: link:../../audio
       '@foreword/core':
         specifier: workspace:^
         version: link:../../core

@@ -1,5 +1,6 @@
 // What every command that runs a plugin shares: its common flags, its checked files, and the GPU.
 
+import { accessSync } from 'node:fs';
 import { BACKENDS, type Corpus, type DeviceChoice, type Gpu, type Plugin } from '@foreword/core';
 import { openGpu } from '@foreword/core/node';
 import { unusedGpuAdvice } from '@foreword/core/node/internal';
@@ -67,6 +68,12 @@ export async function checkFiles(paths: string[], flags: SessionFlags): Promise<
 export async function openCorpora(paths: string[], flags: SessionFlags): Promise<Corpus[]> {
   await checkFiles(paths, flags);
   return paths.map((path) => fileLines(path, flags));
+}
+
+/** For files that are not text. Throws for a missing one now. */
+export function openBytes(paths: string[]): Corpus[] {
+  for (const path of paths) if (path !== STANDARD_INPUT) accessSync(path);
+  return paths.map((path) => ({ ...fileLines(path), isPipe: isPipe(path) }));
 }
 
 /** Opens the GPU and says which it is. */

@@ -21,6 +21,7 @@ export interface Passed {
 
 export interface Format {
   name: string;
+  isCompressed?: boolean;
   open(): Promise<Decoder>;
   isCut(passed: Passed): boolean;
 }
@@ -131,10 +132,25 @@ async function openFlac(): Promise<Decoder> {
 /** By the names that `audio-type` gives. A decoder is fetched when it is first needed. */
 export const FORMATS: Record<string, Format> = {
   wav: { name: 'WAV', open: async () => (await import('@audio/decode-wav')).decoder(), isCut: isWavCut },
-  mp3: { name: 'MP3', open: async () => (await import('@audio/decode-mp3')).decoder(), isCut: isMp3Cut },
-  flac: { name: 'FLAC', open: openFlac, isCut: isFlacCut },
-  oga: { name: 'Ogg Vorbis', open: async () => (await import('@audio/decode-vorbis')).decoder(), isCut: isOggCut },
-  opus: { name: 'Ogg Opus', open: async () => (await import('@audio/decode-opus')).decoder(), isCut: isOggCut },
+  mp3: {
+    name: 'MP3',
+    isCompressed: true,
+    open: async () => (await import('@audio/decode-mp3')).decoder(),
+    isCut: isMp3Cut,
+  },
+  flac: { name: 'FLAC', isCompressed: true, open: openFlac, isCut: isFlacCut },
+  oga: {
+    name: 'Ogg Vorbis',
+    isCompressed: true,
+    open: async () => (await import('@audio/decode-vorbis')).decoder(),
+    isCut: isOggCut,
+  },
+  opus: {
+    name: 'Ogg Opus',
+    isCompressed: true,
+    open: async () => (await import('@audio/decode-opus')).decoder(),
+    isCut: isOggCut,
+  },
 };
 
 /** 16-bit little-endian samples of one channel, with no header. */

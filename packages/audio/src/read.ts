@@ -24,6 +24,8 @@ export interface ReadAudioOptions {
   name?: string;
   /** Bytes with no header are then 16-bit little-endian samples of one channel, at this rate. */
   rawRate?: number;
+  /** Refuses all but WAV and raw audio, whose samples take little more memory than their bytes. */
+  uncompressed?: boolean;
 }
 
 /** What recorders and recognisers take raw audio to be, unless they are told. */
@@ -45,6 +47,8 @@ export async function* readAudio(source: AudioBytes, options: ReadAudioOptions =
   const chunks = chunksOf(source);
   try {
     const { format, head } = await identify(chunks, name, options.rawRate);
+    if (options.uncompressed && format.isCompressed)
+      throw new InputError(`${name} is ${format.name}. Send WAV or raw samples.`);
     const passed: Passed = { head: new Uint8Array(), tail: new Uint8Array(), bytes: 0, samples: 0 };
     const decoder = await format.open();
     let seconds = 0;

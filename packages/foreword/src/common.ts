@@ -16,8 +16,8 @@ export type {
   Utterance,
 } from '@foreword/core';
 export { ForewordError, GpuError, InputError, ModelError } from '@foreword/core';
-export type { Caption, CaptionUpdate, Cue, LiveSession, SimulResult, SpeechEvent } from '@foreword/simul';
-export { formatCue } from '@foreword/simul/subtitles';
+export type { Caption, CaptionUpdate, LiveSession, SimulResult, SpeechEvent } from '@foreword/simul';
+export { type Cue, formatCue } from '@foreword/text';
 export { Glossary, Memory } from '@foreword/translation/resources';
 export type { HostOptions, ModelSource } from './host.ts';
 export type { LoadedInterpreter, LoadedModel, ModelDescription } from './load.ts';

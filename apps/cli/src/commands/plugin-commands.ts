@@ -6,7 +6,7 @@ import { loadPlugin, pluginNames, runCommand } from 'foreword/node';
 import type { Invocation } from '../invocation.ts';
 import { printLines } from '../output.ts';
 import { addSchemaFlags } from '../plugin-flags.ts';
-import { filesOrStdin, openCorpora, type SessionFlags, sessionCommand, withHost } from '../session.ts';
+import { filesOrStdin, openBytes, openCorpora, type SessionFlags, sessionCommand, withHost } from '../session.ts';
 
 export async function pluginCommands({ args: [wanted = ''], plugins }: Invocation): Promise<Command[]> {
   const names = new Set([...pluginNames, ...plugins.map(({ name }) => name)]);
@@ -26,9 +26,8 @@ function pluginCommand(name: string, definition: PluginCommand, plugins: readonl
     .argument('[files...]', 'may be *.gz, or - for stdin');
   const pluginOptions = addSchemaFlags(command, definition.options);
   return command.action(async (files: string[], flags: SessionFlags) => {
-    const corpora = await openCorpora(filesOrStdin(files), flags);
-    await withHost(flags, { plugins, options: pluginOptions() }, (host) =>
-      printLines(runCommand(definition, corpora, host)),
-    );
+    const [paths, options] = [filesOrStdin(files), pluginOptions()];
+    const corpora = definition.readsBytes?.(options) ? openBytes(paths) : await openCorpora(paths, flags);
+    await withHost(flags, { plugins, options }, (host) => printLines(runCommand(definition, corpora, host)));
   });
 }

@@ -47,6 +47,14 @@ function post(operationId: string, summary: string, request: z.ZodType, response
   return { ...get(operationId, summary, response), requestBody: { required: true, content: content(request, types) } };
 }
 
+function queryOf(query: z.ZodObject) {
+  return Object.entries(z.toJSONSchema(query).properties ?? {}).map(([name, schema]) => ({
+    name,
+    in: 'query',
+    schema,
+  }));
+}
+
 export function describeApi(modelNames: string[], needsToken: boolean) {
   const parameters = [
     { name: 'model', in: 'path', required: true, schema: { type: 'string', enum: modelNames } },
@@ -86,18 +94,21 @@ export function describeApi(modelNames: string[], needsToken: boolean) {
         },
       },
       '/v1/models/{model}/interpret': {
-        parameters: [
-          ...parameters,
-          ...Object.keys(schemas.interpretQuery.shape).map((name) => ({
-            name,
-            in: 'query',
-            schema: { type: 'number' },
-          })),
-        ],
+        parameters: [...parameters, ...queryOf(schemas.interpretQuery)],
         get: {
           operationId: 'interpret',
           summary: 'Open a WebSocket for live captions',
-          description: "Send a speech recogniser's result as each message. Each gets its captions and cues, in order.",
+          description:
+            "Send a speech recogniser's result as each message. Each gets its captions and cues, in order. With `speech`, send audio as to listen.",
+          responses: { 101: { description: 'The WebSocket is open' }, ...refusals() },
+        },
+      },
+      '/v1/models/{model}/listen': {
+        parameters: [parameters[0], ...queryOf(schemas.listenQuery)],
+        get: {
+          operationId: 'listen',
+          summary: 'Open a WebSocket that recognises speech',
+          description: 'Send 16-bit mono samples or WAV as binary messages, and {"eof": true} after the last.',
           responses: { 101: { description: 'The WebSocket is open' }, ...refusals() },
         },
       },

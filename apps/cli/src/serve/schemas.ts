@@ -1,6 +1,7 @@
 // What requests must look like, and what answers look like. The OpenAPI description is made from these.
 
 import type { Result } from '@foreword/core';
+import { RAW_RATE } from 'foreword/node';
 import { z } from 'zod';
 import { inputSchema } from '../input-schema.ts';
 
@@ -20,7 +21,20 @@ export const streamAddition = z.strictObject({
 });
 
 const seconds = z.coerce.number().min(0).max(86_400).optional();
-export const interpretQuery = z.object({ pause: seconds, idle: seconds, maxLag: seconds });
+const rate = z.coerce.number().int().min(8000).max(192_000).default(RAW_RATE);
+export const interpretQuery = z.object({
+  pause: seconds,
+  idle: seconds,
+  maxLag: seconds,
+  speech: z.string().optional(),
+  rate,
+});
+export const listenQuery = z.object({
+  language: z.string().optional(),
+  translate: z.stringbool().optional(),
+  pause: seconds,
+  rate,
+});
 /** As Vosk's server takes it. */
 export const endOfSpeech = z.object({ eof: z.union([z.literal(true), z.literal(1)]) });
 

@@ -16,15 +16,16 @@ import type { Catalogue } from '../catalogue.ts';
 import { toInput } from '../input-schema.ts';
 import { identifyCaller } from './caller.ts';
 import { type Conversation, captions, updates } from './conversations.ts';
-import type { Choice, Device } from './device.ts';
+import type { Choice, Device, Loan } from './device.ts';
 import { fileRoutes } from './files.ts';
 import { hostGuard, originGuard, tokenGuard } from './guards.ts';
 import { libreTranslateRoutes } from './libretranslate.ts';
+import { interpreting, recognising } from './listening.ts';
 import { CLIENT_LEFT, Metrics } from './metrics.ts';
 import { describeApi } from './openapi.ts';
 import { checked, explain, parseJson, refuse } from './refuse.ts';
 import { Scheduler } from './scheduler.ts';
-import { interpretQuery, predictRequest } from './schemas.ts';
+import { interpretQuery, listenQuery, predictRequest } from './schemas.ts';
 import { Streams } from './streams.ts';
 
 export interface ServerSettings {
@@ -92,19 +93,50 @@ export async function startServer(
   metrics.watch('open_streams', 'WebSockets that are open', () => streams.count);
   metrics.watch('device_memory_bytes', 'Held by weights and work on the device', () => device.liveBytes);
   metrics.watch('device_faults_total', 'Faults after which the device was opened again', () => device.faults);
-  function modelOf(c: Context) {
-    const offered = catalogue.get(c.req.param('model') ?? '');
-    return scheduler.choose(
-      offered ?? refuse(404, 'There is no such model. /v1/models lists them.'),
-      c.req.query('language'),
-    );
+  const offered = (name = '') => catalogue.get(name) ?? refuse(404, 'There is no such model. /v1/models lists them.');
+  const modelOf = (c: Context) => scheduler.choose(offered(c.req.param('model')), c.req.query('language'));
+  function recogniserOf(name?: string): Choice {
+    if (offered(name).description.input !== 'audio') refuse(400, `${name} takes text, not audio.`);
+    return scheduler.choose(offered(name));
   }
-  async function converse(c: Context, choice: Choice, open: (model: LoadedModel) => Conversation): Promise<WSEvents> {
+  function admit(c: Context): string {
     if (c.req.header('Upgrade')?.toLowerCase() !== 'websocket') refuse(400, 'Connect to this path by WebSocket.');
     const { client } = c.get('caller');
     streams.refuseIfFull(client);
+    return client;
+  }
+  async function converse(c: Context, choice: Choice, open: (model: LoadedModel) => Conversation): Promise<WSEvents> {
+    const client = admit(c);
     const loan = await device.lend(choice);
     return { onOpen: (_, { raw }) => streams.attach(raw as WebSocket, choice, loan, client, () => open(loan.model)) };
+  }
+  /** With an `interpreter`, what is heard is its source language. */
+  async function listen(
+    c: Context,
+    choice: Choice,
+    options: Parameters<typeof recognising>[1],
+    interpreter?: { choice: Choice; timing: object },
+  ): Promise<WSEvents> {
+    const client = admit(c);
+    const loan = await device.lend(choice);
+    let other: Loan | undefined;
+    const giveBack = () => {
+      loan.giveBack();
+      other?.giveBack();
+    };
+    try {
+      other = interpreter && (await device.lend(interpreter.choice));
+      const wanted = { ...options, language: other?.model.info.languages[0] ?? options.language };
+      const recognise = await recognising(loan.model, wanted);
+      const session = (other?.model as LoadedInterpreter | undefined)?.session(interpreter?.timing);
+      const listening = session ? interpreting(recognise, session) : recognise;
+      return {
+        onOpen: (_, { raw }) => streams.listen(raw as WebSocket, choice, { ...loan, giveBack }, client, listening),
+      };
+    } catch (error) {
+      giveBack();
+      throw error;
+    }
   }
   let isStopping = false;
 
@@ -149,10 +181,15 @@ export async function startServer(
     .get(
       '/v1/models/:model/interpret',
       upgradeWebSocket((c) => {
-        const timing = checked(interpretQuery, c.req.query());
+        const { speech, rate, ...timing } = checked(interpretQuery, c.req.query());
         const choice = device.interpreting(modelOf(c)) ?? refuse(400, 'Only a translator can interpret.');
+        if (speech !== undefined) return listen(c, recogniserOf(speech), { rate }, { choice, timing });
         return converse(c, choice, (model) => captions((model as LoadedInterpreter).session(timing)));
       }),
+    )
+    .get(
+      '/v1/models/:model/listen',
+      upgradeWebSocket((c) => listen(c, recogniserOf(c.req.param('model')), checked(listenQuery, c.req.query()))),
     )
     .route(
       '/',

@@ -47,6 +47,10 @@ export type Metrics = Record<string, number>;
 export interface Corpus extends AsyncIterable<string> {
   /** For messages; usually the file's name. */
   readonly name: string;
+  /** A file's own bytes, for a command that `readsBytes`. */
+  bytes?(this: void): AsyncIterable<Uint8Array>;
+  /** It may still be being written, and can be read only once. */
+  readonly isPipe?: boolean;
 }
 
 /** What every entry point of a plugin is handed. */
@@ -161,6 +165,8 @@ export interface CommandContext<Options = unknown> extends Context<Options> {
 export interface Command<Schema extends z.ZodObject = z.ZodObject> {
   description: string;
   options?: Schema;
+  /** With these options its files are not text, so the host does not check their encoding. */
+  readsBytes?(options: Partial<z.output<Schema>>): boolean;
   /** Yields lines of output. */
   run(context: CommandContext<z.output<Schema>>): AsyncIterable<string>;
 }

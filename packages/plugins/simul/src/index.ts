@@ -10,7 +10,6 @@ import { trainInterpreter, trainOptions } from './train.ts';
 export type { SpeechEvent } from './live/events.ts';
 export type { Feed, FollowOptions } from './live/follow.ts';
 export type { Caption, CaptionUpdate, LiveSession, SessionOptions } from './live/session.ts';
-export type { Cue } from './live/subtitles.ts';
 export type { SimulPredictor } from './predictor.ts';
 export type { Correction, SimulResult } from './result.ts';
 

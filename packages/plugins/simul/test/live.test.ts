@@ -1,9 +1,8 @@
 // `interpret`: a recogniser's results in, captions and subtitles out.
 
+import { cueMaker, formatCue } from '@foreword/text';
 import { describe, expect, test, vi } from 'vitest';
 import simul from '../src/index.ts';
-import { cueMaker, formatCue } from '../src/live/subtitles.ts';
-import { TargetLanguage } from '../src/target.ts';
 import { corpusOf, fakeHost, modelOf, run } from './fakes.ts';
 
 const NO_CLOCK = { idle: 0, maxLag: 0 };
@@ -194,8 +193,9 @@ describe('subtitles', () => {
   });
 
   test('a long sentence takes several cues of two lines, and cues never overlap', () => {
-    const cuesOf = cueMaker(new TargetLanguage('en'));
-    const write = (sentence) => cuesOf(sentence).map((cue) => formatCue(cue, 'srt'));
+    const cuesOf = cueMaker();
+    const write = (sentence) =>
+      cuesOf({ ...sentence, text: sentence.committed, language: 'en' }).map((cue) => formatCue(cue, 'srt'));
     const line = 'word '.repeat(7).trim();
     expect(write({ final: true, committed: 'word '.repeat(28).trim(), start: 0, end: 8 })).toEqual([
       `1\n00:00:00,000 --> 00:00:04,000\n${line}\n${line}\n`,

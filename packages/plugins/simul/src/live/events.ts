@@ -32,6 +32,11 @@ const resultSchema = z.object({
   end: seconds,
   result: timedWords,
   partial_result: timedWords,
+  settled: z.int().min(0).optional().catch(undefined),
+  words: z
+    .array(z.object({ text: z.string(), end: seconds }))
+    .optional()
+    .catch(undefined),
 });
 
 const EXAMPLE = 'Each result must be an object such as {"text": "…", "final": false, "time": 1.5}.';
@@ -46,6 +51,16 @@ function parse(result: unknown): z.output<typeof resultSchema> {
   const { data, error } = resultSchema.safeParse(json);
   if (error) throw new InputError(`${[...error.issues[0]!.path, error.issues[0]!.message].join(': ')}. ${EXAMPLE}`);
   return data;
+}
+
+/** Of a speech model's result. Its other words are often misheard, and a caption cannot quietly take them back. */
+function settledPart({ words = [], settled = 0, final, start }: z.output<typeof resultSchema>): SpeechEvent {
+  const event = { text: '', final: final ?? false, start: start ?? undefined, time: start ?? undefined };
+  for (const { text, end } of words) {
+    if (event.text.length >= settled) break;
+    Object.assign(event, { text: event.text + text, time: end ?? event.time });
+  }
+  return event;
 }
 
 /** Gives a reader for the results of one recogniser, as objects or as lines of JSON. It throws `InputError`. */
@@ -63,6 +78,7 @@ export function eventReader(): (result: unknown) => SpeechEvent {
       return { text: partial, final: false, start, time };
     }
     if (typeof fields.text !== 'string') throw new InputError(`There is no text. ${EXAMPLE}`);
+    if (fields.settled !== undefined && fields.words) return settledPart(fields);
     const stated = fields.final ?? fields.is_final ?? fields.isFinal ?? fields.complete ?? (type && type === 'final');
     const implied = typeof partial === 'boolean' ? !partial : isVosk || Boolean(result) || undefined;
     return { text: fields.text, final: stated ?? implied, start, time };

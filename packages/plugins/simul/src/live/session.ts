@@ -1,13 +1,13 @@
 // Turns a recogniser's results into captions and cues. It keeps only the latest sentences, so hours cost what minutes do.
 
 import { type Candidate, InputError, parseOptions, takingTurns, type Warning } from '@foreword/core';
+import { type Cue, cueMaker } from '@foreword/text';
 import { z } from 'zod';
 import { type Draft, interpreterOf, NEW_DRAFT, type Parts } from '../interpreter.ts';
 import { lettersOf, resembles } from '../realign.ts';
 import { type Correction, correctionOf } from '../result.ts';
 import { hear, NEW_TRANSCRIPT, openText, refuseLongText, settle } from '../transcript.ts';
 import { eventReader, type SpeechEvent } from './events.ts';
-import { type Cue, cueMaker } from './subtitles.ts';
 
 /** The state of one sentence. It replaces any earlier caption with its number. */
 export interface Caption {
@@ -63,7 +63,7 @@ export class LiveSession {
   readonly #timing: z.output<typeof timingOptions>;
   readonly #inTurn = takingTurns();
   readonly #read = eventReader();
-  readonly #cuesOf: ReturnType<typeof cueMaker>;
+  readonly #cuesOf = cueMaker();
   #update: CaptionUpdate = { captions: [], cues: [] };
   #signal: AbortSignal | undefined;
 
@@ -88,7 +88,6 @@ export class LiveSession {
   constructor(parts: Parts, options: SessionOptions = {}) {
     this.#parts = parts;
     this.#timing = parseOptions(timingOptions, options) as z.output<typeof timingOptions>;
-    this.#cuesOf = cueMaker(parts.target);
   }
 
   /** The caller is to `flush` when no result has come for this many seconds, unless it is 0. */
@@ -174,7 +173,10 @@ export class LiveSession {
     const [transcript, { length }] = settle(this.#transcript, all);
     this.#transcript = transcript;
     this.#settled += length;
-    this.#update.cues.push(...this.#captions.splice(0, length).flatMap(this.#cuesOf));
+    const { language } = this.#parts.target;
+    for (const { committed: text, start, end } of this.#captions.splice(0, length)) {
+      this.#update.cues.push(...this.#cuesOf({ text, start, end, language }));
+    }
   }
 
   #openWords(text: string): number {

@@ -1,6 +1,6 @@
 // Reads a batch of sounds, each no longer than Whisper's window: their languages, their words and the words' times.
 
-import type { Decoder, Hypothesis } from '@foreword/core';
+import { type Decoder, type Hypothesis, inPieces } from '@foreword/core';
 import type { Passage, Reader, Reading, ReadOptions, Word } from '../listen/reader.ts';
 import { startRows } from './align.ts';
 import { beforeLoop } from './loops.ts';
@@ -10,6 +10,7 @@ import type { Vocabulary } from './vocabulary.ts';
 
 /** No speech comes near this, not even in Hindi, where a letter may take three tokens. */
 const TOKENS = { least: 16, perSecond: 30 };
+const CHARACTERS_A_SECOND = 15;
 const LIKELIEST_LANGUAGES = 8;
 
 export class Whisper implements Reader {
@@ -32,7 +33,20 @@ export class Whisper implements Reader {
     this.#firstTokens = all.filter((id) => !suppressedFirst.includes(id));
   }
 
+  /** A host that shares its device takes turns by this call, and not by the wait for audio between two calls. */
   async read(passages: readonly Passage[], options: ReadOptions): Promise<Reading[]> {
+    if (passages.length === 0) return [];
+    const characters = (passages.reduce((sum, { samples }) => sum + samples.length, 0) * CHARACTERS_A_SECOND) / RATE;
+    const [readings] = await inPieces(
+      options.signal,
+      [passages],
+      () => characters,
+      async () => [await this.#read(passages, options)],
+    );
+    return readings!;
+  }
+
+  async #read(passages: readonly Passage[], options: ReadOptions): Promise<Reading[]> {
     const readings: Reading[] = [];
     while (readings.length < passages.length) {
       let rows = 0;
