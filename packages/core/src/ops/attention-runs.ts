@@ -41,8 +41,8 @@ export function attendRuns(query: Tensor, memory: Tensor, runs: readonly Run[], 
   return results;
 }
 
-/** A row of padding stands for this many positions. With Whisper, all of them give scores that are barely closer. */
-export const PADDING_STRIDE = 5;
+/** A row of padding stands for this many positions. With 5, Whisper's word error rises by about half a point. */
+export const PADDING_STRIDE = 3;
 
 /** Each run sees its own keys, and then the rows of `padding` that stand for later positions. */
 export function attendPadded(

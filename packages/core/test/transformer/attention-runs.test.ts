@@ -7,7 +7,7 @@ import { logSoftmax } from './plain-search.ts';
 
 const [heads, headSize] = [2, 8];
 const inner = heads * headSize;
-const POSITIONS = 70;
+const POSITIONS = 24 * PADDING_STRIDE;
 
 function twin(query: number[], memory: number[][]): number[] {
   return times(heads, (head) => {

@@ -91,10 +91,11 @@ test('silence, hiss and hum never reach the model', async () => {
 });
 
 test.each([
-  ['applause', 0.92, 0.04, -0.96, []],
-  ['a ringing telephone', 0.58, 0.28, -2.58, []],
-  ['one unclear word', 0.39, 0.31, -0.91, SENTENCES],
-  ['speech under music', 0.8, 0.95, -0.6, SENTENCES],
+  ['applause', 0.92, 0.5, -0.96, []],
+  ['a ringing telephone', 0.58, 0.67, -2.58, []],
+  ['one unclear word', 0.39, 0.51, -0.91, SENTENCES],
+  ['clear speech', 0.62, 0.95, -0.2, SENTENCES],
+  ['speech under music', 0.9, 0.95, -0.8, SENTENCES],
 ])("the model's doubts about %s are weighed", async (_, noSpeech, sureness, meanLogProbability, wanted) => {
   const opening = { noSpeech, languages: new Map([['de', sureness]]) };
   const reader = beepReader((reading) => ({ ...reading, opening, meanLogProbability }));

@@ -24,14 +24,14 @@ const LONGEST_WORD = 1.6;
 const LEAST_TO_SPLIT = 3 * RATE;
 
 /**
- * The first test is OpenAI's. It lets applause and ringing through as "you", but for those the model cannot name a
- * language either, as it can for all but the shortest speech.
+ * Clear speech too may get a high `noSpeech`, so OpenAI's test also asks for unlikely words. It lets applause and ringing
+ * through as "you". Where the model is unsure of the language as well, either doubt may make up for the other.
  */
 function isNoise({ words, opening: { noSpeech, languages }, meanLogProbability }: Reading): boolean {
   if (!words.some(({ text }) => /[\p{L}\p{N}]/u.test(text))) return true;
   if (noSpeech > 0.6 && meanLogProbability < -1) return true;
   const [likeliest = 1] = languages.values();
-  return likeliest < 0.5 && noSpeech * Math.max(1, -meanLogProbability) > 0.55;
+  return likeliest < 0.9 && noSpeech * -meanLogProbability > 0.6;
 }
 
 /** With `once`, nothing is read again: the sound is still growing. */

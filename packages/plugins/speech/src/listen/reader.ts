@@ -16,7 +16,7 @@ export interface Passage {
 export interface Opening {
   seconds: number;
   noSpeech: number;
-  /** The likeliest first. */
+  /** If it is speech. The likeliest comes first. */
   languages: ReadonlyMap<string, number>;
 }
 

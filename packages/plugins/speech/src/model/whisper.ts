@@ -129,13 +129,13 @@ export class Whisper implements Reader {
     const allowed = [...languageOf.keys()];
     const requests = passages.map((_, sentence) => ({ sentence, tokens: [], allowed, next: noSpeechId }));
     const predictions = await decoder.predict(requests, { top: LIKELIEST_LANGUAGES, banned: [] });
-    return predictions.map(([first], at) => ({
-      seconds: passages[at]!.samples.length / RATE,
-      noSpeech: Math.exp(first!.logProbability!),
-      languages: new Map(
-        first!.best.map(({ token, logProbability }) => [languageOf.get(token)!, Math.exp(logProbability)]),
-      ),
-    }));
+    return predictions.map(([first], at) => {
+      const { logProbability, best } = first!;
+      const noSpeech = Math.exp(logProbability!);
+      const shareOf = (own: number) => Math.exp(own) / Math.max(1e-6, 1 - noSpeech);
+      const languages = new Map(best.map((own) => [languageOf.get(own.token)!, shareOf(own.logProbability)]));
+      return { seconds: passages[at]!.samples.length / RATE, noSpeech, languages };
+    });
   }
 
   #headsOf(layer: number): number[] {
