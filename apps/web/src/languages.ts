@@ -1,6 +1,6 @@
 // Language tags: comparing them, naming them, and how their text is laid out.
 
-import { baseLanguage, type LanguagePairs, languageFit } from '@foreword/text';
+import { baseLanguage, languageFit, type Multilingual } from '@foreword/text';
 
 export type LanguagePair = readonly [source: string, target: string];
 
@@ -59,10 +59,11 @@ export const languagesLabel = (languages: readonly string[]) => languages.map(la
 
 const MOST_NAMED = 3;
 
-export function modelLanguagesLabel({ languages, pairs }: { languages: string[]; pairs?: LanguagePairs }): string {
-  if (!pairs) return languagesLabel(languages);
-  const side = (tags: string[]) =>
+export function modelLanguagesLabel({ languages, pairs, input }: Multilingual): string {
+  const side = (tags: readonly string[]) =>
     tags.length > MOST_NAMED ? `${tags.length} languages` : tags.map(languageName).join(', ');
+  if (input === 'audio') return `Speech in ${side(languages)}`;
+  if (!pairs) return languagesLabel(languages);
   return `${side(pairs.sources)} → ${side(pairs.targets)}`;
 }
 

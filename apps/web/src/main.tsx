@@ -10,6 +10,7 @@ import './styles/dialogs.css';
 import './styles/results.css';
 import './styles/models.css';
 import './styles/captions.css';
+import './styles/speech.css';
 import { render } from 'preact';
 import { App } from './app.tsx';
 import { findAdapter } from './models/adapter.tsx';

@@ -37,7 +37,7 @@ const launchBrowser = (...args: string[]) => chromium.launch({ executablePath: f
 /** The app takes only a hardware adapter, so the engine is told that SwiftShader is one. */
 const PRETEND_GPU = "Object.defineProperty(GPUAdapter.prototype, 'info', { get: () => ({ vendor: 'pretend' }) });";
 
-export async function openSite(models: string[] = []) {
+export async function openSite(models: string[] = [], { otherPlugins = [], browserFlags = [] } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'foreword-web-'));
   const out = join(folder, 'site');
   /** Every request that either server has had. */
@@ -70,9 +70,9 @@ export async function openSite(models: string[] = []) {
   ];
   const marian = join(folder, 'marian');
   await importModel(CHECKPOINT, { out: marian, storage: 'f16', options: { language: 'pt-sv' } });
-  const plugins = [join(import.meta.dirname, 'scripted-plugin.js')];
+  const plugins = [join(import.meta.dirname, 'scripted-plugin.js'), ...otherPlugins];
   await buildSite({ out, plugins, models: [...scripted, marian, ...models], hubUrl: hub.origin });
-  const browser = await launchBrowser('--disable-gpu');
+  const browser = await launchBrowser('--disable-gpu', ...browserFlags);
   let withWebGpu: typeof browser | undefined;
   const url = host.origin + SUB_PATH;
 

@@ -33,6 +33,7 @@ export {
   describeLanguages,
   firstPair,
   type LanguagePairs,
+  type Multilingual,
   pairsOf,
   servingPair,
 } from './languages/pairs.ts';

@@ -1,15 +1,19 @@
 // The Captions view: a translation that is committed while its source is still being spoken.
 
 import { baseLanguage } from '@foreword/text';
+import { useEffect } from 'preact/hooks';
 import { inLanguage } from '../languages.ts';
 import { SpeakerField, storedTexts, useSpeaker } from '../listen/speaker.tsx';
 import { type ListedModel, models } from '../models/catalogue.ts';
 import { ModelSelect, useModel } from '../models/use-model.tsx';
 import { Panel, Scroller } from '../results/parts.tsx';
+import { useVoice } from '../speech/use-voice.ts';
+import { VoiceControls } from '../speech/voice-controls.tsx';
 import { Problem } from '../ui/action.tsx';
 import { formatProbability } from '../ui/format.ts';
 import { stored } from '../ui/stored.ts';
 import { CaptionScreen } from './screen.tsx';
+import { beginTake, Subtitles, shownTake } from './spoken.tsx';
 import { type Step, useTypedSpeech } from './typed-speech.ts';
 
 const SPEECHES: Record<string, string[]> = {
@@ -69,12 +73,18 @@ function Captioning({ choices, chosen }: { choices: ListedModel[]; chosen: Liste
     speaker.heard,
     speaker.state !== undefined,
   );
+  const voice = useVoice({ language, interpreter: ready, begin: (name) => beginTake(chosen.languages, name) });
+  useEffect(() => {
+    shownTake.value = undefined;
+  }, [speaker.heard]);
+  const take = shownTake.value;
   const choose = (key: string) => {
+    shownTake.value = undefined;
     chosenKey.value = key;
   };
   return (
     <div class="results captions" aria-busy={isBusy || !ready}>
-      <CaptionScreen captions={captions} language={targetLanguage} />
+      <CaptionScreen captions={take?.captions ?? captions} language={take?.languages[1] ?? targetLanguage} />
       <div class="card stack">
         <div class="row">
           <ModelSelect choices={choices} chosen={chosen} onChoose={choose} />
@@ -95,10 +105,17 @@ function Captioning({ choices, chosen }: { choices: ListedModel[]; chosen: Liste
           </label>
         </div>
         {status}
-        <SpeakerField speaker={speaker} examples={SPEECHES} />
+        <VoiceControls voice={voice} isReady={ready !== undefined} />
+        {take?.heard && (
+          <p class="recognised" {...inLanguage(take.languages[0])}>
+            {take.heard}
+          </p>
+        )}
+        {!voice.action.isRunning && <SpeakerField speaker={speaker} examples={SPEECHES} />}
       </div>
       {error && <Problem>{error.message}</Problem>}
-      {steps.length > 0 && (
+      <Subtitles />
+      {!take && steps.length > 0 && (
         <Panel title="Word by word">
           <Scroller label="The last words">
             <Timeline steps={steps} languages={chosen.languages} />
@@ -110,7 +127,7 @@ function Captioning({ choices, chosen }: { choices: ListedModel[]; chosen: Liste
 }
 
 export function Captions() {
-  const translators = models.value?.filter(({ languages }) => languages.length === 2);
+  const translators = models.value?.filter(({ languages, input }) => languages.length === 2 && !input);
   const choices = translators?.toSorted((a, b) => Number(b.plugin === 'simul') - Number(a.plugin === 'simul'));
   const chosen = choices?.find(({ key }) => key === chosenKey.value) ?? choices?.[0];
   return (
@@ -118,8 +135,8 @@ export function Captions() {
       <header class="intro">
         <h1>Captions</h1>
         <p>
-          Type, dictate or replay a speech, and watch it translated before its sentences end. The starters know only
-          short sentences: for real speech, import a translator under <a href="#models">Models</a>.
+          Speak, type or replay a speech, and watch it translated before its sentences end. The starters know only short
+          sentences: for real speech, import a translator under <a href="#models">Models</a>.
         </p>
       </header>
       {choices && chosen && <Captioning choices={choices} chosen={chosen} />}

@@ -37,7 +37,12 @@ async function list(id: string, signal: AbortSignal): Promise<Listing | undefine
 }
 
 /** Imports a checkpoint as far as its weights. Some lack the pair, and some were published with a wrong vocabulary. */
-async function canImport(id: string, listing: Listing, language: string, signal: AbortSignal): Promise<boolean> {
+async function canImport(
+  id: string,
+  listing: Listing,
+  language: string | undefined,
+  signal: AbortSignal,
+): Promise<boolean> {
   const whole = checkpointInBlobs(id, listing, { hubUrl, signal });
   const reachedWeights = new Error('Only the weights are left');
   let transferFailure: unknown;
@@ -50,7 +55,7 @@ async function canImport(id: string, listing: Listing, language: string, signal:
   };
   const context = {
     pretrained: { name: id, files: whole.files, read },
-    options: { language },
+    options: language ? { language } : {},
     signal,
     progress() {},
     log() {},
@@ -61,7 +66,7 @@ async function canImport(id: string, listing: Listing, language: string, signal:
 }
 
 /** The first of these that the hub has, and that can be imported for the pair. */
-export async function findOnHub({ signal }: Job, ids: string[], language: string): Promise<HubOffer | undefined> {
+export async function findOnHub({ signal }: Job, ids: string[], language?: string): Promise<HubOffer | undefined> {
   for (const id of ids) {
     const listing = await list(id, signal);
     if (listing && (await canImport(id, listing, language, signal))) {
@@ -88,6 +93,8 @@ export async function importFromHub(job: Job<Progress>, source: string, language
     // The importers' advice names the command line's flag.
     throw new ModelError(`Cannot import ${id}: ${messageOf(error).replaceAll('--language', 'the language pair')}`);
   });
+  // Speech has to be recognised as fast as it comes, and int8 is the fastest.
+  if (model.info.input === 'audio') model.info.storage = 'int8';
   const files = new Map<string, Blob>();
   for await (const [file, bytes] of modelFiles(model)) files.set(file, toBlob(bytes));
   const name = id.split('/').at(-1)!;

@@ -7,6 +7,7 @@ import { Assistant } from './assistant.ts';
 import { Channel, type Choice, type Heard } from './channel.ts';
 import { findAdapter } from './device.ts';
 import { addFolder, addUrl, blobFolder } from './shelf.ts';
+import { feed, listen, type Spoken } from './speech.ts';
 
 const assistant = new Assistant();
 const channels = {
@@ -14,6 +15,7 @@ const channels = {
   listen: new Channel(),
   captions: new Channel(),
   explore: new Channel(),
+  speech: new Channel(),
 };
 
 /** Which model, and in which view's channel. */
@@ -31,6 +33,15 @@ const tasks = {
     channels[use.channel].update(use, input, { top, signal }),
   hear: (job: Job, use: ModelUse, heard: Heard, start?: Parameters<Channel['hear']>[3]) =>
     channels[use.channel].hear(job, use, heard, start),
+  listen: (job: Job<Spoken>, use: ModelUse, source: File | number, language: string, interpreter?: ModelUse) =>
+    listen(
+      job,
+      [channels[use.channel], use],
+      source,
+      language,
+      interpreter && [channels[interpreter.channel], interpreter],
+    ),
+  feed,
   complete: assistant.complete,
   translateSegments: assistant.translateSegments,
 
@@ -46,7 +57,7 @@ const tasks = {
 /** These reach other hosts, so they run in a second copy of this worker, which is given no text. */
 const downloads = {
   addUrl,
-  findOnHub: async (job: Job, ids: string[], language: string) =>
+  findOnHub: async (job: Job, ids: string[], language?: string) =>
     (await import('./hub.ts')).findOnHub(job, ids, language),
   importFromHub: async (job: Job<Progress>, id: string, language?: string) =>
     (await import('./hub.ts')).importFromHub(job, id, language),

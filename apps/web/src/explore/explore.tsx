@@ -92,7 +92,7 @@ function Exploring({ choices, chosen }: { choices: ListedModel[]; chosen: Listed
 }
 
 export function Explore() {
-  const choices = models.value;
+  const choices = models.value?.filter(({ input }) => !input);
   const chosen = choices?.find(({ key }) => key === exploredModel.value) ?? choices?.[0];
   return (
     <div class="page">

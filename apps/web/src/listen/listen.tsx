@@ -1,12 +1,17 @@
 // The Listen view: the final verb of a sentence, predicted as it is heard.
 
 import type { Result } from '@foreword/core';
+import { splitSentences } from '@foreword/text';
+import { useSignal } from '@preact/signals';
 import { useMemo } from 'preact/hooks';
 import type { ModelUse } from '../engine/worker.ts';
+import { inLanguage } from '../languages.ts';
 import { type ListedModel, models } from '../models/catalogue.ts';
 import { ModelSelect, useModel } from '../models/use-model.tsx';
 import { Candidates } from '../results/candidates.tsx';
 import { Panel } from '../results/parts.tsx';
+import { useVoice } from '../speech/use-voice.ts';
+import { VoiceControls } from '../speech/voice-controls.tsx';
 import { Problem, Working } from '../ui/action.tsx';
 import { stored } from '../ui/stored.ts';
 import { useLatest } from '../ui/use-latest.ts';
@@ -47,6 +52,22 @@ function Listening({ choices, chosen }: { choices: ListedModel[]; chosen: Listed
   const { value = [], error, isBusy } = useSteps(ready, speaker.heard);
   const steps = value.filter(({ candidates }) => candidates.length > 0);
   const latest = steps.at(-1);
+  const sentences = useSignal<string[]>([]);
+  function say(text: string): void {
+    speaker.stop();
+    speaker.text.value = text;
+  }
+  const voice = useVoice({
+    language,
+    begin:
+      () =>
+      ({ utterance }) => {
+        if (!utterance?.text) return;
+        // A guess may reach into the next sentence.
+        say(splitSentences(utterance.text, language).at(-1)?.text ?? utterance.text);
+        if (utterance.final) sentences.value = [...sentences.value, utterance.text];
+      },
+  });
   const choose = (key: string) => {
     chosenKey.value = key;
   };
@@ -55,7 +76,17 @@ function Listening({ choices, chosen }: { choices: ListedModel[]; chosen: Listed
       <div class="card stack">
         <ModelSelect choices={choices} chosen={chosen} onChoose={choose} />
         {status}
-        <SpeakerField speaker={speaker} examples={UNFINISHED} />
+        <VoiceControls voice={voice} isReady={ready !== undefined} />
+        <SpeakerField speaker={speaker} examples={sentences.value.length > 0 ? {} : UNFINISHED} />
+        {sentences.value.length > 0 && (
+          <section class="row transcript" aria-label="Sentences heard">
+            {sentences.value.map((sentence, at) => (
+              <button key={at} type="button" class="chip" onClick={() => say(sentence)} {...inLanguage(language)}>
+                {sentence}
+              </button>
+            ))}
+          </section>
+        )}
       </div>
       {error && <Problem>{error.message}</Problem>}
       {ready && !latest && isBusy && <Working stage="Working on the first result" />}
@@ -94,7 +125,9 @@ export function Listen() {
     <div class="page">
       <header class="intro">
         <h1>Listen</h1>
-        <p>German and Japanese keep the verb for last. Begin a sentence, and see which verb is coming.</p>
+        <p>
+          German and Japanese keep the verb for last. Say or type the start of a sentence, and see which verb is coming.
+        </p>
       </header>
       {choices && chosen && <Listening choices={choices} chosen={chosen} />}
       {choices && !chosen && (
