@@ -1,6 +1,9 @@
 // The editor's files, as other tools write them. Part of app.test.ts.
 
+import { openDocument } from '@foreword/documents';
+import { load as loadModel, translateDocument } from 'foreword/node';
 import { expect, test } from 'vitest';
+import { docx, paragraph, run } from '../../../packages/documents/test/word.ts';
 import {
   button,
   exported,
@@ -47,6 +50,35 @@ export function fileTests(visit) {
     expect(name).toBe('a.en-GB.sdlxliff');
     expect(String(buffer)).toMatch(/^\ufeff.*Never wrap\.<.*<sdl:seg id="2" conf="Translated"/);
     expect(String(buffer)).toContain(locked);
+  });
+
+  test('pre-translates and exports each format as the library does', async () => {
+    const files = {
+      Word: [
+        'a.docx',
+        docx(paragraph(run('Nous avons un '), run('chat', '<w:b/>'), run(' noir.')), paragraph(run('Il pleut.'))),
+      ],
+      PO: ['a.po', 'msgid "Il a %d chat."\nmsgid_plural "Il a %d chats."\nmsgstr[0] ""\nmsgstr[1] ""\n'],
+      JSON: ['a.json', '{\n  "greeting": "Merci, {{name}}.",\n  "count": 3\n}\n'],
+      HTML: ['a.html', '<html lang="fr"><p title="Il pleut.">Je suis <i>fatigué</i>.</p></html>'],
+      Subtitles: ['a.vtt', 'WEBVTT\n\n00:01.000 --> 00:02.000\nNous avons\n\n00:02.000 --> 00:03.000\nun chat noir.\n'],
+    };
+    const page = await visit();
+    const model = await loadModel('inmt-fr-en');
+    const comparable = async (name, bytes) =>
+      name.endsWith('.docx') ? (await openDocument(name, bytes)).segments : String(Buffer.from(bytes));
+    for (const [format, [name, content]] of Object.entries(files)) {
+      const file = fileOf(name as string, Buffer.from(content));
+      await startTranslating(page, ['fr', 'en'], 'inmt-fr-en', file);
+      await button(page, 'Pre-translate').click();
+      await page.getByText(/^Filled in \d segments?\.$/).waitFor();
+      const expected = await translateDocument(model, file.name, file.buffer);
+      expect(await comparable(name, (await exportedFile(page, format)).buffer)).toEqual(
+        await comparable(name, expected.content),
+      );
+      await page.getByLabel('All documents').click();
+    }
+    model.dispose();
   });
 
   test('opens every file that is dropped, or says why not, and asks for languages that a file lacks', async () => {

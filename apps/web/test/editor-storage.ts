@@ -70,6 +70,26 @@ export function storageTests(visit, site) {
     );
   });
 
+  test('says so while a tab of the released version holds the storage, and then goes on', async () => {
+    const page = await visit('', { path: 'blank.html' });
+    await page.evaluate(() => {
+      const opening = indexedDB.open('foreword', 1);
+      opening.onupgradeneeded = () => {
+        for (const name of ['models', 'documents', 'contents', 'edits', 'memories', 'units'])
+          opening.result.createObjectStore(name);
+      };
+      return new Promise((go) =>
+        opening.addEventListener('success', () => go(Boolean(Object.assign(window, { opening })))),
+      );
+    });
+    const newer = await page.context().newPage();
+    await newer.goto(site().url);
+    await newer.getByText('An older version of the app is open in another tab.').waitFor();
+    await page.close();
+    await button(newer, 'Try a sample').waitFor();
+    await texts(newer, '.problem').toEqual([]);
+  });
+
   test('each tab keeps its document and its place, and memories agree', async () => {
     const page = await start(fileOf('long.xlf', xliff(numberedUnits(5000))));
     await page.getByRole('searchbox').fill('Ligne 2501.');

@@ -49,6 +49,16 @@ export function frameTests(visit, site) {
     await soon(() => card(page, 'verb-de').locator(':focus').count()).toBe(1);
   });
 
+  test('a model from a folder is not offline until the whole dictionary is stored', async () => {
+    const page = await visit('models');
+    await page.context().route('**/japanese-dictionary/*', (route) => route.abort(), { times: 1 });
+    await page.locator('input[type=file]').setInputFiles(join(site().out, 'models/parser-ja'));
+    await page.getByText('parser-ja is stored, but not all that it needs.').waitFor();
+    const own = page.locator('.model', { has: page.getByLabel('Remove parser-ja') });
+    await own.getByLabel('Keep offline').click();
+    await own.getByText('Offline', { exact: true }).waitFor();
+  });
+
   test('follows a hub that redirects to another origin, with no Referer; the workers that see text reach no other host', async () => {
     const heard = [];
     const [path, weights] = [...site().answers].find(([own]) => own.endsWith('.safetensors'));

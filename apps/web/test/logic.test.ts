@@ -41,6 +41,12 @@ test.each([
   expect(findFlags({ source, tags: TAGS }, target, ['fr', 'en']).map(({ message }) => message)).toEqual(flags),
 );
 
+test('a sentence that stays as it is gets a flag, but not between two varieties of a language', () => {
+  const source = 'Please close the door behind you.';
+  expect(findFlags({ source, tags: [] }, source, ['en', 'fr'])).toMatchObject([{ kind: 'untranslated' }]);
+  expect(findFlags({ source, tags: [] }, source, ['en-US', 'en-GB'])).toEqual([]);
+});
+
 test.each([
   ['Pay <1>1,200 euros</1>.<2/> Go', ['Pay', ' <1>1,200', ' euros</1>', '.', '<2/>', ' Go']],
   ["It's 雨です", ["It's", ' 雨', 'です']],

@@ -1,22 +1,39 @@
-// The browser app's figures in docs/benchmarks.md: `npx tsx --conditions=foreword-source apps/web/test/measure.ts <part> <model>`.
+// The browser app's figures in docs/benchmarks.md: `npx tsx --conditions=foreword-source apps/web/test/measure.ts <part> <model> [pairs.tsv]`.
 // Task lengths are the main thread's CPU time in Chromium's trace, which other programs do not disturb.
 
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { escapeText } from '@foreword/text/xml';
+import { field, load, settled, xliff } from './editor-page.ts';
 import { engineOf, fileOf, openSite, startTranslating } from './site.ts';
 
-const [part, model] = process.argv.slice(2);
+const [part, model, pairsFile] = process.argv.slice(2);
 const TYPED = 'My sister has bought twelve red chairs for us all.';
 const site = await openSite();
 
-async function longestTask(page, label: string, work: () => Promise<unknown>) {
+/** The main thread's tasks, and when each key went down, in microseconds. */
+async function traced(page, work: () => Promise<unknown>) {
   const browser = page.context().browser();
-  await browser.startTracing(page, { categories: ['toplevel', '__metadata'] });
+  await browser.startTracing(page, { categories: ['toplevel', 'blink.user_timing', '__metadata'] });
   await work();
   const { traceEvents } = JSON.parse(String(await browser.stopTracing()));
   const threadOf = ({ pid, tid }) => `${pid} ${tid}`;
   const main = traceEvents.filter(({ args }) => args?.name === 'CrRendererMain').map(threadOf);
-  const tasks = traceEvents.filter((event) => event.tdur && main.includes(threadOf(event)));
-  console.log(`${label}: the longest task took ${tasks.reduce((most, { tdur }) => Math.max(most, tdur), 0) / 1000} ms`);
+  return {
+    tasks: traceEvents.filter((event) => event.tdur && /RunTask/.test(event.name) && main.includes(threadOf(event))),
+    keys: traceEvents.filter(({ name }) => name.startsWith('key ')).sort((a, b) => a.ts - b.ts),
+  };
+}
+
+function summary(label: string, times: number[]): void {
+  const sorted = times.toSorted((a, b) => a - b);
+  const at = (share: number) => sorted[Math.floor(share * (sorted.length - 1))].toFixed(1);
+  console.log(`${label}: median ${at(0.5)} ms, 95% within ${at(0.95)}, most ${at(1)}, of ${times.length}`);
+}
+
+async function longestTask(page, label: string, work: () => Promise<unknown>) {
+  const { tasks } = await traced(page, work);
+  console.log(`${label}: the longest task took ${Math.max(...tasks.map(({ tdur }) => tdur)) / 1000} ms`);
 }
 
 /** Gives a function that prints the heaps after a collection, and the GPU buffers made since now and not destroyed. */
@@ -47,26 +64,49 @@ async function watchMemory(page) {
   };
 }
 
+/** The document has the first 5,000 of the pairs, and the memory the next 100,000. */
 async function tasks() {
+  const pairs = readFileSync(pairsFile, 'utf8').split('\n', 105_000);
+  if (pairs.length < 105_000) throw new Error(`${pairsFile} needs 105,000 lines of French, a tab and English.`);
+  const [sources, targets] = [0, 1].map((side) => pairs.slice(0, 5000).map((line) => line.split('\t')[side]));
+  const units = sources.map((source, i) => `<trans-unit id="${i}"><source>${escapeText(source)}</source></trans-unit>`);
   const page = await site.visit();
-  const units = Array.from(
-    { length: 5000 },
-    (_, i) => `<trans-unit id="${i}"><source>Ma sœur a acheté <g id="1">${i} chaises</g>.</source></trans-unit>`,
-  );
-  const file = fileOf('long.xlf', `<xliff version="1.2"><file><body>${units.join('\n')}</body></file></xliff>`);
-  const settled = () => page.locator('.target[aria-busy=false]').waitFor();
   await longestTask(page, 'Opening 5,000 segments', async () => {
-    await startTranslating(page, ['fr', 'en'], model, file);
+    await startTranslating(page, ['fr', 'en'], model, fileOf('long.xlf', xliff(units.join('\n'))));
     await page.locator('.segment .ghost', { hasText: /./ }).waitFor();
   });
-  async function translate(segments: number) {
-    for (let i = 0; i < segments; i++) {
-      await page.keyboard.type(TYPED, { delay: 30 });
-      await settled();
+  const started = performance.now();
+  await load(page, 'Memory', fileOf('memory.tsv', pairs.slice(5000).join('\n')));
+  await page.locator('.learned').waitFor();
+  console.log(`From choosing the memory to a suggestion that it steers: ${Math.round(performance.now() - started)} ms`);
+
+  await page.evaluate("addEventListener('keydown', ({ key }) => performance.mark('key ' + key), true)");
+  await field(page).focus();
+  const waits = [];
+  const { tasks, keys } = await traced(page, async () => {
+    for (const target of targets.slice(0, 14)) {
+      await page.keyboard.type(target, { delay: 40 });
+      const confirmed = performance.now();
       await page.keyboard.press('Enter');
+      await page.waitForFunction(() => document.querySelector('.segment .ghost').textContent, null, { polling: 10 });
+      waits.push(performance.now() - confirmed);
+      await settled(page);
     }
-  }
-  await longestTask(page, 'Typing and confirming', () => translate(2));
+  });
+  // A key is charged with all that the thread does before the next, the drawing of its suggestion included.
+  const during = (i: number) =>
+    tasks.filter(({ ts, dur }) => ts + dur > keys[i].ts && ts + dur <= (keys[i + 1]?.ts ?? Infinity));
+  const [letters, enters] = [false, true].map((isEnter) =>
+    [...keys.keys()].filter((i) => (keys[i].name === 'key Enter') === isEnter),
+  );
+  const longest = (i: number) => Math.max(0, ...during(i).map(({ tdur }) => tdur / 1000));
+  summary(
+    'All work from a letter to the next key',
+    letters.map((i) => during(i).reduce((sum, { tdur }) => sum + tdur / 1000, 0)),
+  );
+  summary('The longest task after a letter', letters.map(longest));
+  summary('The longest task after Enter', enters.map(longest));
+  summary('From Enter to the next suggestion, on the clock', waits);
   await longestTask(page, 'Jumping through them', async () => {
     for (const y of [9e4, 2e5, 1e9]) {
       await page.evaluate(`scrollTo(0, ${y})`);

@@ -1,7 +1,7 @@
 // Builds the site, serves it from a plain static host under a sub-path, beside a stand-in for the hub, and opens it in Chromium.
 
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
@@ -72,6 +72,7 @@ export async function openSite(models: string[] = [], { otherPlugins = [], brows
   await importModel(CHECKPOINT, { out: marian, storage: 'f16', options: { language: 'pt-sv' } });
   const plugins = [join(import.meta.dirname, 'scripted-plugin.js'), ...otherPlugins];
   await buildSite({ out, plugins, models: [...scripted, marian, ...models], hubUrl: hub.origin });
+  writeFileSync(join(out, 'blank.html'), '<title>Not the app</title>');
   const browser = await launchBrowser('--disable-gpu', ...browserFlags);
   let withWebGpu: typeof browser | undefined;
   const url = host.origin + SUB_PATH;
@@ -85,7 +86,7 @@ export async function openSite(models: string[] = [], { otherPlugins = [], brows
     state,
     answers,
     /** A page with nothing stored. `errors` gathers what it throws, and any breach of its content policy. */
-    async visit(view = '', { webGpu = false, ...options } = {}) {
+    async visit(view = '', { webGpu = false, path = '', ...options } = {}) {
       if (webGpu) withWebGpu ??= await launchBrowser('--enable-unsafe-webgpu', '--disable-gpu-compositing');
       const own = webGpu ? withWebGpu : browser;
       const context = await own.newContext({ serviceWorkers: 'block', reducedMotion: 'reduce', ...options });
@@ -98,7 +99,7 @@ export async function openSite(models: string[] = [], { otherPlugins = [], brows
         'console',
         (message) => message.text().includes('Content Security Policy') && errors.push(message.text()),
       );
-      await page.goto(`${url}#${view}`);
+      await page.goto(`${url}${path}#${view}`);
       return Object.assign(page, { errors });
     },
     async close() {

@@ -1,6 +1,6 @@
 import { blobSource, readXliff } from '@foreword/text';
 import { describe, expect, test } from 'vitest';
-import { readGlossary, readMemory } from '../src/index.ts';
+import { readGlossary, readMemory, writeGlossary } from '../src/index.ts';
 
 const file = (name, content) => blobSource(name, new Blob([content]));
 async function memory(name, content, languages = ['en', 'fr']) {
@@ -114,6 +114,16 @@ msgstr[1] "%d hérons"`;
     await expect(memory('a.tsv', 'One sentence.\nAnother.\n')).rejects.toThrow('has no translations');
     await expect(memory('a.xlsx', '')).rejects.toThrow('not a memory');
   });
+});
+
+test.each(['csv', 'tbx'] as const)('a glossary that is written as %s reads back the same', async (format) => {
+  const terms = [
+    { source: 'nut, "hex"', targets: ['écrou <6>', 'écrou & vis'] },
+    { source: '=SUM', targets: ['-somme'] },
+  ];
+  const written = writeGlossary(terms, ['en', 'fr'], format);
+  expect(await readGlossary(file(`a.${format}`, written), ['en', 'fr'])).toMatchObject(terms);
+  expect(written).not.toMatch(/"[=-]/);
 });
 
 describe('a glossary', () => {

@@ -19,6 +19,8 @@ interface Command {
   chords: string[];
   run(work: Work): void;
   isOff?(work: Work): boolean;
+  /** A search field has a meaning of its own for these keys. */
+  yieldsToInputs?: boolean;
   /** It has its button elsewhere. */
   isUnlisted?: boolean;
 }
@@ -72,12 +74,14 @@ export const COMMANDS: Command[] = [
     chords: ['Ctrl+Z', 'Meta+Z'],
     run: (work) => work.revert('undo'),
     isOff: ({ history }) => !history.canUndo.value,
+    yieldsToInputs: true,
   },
   {
     label: 'Redo',
     chords: ['Ctrl+Y', 'Ctrl+Shift+Z', 'Shift+Meta+Z'],
     run: (work) => work.revert('redo'),
     isOff: ({ history }) => !history.canRedo.value,
+    yieldsToInputs: true,
   },
   { label: 'Copy source', chords: ['Ctrl+Shift+S'], run: copySource, isOff: isLocked },
   { label: 'Join with next', chords: ['Ctrl+J'], run: join, isOff: isLocked },
@@ -127,11 +131,10 @@ export function Commands({ work }: { work: Work }) {
     const controller = new AbortController();
     const { signal } = controller;
     function onKeyDown(event: KeyboardEvent): void {
-      // Other text fields keep their own undo.
-      if (event.isComposing || (event.target as Element).closest('dialog, input:not([type=radio], [type=checkbox])'))
-        return;
+      const target = event.target as Element;
       const command = COMMANDS.find(({ chords }) => chords.includes(chordOf(event)));
-      if (!command) return;
+      if (!command || event.isComposing || target.closest('dialog')) return;
+      if (command.yieldsToInputs && target.matches('input:not([type=radio], [type=checkbox])')) return;
       event.preventDefault();
       if (!command.isOff?.(work)) command.run(work);
     }

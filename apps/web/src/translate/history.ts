@@ -16,6 +16,9 @@ export interface Step {
 
 const MOST_STEPS = 2000;
 
+/** As far as a reader of the translation can tell. */
+export const isSame = (a: Edit, b: Edit | undefined) => a.target === b?.target && a.confirmed === b.confirmed;
+
 export class History {
   readonly canUndo = signal(false);
   readonly canRedo = signal(false);
@@ -24,7 +27,9 @@ export class History {
 
   record(step: Step): void {
     const last = this.#done.at(-1);
-    if (step.run && step.run === last?.run) last.after = step.after;
+    // Another tab may have changed the row in between.
+    const follows = [...step.before].every(([start, edit]) => isSame(edit, last?.after.get(start)));
+    if (step.run && step.run === last?.run && follows) last.after = step.after;
     else if (this.#done.push(step) > MOST_STEPS) this.#done.shift();
     this.#undone = [];
     this.#tell();
@@ -36,6 +41,7 @@ export class History {
     const step = from.pop();
     const reversed = step && { before: step.after, after: step.before };
     if (reversed) to.push(reversed);
+    delete this.#done.at(-1)?.run;
     this.#tell();
     return reversed;
   }

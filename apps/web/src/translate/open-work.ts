@@ -31,6 +31,12 @@ async function read(id: string): Promise<Work | undefined> {
   return work;
 }
 
+/** Also tries again one that could not be opened. */
+export function reopen(id: string): void {
+  openDocumentId.value = '';
+  openDocumentId.value = id;
+}
+
 export async function removeWork(id: string): Promise<void> {
   await removeDocument(id);
   for (const work of works.peek()) if (work.card.id === id) work.pretranslation.cancel();

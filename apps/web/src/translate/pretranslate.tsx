@@ -12,8 +12,9 @@ import { modelChoice } from './model-offer.tsx';
 import { isUnstarted, queryOf, type Row, segmentOf } from './row.ts';
 import type { Work } from './work.ts';
 
-/** The segment that is being typed waits for one batch at most. */
-const BATCH_ROWS = 8;
+/** Larger batches are quicker, but the segment that is being typed waits for the one in hand. */
+const BATCH_MS = 400;
+const [FEWEST_ROWS, MOST_ROWS] = [2, 128];
 
 /** By the index of the row. */
 async function draftsFor(work: Work, rows: Row[], signal: AbortSignal): Promise<(Edit | undefined)[]> {
@@ -51,11 +52,14 @@ async function pretranslate(work: Work, { signal, onNews }: Required<CallOptions
   // A draft must not land under the fingers.
   const isInUse = (row: Row) => row === work.active && document.activeElement?.matches('.segment textarea');
   const started = performance.now();
-  let [done, filled] = [0, 0];
-  for (let at = 0; at < groups.length && !work.saver.isRemoved.peek(); at += BATCH_ROWS) {
-    const batch = groups.slice(at, at + BATCH_ROWS);
+  let [done, filled, size] = [0, 0, 8];
+  while (groups.length > 0 && !work.saver.isRemoved.peek()) {
+    const batch = groups.splice(0, size);
+    const asked = performance.now();
     const firsts = batch.map(([first]) => first!);
     const drafts = await draftsFor(work, firsts, signal);
+    const fitting = Math.round((size * BATCH_MS) / (performance.now() - asked));
+    size = Math.max(FEWEST_ROWS, Math.min(fitting, 2 * size, MOST_ROWS));
     const fills = batch.flatMap((rows, i) => rows.flatMap((row) => (drafts[i] ? [[row, drafts[i]] as const] : [])));
     if (!work.saver.isRemoved.peek()) filled += work.fill(fills.filter(([row]) => !isInUse(row)));
     done += batch.flat().length;

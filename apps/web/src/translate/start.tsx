@@ -16,7 +16,7 @@ import { stored } from '../ui/stored.ts';
 import { desk } from '../workers.ts';
 import { askToKeepStorage, Backup } from './backup.tsx';
 import { ModelOffer } from './model-offer.tsx';
-import { openDocumentId, removeWork } from './open-work.ts';
+import { openDocumentId, removeWork, reopen } from './open-work.ts';
 import { Sample } from './sample.tsx';
 import { useFiles } from './use-files.tsx';
 
@@ -122,13 +122,7 @@ function Documents() {
       <ul class="card documents">
         {cards.value.map(({ id, name, languages, segmentCount, created }) => (
           <li key={id} class="row spread">
-            <button
-              type="button"
-              class="document"
-              onClick={() => {
-                openDocumentId.value = id;
-              }}
-            >
+            <button type="button" class="document" onClick={() => reopen(id)}>
               {name}
               <span class="muted small">
                 {languagesLabel(languages)} · {counted(segmentCount, 'segment')} ·{' '}

@@ -131,8 +131,8 @@ export function useAssistance(work: Work, row: Row, model: ModelUse | undefined)
       'Ctrl+Enter': () => confirm(work),
       'Alt+ArrowDown': () => work.step(1),
       'Alt+ArrowUp': () => work.step(-1),
-      // One Tab too many, or too soon, should not cost the focus.
-      Tab: isOffering() && (shown || model) && (() => take('word')),
+      // One Tab too many, or before the model is there, must not put the next keys on a button.
+      Tab: dismissedAt.peek() !== edit.peek().target && (() => take('word')),
       [direction === 'rtl' ? 'ArrowLeft' : 'ArrowRight']: shown && (() => take('all')),
       ArrowDown: options.length > 1 && (() => cycle(1)),
       ArrowUp: chord === 'ArrowUp' && options.length > 1 && isOneLine() && (() => cycle(-1)),

@@ -8,7 +8,7 @@ import { Action } from '../ui/action.tsx';
 import { stored } from '../ui/stored.ts';
 import { Checker } from './checker.ts';
 import { findChange } from './editing.ts';
-import { type Edits, History } from './history.ts';
+import { type Edits, History, isSame } from './history.ts';
 import { Listing } from './listing.ts';
 import { indexIn, isDone, isUnstarted, type Row } from './row.ts';
 import { Saver } from './saver.ts';
@@ -116,7 +116,7 @@ export class Work {
     if (!step) return;
     const isAsLeft = (start: number) => {
       const [left, now] = [step.before.get(start)!, this.editAt(start)];
-      return (left.target === now.target && left.confirmed === now.confirmed) || (isFillable(left) && isFillable(now));
+      return isSame(left, now) || (isFillable(left) && isFillable(now));
     };
     const due = new Map([...step.after].filter(([start]) => isAsLeft(start)));
     const isWhole = due.size === step.after.size;
