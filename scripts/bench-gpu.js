@@ -73,6 +73,7 @@ const PARTS = [
   },
 ];
 
+process.env.NO_COLOR = '1';
 mkdirSync(out, { recursive: true });
 const end = Date.now() + 60_000 * Number(options.minutes);
 for (const [at, { file, share, args }] of PARTS.entries()) {

@@ -17,7 +17,7 @@ test.each(['fewRows', 'smallPacked', 'mediumProduct', 'gru'])(
     const observed = await openObserved();
     onTestFinished(() => observed.gpu.destroy());
     const contest = CONTESTS.find((own) => own.role === role);
-    const [sound, idle] = [contest.tiles.at(-1), { ...USUAL_TILES[role] }];
+    const [sound, idle] = [contest.tiles[0], contest.tiles[2]];
     function prepare(gpu, shrink) {
       const op = contest.prepare(gpu, shrink);
       return () => (gpu.capabilities.tiles[role] === idle ? gpu.zeros(op().shape) : op());

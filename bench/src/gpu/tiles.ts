@@ -18,7 +18,7 @@ for (const contest of CONTESTS) {
   const { gpu } = observed;
   const { kind } = gpu.backend.traits!;
   const verdict = rehearse
-    ? await judge(observed, { ...contest, tiles: contest.tiles.slice(-1) }, { runs: 1, shrink: 8 })
+    ? await judge(observed, { ...contest, tiles: contest.tiles.slice(0, 1) }, { runs: 1, shrink: 8 })
     : await judge(observed, contest);
   gpu.destroy();
   if (verdict.disagreed.length > 0) process.exitCode = 1;

@@ -62,9 +62,9 @@ function randomValues(count: number): Float32Array {
 
 const randomTensor = (gpu: Gpu, ...shape: number[]) => gpu.upload(randomValues(shape.reduce((a, b) => a * b)), shape);
 
-function product(rows: number, packed: boolean): Contest['prepare'] {
+function product(rows: number, packed: boolean, outputs = 2048): Contest['prepare'] {
   return (gpu, shrink) => {
-    const [depth, columns] = [512 / shrink, 2048 / shrink];
+    const [depth, columns] = [512 / shrink, outputs / shrink];
     const x = randomTensor(gpu, rows > 64 ? Math.max(65, rows / shrink) : rows, depth);
     if (packed) {
       const matrix = new PackedMatrix(gpu, { shape: [columns, depth], data: randomValues(columns * depth) }, 'int8');
@@ -100,7 +100,8 @@ const PACKED: Contest['rivals'] = ['largePacked', 'mediumPacked', 'smallPacked']
 
 /** Those that translation depends on come first, in case time runs out. */
 export const CONTESTS: Contest[] = [
-  { role: 'fewRows', rivals: [], tiles: clusterTiles(4), prepare: product(4, true) },
+  { role: 'fewRows', rivals: ['fewWideRows'], tiles: clusterTiles(4), prepare: product(4, true) },
+  { role: 'fewWideRows', rivals: ['fewRows'], tiles: clusterTiles(4), prepare: product(4, true, 60_000) },
   { role: 'oneRow', rivals: [], tiles: clusterTiles(1), prepare: product(1, true) },
   { role: 'largePacked', rivals: PACKED, tiles: LARGE, prepare: product(4096, true) },
   { role: 'mediumPacked', rivals: PACKED, tiles: MEDIUM, prepare: product(512, true) },

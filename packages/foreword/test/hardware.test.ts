@@ -15,7 +15,7 @@ const checks = conformanceChecks.filter(({ name }) => isWhole || /reference|disp
 
 describe.each([
   ['verb-de', 'Wir haben es', 'Sie hat heute'],
-  ['parser-ja', '姉が手紙を', '水を飲んだ。'],
+  ['parser-ja', '姉が手紙を', '弟が水を'],
   ['tagger-en', 'The cat sleeps.', 'Go home.'],
   ['inmt-fr-en', 'Il dort.', 'Merci bien.'],
   ['inmt-fr-en-ccg', 'Il dort.', 'Merci.'],

@@ -6,7 +6,7 @@ import { byItem } from './spread.ts';
 
 /**
  * -> weights [rows, stride], with zeros after a row's last key. An item is one key of one row. The buffers are those
- * of `attentionKernel`, which has left the logarithm of each softmax's denominator in `logSumExp`.
+ * of the forward pass, which has left the logarithm of each softmax's denominator in `logSumExp`.
  * Bit i of `chosen` stands for head i, and for every 32nd after it.
  */
 export const attentionWeightsKernel = template((form: AttentionForm) =>

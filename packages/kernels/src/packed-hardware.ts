@@ -15,8 +15,14 @@ import { type ClusterTile, countTiles, ENOUGH_GROUPS } from './tiles.ts';
 /** Up to this many rows, a dispatch costs more than its arithmetic does, and kernels are fused. */
 export const FEW_ROWS = 16;
 
-export function planPacked({ tiles }: Capabilities, rows: number, columns: number): ClusterTile | HardwareTile {
-  if (rows <= FEW_ROWS) return rows === 1 ? tiles.oneRow : tiles.fewRows;
+export function planPacked(capabilities: Capabilities, rows: number, columns: number): ClusterTile | HardwareTile {
+  const { tiles } = capabilities;
+  if (rows === 1) return tiles.oneRow;
+  if (rows <= FEW_ROWS) {
+    return countPackedGroups(capabilities, tiles.fewWideRows, rows, columns) >= ENOUGH_GROUPS
+      ? tiles.fewWideRows
+      : tiles.fewRows;
+  }
   const isFilled = (tile: HardwareTile) => 2 * rows > tile.rows && countTiles(tile, rows, columns) >= ENOUGH_GROUPS / 2;
   return [tiles.largePacked, tiles.mediumPacked].find(isFilled) ?? tiles.smallPacked;
 }

@@ -12,10 +12,10 @@ export interface ClusterTile {
 
 type Size = 'large' | 'medium' | 'small';
 
-/** `oneRow` and `fewRows` are for packed weights too. */
+/** The cluster tiles are for packed weights too. */
 export type Tiles = Readonly<
   Record<`${Size}Product` | `${Size}Packed` | 'gru' | 'gruBackward', HardwareTile> &
-    Record<'oneRow' | 'fewRows', ClusterTile>
+    Record<'oneRow' | 'fewRows' | 'fewWideRows', ClusterTile>
 >;
 
 const staged = (rows: number, columns: number, depth: number, cells: 1 | 2, slices: number): HardwareTile =>
@@ -34,6 +34,8 @@ export const USUAL_TILES: Tiles = Object.freeze({
   gruBackward: staged(16, 32, 64, 1, 4),
   oneRow: Object.freeze({ kind: 'clustered', rows: 1, width: 1, lanes: 16 }),
   fewRows: Object.freeze({ kind: 'clustered', rows: 4, width: 1, lanes: 16 }),
+  // Logits have workgroups to spare, so each load of the input can serve four columns.
+  fewWideRows: Object.freeze({ kind: 'clustered', rows: 4, width: 4, lanes: 8 }),
 });
 
 /** About two for each core of the largest GPUs. */

@@ -1,6 +1,6 @@
 // What only the hardware kernels have, with and without subgroups: each tile and head size, fused steps, half precision,
 // and the cost of a step in commands.
-import { planPacked, USUAL_TILES } from '@foreword/kernels';
+import { CAPABILITIES, planPacked, USUAL_TILES } from '@foreword/kernels';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { waitNudging } from '../../src/browser/wait.ts';
 import { type Gpu, InferenceTransformer, matmul, PackedMatrix } from '../../src/index.ts';
@@ -21,6 +21,7 @@ afterAll(() => {
 });
 
 describe.each([
+  ['fewWideRows', 'int8', [13, 144, 4100]],
   ['smallPacked', 'f16', [37, 48, 70]],
   ['mediumPacked', 'f32', [50, 48, 8200]],
   ['largePacked', 'int8', [129, 16, 8200]],
@@ -35,7 +36,7 @@ describe.each([
     ['half', 1e-2],
   ])('on the %s device', async (device, tolerance) => {
     const gpu = devices[device];
-    expect(planPacked({ tiles: USUAL_TILES }, rows, outputs)).toBe(USUAL_TILES[name]);
+    expect(planPacked(CAPABILITIES.hardware, rows, outputs)).toBe(USUAL_TILES[name]);
     const packed = new PackedMatrix(gpu, { shape: [outputs, depth], data: Float32Array.from(lines.flat()) }, storage);
     const product = await gpu.scope(() => packed.linear(upload(gpu, x)).read());
     packed.dispose();
@@ -92,6 +93,22 @@ test('a step takes six dispatches a layer and nine more, no upload, and a quarte
   const [short, long] = [await commands(4), await commands(24)];
   expect(long.map((count, at) => (count - short[at]) / 20)).toEqual([6 * settings.decoderLayers + 9, 0, 0.25]);
   model.dispose();
+});
+
+test("batches grow with a card's memory, up to what a binding holds", () => {
+  const { settings, weights } = tinyModel('marian');
+  const sizes = [undefined, 2 ** 26, 2 ** 27, 2 ** 40].map((memoryBytes) => {
+    vi.spyOn(devices.full, 'memoryBytes', 'get').mockReturnValue(memoryBytes);
+    const model = new InferenceTransformer(devices.full, settings, weights);
+    model.dispose();
+    return model.batchTokens;
+  });
+  vi.restoreAllMocks();
+  const { decoderLayers, heads, headSize, feedForward } = settings;
+  const inner = heads * headSize;
+  const inSixteenth = (bytes: number) => Math.floor(bytes / 16 / (8 * decoderLayers * inner + 4 * feedForward));
+  const inBinding = Math.floor(devices.full.maxBindingBytes / (12 * inner));
+  expect(sizes).toEqual([2048, inSixteenth(2 ** 26), inSixteenth(2 ** 27), inBinding]);
 });
 
 test('a product too long for a watchdog is cut into submissions', async () => {
