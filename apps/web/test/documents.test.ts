@@ -98,6 +98,23 @@ test('an XLIFF document that the first release stored is exported with its trans
   expect(await written(document)).toBe(xliff(`<target state="translated">Run ${kept}</target>`));
 });
 
+test('a text that was pasted or stored as characters is not read in an encoding that it names', async () => {
+  const declaration = '<?xml version="1.0" encoding="ISO-8859-1"?>';
+  const xliff =
+    '<xliff version="1.2"><file><body><trans-unit id="1"><source>Été</source></trans-unit></body></file></xliff>';
+  for (const body of [xliff, 'Été']) {
+    const file = new File([`${declaration}\n\n${body}`], 'Pasted text');
+    const { content } = await openFile(file, { languages: ['fr', 'en'], isPasted: true });
+    expect(content.segments.at(-1).source).toBe('Été');
+  }
+  const stored = {
+    format: 'text',
+    text: `${declaration}\n\nÉté`,
+    segments: [{ source: declaration }, { source: 'Été' }],
+  };
+  expect(sourcesOf(await fromReleased(cardOf('a.xml', ['fr', 'en']), stored, new Map()))).toEqual([declaration, 'Été']);
+});
+
 function matchesIn(languages, ...files) {
   const memory = new PairMemory(
     cardOf('a', languages),

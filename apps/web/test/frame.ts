@@ -49,6 +49,16 @@ export function frameTests(visit, site) {
     await soon(() => card(page, 'verb-de').locator(':focus').count()).toBe(1);
   });
 
+  test('the focus stays near when Skip to the end goes away', async () => {
+    const page = await visit('explore');
+    await chooseModel(page, 'shapes');
+    await page.getByLabel('Sentence', { exact: true }).fill('one two three '.repeat(400));
+    await button(page, 'Replay').press('Enter');
+    await button(page, 'Skip to the end').press('Enter');
+    await button(page, 'Skip to the end').waitFor({ state: 'hidden' });
+    await soon(() => page.locator('.card :focus').count()).toBe(1);
+  });
+
   test('a model from a folder is not offline until the whole dictionary is stored', async () => {
     const page = await visit('models');
     await page.context().route('**/japanese-dictionary/*', (route) => route.abort(), { times: 1 });

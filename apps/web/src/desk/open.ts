@@ -9,7 +9,7 @@ import {
   openDocument,
   type Segment,
 } from '@foreword/documents';
-import { languageFit, markedEncoding, splitSentences } from '@foreword/text';
+import { declaredEncoding, languageFit, markedEncoding, splitSentences } from '@foreword/text';
 import type { Content } from '../database.ts';
 import { type LanguagePair, spacesSentences, validTag } from '../languages.ts';
 import { cutTest, Layout, MAX_ROW_LENGTH } from '../rows.ts';
@@ -54,6 +54,19 @@ async function formatFor(file: File, isPasted = false): Promise<FormatName> {
   if (format) return format;
   const what = root === 'resources' ? 'is Android XML, which cannot be opened' : 'is in no format that can be opened';
   throw new Error(`${name} ${what}. These can: ${DOCUMENT_EXTENSIONS.join(' ')}.`);
+}
+
+/** A text that was never a file may name an encoding too. A byte-order mark overrules that. */
+export function textFile(name: string, text: string): Blob {
+  const bytes = new TextEncoder().encode(text);
+  return new Blob([declaredEncoding(bytes, name) ? '\ufeff' : '', bytes]);
+}
+
+async function copyOf(file: File, format: FormatName, isPasted = false): Promise<Blob> {
+  // A `File` would go on pointing at the user's disk, where it may change.
+  if (!isPasted) return new Blob([await file.arrayBuffer()]);
+  if (format !== 'xliff') return textFile(file.name, await file.text());
+  return new Blob([(await import('@foreword/text/xml')).declaringUtf8(await file.text())]);
 }
 
 export async function reopen(
@@ -103,8 +116,7 @@ export async function openFile(file: File, opening: Opening): Promise<{ content:
   if (file.size > MAX_DOCUMENT_BYTES)
     throw new Error(`${name} is larger than the limit of ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB.`);
   const format = await formatFor(file, opening.isPasted);
-  // A `File` would go on pointing at the user's disk, where it may change.
-  const own = { file: new Blob([await file.arrayBuffer()]), format, encoding: opening.encoding };
+  const own = { file: await copyOf(file, format, opening.isPasted), format, encoding: opening.encoding };
   let document = await reopen(name, own, opening.languages);
   if (document.segments.length === 0) throw new Error(`${name} has nothing to translate.`);
   const tooMany = new Error(`${name} has more than the limit of ${MAX_ROWS} segments.`);

@@ -6,13 +6,13 @@ import { declaringUtf8 } from '@foreword/text/xml';
 import type { DocumentCard, Edit, ReleasedContent, StoredDocument } from '../database.ts';
 import { Layout } from '../rows.ts';
 import { counterparts } from './counterparts.ts';
-import { contentOf, reopen } from './open.ts';
+import { contentOf, reopen, textFile } from './open.ts';
 
 type Edits = ReadonlyMap<number, Edit>;
 
 /** Each sentence becomes a row that starts at the same character, not counting white space. */
 async function fromText(card: DocumentCard, { text, segments }: ReleasedContent, edits: Edits) {
-  const file = { file: new Blob([text]), format: 'text', encoding: 'utf-8' } as const;
+  const file = { file: textFile(card.name, text), format: 'text', encoding: 'utf-8' } as const;
   const content = contentOf(file, await reopen(card.name, file, card.languages), card.languages[0]);
   const characters = new Layout(content).text.matchAll(/\S/g);
   const starts = segments.map(({ source }) =>
