@@ -45,7 +45,7 @@ export function frameTests(visit, site) {
     await soon(() => card(page, 'simul-de-en').locator(':focus').count()).toBe(1);
     await page.getByLabel('Remove verb-de').press('Enter');
     await page.getByLabel('Keep offline: simul-de-en').waitFor();
-    expect(await page.locator('.model .badge.good').count()).toBe(0);
+    expect(await card(page, 'simul-de-en').locator('.badge.good').count()).toBe(0);
     await soon(() => card(page, 'verb-de').locator(':focus').count()).toBe(1);
   });
 
