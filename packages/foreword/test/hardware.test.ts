@@ -17,6 +17,7 @@ describe.each([
   ['verb-de', 'Wir haben es', 'Sie hat heute'],
   ['parser-ja', '姉が手紙を', '弟が水を'],
   ['tagger-en', 'The cat sleeps.', 'Go home.'],
+  ['segmenter-de', 'er kommt heute wir warten', 'danke sehr'],
   ['inmt-fr-en', 'Il dort.', 'Merci bien.'],
   ['inmt-fr-en-ccg', 'Il dort.', 'Merci.'],
   ['simul-de-en', 'Er kommt.', 'Danke sehr.'],

@@ -74,7 +74,7 @@ fn attend(row: u32, head: u32, span: vec4u) -> f32 {
 }`;
 }
 
-/** An item is one head of one row. */
+/** An item is one head of one row, from `firstRow` on. */
 export const headAttentionKernel = template((form: AttentionForm, cached: boolean) => {
   const memory = memoryAccess(form.capabilities, cached);
   return byGroup(
@@ -90,14 +90,15 @@ export const headAttentionKernel = template((form: AttentionForm, cached: boolea
         output: 'write vec4f',
         logSumExp: 'write f32',
       },
-      uniforms: ATTENTION_SIZES,
+      uniforms: { ...ATTENTION_SIZES, firstRow: 'u32' },
       declarations: `${memory.load}${attendFunction(form, cached)}
 fn queryCell(row: u32, head: u32, cell: u32) -> vec4f { return query[queryAt(row, head) * CELLS + cell]; }
 ${form.biased ? 'fn positionBias(at: u32) -> f32 { return bias[at]; }' : ''}`,
       body: `
-  let row = item / params.heads;
-  let result = attend(row, item % params.heads, spans[row]);
-  if (lane == 0u) { logSumExp[item] = result; }`,
+  let row = params.firstRow + item / params.heads;
+  let head = item % params.heads;
+  let result = attend(row, head, spans[row]);
+  if (lane == 0u) { logSumExp[row * params.heads + head] = result; }`,
     },
   );
 });

@@ -47,7 +47,7 @@ function tiled<Buffer extends string>({ capabilities, headSize, biased }: Attent
     {
       name: pass.name,
       buffers: { spans: 'read vec4u', ...optional(biased, { bias: 'read f32' }), ...pass.buffers },
-      uniforms: { ...ATTENTION_SIZES, rows: 'u32' },
+      uniforms: { ...ATTENTION_SIZES, firstRow: 'u32', rows: 'u32' },
       declarations: `${ATTENTION_PLACES}${pass.declarations}
 const CELLS = ${cells}u;
 const PITCH = ${pitch}u;
@@ -78,7 +78,7 @@ fn nextStretch(firstRow: u32, rows: u32, done: u32) -> vec2u {
 }`,
       body: `
   let head = item % params.heads;
-  let firstRow = item / params.heads * ROWS;
+  let firstRow = params.firstRow + item / params.heads * ROWS;
   let rows = min(ROWS, params.rows - firstRow);
   for (var at = lane; at < rows * CELLS; at += LANES) {
     let row = firstRow + at / CELLS;
@@ -130,7 +130,7 @@ fn nextStretch(firstRow: u32, rows: u32, done: u32) -> vec2u {
   ${pass.after ?? ''}`,
     },
   );
-  /** An item is one head of `tileRows` rows. */
+  /** An item is one head of `tileRows` rows, from `firstRow` on. */
   return { ...kernel, tileRows: rows };
 }
 

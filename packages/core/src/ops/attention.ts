@@ -16,7 +16,7 @@ import {
 import { needsGradient, withBackward } from '../runtime/tape.ts';
 import type { DataType, Tensor } from '../runtime/tensor.ts';
 import { columnSums } from './product.ts';
-import { requireShape, runSpread } from './spread.ts';
+import { requireShape, rowsInOneDispatch, runSpread } from './spread.ts';
 
 export interface HeadOptions {
   heads: number;
@@ -89,15 +89,21 @@ const USUAL_MOST_KEYS = 1024;
 const workOf = (query: Tensor, memory: Tensor, { heads, headSize }: HeadOptions) =>
   2 * query.rows * Math.min(memory.rows, USUAL_MOST_KEYS) * heads * headSize;
 
-/** Runs a kernel whose item is one head of a row, or of a tile of rows. */
+/** Runs a kernel whose item is one head of a row, or of a tile of rows. Only a GPU's kernels take a `firstRow`. */
 function runHeads(
   kernel: SpreadKernel & { tileRows?: number },
   buffers: { query: Tensor } & Record<string, Tensor<DataType>>,
   sizes: { rows: number; heads: number },
   work: number,
 ): void {
-  const count = Math.ceil(sizes.rows / (kernel.tileRows ?? 1)) * sizes.heads;
-  runSpread(buffers.query.gpu, kernel, buffers, { count, ...sizes }, work);
+  const { gpu } = buffers.query;
+  const rowWork = work / sizes.rows;
+  const most = gpu.capabilities.parallelLanes ? rowsInOneDispatch(gpu, rowWork) : sizes.rows;
+  for (let firstRow = 0; firstRow < sizes.rows; firstRow += most) {
+    const rows = Math.min(most, sizes.rows - firstRow);
+    const count = Math.ceil(rows / (kernel.tileRows ?? 1)) * sizes.heads;
+    runSpread(gpu, kernel, buffers, { count, firstRow, ...sizes }, rows * rowWork);
+  }
 }
 
 /** The forward pass alone, unchecked, for any spans. */

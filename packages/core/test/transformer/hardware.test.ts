@@ -14,8 +14,12 @@ const devices = {
   full: await underDawn(),
   portable: await underDawn({ portable: true }),
   half: await underDawn({ halfPrecision: true }),
+  narrow: await underDawn(),
   cpu: await TARGETS['the CPU'](),
 };
+// Metal promises only four lanes to a subgroup, which is less than a cluster, and may then give more.
+const { capabilities } = devices.narrow;
+devices.narrow.capabilities = Object.freeze({ ...capabilities, subgroupSize: Math.min(4, capabilities.subgroupSize) });
 afterAll(() => {
   for (const gpu of Object.values(devices)) gpu.destroy();
 });
@@ -68,6 +72,7 @@ async function decode(gpu: Gpu, name: string, changes: object, storage: string) 
 // The CPU's kernels share no loop with these, and are held to the oracle elsewhere.
 test.each([
   ['marian', 'full', { heads: 2, headSize: 40 }, 'int8', 1e-3],
+  ['marian', 'narrow', {}, 'f32', 1e-4],
   ['t5', 'portable', { heads: 1, headSize: 256, scaleAttention: true }, 'f16', 1e-4],
   ['pre-norm', 'half', { heads: 2, headSize: 64, positions: 'learned' }, 'f32', 2e-2],
 ])('%s on the %s device decodes as on the CPU: %o', async (name, device, changes, storage, tolerance) => {
