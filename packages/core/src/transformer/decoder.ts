@@ -107,7 +107,7 @@ export class Decoder {
       );
       const ranker = new Ranker(gpu, labels?.length ?? settings.targetVocabulary, { banned, labels });
       try {
-        const predictions: Prediction[] = [];
+        const parts: Prediction[][] = [];
         for (let start = 0; start < rows.length; start += logitRows) {
           const part = rows.slice(start, start + logitRows);
           const logits = () =>
@@ -116,9 +116,11 @@ export class Decoder {
               part.map(({ sentence }) => sentence),
               labels,
             );
-          predictions.push(...(await gpu.scope(() => ranker.predict(logits(), top, part))));
+          parts.push(await gpu.scope(() => ranker.predict(logits(), top, part)));
         }
-        return group.map(({ index }) => predictions.splice(0, asked[index]!.length));
+        const predictions = parts.flat();
+        let row = 0;
+        return group.map(({ index }) => asked[index]!.map(() => predictions[row++]!));
       } finally {
         ranker.dispose();
       }

@@ -14,23 +14,26 @@ export interface Neighbour {
 /** Tuned with t5-small on software messages and medical text. An equal state adds `strength` to its token's logit. */
 const BONUS = { temperature: 0.05, floor: 0.3, strength: 13 };
 
-export class Neighbours {
+type Datastore = readonly Neighbour[];
+
+/** Its keys, and before them their mean and deviation. */
+const rowsOf = ({ length }: Datastore) => length + 2;
+
+/** The datastores of as many neighbouring sentences as fit one binding. */
+class Table {
   readonly #table: Tensor;
   readonly #groups: Tensor<'u32'>;
-  /** For each sentence, as the kernels' `spans` has it. */
-  readonly #spans: number[][] = [];
+  /** For each of its sentences, as the kernels' `spans` has it. */
+  readonly #spans = new Map<number, number[]>();
   /** A search's steps give the same list for as long as their rows stay the same. */
   #last: { sentences: readonly number[]; spans: Tensor<'u32'> } | undefined;
 
-  /** One list for each sentence, which may be empty. */
-  constructor(gpu: Gpu, width: number, datastores: readonly (readonly Neighbour[])[]) {
-    const rows = datastores.reduce((sum, { length }) => sum + length + 2, 0);
-    if (4 * rows * width > gpu.maxBindingBytes)
-      throw new RangeError(`A batch has ${rows} neighbours, which do not fit this adapter`);
+  constructor(gpu: Gpu, width: number, datastores: ReadonlyMap<number, Datastore>) {
+    const rows = [...datastores.values()].reduce((sum, datastore) => sum + rowsOf(datastore), 0);
     const table = new Float32Array(rows * width);
     const groups: number[] = [];
     let row = 0;
-    for (const datastore of datastores) {
+    for (const [sentence, datastore] of datastores) {
       const sorted = datastore.toSorted((a, b) => a.token - b.token);
       const firstGroup = groups.length / 4;
       standardise(sorted, table.subarray(row * width), width);
@@ -38,20 +41,20 @@ export class Neighbours {
         if (token !== sorted[at - 1]?.token) groups.push(token, row + 2 + at, 0, 0);
         groups[groups.length - 2]!++;
       }
-      this.#spans.push([row, firstGroup, groups.length / 4 - firstGroup, 0]);
-      row += sorted.length + 2;
+      this.#spans.set(sentence, [row, firstGroup, groups.length / 4 - firstGroup, 0]);
+      row += rowsOf(sorted);
     }
     this.#table = gpu.upload(table, [rows, width]).keep();
     this.#groups = gpu.upload(Uint32Array.from([...groups, 0, 0, 0, 0])).keep();
   }
 
-  /** Changes the logits in place. `sentences` has each row's. */
+  /** The rows of other sentences have no groups here, and are left as they are. */
   steer(logits: Tensor, states: Tensor, sentences: readonly number[]): void {
     const { gpu } = logits;
-    const stride = sentences.reduce((most, sentence) => Math.max(most, this.#spans[sentence]![2]!), 0);
+    const stride = sentences.reduce((most, sentence) => Math.max(most, this.#spans.get(sentence)?.[2] ?? 0), 0);
     if (stride === 0) return;
     if (this.#last?.sentences !== sentences) {
-      const words = Uint32Array.from(sentences.flatMap((sentence) => this.#spans[sentence]!));
+      const words = Uint32Array.from(sentences.flatMap((sentence) => this.#spans.get(sentence) ?? [0, 0, 0, 0]));
       this.#last?.spans.dispose();
       this.#last = { sentences, spans: gpu.upload(words, [sentences.length, 4]).keep() };
     }
@@ -73,6 +76,38 @@ export class Neighbours {
     this.#table.dispose();
     this.#groups.dispose();
     this.#last?.spans.dispose();
+  }
+}
+
+export class Neighbours {
+  readonly #tables: Table[];
+
+  /** One list for each sentence, which may be empty. */
+  constructor(gpu: Gpu, width: number, datastores: readonly Datastore[]) {
+    const mostRows = Math.floor(gpu.maxBindingBytes / (4 * width));
+    const parts: Map<number, Datastore>[] = [];
+    let room = 0;
+    for (const [sentence, datastore] of datastores.entries()) {
+      if (rowsOf(datastore) > mostRows) {
+        throw new RangeError(`A sentence has ${datastore.length} neighbours, which do not fit this adapter`);
+      }
+      if (rowsOf(datastore) > room) {
+        parts.push(new Map());
+        room = mostRows;
+      }
+      parts.at(-1)!.set(sentence, datastore);
+      room -= rowsOf(datastore);
+    }
+    this.#tables = parts.map((part) => new Table(gpu, width, part));
+  }
+
+  /** Changes the logits in place. `sentences` has each row's. */
+  steer(logits: Tensor, states: Tensor, sentences: readonly number[]): void {
+    for (const table of this.#tables) table.steer(logits, states, sentences);
+  }
+
+  dispose(): void {
+    for (const table of this.#tables) table.dispose();
   }
 }
 
