@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { noAdapterMessage, unusedGpuAdvice } from '../src/node/adapter/advice.ts';
+import { availableBytes } from '../src/node/adapter/cards.ts';
 import { driverCandidates, mountedNvidiaDrivers } from '../src/node/adapter/drivers.ts';
 import { installAdapter } from '../src/node/adapter/install.ts';
 import { installInto } from '../src/node/adapter/packages.ts';
@@ -38,6 +39,31 @@ test('the first hardware driver is chosen, or else the first that works', async 
     expect(best?.source ?? -1).toBe(hardware >= 0 ? hardware : drawn.findIndex((kind) => kind !== 'broken'));
   });
   await fc.assert(property, { seed: 1 });
+});
+
+test.each([
+  ['nvidia-a100-sxm4-40gb, NVIDIA: 550.54', 40],
+  ['nvidia-a10, NVIDIA: 550.54', 12],
+  ['intel-r-uhd-graphics', undefined],
+  ['another', undefined],
+])('the memory of the adapter %s is %s', (name, expected) => {
+  const cards = [
+    { name: 'NVIDIA A10', memoryBytes: 24 },
+    { name: 'NVIDIA A10', memoryBytes: 12 },
+    { name: 'NVIDIA A100-SXM4-40GB', memoryBytes: 40 },
+    { name: 'Intel(R) UHD Graphics', memoryBytes: 0 },
+  ];
+  expect(search.memoryOf(name, cards)).toBe(expected);
+});
+
+test('a card that other programs are using counts for less', () => {
+  expect([0, 79, 60, 59, 30, 9].map((budget) => availableBytes(80, budget))).toEqual([80, 80, 80, 40, 40, 10]);
+});
+
+test.runIf(process.platform === 'linux')("a software adapter's memory is found as a card's is", async ({ skip }) => {
+  const { name, software, memoryBytes } = (await search.searchAdapters()).best.adapter;
+  skip(!software);
+  expect(memoryBytes, name).toBeGreaterThan(0);
 });
 
 test('an install that fails leaves what was there, and no litter', async () => {

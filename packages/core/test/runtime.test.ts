@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { GpuError, type GpuOptions, Packing, type Tensor, withBackward } from '../src/index.ts';
 import { differentiate } from '../src/runtime/gradients.ts';
 import { rowRanges } from '../src/runtime/tensor.ts';
+import { BufferPool } from '../src/runtime/webgpu/buffer-pool.ts';
 import { TARGETS } from './gpu.ts';
 
 const BACKENDS = { WebGPU: TARGETS['hardware kernels under Dawn'], CPU: TARGETS['the CPU'] };
@@ -213,6 +214,19 @@ describe('WebGPU alone', () => {
     for (const size of megabytes) gpu.empty([size * 2 ** 18]).dispose();
     expect(await values(gpu.zeros([1]))).toEqual([0]);
     expect(gpu.backend.pool.idleBytes).toBeLessThanOrEqual(256 * 2 ** 20);
+  });
+
+  test('idle buffers do not fill a card whose memory is known', () => {
+    const GIB = 2 ** 30;
+    const idleAfter = (memoryBytes?: number) => {
+      const pool = new BufferPool({ createBuffer: () => ({ destroy() {} }) }, GIB, memoryBytes);
+      const take = (count: number, bytes: number) => Array.from({ length: count }, () => pool.take(bytes));
+      for (const pooled of take(8, GIB / 2)) pool.give(pooled);
+      take(5, GIB);
+      pool.trim();
+      return pool.idleBytes / GIB;
+    };
+    expect([undefined, 80 * GIB, 8 * GIB].map(idleAfter)).toEqual([4, 4, 1]);
   });
 
   test('many dispatches share a submission', async () => {

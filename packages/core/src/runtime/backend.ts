@@ -35,6 +35,9 @@ export interface Traits extends Pick<Capabilities, 'subgroupSize'> {
  */
 export const MOST_WORK = 2 ** 34;
 
+/** The share of a card's memory that buffers may fill. The driver and the desktop need some too. */
+export const USABLE_SHARE = 3 / 4;
+
 export type Grid = readonly [x: number, y?: number, z?: number];
 
 export interface Backend<Buffer extends Allocation = Allocation> {

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { GpuError, messageOf } from '../../errors.ts';
 import type { AdapterDescription } from '../../runtime/backend.ts';
 import { Gpu } from '../../runtime/gpu.ts';
+import type { Card } from './cards.ts';
 import {
   type Driver,
   driverCandidates,
@@ -96,10 +97,10 @@ async function tryVulkanDriver({ source, environment }: Driver, flags: string[])
   });
   const attempt = await tryInstance(source, webGpu);
   const { adapter } = attempt;
-  if (adapter && !adapter.software) {
+  if (adapter) {
     const { listCards } = await import('./cards.ts');
     const cards = captureStderr(() => withEnvironment(environment, listCards)).result;
-    adapter.memoryBytes = cards.find(({ name }) => isNamed(adapter.name, name))?.memoryBytes || undefined;
+    adapter.memoryBytes = memoryOf(adapter.name, cards);
   }
   return { ...attempt, log: log + attempt.log };
 }
@@ -109,14 +110,26 @@ function isNamed(name: string, part: string): boolean {
   return plain(name).includes(plain(part));
 }
 
+/** The longest name that fits is the adapter's own: an A100 is no A10. Of cards that share it, the fullest counts. */
+export function memoryOf(
+  adapterName: string,
+  cards: readonly Pick<Card, 'name' | 'memoryBytes'>[],
+): number | undefined {
+  const named = cards.filter(({ name }) => isNamed(adapterName, name));
+  return (
+    named.sort((a, b) => b.name.length - a.name.length || a.memoryBytes - b.memoryBytes)[0]?.memoryBytes || undefined
+  );
+}
+
 /** Takes the card at `index` among those that have `part` in their names. */
 async function tryNumbered(part: string, index: number, driver: Driver): Promise<Attempt> {
   const [{ captureStderr }, { listCards, showingOnly }] = await Promise.all([
     import('./libc.ts'),
     import('./cards.ts'),
   ]);
+  // The memory that is available may change between listings.
   const cardsUnder = (environment: Driver['environment']) =>
-    captureStderr(() => withEnvironment(environment, listCards)).result;
+    captureStderr(() => withEnvironment(environment, listCards)).result.map(({ memoryBytes: _, ...card }) => card);
   const cards = cardsUnder(driver.environment);
   const names = cards.map(({ name }) => name);
   const card = cards.filter(({ name }) => isNamed(name, part))[index];

@@ -72,7 +72,7 @@ export class WebGpuBackend implements Backend<PooledBuffer> {
       requiredLimits: { maxBufferSize, maxStorageBufferBindingSize },
       requiredFeatures: portable ? [] : featuresFor(entry, found),
     });
-    return new WebGpuBackend(entry, device, adapter, traitsOf(found, device, memoryBytes), wait);
+    return new WebGpuBackend(entry, device, adapter, traitsOf(found, device, memoryBytes), { wait, memoryBytes });
   }
 
   private constructor(
@@ -80,7 +80,7 @@ export class WebGpuBackend implements Backend<PooledBuffer> {
     device: GPUDevice,
     adapter: AdapterDescription,
     traits: Traits,
-    wait: Waiter = (pending) => pending,
+    { wait = (pending) => pending, memoryBytes }: WebGpuOptions,
   ) {
     const { maxBufferSize, maxStorageBufferBindingSize } = device.limits;
     const limit = Math.min(maxBufferSize, maxStorageBufferBindingSize, MAX_BINDING_BYTES);
@@ -90,7 +90,7 @@ export class WebGpuBackend implements Backend<PooledBuffer> {
     this.traits = traits;
     this.lost = device.lost;
     this.maxBindingBytes = limit - (limit % 256);
-    this.pool = new BufferPool(device, this.maxBindingBytes);
+    this.pool = new BufferPool(device, this.maxBindingBytes, memoryBytes);
     this.#wait = wait;
     this.#faults = new Faults(device);
     const usage = BUFFER_USAGE.uniform | BUFFER_USAGE.copyTarget;

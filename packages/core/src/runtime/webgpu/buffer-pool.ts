@@ -1,5 +1,6 @@
 // Reuses storage buffers, so that a steady workload allocates nothing and its bind groups stay valid.
 
+import { USABLE_SHARE } from '../backend.ts';
 import { BUFFER_USAGE } from './flags.ts';
 
 export interface PooledBuffer {
@@ -11,7 +12,7 @@ export interface PooledBuffer {
 }
 
 const SMALLEST_BYTES = 256;
-/** Idle buffers are kept up to this size, or up to the most that was ever in use if that is more. */
+/** Idle buffers are kept up to this size, or up to the most that was ever in use if that is more and the card has room. */
 const IDLE_BYTES = 256 * 2 ** 20;
 
 /** Four sizes to each power of two: at most a quarter is wasted, and similar batches share buffers. */
@@ -28,8 +29,10 @@ export class BufferPool {
   readonly #idle = new Map<number, PooledBuffer[]>();
   readonly #device: GPUDevice;
   readonly #maxBytes: number;
+  readonly #usableBytes: number;
 
-  constructor(device: GPUDevice, maxBytes: number) {
+  constructor(device: GPUDevice, maxBytes: number, memoryBytes = Number.POSITIVE_INFINITY) {
+    this.#usableBytes = USABLE_SHARE * memoryBytes;
     this.#device = device;
     this.#maxBytes = maxBytes;
   }
@@ -61,8 +64,9 @@ export class BufferPool {
 
   /** Destroys the idle buffers unused for longest, if too many have piled up. No commands may be unsubmitted. */
   trim(): void {
-    const allowed = Math.max(IDLE_BYTES, this.#peakBytes);
-    if (this.idleBytes <= 2 * allowed) return;
+    const room = Math.max(IDLE_BYTES, Math.max(this.#usableBytes, this.#peakBytes) - this.#liveBytes);
+    const allowed = Math.min(room, Math.max(IDLE_BYTES, this.#peakBytes));
+    if (this.idleBytes <= Math.min(room, 2 * allowed)) return;
     const oldestFirst = [...this.#idle.values()].flat().sort((a, b) => a.lastUse - b.lastUse);
     for (const pooled of oldestFirst) {
       if (this.idleBytes <= allowed) break;
