@@ -85,7 +85,7 @@ export interface MemoryCard {
   created?: number;
 }
 
-export type Unit = [source: string, target: string, tags?: InlineTag[]];
+export type Unit = [source: string, target: string, tags?: InlineTag[], context?: string];
 
 export interface StoredGlossary {
   id: string;

@@ -27,9 +27,13 @@ export const isFillable = ({ target, confirmed, origin, isJoined }: Edit) =>
 /** A no-break space at either end is meant. */
 export const trimmed = (text: string) => text.replace(/^[ \t\r\n\u3000]+|(?<![ \t\r\n\u3000])[ \t\r\n\u3000]+$/g, '');
 
+/** There is more in it than tags and space. */
+export const hasText = (text: string, tags: readonly InlineTag[]) =>
+  splitAtTags(text, tags).some((part) => typeof part === 'string' && !isBlank(part));
+
 /** Gives a test of whether a row may start at an offset of a source: not inside a tag, a pair of tags or a message. */
-export function cutTest({ source, tags, locked, count, printf }: Segment): (offset: number) => boolean {
-  if (locked || count !== undefined || printf || ICU_SELECTOR.test(source)) return () => false;
+export function cutTest({ source, tags, locked, count, printf, braces }: Segment): (offset: number) => boolean {
+  if (locked || count !== undefined || printf || braces || ICU_SELECTOR.test(source)) return () => false;
   const closed: [start: number, end: number][] = [];
   let [at, depth] = [0, 0];
   for (const part of splitAtTags(source, tags)) {
@@ -82,9 +86,9 @@ export class Layout {
   fileEdit(start: number): Edit {
     if (!this.#cuts.has(start)) return JOINED;
     const index = this.indexAt(start);
-    const { source, target, confirmed, needs } = this.#segments[index]!;
-    // Some tools fill a new unit with its source.
-    if (this.offsets[index] !== start || (needs === 'translation' && target === source && !confirmed)) return BLANK;
+    const { source, target, confirmed, locked } = this.#segments[index]!;
+    // Many tools fill a new unit with its source, whatever state they give it.
+    if (this.offsets[index] !== start || (target === source && !confirmed && !locked)) return BLANK;
     return { ...BLANK, target: trimmed(target).replace(/\r\n?/g, '\n'), confirmed };
   }
 

@@ -8,6 +8,7 @@ export interface Confirmation {
   source: string;
   target: string;
   tags: InlineTag[];
+  context: string | undefined;
 }
 
 export type News =

@@ -23,7 +23,7 @@ const sourcesOf = ({ content, edits }) => new Layout(content).rows(edits).map(({
 
 test.each([
   ['a.txt', '  Un. Deux.\r\n\r\n\tTrois\r\n', '  A. B.\r\n\r\n\tTrois\r\n'],
-  ['a.md', '# Un\n\nDeux. `code`\n', '# A.\n\nB. `code`\n', ['A.', 'B.', '']],
+  ['a.md', '# Un\n\nDeux. `code`\n', '# A.\n\nB. `code`\n', ['A.', 'B. <1/>']],
   ['a.html', '<p>Un. Deux.</p><pre>Trois.</pre>', '<p>A. B.</p><pre>Trois.</pre>'],
   ['a.json', '{"a": "Un. Et", "b": ["Deux"]}', '{"a": "A.", "b": ["B."]}'],
   ['a.srt', '1\n00:00:01,000 --> 00:00:02,000\nUn.\n', '1\n00:00:01,000 --> 00:00:02,000\nA.\n', ['A.']],
@@ -68,6 +68,30 @@ test('any document goes out as XLIFF with its tags', async () => {
   expect(readXliff(await written(document, 'xliff')).segments).toMatchObject([
     { source: 'Un <1>chat</1>.', target: 'A <1>cat</1>.', confirmed: true },
   ]);
+});
+
+test('in XLIFF, each translation stays with its source, also after a row that has no text', async () => {
+  const entries = [' ', 'Un', 'Deux'].map((id) => `msgid "${id}"\nmsgstr ""\n`).join('\n');
+  const pairsIn = async (document) =>
+    readXliff(await written(document, 'xliff')).segments.map(({ source, target }) => `${source} = ${target}`);
+  expect(await pairsIn(await opened('a.po', entries, ['', 'One', 'Two']))).toEqual(['Un = One', 'Deux = Two']);
+  await expect(written(await opened('a.po', entries, ['', 'One', '\u0007']), 'xliff')).rejects.toMatchObject({
+    index: 2,
+  });
+  expect(await pairsIn(await opened('a.md', 'Lancez ceci. `ls`\n\nFin.', ['Run this. <1/>', 'End.']))).toEqual([
+    'Lancez ceci. <1/> = Run this. <1/>',
+    'Fin. = End.',
+  ]);
+});
+
+test('an unconfirmed copy of the source is an empty row, and stays in the file until it is translated', async () => {
+  const units = ['', ' state="needs-review-translation"', ' state="final"'].map(
+    (state, i) => `<trans-unit id="${i}"><source>Un</source><target${state}>Un</target></trans-unit>`,
+  );
+  const xml = `<xliff version="1.2"><file><body>${units.join('')}</body></file></xliff>`;
+  const document = await opened('a.xlf', xml);
+  expect(new Layout(document.content).rows(document.edits).map(({ edit }) => edit.target)).toEqual(['', '', 'Un']);
+  expect(await written(document)).toBe(xml);
 });
 
 test('a tag that the file needs cannot be dropped, and the error names the row', async () => {
@@ -120,7 +144,8 @@ function matchesIn(languages, ...files) {
     cardOf('a', languages),
     files.map(([own, ...units]) => ({ card: cardOf('m', own), units })),
   );
-  return (source) => memory.matches('a', { start: 0, source }).map(({ percent, target }) => `${percent} ${target}`);
+  return (source, context?) =>
+    memory.matches('a', { start: 0, source, context }).map(({ percent, target }) => `${percent} ${target}`);
 }
 
 test('matches are ranked, and carry tags only into a segment that has them', () => {
@@ -137,6 +162,20 @@ test('matches are ranked, and carry tags only into a segment that has them', () 
   );
   expect(found('Le thé  est chaud.')).toEqual(['100 The tea is hot.', '99 Tea is hot.', '88 Hot tea!']);
   expect(found('<2>Le thé</2> est chaud.')[0]).toBe('100 <2>Tea</2> is hot.');
+});
+
+test("a message's own context wins, and another's is never 100%", () => {
+  const found = matchesIn(
+    ['en', 'fr'],
+    [
+      ['en', 'fr'],
+      ['Open', 'Ouvrir', [], 'menu'],
+      ['Open', 'Ouvert', [], 'state'],
+      ['Open', 'Ouverture'],
+    ],
+  );
+  expect(found('Open', 'menu')).toEqual(['100 Ouvrir', '100 Ouverture', '99 Ouvert']);
+  expect(found('Open')).toEqual(['100 Ouverture', '99 Ouvert', '99 Ouvrir']);
 });
 
 test("the document's own variety wins, and another region's is never 100%", () => {

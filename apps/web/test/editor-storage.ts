@@ -170,7 +170,7 @@ export function storageTests(visit, site) {
     await startTranslating(page, ['fr', 'en'], 'No model', fileOf('a.html', '<p>Un <b>chat</b>. Il neige.</p>'));
     await field(page).pressSequentially('A <1>cat</1>.\n');
     await page.getByText('It has agreed to keep them.').waitFor();
-    await load(page, 'Memory', fileOf('m.tsv', 'Il neige.\tIt snows.\n'));
+    await load(page, 'Memory', fileOf('m.po', 'msgctxt "météo"\nmsgid "Il neige."\nmsgstr "It snows."\n'));
     await load(page, 'Glossary', fileOf('g.tsv', 'chat\tcat\n'));
     await page.locator('.editor:has(.term) .match').waitFor();
     const backup = await downloaded(page, () => button(page, 'Save all work').click());

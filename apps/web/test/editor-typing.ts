@@ -39,7 +39,12 @@ export function typingTests(visit) {
     await ghost(page).toMatch(/^Thank.* letter\.$/);
     await press(page, 'Alt+ArrowDown');
     await ghost(page).toBe('My sister bought a new car yesterday.');
+    await load(page, 'Memory', fileOf('a.tsv', 'Il a une maison.\tHe has a house.\n'));
+    await page.getByText('1 unit').waitFor();
+    await field(page).fill('My');
+    await settled(page);
     expect(await page.locator('.learned').count()).toBe(0);
+    await field(page).fill('');
     await page.keyboard.type('My sister got a new car yesterday.');
     await press(page, 'Enter', 'Alt+ArrowDown', 'Alt+ArrowDown');
     await ghost(page).toMatch(/^My sister got a new \w+ yesterday\.$/);
@@ -87,6 +92,38 @@ export function typingTests(visit) {
     // As a Russian keyboard sends it.
     await field(page).dispatchEvent('keydown', { key: 'я', code: 'KeyZ', ctrlKey: true });
     await typed(page).toBe('It rains.');
+  });
+
+  test('what an input method overwrites comes back by undo', async () => {
+    const page = await start('Il pleut.', 'No model');
+    const input = await page.context().newCDPSession(page);
+    async function compose(text) {
+      await input.send('Input.imeSetComposition', { text, selectionStart: text.length, selectionEnd: text.length });
+      await input.send('Input.insertText', { text });
+    }
+    await compose('雨が');
+    await compose('降る');
+    await press(page, 'Control+a');
+    await compose('雪');
+    await typed(page).toBe('雪');
+    await press(page, 'Control+z');
+    await typed(page).toBe('雨が降る');
+    await press(page, 'Control+z');
+    await typed(page).toBe('');
+  });
+
+  test('one message in two contexts is no repetition, and takes the memory of its own', async () => {
+    const catalogue = (...targets) =>
+      ['menu', 'état'].map((own, i) => `msgctxt "${own}"\nmsgid "Fermé"\nmsgstr "${targets[i] ?? ''}"\n`).join('\n');
+    const page = await start(fileOf('a.po', catalogue()), 'No model');
+    await page.keyboard.type('Shut\n');
+    await rows(page).toEqual(['confirmed Shut', 'empty ']);
+    await texts(page, '.match .badge').toEqual(['99%']);
+    await press(page, 'Control+z', 'Control+z');
+    await load(page, 'Memory', fileOf('old.po', catalogue('Collapsed', 'Closed')));
+    await page.getByText('2 units').waitFor();
+    await button(page, 'Pre-translate').click();
+    await rows(page).toEqual(['draft Collapsed', 'draft Closed']);
   });
 
   test('the caret goes to a click, and ↑ to the line above', async () => {

@@ -44,7 +44,7 @@ const documentSchema = z.object({
 });
 const memorySchema = z.object({
   card: z.object({ ...named, created: z.number().optional() }),
-  units: z.array(z.tuple([text, text, tags.optional()])),
+  units: z.array(z.tuple([text, text, tags.optional(), text.optional()])),
 });
 const glossarySchema = z.object({
   ...named,

@@ -4,6 +4,7 @@ import type { Segment, Translations } from '@foreword/documents';
 import {
   createXliff,
   type InlineTag,
+  readXliff,
   tagFault,
   tagKind,
   UnwritableSegmentError,
@@ -80,7 +81,7 @@ async function inOwnFormat({ card, content }: StoredDocument, layout: Layout, ro
     ({ source }) => source,
   ]);
   const translations: (Translation | undefined)[] = [];
-  /** The number of the first row of each translation. Only that means something to the user. */
+  /** The index of the first row of each translation. */
   const firstRows: number[] = [];
   let count = 0;
   for (const group of groupsOf(layout, rows)) {
@@ -102,9 +103,14 @@ async function inOwnFormat({ card, content }: StoredDocument, layout: Layout, ro
     count += group.length;
   }
   return document.write(translations).catch((error) => {
-    if (!(error instanceof UnwritableSegmentError)) throw error;
-    throw new UnwritableSegmentError(firstRows[error.index] ?? 0, error.message.replace(/^.*?: |\.$/g, ''));
+    throw atRow(error, firstRows);
   });
+}
+
+/** A writer's error names one of the file's segments. Only the row's number means something to the user. */
+function atRow(error: unknown, rowIndices: readonly number[]): unknown {
+  if (!(error instanceof UnwritableSegmentError)) return error;
+  return new UnwritableSegmentError(rowIndices[error.index] ?? 0, error.message.replace(/^.*?: |\.$/g, ''));
 }
 
 const faultOf = (row: Row) => tagFault(targetOf(row), row.tags);
@@ -123,7 +129,15 @@ function asXliff({ card }: StoredDocument, rows: readonly Row[]): string {
     tags: row.tags.map(asXliffTag),
     ...statusOf([row]),
   }));
-  return writeXliff(createXliff(card.name, units, card.languages[0]), units, card.languages[1]);
+  const xml = createXliff(card.name, units, card.languages[0]);
+  // A unit with nothing but tags or space is no segment to XLIFF, so its segments are not counted as the rows are.
+  const rowIndices = readXliff(xml).segments.map(({ id }) => Number(id) - 1);
+  try {
+    const translations = rowIndices.map((i) => units[i]);
+    return writeXliff(xml, translations, card.languages[1]);
+  } catch (error) {
+    throw atRow(error, rowIndices);
+  }
 }
 
 /** An `UnwritableSegmentError` has the index of a row. */

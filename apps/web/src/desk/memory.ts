@@ -11,6 +11,8 @@ import type { Confirmation } from '../tabs.ts';
 export interface Query {
   start: number;
   source: string;
+  /** Such as gettext's `msgctxt`. */
+  context: string | undefined;
   /** It is one form of a plural. The others may have the same source, and another translation. */
   isForm: boolean;
 }
@@ -41,7 +43,7 @@ export class PairMemory {
   readonly #card: DocumentCard;
   readonly #memory = new Memory();
   /** By id. */
-  readonly #about: { owner: Owner; tags: InlineTag[] }[] = [];
+  readonly #about: { owner: Owner; tags: InlineTag[]; context: string | undefined }[] = [];
   /** The ids of each document's confirmed rows, by position. */
   readonly #documents = new Map<string, { card: DocumentCard; ids: Map<number, number> }>();
 
@@ -64,27 +66,30 @@ export class PairMemory {
       return rows.map((row) => ({ card, row, fit: this.#fit(card), time: row.edit.confirmedAt ?? card.created }));
     });
     for (const { card, row } of confirmed.sort((a, b) => a.fit - b.fit || a.time - b.time)) {
-      this.confirm(card.id, [{ ...row, target: row.edit.target }]);
+      this.confirm(card.id, [{ ...row, context: row.segment.context, target: row.edit.target }]);
     }
   }
 
   confirm(document: string, rows: readonly Confirmation[]): void {
     const { card, ids } = this.#documents.get(document) ?? {};
     if (!card || !ids) return;
-    for (const { start, source, target, tags } of rows) {
+    for (const { start, source, target, tags, context } of rows) {
       if (ids.has(start)) this.#memory.remove(ids.get(start)!);
       if (target === '') ids.delete(start);
-      else ids.set(start, this.#add(card, [source, target, tags]));
+      else ids.set(start, this.#add(card, [source, target, tags, context]));
     }
   }
 
-  /** The best first. A row is no match for itself. */
-  matches(document: string, { start, source, isForm }: Query): Match[] {
+  /** The best first, and of equals the one from the row's own context. A row is no match for itself. */
+  matches(document: string, { start, source, context, isForm }: Query): Match[] {
     const own = this.#documents.get(document)?.ids.get(start);
-    const found = this.#memory.matches(source, LEAST_PERCENT).flatMap(({ id, percent }) => {
+    const isInContext = ({ id }: { id: number }) => Number(this.#about[id]!.context === context);
+    const ranked = this.#memory.matches(source, LEAST_PERCENT).sort((a, b) => isInContext(b) - isInContext(a));
+    const found = ranked.flatMap(({ id, percent }) => {
+      const about = this.#about[id]!;
       const plain = this.#found(id);
       const target = retagged(source, this.#memory.pair(id)) ?? plain.target;
-      const isDoubtful = isForm || this.#isForeign(this.#about[id]!.owner);
+      const isDoubtful = isForm || this.#isForeign(about.owner) || (about.context ?? context) !== context;
       return id === own ? [] : { ...plain, target, percent: isDoubtful ? Math.min(percent, 99) : percent };
     });
     const byTarget = new Map<string, Match>();
@@ -115,8 +120,8 @@ export class PairMemory {
     return { found: [...found.values()], hasMore: false };
   }
 
-  #add(owner: Owner, [source, target, tags = []]: Unit): number {
-    this.#about.push({ owner, tags });
+  #add(owner: Owner, [source, target, tags = [], context]: Unit): number {
+    this.#about.push({ owner, tags, context });
     return this.#memory.add(source, target);
   }
 

@@ -12,7 +12,7 @@ import {
 import { declaredEncoding, languageFit, markedEncoding, splitSentences } from '@foreword/text';
 import type { Content } from '../database.ts';
 import { type LanguagePair, spacesSentences, validTag } from '../languages.ts';
-import { cutTest, Layout, MAX_ROW_LENGTH } from '../rows.ts';
+import { cutTest, hasText, Layout, MAX_ROW_LENGTH } from '../rows.ts';
 
 const MAX_ROWS = 50_000;
 const HEAD_BYTES = 4096;
@@ -92,8 +92,11 @@ function languagesOf(document: Document, { languages: chosen, isAnswer }: Openin
   return [source, target];
 }
 
+/** A picture or some code by itself is no sentence, and stays with its neighbour. */
 function sentenceStarts(segment: Segment, language: string): number[] {
-  const sentences = splitSentences(segment.source, language).slice(1);
+  const sentences = splitSentences(segment.source, language)
+    .filter(({ text }) => hasText(text, segment.tags))
+    .slice(1);
   return sentences.length === 0 ? [] : sentences.map(({ start }) => start).filter(cutTest(segment));
 }
 

@@ -18,8 +18,9 @@ function sourceOf(file: File, name: string, encoding?: string) {
 export async function readUnits(file: File, languages: LanguagePair, encoding?: string): Promise<Unit[]> {
   const units: Unit[] = [];
   const lines = sourceOf(file, file.name.replace(/\.xml$/i, '.tmx'), encoding);
-  for await (const { source, target, tags } of readMemory(lines, languages)) {
-    units.push(tags.length > 0 ? [source, target, tags] : [source, target]);
+  for await (const { source, target, tags, context } of readMemory(lines, languages)) {
+    if (context) units.push([source, target, tags, context]);
+    else units.push(tags.length > 0 ? [source, target, tags] : [source, target]);
   }
   if (units.length === 0) throw new Error(`${file.name} has no finished translations.`);
   return units;

@@ -39,7 +39,7 @@ export function ActiveSegment({ work, row, number, model }: Props) {
   const { tags, start, segment } = row;
   const { target, doubts } = row.edit.value;
   const [, targetLanguage] = work.card.languages;
-  const { field, suggester, options, shown, isBusy, take, insert, replaceAll, onKeyDown } = useAssistance(
+  const { field, suggester, options, shown, hasMatch, isBusy, take, insert, replaceAll, onKeyDown } = useAssistance(
     work,
     row,
     model,
@@ -50,7 +50,8 @@ export function ActiveSegment({ work, row, number, model }: Props) {
     !target.includes('\n') &&
     [...typed.current!.getClientRects()].every((line, _, [first]) => line.top < first!.bottom - 4);
   const takeMatch = useCallback(replaceAll, []);
-  const memory = shown?.percent ? 'exact' : shown?.memory;
+  // A large memory steers nearly every sentence a little, so that is told only where it has one much like this.
+  const memory = shown?.percent ? 'exact' : (shown?.memory === 'exact' || hasMatch) && shown?.memory;
 
   return (
     <>

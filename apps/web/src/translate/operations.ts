@@ -3,17 +3,15 @@
 import type { Span } from '@foreword/text';
 import type { Edit } from '../database.ts';
 import { spacesSentences } from '../languages.ts';
-import { BLANK, cutTest, isBlank, isFillable, JOINED, MAX_ROW_LENGTH, trimmed } from '../rows.ts';
+import { BLANK, cutTest, hasText, isBlank, isFillable, JOINED, MAX_ROW_LENGTH, trimmed } from '../rows.ts';
 import { counted } from '../ui/format.ts';
 import { changed, hitsIn, tagSpans, words } from './editing.ts';
-import { isDone, type Row } from './row.ts';
+import { isDone, type Row, repetitionKey } from './row.ts';
 import type { Work } from './work.ts';
 
-/** The rows with the same source that nobody has worked on. The forms of a plural share a source, but no translation. */
+/** Those that nobody has worked on. */
 function repetitionsOf(work: Work, row: Row): Row[] {
-  const markersOf = ({ tags }: Row) => tags.map(({ marker }) => marker).join();
-  const isSame = (other: Row) =>
-    other.source === row.source && other.segment.count === row.segment.count && markersOf(other) === markersOf(row);
+  const isSame = (other: Row) => other.source === row.source && repetitionKey(other) === repetitionKey(row);
   return work.rows
     .peek()
     .filter((other) => other !== row && isSame(other) && !isDone(other) && isFillable(other.edit.peek()));
@@ -79,12 +77,13 @@ export function piecesOf({ layout }: Work, { start, end, segment, tags }: Row): 
   const source = layout.text.slice(start, end);
   const canCut = cutTest({ ...segment, source, tags });
   const tagStarts = tagSpans(source, tags).map((span) => span.start);
+  const leavesText = (index: number) => hasText(source.slice(0, index), tags) && hasText(source.slice(index), tags);
   const starts = Array.from(words.segment(source)).flatMap(({ index, segment: word, isWordLike }) => {
     const before = source.slice(Math.max(0, index - 2), index);
     const followsSpace = /\s$/.test(before) && !/^\s|^[.,;:!?»)]/.test(word);
     const isUnspaced = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}。、！？]$/u.test(before);
     const startsWord = followsSpace || (isUnspaced && (isWordLike || tagStarts.includes(index)));
-    return startsWord && index > source.search(/\S/) && canCut(index) ? index : [];
+    return startsWord && canCut(index) && leavesText(index) ? index : [];
   });
   return [0, ...starts].map((from, i) => {
     const to = starts[i] ?? source.length;

@@ -9,7 +9,7 @@ import { ActionStatus } from '../ui/action.tsx';
 import { counted } from '../ui/format.ts';
 import { desk, engine } from '../workers.ts';
 import { modelChoice } from './model-offer.tsx';
-import { isUnstarted, queryOf, type Row, segmentOf } from './row.ts';
+import { isUnstarted, queryOf, type Row, repetitionKey, segmentOf } from './row.ts';
 import type { Work } from './work.ts';
 
 /** Larger batches are quicker, but the segment that is being typed waits for the one in hand. */
@@ -44,7 +44,7 @@ async function draftsFor(work: Work, rows: Row[], signal: AbortSignal): Promise<
 async function pretranslate(work: Work, { signal, onNews }: Required<CallOptions<Progress>>): Promise<void> {
   const repetitions = new Map<string, Row[]>();
   for (const row of work.rows.peek().filter(isUnstarted)) {
-    const key = `${row.segment.count} ${row.tags.length} ${row.source}`;
+    const key = repetitionKey(row);
     if (!repetitions.get(key)?.push(row)) repetitions.set(key, [row]);
   }
   const groups = [...repetitions.values()];

@@ -20,13 +20,18 @@ export const isUnstarted = (row: Row) => !isDone(row) && isBlank(row.edit.peek()
 export const isUntranslated = (row: Row) =>
   isUnstarted(row) || (!isDone(row) && row.edit.peek().target.trim() === row.source);
 
+/** Rows that share it take one translation. The forms of a plural do not, nor one message in two contexts. */
+export const repetitionKey = ({ source, tags, segment }: Row) =>
+  JSON.stringify([source, tags.map(({ marker }) => marker), segment.count, segment.context]);
+
 export const queryOf = ({ start, source, segment }: Row): Query => ({
   start,
   source,
+  context: segment.context,
   isForm: segment.count !== undefined,
 });
 
 /** As a translator is given it. */
-export function segmentOf({ source, tags, segment: { id, count, printf } }: Row): Segment {
-  return { id, source, tags, count, printf, target: '', notes: [], confirmed: false, locked: false };
+export function segmentOf({ source, tags, segment: { id, count, printf, braces } }: Row): Segment {
+  return { id, source, tags, count, printf, braces, target: '', notes: [], confirmed: false, locked: false };
 }

@@ -27,13 +27,15 @@ function withOffered(matches: Match[], { source, segment }: Row): Match[] {
 }
 
 /** Finds the row's matches, and gives the remembered pairs that steer the model. */
-function useMemory(work: Work, row: Row, suggester: Suggester): SentencePair[] | undefined {
+function useMemory(work: Work, row: Row, suggester: Suggester) {
   const examples = useSignal<SentencePair[]>();
+  const hasMatch = useSignal(false);
   useLayoutEffect(() => {
     const controller = new AbortController();
     const timer = setTimeout(() => (examples.value ??= []), PATIENCE_MS);
     desk('lookUp', [work.card, [queryOf(row)], true], { signal: controller.signal }).then(
       ([found]) => {
+        hasMatch.value = found!.matches.length > 0;
         suggester.matches.value = withOffered(found!.matches, row);
         if (JSON.stringify(found!.examples) !== JSON.stringify(examples.peek())) examples.value = found!.examples;
       },
@@ -46,7 +48,7 @@ function useMemory(work: Work, row: Row, suggester: Suggester): SentencePair[] |
       clearTimeout(timer);
     };
   }, [memoryVersion.value]);
-  return examples.value;
+  return { examples: examples.value, hasMatch: hasMatch.value };
 }
 
 export function useAssistance(work: Work, row: Row, model: ModelUse | undefined) {
@@ -65,7 +67,7 @@ export function useAssistance(work: Work, row: Row, model: ModelUse | undefined)
   /** Keys spent on choosing, which the next taking has to pay for. */
   const spent = useRef(0);
   const { target } = edit.value;
-  const examples = useMemory(work, row, suggester);
+  const { examples, hasMatch } = useMemory(work, row, suggester);
   const terms = work.checker.termsOf(row);
   const termsKey = JSON.stringify(terms);
   // What an input method shows is not yet text: Latin letters may stand for kana or Devanagari.
@@ -149,5 +151,5 @@ export function useAssistance(work: Work, row: Row, model: ModelUse | undefined)
   }
 
   const isBusy = isAsking && (!examples || suggester.isBusy.value);
-  return { field, suggester, ...offer(), isBusy, take, insert, replaceAll, onKeyDown };
+  return { field, suggester, ...offer(), hasMatch, isBusy, take, insert, replaceAll, onKeyDown };
 }

@@ -134,6 +134,10 @@ export function useField(work: Work, { start: position, edit, tags, segment }: R
     const compose = ({ type }: Event) => {
       isComposing.value = type === 'compositionstart';
       followCaret();
+      // A composition joins the run only as more typing. One that overwrites must leave a step to go back to.
+      const { deletes, caret } = run.current ?? {};
+      const goesOn = !deletes && field.selectionStart === caret && field.selectionEnd === caret;
+      if (isComposing.peek() && !goesOn) run.current = null;
     };
     field.addEventListener('compositionstart', compose);
     field.addEventListener('compositionend', compose);

@@ -148,8 +148,8 @@ export class Work {
     const startsOf = (fills: boolean) => [...edits].flatMap(([start, edit]) => (isFill(edit) === fills ? start : []));
     void this.saver.save(startsOf(false), startsOf(true));
     const rows = remembered.map(([start, { target, confirmed }]): Confirmation => {
-      const { source, tags } = this.#rowAt(start);
-      return { start, source, tags, target: confirmed ? target : '' };
+      const { source, tags, segment } = this.#rowAt(start);
+      return { start, source, tags, context: segment.context, target: confirmed ? target : '' };
     });
     if (rows.length > 0) announce({ kind: 'confirmed', document: this.card.id, rows });
   }
