@@ -12,8 +12,8 @@ export interface Run {
   count: number;
 }
 
-/** A block works on eight queries at once, which a single one would not repay. */
-const LEAST_QUERIES_IN_BLOCK = 3;
+/** A block works on eight queries at once, and takes as long as five or six that are done one by one. */
+const LEAST_QUERIES_IN_BLOCK = 6;
 
 const perQuery = (runs: readonly Run[], values: (run: Run) => number[]) =>
   Uint32Array.from(runs.flatMap((run) => new Array(run.queries).fill(values(run)).flat()));
@@ -41,7 +41,7 @@ export function attendRuns(query: Tensor, memory: Tensor, runs: readonly Run[], 
   return results;
 }
 
-/** A row of padding stands for this many positions. With 5, Whisper's word error rises by about half a point. */
+/** A row of padding stands for this many positions. Whisper's word error changes by less than its noise. */
 export const PADDING_STRIDE = 3;
 
 /** Each run sees its own keys, and then the rows of `padding` that stand for later positions. */

@@ -18,7 +18,7 @@ import { Vocabulary } from './model/vocabulary.ts';
 import { Whisper } from './model/whisper.ts';
 
 export const loadOptions = z.object({
-  beam: z.int().min(1).max(16).default(1).describe('Width of the beam search for recordings; 1 is greedy'),
+  beam: z.int().min(1).max(16).default(3).describe('Width of the beam search for recordings; 1 is greedy'),
   fullWindow: z
     .boolean()
     .default(false)
