@@ -90,6 +90,19 @@ export function viewTests(visit, site) {
       expect(await page.locator('.chart polyline').count()).toBe(5);
       expect(await page.locator('.heat-map tbody tr').count()).toBe(tokens.length);
     }
+    const commitment = () => page.locator('.listening[aria-busy=false] .commitment').textContent();
+    await chooseModel(page, 'verb-ja');
+    // It stands when it has left the chart, and ends with its sentence.
+    const long = `この寺の本堂は国の重要文化財に${'、山と川と'.repeat(9)}`;
+    for (const [text, said] of [
+      [long, /^Committed to 指定する after .*文化財に$/],
+      ['本堂は国の重要文化財に指定された。母は', /^Not sure/],
+      ['この寺の本堂は国の重要文化財に', /^Committed/],
+    ]) {
+      await sentence(page).fill(text);
+      await soon(commitment).toMatch(said);
+    }
+    expect(await page.locator('.heat-map strong').count()).toBe(1);
     expect(await axeViolations(page)).toEqual([]);
 
     await page.evaluate(() => {

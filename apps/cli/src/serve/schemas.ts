@@ -74,6 +74,7 @@ const result = z.looseObject({
   candidates,
   other: z.number().optional(),
   none: z.number().optional(),
+  commits: z.boolean().optional(),
   tokens: z.array(token).optional(),
   attention: z.array(z.array(z.number())).optional(),
   chunks: z.array(z.looseObject({ text: z.string(), head: z.int() })).optional(),

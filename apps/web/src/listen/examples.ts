@@ -4,7 +4,7 @@ export const UNFINISHED: Record<string, string[]> = {
   de: [
     'Wir haben heute im Ausschuss lange über diesen Antrag',
     'Die Regierung muss endlich mehr Geld zur Verfügung',
-    'Ich möchte mich bei allen Kolleginnen und Kollegen herzlich',
+    'Wir werden diesem Gesetzentwurf deshalb heute nicht',
   ],
   ja: ['徳川家康は1603年に江戸に幕府を', 'この寺の本堂は国の重要文化財に', '彼は父の死後、若くして家督を'],
 };

@@ -76,7 +76,7 @@ export function Chart({ steps, language }: Props) {
   );
 }
 
-export function HeatMap({ steps, language }: Props) {
+export function HeatMap({ steps, language, commitment }: Props & { commitment: Result | undefined }) {
   return (
     <Scroller label="Heat map">
       <table class="heat-map">
@@ -93,7 +93,10 @@ export function HeatMap({ steps, language }: Props) {
               <th scope="row" {...inLanguage(language)}>
                 {best?.text}
               </th>
-              <td class="figure">{best && formatProbability(Math.exp(best.score))}</td>
+              <td class="figure">
+                {best && formatProbability(Math.exp(best.score))}
+                {steps[i] === commitment && <strong>, committed</strong>}
+              </td>
               <td {...inLanguage(language)}>
                 {tokens && attention?.[0] ? <Heat tokens={tokens} weights={attention[0]} /> : text}
               </td>

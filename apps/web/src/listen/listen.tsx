@@ -16,6 +16,7 @@ import { Problem, Working } from '../ui/action.tsx';
 import { stored } from '../ui/stored.ts';
 import { useLatest } from '../ui/use-latest.ts';
 import { engine } from '../workers.ts';
+import { Commitment, commitmentIn, sentenceStart } from './commitment.tsx';
 import { UNFINISHED } from './examples.ts';
 import { CHARTED, Chart, HeatMap } from './history.tsx';
 import { SpeakerField, storedTexts, useSpeaker } from './speaker.tsx';
@@ -27,16 +28,22 @@ const TOP = 50;
 const chosenKey = stored('listen.model', '');
 const textIn = storedTexts('listen', UNFINISHED);
 
-/** The results for the last prefixes of `text`. The whole text is answered first, and the steps before it follow. */
+/**
+ * The results for the last prefixes of `text`, and for all of its last sentence, where the commitment may lie.
+ * The whole text is answered first, and the steps before it follow.
+ */
 function useSteps(model: ModelUse | undefined, text: string) {
   const known = useMemo(() => new Map<string, Result>(), [model]);
   return useLatest<Result[]>(model, text, async ({ signal, show, isStale }) => {
     if (!model || text.trim() === '') return show([]);
-    const prefixes = (await engine('prefixes', [model, text], { signal })).slice(-MOST_STEPS);
-    for (const prefix of known.keys()) if (!prefixes.includes(prefix)) known.delete(prefix);
+    const prefixes = await engine('prefixes', [model, text], { signal });
+    const current = new Set(prefixes);
+    for (const prefix of known.keys()) if (!current.has(prefix)) known.delete(prefix);
     const showKnown = () => show(prefixes.flatMap((prefix) => known.get(prefix) ?? []));
+    const oldestShown = prefixes.at(-MOST_STEPS)?.length ?? 0;
     for (const prefix of [text, ...prefixes]) {
       if (known.has(prefix)) continue;
+      if (prefix.length < oldestShown && prefix.length <= sentenceStart(known.get(text)!)) continue;
       known.set(prefix, await engine('update', [model, { text: prefix }, TOP], { signal }));
       showKnown();
       if (isStale()) return;
@@ -50,7 +57,9 @@ function Listening({ choices, chosen }: { choices: ListedModel[]; chosen: Listed
   const { ready, status } = useModel('listen', chosen.key);
   const speaker = useSpeaker(ready, language, textIn(language));
   const { value = [], error, isBusy } = useSteps(ready, speaker.heard);
-  const steps = value.filter(({ candidates }) => candidates.length > 0);
+  const answered = value.filter(({ candidates }) => candidates.length > 0);
+  const steps = answered.slice(-MOST_STEPS);
+  const commitment = commitmentIn(answered);
   const latest = steps.at(-1);
   const sentences = useSignal<string[]>([]);
   function say(text: string): void {
@@ -93,6 +102,7 @@ function Listening({ choices, chosen }: { choices: ListedModel[]; chosen: Listed
       {latest && (
         <div class="listening" aria-busy={isBusy}>
           <Panel title="The final verb">
+            {latest.commits !== undefined && <Commitment step={commitment} language={language} />}
             <Candidates
               result={{ ...latest, candidates: latest.candidates.slice(0, CHARTED) }}
               language={language}
@@ -110,7 +120,7 @@ function Listening({ choices, chosen }: { choices: ListedModel[]; chosen: Listed
                 : 'This model has no attention to show.'
             }
           >
-            <HeatMap steps={steps} language={language} />
+            <HeatMap steps={steps} commitment={commitment} language={language} />
           </Panel>
         </div>
       )}

@@ -51,6 +51,8 @@ export interface Result {
   other?: number;
   /** The probability (0 to 1) that there is no answer. */
   none?: number;
+  /** Whether the model is ready to commit to the best candidate. A sentence's first such result is its commitment. */
+  commits?: boolean;
   /** The input's tokens. */
   tokens?: Token[];
   /** Rows (heads or output tokens) of one weight for each of `tokens`. */

@@ -1,6 +1,6 @@
 // The verb plugin: predicts the final verb of an unfinished sentence.
 
-import { API_VERSION, corpusOption, definePlugin } from '@foreword/core';
+import { API_VERSION, corpusOption, definePlugin, ForewordError } from '@foreword/core';
 import { findEndsOption, withLastSentence } from '@foreword/segmenter';
 import { z } from 'zod';
 import { heatMapFormats } from './attention/heat-map.ts';
@@ -9,6 +9,7 @@ import { evaluateOptions } from './evaluate/evaluate.ts';
 import { evaluateVerbModel } from './evaluate/stored.ts';
 import { extractVerbs } from './examples/command.ts';
 import { openVerbModel, readSpecification } from './model/open.ts';
+import { readStop, thresholdOption } from './model/stopping.ts';
 import { verbPredictor } from './predictor.ts';
 import { trainOptions } from './settings.ts';
 import { readSynonyms } from './text/synonyms.ts';
@@ -26,6 +27,7 @@ export { hasCaseMarkers } from './text/case-markers.ts';
 const loadOptions = z.object({
   synonyms: corpusOption('Group synonyms by this list, and sum their probabilities'),
   history: z.boolean().optional().describe('Add the best verb and the attention after each token, for a heat map'),
+  threshold: thresholdOption,
   findEnds: findEndsOption,
 });
 
@@ -36,10 +38,14 @@ export default definePlugin({
   options: { load: loadOptions, train: trainOptions, evaluate: evaluateOptions },
   async load(context) {
     const { gpu, model } = context;
-    const { synonyms, history } = context.options;
+    const { synonyms, history, threshold } = context.options;
     const specification = readSpecification(model);
+    const stop = readStop(model, specification, threshold);
+    if (!stop && threshold !== undefined) {
+      throw new ForewordError('A threshold needs a stopping rule. Fit one by training with --init and --epochs 0.');
+    }
     const synonymSets = synonyms && (await readSynonyms(synonyms, specification.lexicon.verbs, specification.language));
-    const predictor = verbPredictor(await openVerbModel(gpu, specification, model.weights), synonymSets);
+    const predictor = verbPredictor(await openVerbModel(gpu, specification, model.weights), stop, synonymSets);
     return withLastSentence(history ? withHistory(predictor) : predictor, context, specification.language);
   },
   train: trainVerbModel,

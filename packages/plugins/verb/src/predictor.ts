@@ -15,6 +15,7 @@ import type { Token } from '@foreword/text';
 import type { IncrementalScorer } from './model/incremental.ts';
 import type { VerbModel } from './model/open.ts';
 import { bestIndices, type Scored } from './model/scoring.ts';
+import type { Stop } from './model/stopping.ts';
 import { groupSynonyms, type SynonymSets } from './text/synonyms.ts';
 import { lastSentenceStart } from './text/tokens.ts';
 
@@ -48,7 +49,7 @@ function attentionWeights(scores: Float32Array, views: number): number[] {
 }
 
 /** With `synonymSets`, each candidate is a group of synonyms. */
-export function verbPredictor(model: VerbModel, synonymSets?: SynonymSets): Predictor {
+export function verbPredictor(model: VerbModel, stop?: Stop, synonymSets?: SynonymSets): Predictor {
   const { classifier, lexicon } = model;
   const scorers = new Set<IncrementalScorer>();
 
@@ -70,12 +71,20 @@ export function verbPredictor(model: VerbModel, synonymSets?: SynonymSets): Pred
       });
   }
 
+  /** The rule vouches for one verb, and with synonyms the best group need not hold it. */
+  function holds(best: Candidate | undefined, verb: number | undefined): boolean {
+    if (!best || verb === undefined) return false;
+    return (best.tokens ?? [best]).some(({ text }) => text === lexicon.verbs[verb]);
+  }
+
   function toResult(text: string, tokens: Token[], scored: Scored | undefined, top = DEFAULT_TOP): Result {
     if (!scored) return { text, candidates: [] };
     const { logProbabilities, attentionScores } = scored;
+    const candidates = rank(logProbabilities, top);
     return {
       text,
-      candidates: rank(logProbabilities, top),
+      candidates,
+      ...(stop && { commits: holds(candidates[0], stop(tokens, logProbabilities)) }),
       other: Math.exp(logProbabilities[lexicon.other]!),
       none: Math.exp(logProbabilities[lexicon.none]!),
       tokens: tokens.map(({ text, start, end }) => ({ text, start, end })),

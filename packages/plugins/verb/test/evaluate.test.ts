@@ -110,6 +110,16 @@ test('commits at the first word that reaches the threshold, and stays committed'
   expect([never.commit_rate, never.commit_accuracy]).toEqual([0, undefined]);
 });
 
+test('a stopping rule is asked after every token, inside words too', async () => {
+  const tokenize = (text) => [...text].map((key, start) => ({ text: key, key, start, end: start + 1 }));
+  const stop = (tokens) => ({ x: 0, y: 1 })[tokens.at(-1).key];
+  const lines = ['ww wxy ww \ta', 'ww ww wy \ta', 'ww \ta', 'x\t'];
+  expect(await evaluate({ ...byFrequency, stopping: { tokenize, stop } }, lines)).toMatchObject({
+    ...(await evaluate(byFrequency, lines)),
+    ...{ commit_rate: 75, commit_accuracy: 100 / 3, commit_words_early: (2 + 1 + 1) / 3 },
+  });
+});
+
 test('a synonym counts as right', async () => {
   const lines = [sentence(5, 'g'), sentence(5, 'f')];
   const metrics = await evaluate(byFrequency, lines, undefined, 'xx', { synonyms: corpusOf(['a;g']) });

@@ -5,12 +5,13 @@ import { corpusOption, type EvaluateContext, ForewordError, type Metrics } from 
 import type { Token } from '@foreword/text';
 import { z } from 'zod';
 import { readExamples } from '../examples/read.ts';
+import { DEFAULT_THRESHOLD, type Stop, thresholdOption } from '../model/stopping.ts';
 import type { Label } from '../settings.ts';
 import { lengthsSeen } from '../shares.ts';
 import { caseMarkersIn, hasCaseMarkers } from '../text/case-markers.ts';
 import { readSynonyms } from '../text/synonyms.ts';
-import { isPunctuation, loadWords } from '../text/tokens.ts';
-import { type Guess, guessOf, Tally } from './tally.ts';
+import { isPunctuation, loadWords, type Tokenizer } from '../text/tokens.ts';
+import { type Commitment, type Guess, guessOf, Tally } from './tally.ts';
 
 export interface VerbScorer {
   /** Most frequent in training first. */
@@ -19,6 +20,8 @@ export interface VerbScorer {
   label?: Label;
   /** A row for each prefix. Column `i` is `verbs[i]`; two more follow, for other and none. */
   logProbabilities(prefixes: string[]): Promise<Float32Array[]>;
+  /** Asked after each of the model's own tokens. Without it, the first verb as probable as the threshold is taken. */
+  stopping?: { tokenize: Tokenizer; stop: Stop };
 }
 
 export const evaluateOptions = z.object({
@@ -28,12 +31,7 @@ export const evaluateOptions = z.object({
     .optional()
     .describe("Keep sentences of 10 to 50 tokens that end in training's N most frequent verbs, and rank only those"),
   synonyms: corpusOption("Count a synonym of the sentence's verb as right, by this list"),
-  threshold: z
-    .number()
-    .gt(0)
-    .max(1)
-    .optional()
-    .describe('Commit to the first guess that is at least this probable (default: 0.5)'),
+  threshold: thresholdOption,
   spoken: z.boolean().optional().describe('Show the model lower-cased text with no punctuation, as from speech'),
   byCase: z.boolean().optional().describe('Also give the accuracy by the last case marker seen'),
 });
@@ -47,15 +45,14 @@ const MIN_TOKENS = 10;
 const MAX_TOKENS = 50;
 /** Every prefix of a sentence is scored, so the work grows with the square of its length. */
 const MAX_WORDS = 1000;
-const DEFAULT_THRESHOLD = 0.5;
 const PREFIXES_PER_BATCH = 4096;
 
 /** One sentence to score. */
 interface Question {
   /** The words before the verb, or all words if there is no verb. */
   words: Token[];
-  /** The text up to the end of each. */
-  prefixes: string[];
+  /** The text up to the end of each, and up to each end of a token inside one. */
+  prefixes: { text: string; word: number }[];
   /** The columns that count as right: none if the verb is not ranked. Undefined if there is no final verb. */
   answers: readonly number[] | undefined;
 }
@@ -65,6 +62,32 @@ function asSpoken(text: string, words: readonly Token[]): string {
   const units = text.split('');
   for (const word of words) if (isPunctuation(word)) units.fill(' ', word.start, word.end);
   return units.join('');
+}
+
+/** `text` ends before the verb. */
+function prefixesOf(text: string, words: readonly Token[], tokenize?: Tokenizer): Question['prefixes'] {
+  const tokenEnds = tokenize?.(text).map(({ end }) => end) ?? [];
+  return words.flatMap(({ start, end }, word) => {
+    const inside = tokenEnds.filter((at) => at > start && at < Math.min(end, text.length));
+    return [...inside, end].map((at) => ({ text: text.slice(0, at), word }));
+  });
+}
+
+function firstCommitment(
+  { tokenize, stop }: NonNullable<VerbScorer['stopping']>,
+  { prefixes, answers = [] }: Question,
+  rows: readonly Float32Array[],
+): Commitment | undefined {
+  for (const [index, { text, word }] of prefixes.entries()) {
+    const verb = stop(tokenize(text), rows[index]!);
+    if (verb !== undefined) return { word, right: answers.includes(verb) };
+  }
+  return undefined;
+}
+
+function firstProbableGuess(guesses: readonly Guess[], threshold = DEFAULT_THRESHOLD): Commitment | undefined {
+  const word = guesses.findIndex(({ confidence }) => confidence >= threshold);
+  return word < 0 ? undefined : { word, right: guesses[word]!.rank === 0 };
 }
 
 /**
@@ -88,17 +111,25 @@ export async function evaluateVerbs(
   const columns = new Map(ranked.map((verb, column) => [verb, column]));
   const synonymSets = options.synonyms && (await readSynonyms(options.synonyms, ranked, language));
   const tokenize = await loadWords(language);
-  const tally = new Tally(options.threshold ?? DEFAULT_THRESHOLD);
+  const tally = new Tally();
   const sentences = { eligible: 0, covered: 0, majority: 0 };
 
   async function score(questions: Question[]): Promise<void> {
-    const rows = (await scorer.logProbabilities(questions.flatMap(({ prefixes }) => prefixes))).values();
-    for (const { words, answers } of questions) {
-      const guesses: Guess[] = words.map(() => guessOf(rows.next().value!, ranked.length, answers, asInPaper));
+    const texts = questions.flatMap(({ prefixes }) => prefixes.map(({ text }) => text));
+    const allRows = (await scorer.logProbabilities(texts)).values();
+    for (const question of questions) {
+      const { words, prefixes, answers } = question;
+      const rows = prefixes.map(() => allRows.next().value!);
+      const guesses = rows
+        .filter((_, index) => prefixes[index]!.word !== prefixes[index + 1]?.word)
+        .map((row) => guessOf(row, ranked.length, answers, asInPaper));
+      const commitment = scorer.stopping
+        ? firstCommitment(scorer.stopping, question, rows)
+        : firstProbableGuess(guesses, options.threshold);
       const markers = lengthsSeen(words.length).map((length) =>
         options.byCase ? caseMarkersIn(words.slice(0, length), language).at(-1) : undefined,
       );
-      tally.add({ guesses, markers, hasVerb: answers !== undefined });
+      tally.add({ guesses, markers, hasVerb: answers !== undefined, commitment });
     }
     progress({ stage: 'Scoring sentences', done: sentences.covered });
   }
@@ -124,13 +155,13 @@ export async function evaluateVerbs(
     if (answers.includes(0)) sentences.majority++;
 
     const shown = options.spoken ? asSpoken(text, all) : text;
-    const prefixes = words.map(({ end }) => shown.slice(0, Math.min(end, verbStart)));
+    const prefixes = prefixesOf(shown.slice(0, verbStart), words, scorer.stopping?.tokenize);
     waiting.push({
       words,
-      prefixes: options.spoken ? prefixes.map((prefix) => prefix.toLowerCase()) : prefixes,
+      prefixes: options.spoken ? prefixes.map(({ text, word }) => ({ text: text.toLowerCase(), word })) : prefixes,
       answers: verb === undefined ? undefined : answers,
     });
-    waitingPrefixes += words.length;
+    waitingPrefixes += prefixes.length;
     if (waitingPrefixes < PREFIXES_PER_BATCH) continue;
     waitingPrefixes = 0;
     await score(waiting.splice(0));

@@ -18,6 +18,14 @@ export interface ScoredSentence {
   /** The last case marker at each of `SHARES_SEEN`. */
   markers: readonly (string | undefined)[];
   hasVerb: boolean;
+  commitment: Commitment | undefined;
+}
+
+/** A sentence's first. */
+export interface Commitment {
+  /** The index of the word in or after which it came. */
+  word: number;
+  right: boolean;
 }
 
 const RANK_CUTOFFS = [1, 5];
@@ -72,18 +80,13 @@ const percentWithin = (ranks: number[], cutoff: number) =>
   (100 * ranks.filter((rank) => rank < cutoff).length) / ranks.length;
 
 export class Tally {
-  readonly #threshold: number;
   readonly #ranks = noRanks();
   readonly #ranksByMarker = new Map<string, Ranks>();
   readonly #errors = { verb: new CalibrationError(), none: new CalibrationError() };
   readonly #commits = { sentences: 0, made: 0, right: 0, wordsEarly: 0 };
 
-  constructor(threshold: number) {
-    this.#threshold = threshold;
-  }
-
   /** A sentence with no final verb has no accuracy, but any confidence in a verb, and any commitment, is wrong there. */
-  add({ guesses, markers, hasVerb }: ScoredSentence): void {
+  add({ guesses, markers, hasVerb, commitment }: ScoredSentence): void {
     for (const [step, length] of lengthsSeen(guesses.length).entries()) {
       const { rank, confidence, none } = guesses[length - 1]!;
       this.#errors.verb.add(confidence, rank === 0);
@@ -95,13 +98,12 @@ export class Tally {
       if (!this.#ranksByMarker.has(marker)) this.#ranksByMarker.set(marker, noRanks());
       this.#ranksByMarker.get(marker)![step]!.push(rank);
     }
-    const commit = guesses.findIndex(({ confidence }) => confidence >= this.#threshold);
     this.#commits.sentences++;
-    if (commit < 0) return;
+    if (!commitment) return;
     this.#commits.made++;
-    this.#commits.right += Number(guesses[commit]!.rank === 0);
+    this.#commits.right += Number(commitment.right);
     // Even a guess after the last word before the verb comes one word sooner than hearing it.
-    this.#commits.wordsEarly += guesses.length - commit;
+    this.#commits.wordsEarly += guesses.length - commitment.word;
   }
 
   accuracy(): Metrics {

@@ -12,6 +12,7 @@ import { chooseTokens, Lexicon } from '../text/lexicon.ts';
 import type { SynonymSets } from '../text/synonyms.ts';
 import { isPunctuation, type Tokenizer } from '../text/tokens.ts';
 import { type EncodedSentence, paperPrefixes } from './losses.ts';
+import type { LabelledPreverb } from './stopping.ts';
 
 interface Sentence extends VerbExample {
   /** The tokens before the verb, and the others. */
@@ -93,6 +94,11 @@ export class TrainingData {
         yield { ids, preverbLength: length, label: specification.lexicon.classOf(verb) };
       }
     }
+  }
+
+  /** Whatever their verbs, even with `knownVerbsOnly`, since a model in use cannot choose its sentences. */
+  async *devPreverbs(lexicon: Lexicon): AsyncGenerator<LabelledPreverb> {
+    for await (const { preverb, verb } of this.#split('dev')) yield { preverb, label: lexicon.classOf(verb) };
   }
 
   async #count(isUsed: (verb: string | undefined) => boolean) {

@@ -1,4 +1,4 @@
-// Trains a verb model, new or from an earlier one, then calibrates it and scores it as it will be stored.
+// Trains a verb model, new or from an earlier one, then calibrates it, fits its stopping rule and scores it as stored.
 
 import {
   asStored,
@@ -13,6 +13,7 @@ import {
 import { baseLanguage } from '@foreword/text';
 import { verbNetwork } from '../model/network.ts';
 import { networkScore, openClassifier, readSpecification, type Specification } from '../model/open.ts';
+import { cutFor, DEFAULT_THRESHOLD, STOPPING_FILE, stoppingBytes } from '../model/stopping.ts';
 import {
   architectureOf,
   type GivenOptions,
@@ -28,10 +29,13 @@ import { trainBaseline } from './baseline.ts';
 import { calibrated, fitCalibration } from './calibration.ts';
 import { type Job, TrainingData } from './data.ts';
 import { type EncodedSentence, everyPrefixLoss, NEXT_TOKEN_LAYER, wholeSequenceLoss } from './losses.ts';
+import { fitStoppingRule, type LabelledPreverb, observeChances } from './stopping.ts';
 import { observe, validationOf } from './validation.ts';
 
 /** Every class's probability for every dev prefix is held at once, so a larger dev set is thinned evenly. */
 const MAX_DEV_SENTENCES = 5000;
+/** Few sentences have a commitment, so the stopping rule takes more. */
+const MAX_STOPPING_SENTENCES = 10_000;
 
 async function trainNetwork(context: TrainContext<TrainOptions>, job: Job): Promise<Weights> {
   const { gpu, options, init, seed } = context;
@@ -96,6 +100,25 @@ function checkFineTuning({ settings, language }: Specification, wanted: string, 
   }
 }
 
+async function withStoppingRule(context: TrainContext<TrainOptions>, job: Job, model: Model): Promise<Model> {
+  const { gpu, signal, log, progress } = context;
+  const { specification, data } = job;
+  progress({ stage: 'Fitting the stopping rule', done: 0 });
+  const all: LabelledPreverb[] = [];
+  for await (const sentence of data.devPreverbs(specification.lexicon)) all.push(sentence);
+  const stride = Math.ceil(all.length / MAX_STOPPING_SENTENCES);
+  const sentences = all.filter((_, index) => index % stride === 0);
+  const classifier = openClassifier(gpu, specification, model.weights);
+  const chances = await observeChances(classifier, specification, sentences, signal).finally(classifier.dispose);
+  const rule = fitStoppingRule(chances);
+  const highestThreshold = rule.cuts.length / 100;
+  const message =
+    `Fitted the stopping rule to ${sentences.length} dev sentences. They support thresholds up to ${highestThreshold}` +
+    (Number.isFinite(cutFor(rule, DEFAULT_THRESHOLD)) ? '.' : ', so by default the model never commits.');
+  log({ event: 'stopping', message, highestThreshold });
+  return { ...model, files: new Map(model.files).set(STOPPING_FILE, stoppingBytes(rule)) };
+}
+
 export async function trainVerbModel(given: TrainContext<GivenOptions>): Promise<Model> {
   const { gpu, init, log } = given;
   const language = baseLanguage(given.language);
@@ -130,5 +153,5 @@ export async function trainVerbModel(given: TrainContext<GivenOptions>): Promise
     model = store(calibrated(model.weights, calibration));
   }
   const { metrics } = validationOf(await observeDev(model), job.synonymSets);
-  return { ...model, info: { ...model.info, scores: metrics } };
+  return withStoppingRule(context, job, { ...model, info: { ...model.info, scores: metrics } });
 }
