@@ -1,6 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { testGpu } from '../../packages/core/test/gpu.ts';
 import {
+  addHeads,
   loadDependency,
   pairs,
   tests,
@@ -16,9 +17,9 @@ const gpu = await testGpu();
 const [model, plain] = [await trainTagged(gpu), await trainPlain(gpu)];
 afterEach(() => vi.restoreAllMocks());
 
-async function compare(given, more = []) {
+async function compare(given, more = [], tagged = model) {
   const options = { models: ['tagged'], baselines: ['plain'], timed: 1, ...given };
-  const readModel = async (name) => (name === 'plain' ? plain : model);
+  const readModel = async (name) => (name === 'plain' ? plain : tagged);
   const corpora = [{ ...tests[0], name: '<b>.fr' }, tests[1], ...more];
   return (await study('compare-supertags', options, toyContext(gpu, { corpora, readModel, loadDependency }))).join(
     '\n',
@@ -37,6 +38,14 @@ test("one command gives the paper's tables and figures, with the figures of eval
   // Of the three sentences, two depart from the translation at their second word.
   const figure = sections.find(({ title }) => title.startsWith('Figure 4'));
   expect(figure.rows.find(({ name }) => name === 'posterior').values).toEqual([0, 200 / 3, 0, 0, 0]);
+});
+
+test('a model with heads is compared in the ways that it has', async () => {
+  const { sections } = JSON.parse(await compare({ format: 'json' }, [], await addHeads(gpu, plain)));
+  const [wpa] = sections[1].rows[0].values;
+  expect(sections[1].rows.map(({ name, values }) => [name, values[0]])).toEqual(
+    ['baseline', 'heads', 'tagger'].map((name) => [name, wpa]),
+  );
 });
 
 test('a fault in any test set is found before the first is translated', async () => {

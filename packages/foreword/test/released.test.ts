@@ -39,6 +39,14 @@ test.each(Object.entries(readJson('answers.json')))('a released %s model gives i
   expectAnswers(fixture(plugin), answers),
 );
 
+test('a released model with interleaved tags gives its answer and its tags', async () => {
+  const model = await load(fixture('inmt-tags'), { gpu });
+  const [{ candidates }] = await model.predict([{ text: 'Le chien mange.', prefix: 'The cat ' }]);
+  model.dispose();
+  expect(candidates[0]).toMatchObject({ text: 'The cat eats.', score: expect.closeTo(-1.48533, 3) });
+  expect(candidates[0].tokens.map(({ tag }) => tag)).toEqual(['np/n', 'n', 's:dcl\\np', '.']);
+});
+
 describe('after every starter is retrained', async () => {
   const random = new Random(1);
   /** Every weight is changed, and so is the hash. */
@@ -54,7 +62,7 @@ describe('after every starter is retrained', async () => {
   test.each([
     [fixture('smt'), readJson('answers.json').smt.at(-1).input, {}],
     [fixture('simul'), readJson('answers.json').simul.at(-1).input, {}],
-    ['inmt-fr-en-ccg', { text: 'Le chat dort.', prefix: 'The cat ' }, { tagging: 'tagger' }],
+    [fixture('inmt-tags'), { text: 'Le chat dort.', prefix: 'The cat ' }, { tagging: 'tagger' }],
   ])('a folder that pinned one by its hash still works (%#)', async (source, input, options) => {
     const found = [];
     for (const { load: loadWith } of [{ load }, library]) {

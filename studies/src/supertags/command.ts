@@ -21,7 +21,7 @@ const compareOptions = evaluateOptions
       .array(way)
       .min(1)
       .optional()
-      .describe(`Some of ${way.options.join(', ')} (default: all)`),
+      .describe(`Some of ${way.options.join(', ')} (default: all that apply to the model)`),
     tagFiles: evaluateOptions.shape.tagFiles.describe('Each reference file is followed by a file of its tags'),
     timed: z.int().min(0).default(20).describe('Sentences of each test set on which corrections are timed'),
     format: formatOption,
@@ -50,7 +50,7 @@ async function plan({ corpora, options, readModel }: Context): Promise<Experimen
   for (let i = 0; i < count; i++) {
     const [name, baselineName] = [options.models, options.baselines].map((names) => names[i] ?? names[0]!);
     const [model, baseline] = [loaded.get(name!)!, loaded.get(baselineName!)!];
-    const { tags, tagger } = model.info.settings;
+    const { tags, tagger, tagMode } = model.info.settings;
     if (!tags) throw new ForewordError(`${name} has no tags. Name the plain model with --baselines.`);
     if (baseline.info.settings.tags) throw new ForewordError(`The baseline ${baselineName} has tags.`);
     if (!tagger && !options.tagFiles) {
@@ -58,7 +58,8 @@ async function plan({ corpora, options, readModel }: Context): Promise<Experimen
     }
     const files = corpora.slice(i * size, (i + 1) * size);
     const tagged: Trial[] = [];
-    for (const tagging of options.ways ?? way.options.filter((own) => own !== 'tagger' || tagger)) {
+    const usable = tagMode === 'heads' ? [undefined, 'tagger' as const] : way.options;
+    for (const tagging of options.ways ?? usable.filter((own) => own !== 'tagger' || tagger)) {
       // As in the paper, a line is one sentence.
       tagged.push(await planTrial(model, files, { ...options, split: false, verbatim: true, simulate: true, tagging }));
     }
@@ -84,11 +85,15 @@ async function timeTrial(context: Context, { model, lines, options }: Trial): Pr
   return timeCorrections(predictor, timed, context.signal).finally(() => predictor.dispose());
 }
 
+function nameOf({ model, options: { tagging } }: Trial): string {
+  return model.info.settings.tagMode === 'heads' && tagging !== 'tagger' ? 'heads' : (tagging ?? 'baseline');
+}
+
 async function* results(context: Context): AsyncGenerator<Section[]> {
   for (const { files, trials } of await plan(context)) {
     const systems: System[] = [];
     for (const trial of trials) {
-      const name = trial.options.tagging ?? 'baseline';
+      const name = nameOf(trial);
       const outcomes = await runTrial(context, trial, `${files[0]!.name}: ${name}`);
       systems.push({ name, outcomes, milliseconds: await timeTrial(context, trial) });
     }

@@ -41,7 +41,7 @@ export class AdamW {
    * Applies update number `step`, counting from 1, with one gradient for each parameter in order.
    * Call it in a scope. Returns the squared norm [1] of the gradients before clipping.
    */
-  update(gradients: readonly Tensor[], step: number, learningRate: number): Tensor {
+  update(gradients: readonly Tensor[], step: number, rate: number, rateFactor?: (name: string) => number): Tensor {
     const { beta1, beta2, weightDecay, clipNorm } = this.#settings;
     const { kernel, valuesPerGroup } = adamwKernel();
     const squaredNorm = total(this.#gpu, gradients, true);
@@ -49,7 +49,6 @@ export class AdamW {
       clipNorm,
       meanRate: 1 - beta1,
       varianceRate: 1 - beta2,
-      stepSize: learningRate / (1 - beta1 ** step),
       varianceScale: 1 / (1 - beta2 ** step),
     };
     for (const [index, { name, weights, mean, variance }] of this.#slots.entries()) {
@@ -57,6 +56,8 @@ export class AdamW {
       if (gradient?.shape.join() !== weights.shape.join()) {
         throw new RangeError(`"${name}" has shape [${weights.shape}], but its gradient has [${gradient?.shape ?? ''}]`);
       }
+      const learningRate = rate * (rateFactor?.(name) ?? 1);
+      const stepSize = learningRate / (1 - beta1 ** step);
       // Biases and gains are not pulled towards zero.
       const shrink = weights.shape.length > 1 ? 1 - learningRate * weightDecay : 1;
       weights.changed();
@@ -73,7 +74,7 @@ export class AdamW {
           mean: mean.from(start),
           variance: variance.from(start),
         };
-        this.#gpu.run(kernel, buffers, { ...rates, size, shrink }, Math.ceil(size / valuesPerGroup));
+        this.#gpu.run(kernel, buffers, { ...rates, stepSize, size, shrink }, Math.ceil(size / valuesPerGroup));
       }
     }
     return squaredNorm;

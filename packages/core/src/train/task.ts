@@ -17,6 +17,8 @@ export interface TrainingTask<Example> {
   parameters: Parameters;
   /** Picks the matrices that Muon updates in place of AdamW: hidden layers', not embeddings or the output layer's. */
   byMuon?(name: string): boolean;
+  /** What a parameter's learning rate is multiplied by, as new layers on a pretrained network need. 1 if left out. */
+  rateFactor?(name: string): number;
   /** The same examples in the same order at every call. Called once if they fit in memory. */
   examples(): AsyncIterable<Example> | Iterable<Example>;
   /** In tokens; at least 1. */

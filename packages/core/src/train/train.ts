@@ -164,7 +164,7 @@ class Run<Example> {
     const reads = task.parameters.gpu.scope(() => {
       const forward = () => task.loss(batch.examples, new Random(host.seed, STEP_SEED, step));
       const { value, gradients } = differentiate(task.parameters.tensors, forward);
-      const squaredNorm = optimiser.update(gradients, step, learningRate);
+      const squaredNorm = optimiser.update(gradients, step, learningRate, task.rateFactor);
       return Promise.all([value.read(), squaredNorm.read()]);
     });
     state.steps = step;

@@ -216,13 +216,28 @@ export class Decoder {
 
   /** For each request, the last state after the start token and after each of `tokens`. */
   states(requests: readonly Pick<PredictRequest, 'sentence' | 'tokens'>[]): Promise<Float32Array[][]> {
-    const { weights, settings } = this.#passes;
-    const jobs = requests.map(({ sentence, tokens }, index) => this.#job(index, sentence, tokens));
-    return this.#inGroups(jobs, async (_, paths) => {
-      const slots = paths.map((path) => path.slice(this.#start.length - 1));
-      const all = await weights.gpu.scope(() => this.#passes.states(slots.flat()).read());
+    const { width } = this.#passes.settings;
+    return this.withStates(requests, async (states, members) => {
+      const all = await states.read();
       let row = 0;
-      return slots.map((own) => own.map(() => all.slice(settings.width * row, settings.width * ++row)));
+      const next = () => all.slice(width * row, width * ++row);
+      return members.map(({ tokens }) => Array.from({ length: tokens.length + 1 }, next));
+    });
+  }
+
+  /**
+   * Leaves those states on the GPU. `use` runs in a scope, with some of the requests and all their rows, and gives a
+   * result for each of them.
+   */
+  withStates<Request extends Pick<PredictRequest, 'sentence' | 'tokens'>, Result>(
+    requests: readonly Request[],
+    use: (states: Tensor, requests: Request[]) => Promise<Result[]>,
+  ): Promise<Result[]> {
+    const jobs = requests.map(({ sentence, tokens }, index) => this.#job(index, sentence, tokens));
+    return this.#inGroups(jobs, (group, paths) => {
+      const slots = paths.flatMap((path) => path.slice(this.#start.length - 1));
+      const members = group.map(({ index }) => requests[index]!);
+      return this.#passes.weights.gpu.scope(() => use(this.#passes.states(slots), members));
     });
   }
 

@@ -24,6 +24,11 @@ export interface TokenPair {
   target: Ids;
 }
 
+export interface OutputOptions extends DropoutOptions {
+  /** The pairs' `states`, for a caller that needs them too. */
+  states?: Tensor;
+}
+
 function initialiser(settings: TransformerSettings, name: string): Initialiser {
   if (name === 'output.bias') return initialisers.constant(0);
   if (name === 'output.weight') return initialisers.uniform(settings.width ** -0.5);
@@ -65,13 +70,13 @@ export class Transformer {
   }
 
   /** [target tokens, targetVocabulary] */
-  logits(pairs: readonly TokenPair[], options?: DropoutOptions): Tensor {
+  logits(pairs: readonly TokenPair[], options: OutputOptions = {}): Tensor {
     const weight = this.#weights.get(outputName(this.settings))!;
-    return linear(this.states(pairs, options), weight, { bias: this.#weights.get('output.bias') });
+    return linear(options.states ?? this.states(pairs, options), weight, { bias: this.#weights.get('output.bias') });
   }
 
   /** [target tokens]: each token's share of the batch's mean cross-entropy. */
-  loss(pairs: readonly TokenPair[], options: DropoutOptions & { smoothing?: number } = {}): Tensor {
+  loss(pairs: readonly TokenPair[], options: OutputOptions & { smoothing?: number } = {}): Tensor {
     const targets = pairs.map(({ target }) => target);
     const { ids } = joinSequences(this.settings, 'decoder', targets);
     const weights = new Float32Array(ids.length).fill(1 / ids.length);

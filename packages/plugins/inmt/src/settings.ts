@@ -26,6 +26,13 @@ export const KNOWN_WORDS = 'known-words.bin';
 
 export const MOST_TAGS = 4096;
 
+/**
+ * How a model gives its tags: by heads beside its output layer, or as tokens of its own before each subword. With
+ * `prefix`, those are the tags that words have when nothing follows them yet.
+ */
+export const TAG_MODES = ['heads', 'interleaved', 'prefix'] as const;
+export type TagMode = (typeof TAG_MODES)[number];
+
 /** Stored in `model.json`. */
 export const modelSettings = z.strictObject({
   network: transformerSettings,
@@ -40,10 +47,12 @@ export const modelSettings = z.strictObject({
     .min(1)
     .max(2)
     .optional(),
-  /** The model predicts one of these before each subword. */
+  /** The model predicts one of these for each subword. */
   tags: z.array(z.string().min(1)).min(1).max(MOST_TAGS).optional(),
   /** The starter model that gave the tags in training. */
   tagger: z.string().optional(),
+  /** `interleaved` if left out. */
+  tagMode: z.enum(TAG_MODES).optional(),
 });
 export type ModelSettings = z.output<typeof modelSettings>;
 
@@ -52,7 +61,7 @@ export type LanguagePair = readonly [source: string, target: string];
 /** All of a model but its weights. */
 export interface Specification extends Omit<ModelSettings, 'tags'> {
   tags?: TagSet;
-  /** The most subwords in a target, with its end. Tags take half of the network's positions. */
+  /** The most subwords in a target, with its end. Interleaved tags take half of the network's positions. */
   targetPositions: number;
   languages: LanguagePair;
   source: Subwords;
@@ -69,8 +78,10 @@ export function readSpecification(model: Model): Specification {
   const target = files.has(TARGET_SUBWORDS) ? readSubwords(files, TARGET_SUBWORDS) : source;
   const { sourceVocabulary, targetVocabulary, targetPrefix = [] } = settings.network;
   const maxPositions = settings.network.maxPositions - targetPrefix.length;
+  const tagMode = settings.tags && (settings.tagMode ?? 'interleaved');
+  const tagTokens = tagMode === 'heads' ? 0 : (settings.tags?.length ?? 0);
   const prefixFits = settings.sourcePrefixIds.every((id) => id < sourceVocabulary);
-  if (source.size > sourceVocabulary || target.size + (settings.tags?.length ?? 0) > targetVocabulary || !prefixFits) {
+  if (source.size > sourceVocabulary || target.size + tagTokens > targetVocabulary || !prefixFits) {
     throw new ModelError('The model has subwords that its network has no embeddings for.');
   }
   if (settings.alignment?.some(({ layer }) => layer >= settings.network.decoderLayers)) {
@@ -79,9 +90,9 @@ export function readSpecification(model: Model): Specification {
   const knownWords = files.get(KNOWN_WORDS);
   if (knownWords && knownWords.length !== KNOWN_WORDS_BYTES)
     throw new ModelError(`${KNOWN_WORDS} must have ${KNOWN_WORDS_BYTES} bytes.`);
-  const tags = settings.tags && new TagSet(settings.tags, targetVocabulary);
-  const targetPositions = tags ? Math.floor(maxPositions / 2) : maxPositions;
-  return { ...settings, tags, targetPositions, languages, source, target, knownWords };
+  const tags = settings.tags && new TagSet(settings.tags, tagTokens > 0 ? targetVocabulary - tagTokens : 0);
+  const targetPositions = tagTokens > 0 ? Math.floor(maxPositions / 2) : maxPositions;
+  return { ...settings, tags, tagMode, targetPositions, languages, source, target, knownWords };
 }
 
 /** Each pair of a multilingual model is loaded from the same bytes, and its 250,000 pieces are read once. */

@@ -40,7 +40,7 @@ export async function openTranslator(context: Context, model: Model, options: Tr
   const banned = ids.filter((id) => id !== network.endId && target.surface(id) === '');
   const absent = absentTokens(specification);
   const storage = options.precision ?? model.info.storage;
-  const scoring = (await openTaggedScoring(context, specification, options, banned)) ?? plainScoring;
+  const scoring = (await openTaggedScoring(context, model, specification, options, banned)) ?? plainScoring;
   let transformer: InferenceTransformer | undefined;
   const dispose = () => {
     transformer?.dispose();

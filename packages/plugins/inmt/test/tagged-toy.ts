@@ -29,5 +29,7 @@ export const data = { train: files, dev: files, loadDependency };
 const TRAINING = { subwords: 200, epochs: 100, validationsPerEpoch: 1, storage: 'f32' };
 export const tests = filesOf([pairs[0], pairs[6], pairs[9]]);
 
-export const trainTagged = (gpu) => trainToy(gpu, { ...TRAINING, tagger: 'dictionary' }, data);
+export const trainTagged = (gpu, options = { tagMode: 'interleaved' }, fields = {}) =>
+  trainToy(gpu, { ...TRAINING, tagger: 'dictionary', ...options }, { ...data, ...fields });
+export const addHeads = (gpu, init) => trainToy(gpu, { tagger: 'x', tagsOnly: true, epochs: 20 }, { ...data, init });
 export const trainPlain = (gpu) => trainToy(gpu, { ...TRAINING, epochs: 40 }, data);

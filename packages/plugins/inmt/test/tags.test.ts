@@ -1,4 +1,4 @@
-// Tagged models, with a dictionary for a tagger. The oracle is the training network, asked about every tag in turn.
+// Models with interleaved tags, with a dictionary for a tagger. The oracle is the training network, asked about every tag in turn.
 
 import { fileURLToPath } from 'node:url';
 import { logSoftmax, Parameters, parseOptions, Transformer } from '@foreword/core';
@@ -86,11 +86,16 @@ describe('labels', () => {
 
 describe('training', () => {
   const BRIEF = { epochs: 2, batchTokens: 60, copyRate: 0.9 };
+  const INTERLEAVED = { tagger: 'x', tagMode: 'interleaved' };
 
   test('takes as many updates as a plain model, with the same subwords, and pins its tagger', async () => {
     const [plain, withTags] = [[], []];
     const base = await trainToy(gpu, BRIEF, { ...data, log: (entry) => plain.push(entry.step) });
-    const own = await trainToy(gpu, { ...BRIEF, tagger: 'x' }, { ...data, log: (entry) => withTags.push(entry.step) });
+    const own = await trainToy(
+      gpu,
+      { ...BRIEF, ...INTERLEAVED },
+      { ...data, log: (entry) => withTags.push(entry.step) },
+    );
     expect(Math.max(...plain.filter(Boolean))).toBeGreaterThan(4);
     expect(withTags).toEqual(plain);
     expect(own.files).toEqual(base.files);
@@ -114,7 +119,7 @@ describe('training', () => {
     const folder = fileURLToPath(new URL('fixtures/import/marian-separate', import.meta.url));
     const init = await importFolder(folder, { language: 'fr-en', sourcePrefix: '' });
     const few = filesOf([['Il dort.', 'He sleeps.']]);
-    const options = { tagger: 'x', epochs: 1, learningRate: 1e-12 };
+    const options = { ...INTERLEAVED, epochs: 1, learningRate: 1e-12 };
     const grown = await trainToy(gpu, options, { init, train: few, dev: few, loadDependency });
     const [before, after] = [init, grown].map(({ weights }) => weights.get('embedding.weight'));
     expect(after.shape[0]).toBe(before.shape[0] + 5);

@@ -4,10 +4,10 @@ import { type Context, type Corpus, ForewordError } from '@foreword/core';
 import { isTmx, parallelLines, readTestSet, type TestLine } from '@foreword/text';
 import { type Task, wordsOf } from '@foreword/translation';
 import { type Effort, type SimulatedLine, type Suggest, simulateTranslator } from '../evaluate/simulate.ts';
-import type { Specification } from '../settings.ts';
+import type { Specification, TagMode } from '../settings.ts';
+import { withReference } from './interleaved/oracle.ts';
 import { type Labelled, label, loadTagger, parseTags, tagAt } from './labels.ts';
 import { checkTagging, isOracle, type TagEvaluateOptions } from './options.ts';
-import { withReference } from './oracle.ts';
 import type { TagSet } from './tag-set.ts';
 
 interface LabelledLine extends TestLine {
@@ -55,7 +55,7 @@ function refuseOtherTags(labels: readonly Labelled[], known: TagSet, { name }: C
 /** If the model has tags, gives each line a simulation that knows the reference's: from a file, or from the tagger. */
 export async function withTaggedSimulations(
   context: Context,
-  { tags, tagger }: Specification,
+  { tags, tagger, tagMode }: Specification,
   lines: LabelledLine[],
   options: TagEvaluateOptions,
 ): Promise<SimulatedLine[]> {
@@ -63,7 +63,7 @@ export async function withTaggedSimulations(
   const labels =
     options.tagFiles || tagger === undefined
       ? lines.map(({ labelled }) => labelled)
-      : await labelReferences(context, tagger, lines);
+      : await labelReferences(context, tagger, lines, tagMode);
   return lines.map((line, i) => {
     const labelled = labels[i];
     if (!labelled?.words.length) return line;
@@ -75,28 +75,35 @@ export async function withTaggedSimulations(
   });
 }
 
-async function labelReferences(context: Context, name: string, lines: readonly TestLine[]): Promise<Labelled[]> {
+async function labelReferences(context: Context, name: string, lines: readonly TestLine[], mode?: TagMode) {
   const tagger = await loadTagger(context, name);
   const texts = lines.map(({ references }) => references[0]!);
-  return label(tagger, texts, context.signal).finally(() => tagger.dispose());
+  return label(tagger, texts, context.signal, mode).finally(() => tagger.dispose());
 }
 
-/** The paper's Table V: of the words that had to be corrected, those with a wrong tag once the typing is past them. */
+/**
+ * The paper's Table V: of the words that had to be corrected, those with a wrong tag once the typing is past them.
+ * And of all words, those with the right tag once the whole reference is typed.
+ */
 function* countWrongTags(labelled: Labelled, suggest: Suggest, byKeystroke?: boolean): Task<Effort> {
   const words = wordsOf(labelled.text);
   const isWrong: boolean[] = [];
+  let right = 0;
 
   function* judged(typed: string) {
     const draft = yield* suggest(typed);
     const isFinished = typed.length === words.at(-1)?.end;
+    const hasItsTag = (start: number) => draft.words?.find(({ end }) => end > start)?.tag === tagAt(labelled, start);
+    if (isFinished) right = words.filter(({ start }) => hasItsTag(start)).length;
     for (const { start, end } of words.slice(isWrong.length)) {
       if (end >= typed.length && !isFinished) break;
-      isWrong.push(draft.words?.find((word) => word.end > start)?.tag !== tagAt(labelled, start));
+      isWrong.push(!hasItsTag(start));
     }
     return draft;
   }
 
   const effort = yield* simulateTranslator(labelled.text, judged, byKeystroke);
   const corrected = isWrong.filter((_, i) => !effort.words[i]!.predicted);
-  return { ...effort, shares: { wrong_tags: [corrected.filter(Boolean).length, corrected.length] } };
+  const wrong = corrected.filter(Boolean).length;
+  return { ...effort, shares: { wrong_tags: [wrong, corrected.length], tag_accuracy: [right, words.length] } };
 }

@@ -1,8 +1,8 @@
-// Grows a model's target vocabulary by the tags that it is to learn.
+// Gives a model room for the tags that it is to learn: in its heads, or in its target vocabulary.
 
 import { ForewordError, type Model, Random, transformerShapes, type Weight } from '@foreword/core';
 import type { Tagger } from '@foreword/tagger';
-import { MOST_TAGS, readSpecification } from '../settings.ts';
+import { MOST_TAGS, readSpecification, type TagMode } from '../settings.ts';
 
 export interface TagSource {
   names: readonly string[];
@@ -14,23 +14,26 @@ export function tooManyTags(): ForewordError {
   return new ForewordError(`There are more than ${MOST_TAGS} different tags. The files go source, target, tags.`);
 }
 
-/** Adds the tags that the model lacks to its target vocabulary. Its other weights stay as they are. */
-export function withTags(model: Model, { names, model: tagger }: TagSource, seed: number): Model {
+/** Adds the tags that the model lacks after those that it has. Its weights keep their values. */
+export function withTags(model: Model, { names, model: tagger }: TagSource, tagMode: TagMode, seed: number): Model {
   const { network: before, tags: known } = readSpecification(model);
   const tags = [...new Set([...(known?.names ?? []), ...names])];
   if (tags.length > MOST_TAGS) throw tooManyTags();
-  const targetVocabulary = before.targetVocabulary + tags.length - (known?.names.length ?? 0);
+  const added = tagMode === 'heads' ? 0 : tags.length - (known?.names.length ?? 0);
+  const targetVocabulary = before.targetVocabulary + added;
   const sourceVocabulary = before.sharedEmbeddings ? targetVocabulary : before.sourceVocabulary;
   const network = { ...before, sourceVocabulary, targetVocabulary };
   const shapes = transformerShapes(network);
   const tagSet = tagger?.tagger.traits?.tagSet;
   const random = new Random(seed);
-  const { tagger: _earlierTagger, ...settings } = model.info.settings;
+  const { tagger: _earlierTagger, tagMode: _earlierMode, ...settings } = model.info.settings;
+  // The first release had only this mode, and its checkpoints' settings do not name it.
+  const mode = tagMode === 'interleaved' ? {} : { tagMode };
   return {
     ...model,
     info: {
       ...model.info,
-      settings: { ...settings, network, tags, ...(tagger && { tagger: tagger.name }) },
+      settings: { ...settings, network, tags, ...(tagger && { tagger: tagger.name }), ...mode },
       dependencies: tagger && { [tagger.name]: tagSet === undefined ? {} : { tagSet } },
     },
     weights: new Map([...model.weights].map(([name, weight]) => [name, grown(weight, shapes.get(name)!, random)])),

@@ -2,8 +2,11 @@
 
 import { type Context, ForewordError } from '@foreword/core';
 import { asTagger, type Tagger } from '@foreword/tagger';
-import { matchSpans, type Span, type Subwords, treebankWords } from '@foreword/text';
+import { groupsOf, matchSpans, type Span, type Subwords, treebankWords } from '@foreword/text';
 import { z } from 'zod';
+import type { Source, Task } from '../decode/workspace.ts';
+import type { TagMode } from '../settings.ts';
+import type { Encoded } from '../train/objective.ts';
 import { wordRanges } from './tag-set.ts';
 
 export interface TaggedSpan extends Span {
@@ -16,6 +19,14 @@ export interface Labelled {
   words: TaggedSpan[];
 }
 
+export interface TaggedPair extends Encoded {
+  /** One for each target subword but the end. */
+  tags: number[];
+}
+
+/** A text's prefixes have a number of words that grows with the square of its own. */
+const TEXTS_AT_ONCE = 32;
+
 /** The caller disposes of it. */
 export async function loadTagger(context: Context, name: string): Promise<Tagger> {
   const dependency = await context.loadDependency(name);
@@ -27,12 +38,42 @@ export async function loadTagger(context: Context, name: string): Promise<Tagger
   }
 }
 
-export async function label(tagger: Tagger, texts: readonly string[], signal?: AbortSignal): Promise<Labelled[]> {
+/** With the mode `prefix`, each word is tagged as if its sentence broke off after it. */
+export async function label(
+  tagger: Tagger,
+  texts: readonly string[],
+  signal?: AbortSignal,
+  mode?: TagMode,
+): Promise<Labelled[]> {
   const results = await tagger.predict(
     texts.map((text) => ({ text })),
     { signal },
   );
-  return results.map(({ text, tokens }) => ({ text, words: tokens }));
+  if (mode !== 'prefix') return results.map(({ text, tokens }) => ({ text, words: tokens }));
+  const labels: Labelled[] = [];
+  for await (const group of groupsOf(results, TEXTS_AT_ONCE)) {
+    const prefixes = group.flatMap(({ tokens }) => {
+      let heard: string[] = [];
+      return tokens.map(({ text, startsSentence }) => {
+        heard = [...(startsSentence ? [] : heard), text];
+        return heard;
+      });
+    });
+    const tagged = (await tagger.tagWords(prefixes, { signal })).values();
+    for (const { text, tokens } of group) {
+      labels.push({ text, words: tokens.map((word) => ({ ...word, tag: tagged.next().value!.at(-1)!.tag })) });
+    }
+  }
+  return labels;
+}
+
+/** `label` inside a task. The texts of all tasks go to the tagger together. */
+export function* askTagger(tagger: Tagger, source: Source, text: string, mode?: TagMode): Task<Labelled> {
+  const call = (_: unknown, requests: { text: string }[], signal?: AbortSignal) => {
+    const texts = requests.map((request) => request.text);
+    return label(tagger, texts, signal, mode);
+  };
+  return ((yield { source, key: 'tagger', requests: [{ text }], call }) as Labelled[])[0]!;
 }
 
 const taggerOutput = z.object({
@@ -126,4 +167,12 @@ export function spellOut(subwords: Subwords, tokens: readonly number[], tags: re
     return { text: word, start: text.length - word.length, end: text.length, tag: tags[start] ?? '' };
   });
   return { text, words };
+}
+
+/** A tag for each subword, from a labelled text that starts as `spellOut` spells them. */
+export function tagsAlong(subwords: Subwords, tokens: readonly number[], labelled: Labelled): string[] {
+  const { words } = spellOut(subwords, tokens, []);
+  return wordRanges(subwords, tokens).flatMap(([start, end], i) =>
+    new Array<string>(end - start).fill(tagAt(labelled, words[i]!.start)),
+  );
 }

@@ -2,14 +2,14 @@
 
 import { ForewordError } from '@foreword/core';
 import { z } from 'zod';
-import type { Specification } from '../settings.ts';
-import { LISTED_TAGS } from './lattice.ts';
+import { type Specification, TAG_MODES } from '../settings.ts';
+import { LISTED_TAGS } from './interleaved/lattice.ts';
 
 /** The ways to tag a typed prefix. Only evaluation has the reference that the oracles need. */
 const WAYS = ['inherit', 'tagger', 'posterior'] as const;
 const ORACLES = ['oracle', 'oracle-next'] as const;
 export const DEFAULT_WAY = 'posterior';
-const TAGGING_HELP = `How a model with tags gets those of the typed words (default: ${DEFAULT_WAY})`;
+const TAGGING_HELP = `How interleaved tags are found for typed words (default: ${DEFAULT_WAY}). With tagger, a model with heads has its tagger do their work`;
 
 const tagFiles = z.boolean().default(false);
 
@@ -31,14 +31,26 @@ export type TagScoringOptions = Omit<TagEvaluateOptions, 'tagFiles'>;
 export const tagTrainOptions = z.object({
   tagger: z.string().optional().describe("Learn this starter tagger's tags too, such as supertagger-en's"),
   tagFiles: tagFiles.describe('Each target file is followed by a file of its tags, with a line for each of its lines'),
+  tagMode: z
+    .enum(TAG_MODES)
+    .optional()
+    .describe(
+      'Predict tags by extra heads, or before each subword; prefix does that with the tags that words have when they are typed last (default: heads, or as in --init)',
+    ),
+  tagWeight: z.number().positive().default(0.3).describe("Weight of each tag head's loss, where the subwords' has 1"),
+  tagsOnly: z.boolean().default(false).describe('Train only the tag heads, so that --init translates as it did'),
 });
 
 export function isOracle({ tagging }: TagScoringOptions): boolean {
   return ORACLES.some((way) => way === tagging);
 }
 
-export function checkTagging({ tags, tagger }: Specification, { tagging }: TagScoringOptions): void {
+export function checkTagging({ tags, tagger, tagMode }: Specification, options: TagScoringOptions): void {
+  const { tagging } = options;
   if (tagging && !tags) throw new ForewordError('This model has no tags, so leave out --tagging.');
+  if (tagMode === 'heads' && isOracle(options)) {
+    throw new ForewordError('This model reads no tags, so an oracle can tell it nothing. Leave out --tagging.');
+  }
   if (tagging === 'tagger' && !tagger) {
     throw new ForewordError('This model learnt its tags from files, so it has no tagger to tag a prefix with.');
   }

@@ -1,17 +1,17 @@
-// A tagged model's tags, and the words that they belong to. Its targets are tag, subword, tag, subword, …, end.
+// A tagged model's tags, and the words that they belong to.
 
 import type { Subwords } from '@foreword/text';
 
-/** The tags have the last ids of the target vocabulary. */
+/** Interleaved tags have the last ids of the target vocabulary. Those of heads count from 0. */
 export class TagSet {
   readonly names: readonly string[];
   readonly ids: number[];
   readonly #firstId: number;
   readonly #idOf: Map<string, number>;
 
-  constructor(names: readonly string[], vocabulary: number) {
+  constructor(names: readonly string[], firstId: number) {
     this.names = names;
-    this.#firstId = vocabulary - names.length;
+    this.#firstId = firstId;
     this.#idOf = new Map(names.map((name, i) => [name, this.#firstId + i]));
     this.ids = [...this.#idOf.values()];
   }
@@ -25,7 +25,7 @@ export class TagSet {
   }
 }
 
-/** `tokens` end with the end id, which has no tag. */
+/** Tag, subword, tag, subword, …, end. `tokens` end with the end id, which has no tag. */
 export function interleave(tokens: readonly number[], tags: readonly number[]): number[] {
   return tokens.flatMap((token, i) => (i < tags.length ? [tags[i]!, token] : token));
 }

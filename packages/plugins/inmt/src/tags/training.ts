@@ -1,13 +1,30 @@
-// Teaches a model a tag before each subword. The tags come from a tagger, or from the user's own files.
+// Teaches a model a tag for each subword. The tags come from a tagger, or from the user's own files.
 
 import { type Corpus, ForewordError, type TrainContext } from '@foreword/core';
 import { isTmx, parallelLines, refuseSwapped, type SentencePair } from '@foreword/text';
-import { type LanguagePair, MOST_TAGS, readSpecification, type Specification, sourceIds } from '../settings.ts';
+import {
+  type LanguagePair,
+  MOST_TAGS,
+  readSpecification,
+  type Specification,
+  sourceIds,
+  type TagMode,
+} from '../settings.ts';
 import { rowsOf } from '../train/data.ts';
-import { type Encoded, type Objective, plainObjective, type Row } from '../train/objective.ts';
+import { type Objective, plainObjective, type Row } from '../train/objective.ts';
 import type { TrainOptions } from '../train/options.ts';
 import { type TagSource, tooManyTags, withTags } from './grow.ts';
-import { type Labelled, label, loadTagger, parseTags, reworded, spellOut, tagSubwords } from './labels.ts';
+import { trainedHeads } from './heads/training.ts';
+import {
+  type Labelled,
+  label,
+  loadTagger,
+  parseTags,
+  reworded,
+  spellOut,
+  type TaggedPair,
+  tagSubwords,
+} from './labels.ts';
 import { interleave } from './tag-set.ts';
 
 interface LabelledRow extends Row {
@@ -15,23 +32,32 @@ interface LabelledRow extends Row {
   labelled: Labelled;
 }
 
-interface TaggedPair extends Encoded {
-  /** One for each target subword but the end. */
-  tags: number[];
-}
+const INTERLEAVED: Pick<Objective, 'sequence' | 'kinds'> = {
+  sequence: ({ target, tags }: TaggedPair) => interleave(target, tags),
+  kinds: ({ tags }: TaggedPair) => [...tags.flatMap(() => ['tag', 'subword']), 'subword'],
+};
 
 /** `undefined` if the model is to have no tags. */
 export async function openTaggedObjective(context: TrainContext<TrainOptions>): Promise<Objective | undefined> {
+  const { gpu, options, seed } = context;
+  const mode = modeOf(context);
   const source = await openTagSource(context);
+  if (!source && (options.tagMode || options.tagsOnly)) {
+    throw new ForewordError(
+      `--${options.tagsOnly ? 'tags-only' : 'tag-mode'} needs tags, from --tagger or --tag-files.`,
+    );
+  }
   if (!source) return undefined;
   const tagger = source.model?.tagger;
   return {
+    ...plainObjective,
+    ...(mode === 'heads' ? { heads: trainedHeads(gpu, options, seed) } : INTERLEAVED),
     readRows: tagger ? plainObjective.readRows : readLabelledRows,
-    extend: (model) => withTags(model, source, context.seed),
+    extend: (model) => withTags(model, source, mode, seed),
     async examples(specification, kept) {
       const texts = kept.map(({ row }) => row.pair[1]);
       const labels = tagger
-        ? await label(tagger, texts, context.signal)
+        ? await label(tagger, texts, context.signal, mode)
         : kept.map(({ row }) => (row as LabelledRow).labelled);
       return kept.map(({ example, seen }, i) => ({ ...example, ...encodeTagged(specification, seen, labels[i]!) }));
     },
@@ -39,8 +65,6 @@ export async function openTaggedObjective(context: TrainContext<TrainOptions>): 
       const names = tags.map((id) => specification.tags!.nameOf(id));
       return encodeTagged(specification, pair, spellOut(specification.target, target.slice(0, -1), names));
     },
-    sequence: ({ target, tags }: TaggedPair) => interleave(target, tags),
-    kinds: ({ tags }: TaggedPair) => [...tags.flatMap(() => ['tag', 'subword']), 'subword'],
     dispose: () => tagger?.dispose(),
   };
 }
@@ -52,6 +76,18 @@ export function encodeTagged(specification: Specification, pair: SentencePair, l
   // A line of invisible marks has subwords but no word to tag. It stays in, as it does for a plain model.
   const ids = tagged.tags.map((name) => tags!.idOf(name) ?? tags!.ids[0]!);
   return { source: sourceIds(specification, pair[0]), target: [...tagged.tokens, network.endId], tags: ids };
+}
+
+function modeOf({ init, options }: TrainContext<TrainOptions>): TagMode {
+  const earlier = init && readSpecification(init).tagMode;
+  const mode = options.tagMode ?? earlier ?? 'heads';
+  if (earlier && (earlier === 'heads') !== (mode === 'heads')) {
+    throw new ForewordError(`The model to fine-tune has --tag-mode ${earlier}, which cannot become ${mode}.`);
+  }
+  if (options.tagsOnly && (!init || mode !== 'heads')) {
+    throw new ForewordError('--tags-only needs a model to start from, with --init, and --tag-mode heads.');
+  }
+  return mode;
 }
 
 /** A tagged model that is fine-tuned keeps its tagger, unless it is given other tags. */

@@ -1,6 +1,6 @@
 // What a model is taught for each pair of sentences. A plain model is taught the target's subwords and nothing else.
 
-import type { Corpus, Model } from '@foreword/core';
+import type { Corpus, Model, Parameters, Random, Tensor, Weights } from '@foreword/core';
 import { type SentencePair, sentencePairs } from '@foreword/text';
 import { type LanguagePair, type Specification, sourceIds } from '../settings.ts';
 
@@ -28,6 +28,31 @@ export interface Kept {
   example: Example;
 }
 
+export interface Judgement {
+  kind: string;
+  isRight: boolean;
+}
+
+/** Both take the decoder's last states for the batch, with a row for each target subword and each end. */
+export interface AttachedHeads {
+  /** Its elements are added to the loss. */
+  loss(states: Tensor, batch: readonly Encoded[], random: Random): Tensor;
+  judge(states: Tensor, batch: readonly Encoded[]): Promise<Judgement[]>;
+}
+
+/** Layers beside the output layer, which learn something else from the same states. */
+export interface Heads {
+  /** Plain data for their settings. Resuming checks it. */
+  identity: object;
+  /** Any weight's peak learning rate, from the network's. */
+  rateOf(name: string, peak: number): number;
+  /** Their first weights, when the model is fine-tuned. */
+  start(model: Model): Promise<Weights>;
+  attach(parameters: Parameters, specification: Specification): AttachedHeads;
+  /** Moves their weights from the model's own to where they are stored. */
+  stored(model: Model): Model;
+}
+
 /** It may add fields to the rows and examples that it gives, and gets them back. */
 export interface Objective {
   readRows(files: readonly Corpus[], languages: LanguagePair): AsyncIterable<Row>;
@@ -40,6 +65,7 @@ export interface Objective {
   sequence(example: Encoded): number[];
   /** What each of those is, such as `subword`. Validation gives an accuracy for each kind. */
   kinds(example: Encoded): string[];
+  heads?: Heads;
   dispose?(): void;
 }
 

@@ -2,6 +2,7 @@
 
 import {
   asStored,
+  concatenate,
   crossEntropy,
   ForewordError,
   type Gpu,
@@ -22,7 +23,7 @@ import { addKnownWords, KNOWN_WORDS_BYTES } from '../text/known-words.ts';
 import { withAlignment } from '../translator.ts';
 import { augmenter, type Rewording } from './augment.ts';
 import { examplesOf, rowsOf } from './data.ts';
-import { type Encoded, type Example, type Objective, plainObjective } from './objective.ts';
+import { type AttachedHeads, type Encoded, type Example, type Objective, plainObjective } from './objective.ts';
 import { learningRateOf, planNetwork, refuseShapeOptions, type TrainOptions } from './options.ts';
 
 type Context = TrainContext<TrainOptions>;
@@ -55,16 +56,21 @@ async function trainFrom(context: Context, objective: Objective, start: Model, r
     );
 
   const files = new Map(start.files);
-  if (specification.knownWords) {
+  if (specification.knownWords && !options.tagsOnly) {
     const knownWords = Uint8Array.from(specification.knownWords);
     for await (const { pair } of rowsOf(context, objective, 'train', 'Listing words'))
       addKnownWords(knownWords, pair[0]);
     files.set(KNOWN_WORDS, knownWords);
   }
 
-  const parameters = new Parameters(gpu, init ? start.weights : new Random(seed));
+  const startingWeights = init && new Map([...start.weights, ...((await objective.heads?.start(start)) ?? [])]);
+  const parameters = new Parameters(gpu, startingWeights ?? new Random(seed));
+  // Holds the translator's weights when only the heads learn, so that no gradient is worked out for them.
+  const frozen = options.tagsOnly ? new Parameters(gpu, start.weights) : undefined;
   try {
-    const network = new Transformer(parameters, specification.network);
+    const network = new Transformer(frozen ?? parameters, specification.network);
+    const heads = objective.heads?.attach(parameters, specification);
+    const learningRate = learningRateOf(options, init !== undefined);
     const { dropout, labelSmoothing: smoothing, copyRate, optimiser = init ? 'adamw' : 'muon' } = options;
     const augment = augmenter(objective, { ...specification, knownWords: files.get(KNOWN_WORDS) }, options, rewording);
     const { joinRate, spokenRate } = options;
@@ -73,31 +79,51 @@ async function trainFrom(context: Context, objective: Objective, start: Model, r
     const { weights } = await train(
       {
         parameters,
-        byMuon: (name) => optimiser === 'muon' && /^(en|de)coder\.\d/.test(name),
+        byMuon: (name) => optimiser === 'muon' && /^((en|de)coder\.\d|tags\.gru)/.test(name),
+        rateFactor: (name) => (objective.heads?.rateOf(name, learningRate) ?? learningRate) / learningRate,
         examples: () => examplesOf(context, objective, specification, 'train'),
         // Only subwords count, so the batches are the same whatever the objective.
         length: ({ source, target }) => source.length + target.length,
-        loss: (batch, random) =>
-          network.loss(
-            augment(batch, random).map((example) => asPair(objective, example)),
-            { dropout, smoothing, random },
-          ),
-        validate: () => validate(gpu, network, objective, dev),
-        identity: { settings: start.info.settings, dev, dropout, smoothing, copyRate, optimiser, ...speech },
+        loss(batch, random) {
+          const examples = augment(batch, random);
+          const pairs = examples.map((example) => asPair(objective, example));
+          if (frozen) return heads!.loss(network.states(pairs), examples, random);
+          const states = network.states(pairs, { dropout, random });
+          const loss = network.loss(pairs, { states, smoothing });
+          return heads ? concatenate([loss, heads.loss(states, examples, random)]) : loss;
+        },
+        async validate() {
+          const { score, metrics } = await validate(gpu, { network, heads }, objective, dev);
+          return { score: frozen ? metrics.dev_tag_accuracy! : score, metrics };
+        },
+        identity: {
+          settings: start.info.settings,
+          dev,
+          dropout,
+          smoothing,
+          copyRate,
+          optimiser,
+          ...speech,
+          ...objective.heads?.identity,
+        },
       },
-      { ...options, learningRate: learningRateOf(options, init !== undefined) },
+      { ...options, learningRate },
       context,
     );
-    const model = asStored({
+    const rounded = asStored({
       ...start,
       info: { ...start.info, storage: options.storage ?? start.info.storage },
-      weights,
+      weights: new Map([...start.weights, ...weights]),
       files,
     });
-    parameters.write(model.weights);
-    const { metrics } = await validate(gpu, network, objective, dev);
-    return { ...model, info: { ...model.info, settings: await withAlignment({ ...context, model }), scores: metrics } };
+    parameters.write(rounded.weights);
+    frozen?.write(rounded.weights);
+    const { metrics } = await validate(gpu, { network, heads }, objective, dev);
+    const model = objective.heads?.stored(rounded) ?? rounded;
+    const settings = frozen ? model.info.settings : await withAlignment({ ...context, model });
+    return { ...model, info: { ...model.info, settings, scores: metrics } };
   } finally {
+    frozen?.dispose();
     parameters.dispose();
   }
 }
@@ -137,10 +163,10 @@ function asPair(objective: Objective, example: Encoded): TokenPair & { target: n
   return { source: example.source, target: objective.sequence(example) };
 }
 
-/** The loss, and the accuracy for each kind of token, given all before it. */
+/** The loss without the heads', and the accuracy for each kind of token, given all before it. */
 async function validate(
   gpu: Gpu,
-  network: Transformer,
+  { network, heads }: { network: Transformer; heads?: AttachedHeads },
   objective: Objective,
   dev: readonly Example[],
 ): Promise<Validation> {
@@ -150,16 +176,22 @@ async function validate(
     const examples = dev.slice(start, start + VALIDATION_PAIRS);
     const batch = examples.map((example) => asPair(objective, example));
     const targets = Uint32Array.from(batch.flatMap(({ target }) => target));
-    const [losses, best] = await gpu.scope(() => {
-      const logits = network.logits(batch);
-      return Promise.all([crossEntropy(logits, targets).read(), topK(logits, 1).indices.read()]);
+    const [losses, best, ofHeads = []] = await gpu.scope(() => {
+      const states = network.states(batch);
+      const logits = network.logits(batch, { states });
+      const reads = [crossEntropy(logits, targets).read(), topK(logits, 1).indices.read()] as const;
+      return Promise.all([...reads, heads?.judge(states, examples)]);
     });
-    for (const [i, kind] of examples.flatMap((example) => objective.kinds(example)).entries()) {
+    const kinds = examples.flatMap((example) => objective.kinds(example));
+    for (const { kind, isRight } of [
+      ...kinds.map((kind, i) => ({ kind, isRight: best[i] === targets[i] })),
+      ...ofHeads,
+    ]) {
       const tally = tallies.get(kind) ?? { right: 0, count: 0 };
-      tallies.set(kind, { right: tally.right + Number(best[i] === targets[i]), count: tally.count + 1 });
-      loss += losses[i]!;
-      count++;
+      tallies.set(kind, { right: tally.right + Number(isRight), count: tally.count + 1 });
     }
+    for (const own of losses) loss += own;
+    count += losses.length;
   }
   const accuracies = Array.from(tallies, ([kind, tally]) => [
     `dev_${kind}_accuracy`,

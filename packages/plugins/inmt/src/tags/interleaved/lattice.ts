@@ -2,7 +2,7 @@
 // and notes what it lacks; all of that is then fetched together, and the computation is tried again.
 
 import type { Prediction } from '@foreword/core';
-import { predict, type Source, type Task } from '../decode/workspace.ts';
+import { predict, type Source, type Task } from '../../decode/workspace.ts';
 
 /** A prefix. After an even length comes a tag or the end, and after an odd length a subword. */
 export class Node {

@@ -3,9 +3,9 @@
 
 import type { Prediction, ScoredToken, Token } from '@foreword/core';
 import type { Subwords } from '@foreword/text';
-import type { Completer } from '../decode/completer.ts';
-import { sum } from '../decode/prefix-cache.ts';
-import type { Attention, Path, Scorer } from '../decode/scorer.ts';
+import type { Completer } from '../../decode/completer.ts';
+import { sum } from '../../decode/prefix-cache.ts';
+import type { Attention, Path, Scorer } from '../../decode/scorer.ts';
 import {
   attention,
   type PredictRequest,
@@ -13,9 +13,9 @@ import {
   type Source,
   search,
   type Task,
-} from '../decode/workspace.ts';
+} from '../../decode/workspace.ts';
+import { type TagSet, wordRanges } from '../tag-set.ts';
 import type { Asker, Lattice, Node } from './lattice.ts';
-import { type TagSet, wordRanges } from './tag-set.ts';
 
 /** Subwords whose tags are given, for as long as a prefix follows them. */
 export interface ForcedTags {

@@ -2,10 +2,10 @@
 // knows that translation, and it sends it along with each question.
 
 import type { Question, Task } from '@foreword/translation';
-import type { Completer } from '../decode/completer.ts';
-import type { Rescorer } from '../decode/scoring.ts';
-import { readable } from '../text/vocabulary.ts';
-import { type Labelled, reworded, tagSubwords } from './labels.ts';
+import type { Completer } from '../../decode/completer.ts';
+import type { Rescorer } from '../../decode/scoring.ts';
+import { readable } from '../../text/vocabulary.ts';
+import { type Labelled, reworded, tagSubwords } from '../labels.ts';
 import type { Translated } from './tagged-scorer.ts';
 
 /** The translation that the user wants, and the part of it that is still to be typed. */

@@ -1,11 +1,11 @@
 // The paper's way of tagging a prefix on the fly, with the tagger that labelled the training data.
 
 import type { Tagger } from '@foreword/tagger';
-import type { Completer } from '../decode/completer.ts';
-import type { Rescorer } from '../decode/scoring.ts';
-import type { Task } from '../decode/workspace.ts';
-import { type Labelled, label, spellOut, tagAt } from './labels.ts';
-import { wordEnd, wordRanges } from './tag-set.ts';
+import type { Completer } from '../../decode/completer.ts';
+import type { Rescorer } from '../../decode/scoring.ts';
+import type { Task } from '../../decode/workspace.ts';
+import { askTagger, spellOut, tagsAlong } from '../labels.ts';
+import { wordEnd, wordRanges } from '../tag-set.ts';
 import type { Translated } from './tagged-scorer.ts';
 
 /** The state after one correction. */
@@ -26,17 +26,8 @@ export function onTheFly({ completer, scorer, translation, subwords, tags }: Tra
 
   function* retag(corrected: number[], unchecked: number[]): Task<Step> {
     const { text } = spellOut(subwords, [...corrected, ...unchecked], []);
-    const call = (_: unknown, requests: { text: string }[], signal?: AbortSignal) =>
-      label(
-        tagger,
-        requests.map((request) => request.text),
-        signal,
-      );
-    const [labelled] = (yield { source: scorer.source, key: 'tagger', requests: [{ text }], call }) as [Labelled];
-    const { words } = spellOut(subwords, corrected, []);
-    const ids = wordRanges(subwords, corrected).flatMap(([start, end], i) =>
-      new Array(end - start).fill(tags.idOf(tagAt(labelled, words[i]!.start))),
-    );
+    const labelled = yield* askTagger(tagger, scorer.source, text);
+    const ids = tagsAlong(subwords, corrected, labelled).map((name) => tags.idOf(name));
     return {
       corrected,
       completer: completer.scoredBy(scorer.forcing({ tokens: corrected, tags: ids, ahead: false })),
