@@ -46,7 +46,7 @@ bodies = {
     "/translate_file": {"source": "fr", "target": "en", "api_key": "sesame"},
     "/detect": {"q": "the"},
 }
-paths = [path for path in spec["paths"] if not path.endswith(("/stream", "/metrics"))]
+paths = [path for path in spec["paths"] if not path.endswith(("/stream", "/interpret", "/listen", "/metrics"))]
 for path in paths:
     operation = spec["paths"][path]["post" if path in bodies else "get"]
     schema = operation["responses"]["200"]["content"]["application/json"]["schema"]

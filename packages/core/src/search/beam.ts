@@ -62,7 +62,7 @@ export interface BeamStep {
 export type BeamScorer = (step: BeamStep) => Tensor;
 
 /** Waiting for a GPU takes about as long as a step. A search that ends between two reads wastes the steps after that. */
-export const stepsPerRead = ({ capabilities }: Gpu) => (capabilities.parallelLanes ? 4 : 1);
+export const stepsPerRead = (gpu: Gpu) => (gpu.capabilities.parallelLanes ? 4 : 1);
 
 /** Step 0 costs a reading of the output layer, so waiting requests start only once this share of the places is free. */
 const LEAST_FREE_SHARE = 1 / 8;

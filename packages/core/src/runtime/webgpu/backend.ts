@@ -60,7 +60,8 @@ export class WebGpuBackend implements Backend<PooledBuffer> {
   readonly #faults: Faults;
   readonly #wait: Waiter;
 
-  static async open(entry: GPU, { requireHardware, wait, memoryBytes, portable }: WebGpuOptions) {
+  static async open(entry: GPU, options: WebGpuOptions) {
+    const { requireHardware, wait, memoryBytes, portable } = options;
     const found = await entry.requestAdapter({ powerPreference: 'high-performance' });
     if (!found) throw new GpuError('WebGPU found no adapter.');
     const adapter = describe(found.info);
