@@ -6,8 +6,9 @@ export interface Decoded {
 }
 
 export interface Decoder {
-  decode(bytes: Uint8Array): Decoded;
-  flush?(): Decoded;
+  /** It gives several pieces where one recording ends and another begins. */
+  decode(bytes: Uint8Array): Decoded | Promise<Decoded[]>;
+  flush?(): Decoded | Promise<Decoded[]>;
   free(): void;
 }
 
@@ -32,6 +33,9 @@ export const KEPT_BYTES = 2 ** 17;
 const isPlaceholder = (size: number) => size === 0 || Math.abs(size - 2 ** 31) <= 2 ** 16 || size >= 2 ** 32 - 2 ** 16;
 /** A decoder leaves out the encoder's delay and padding. */
 const SPARE_MP3_FRAMES = 5;
+/** Samples that happen to spell a chunk's name are as loud in the next four bytes, which makes a larger size. */
+const LARGEST_WAV_TAG = 2 ** 26;
+const FIRST_VORBIS_PAGE = { pattern: /^OggS.{25}vorbis/s, length: 35 };
 const LONGEST_FLAC_HEADER = 16;
 /** Some taggers add this to the end of any file, and the decoder would drop the last frame with it. */
 const ID3V1_BYTES = 128;
@@ -129,9 +133,90 @@ async function openFlac(): Promise<Decoder> {
   };
 }
 
+/** Recorded radio is a chain of streams, and the decoder would read them all with the first one's codebooks. */
+async function openVorbis(): Promise<Decoder> {
+  const { decoder: open } = await import('@audio/decode-vorbis');
+  let decoder = await open();
+  let held: Uint8Array = new Uint8Array();
+  let isBegun = false;
+  return {
+    async decode(more) {
+      const pieces: Decoded[] = [];
+      const bytes = join(held, more);
+      const end = Math.max(0, bytes.length - FIRST_VORBIS_PAGE.length + 1);
+      let from = 0;
+      for (let at = 0; at < end; at++) {
+        if (
+          bytes[at] !== 0x4f ||
+          !FIRST_VORBIS_PAGE.pattern.test(asText(bytes.subarray(at, at + FIRST_VORBIS_PAGE.length)))
+        )
+          continue;
+        if (isBegun) {
+          pieces.push(decoder.decode(bytes.subarray(from, at)), decoder.flush());
+          decoder.free();
+          [decoder, from] = [await open(), at];
+        }
+        isBegun = true;
+      }
+      held = bytes.subarray(end);
+      return [...pieces, decoder.decode(bytes.subarray(from, end))];
+    },
+    flush: async () => [decoder.decode(held), decoder.flush()],
+    free: () => decoder.free(),
+  };
+}
+
+/**
+ * The decoder stops at the size in the header, but audio may go on past it: in a pipe, in the file of a recorder that
+ * crashed, or in files that were joined. So it is told no size, and is given only what no other chunk claims.
+ */
+async function openWav(): Promise<Decoder> {
+  const { decoder: open } = await import('@audio/decode-wav');
+  let decoder = open();
+  let held: Uint8Array = new Uint8Array();
+  let chunk = { left: 0, isRead: true, padding: 0 };
+  let hasData = false;
+  /** Takes the header of the chunk that the bytes begin with. */
+  function begin(bytes: Uint8Array): typeof chunk {
+    const [id, size] = [asText(bytes.subarray(0, 4)), viewOf(bytes).getUint32(4, true)];
+    const endless = { left: Number.POSITIVE_INFINITY, isRead: true, padding: 0 };
+    if (id === 'RIFF') {
+      [decoder, hasData] = [open(), false];
+      return { left: 12, isRead: true, padding: 0 };
+    }
+    if (id === 'data' && !hasData) {
+      hasData = true;
+      bytes.fill(0, 4, 8);
+      return isPlaceholder(size) ? endless : { left: 8 + size, isRead: true, padding: size % 2 };
+    }
+    if (hasData && /^(ID3|TAG|APET)/.test(id) && id !== 'ID3 ') return { ...endless, isRead: false };
+    if (hasData && !(/^\w[\w ]{3}$/.test(id) && size < LARGEST_WAV_TAG)) return endless;
+    return { left: 8 + size + (size % 2), isRead: !hasData, padding: 0 };
+  }
+  return {
+    async decode(more) {
+      const pieces: Decoded[] = [];
+      held = join(held, more);
+      while (held.length > (chunk.left > 0 ? 0 : 8)) {
+        if (chunk.left === 0) {
+          // Some writers leave out the padding of an odd number of bytes of samples.
+          if (chunk.padding && held[0] === 0) held = held.subarray(1);
+          chunk = begin(held);
+        }
+        const part = held.subarray(0, chunk.left);
+        if (chunk.isRead) pieces.push(decoder.decode(part));
+        chunk.left -= part.length;
+        held = held.subarray(part.length);
+      }
+      return pieces;
+    },
+    free: () => decoder.free(),
+  };
+}
+
 /** By the names that `audio-type` gives. A decoder is fetched when it is first needed. */
 export const FORMATS: Record<string, Format> = {
-  wav: { name: 'WAV', open: async () => (await import('@audio/decode-wav')).decoder(), isCut: isWavCut },
+  wav: { name: 'WAV', open: openWav, isCut: isWavCut },
   mp3: {
     name: 'MP3',
     isCompressed: true,
@@ -142,7 +227,7 @@ export const FORMATS: Record<string, Format> = {
   oga: {
     name: 'Ogg Vorbis',
     isCompressed: true,
-    open: async () => (await import('@audio/decode-vorbis')).decoder(),
+    open: openVorbis,
     isCut: isOggCut,
   },
   opus: {

@@ -7,6 +7,7 @@ import audioType, { skipId3 } from 'audio-type';
 import {
   asText,
   type Decoded,
+  type Decoder,
   FORMATS,
   type Format,
   hasSecondMp3Frame,
@@ -53,19 +54,20 @@ export async function* readAudio(source: AudioBytes, options: ReadAudioOptions =
     const decoder = await format.open();
     let seconds = 0;
     const place = () => `after ${seconds.toFixed(1)} s`;
-    function* decoded(work: () => Decoded | undefined): Generator<Audio> {
-      let piece: Decoded | undefined;
+    async function* decoded(work: () => ReturnType<Decoder['decode']> | undefined): AsyncGenerator<Audio> {
+      let pieces: Decoded[];
       try {
-        piece = work();
-        if (!piece?.channelData[0]?.length) return;
-        requireRate(piece.sampleRate);
+        pieces = [(await work()) ?? []].flat().filter(({ channelData }) => channelData[0]?.length);
+        for (const { sampleRate } of pieces) requireRate(sampleRate);
       } catch (cause) {
         throw new InputError(`${name} cannot be read as ${format.name} ${place()}: ${messageOf(cause)}`, { cause });
       }
-      const samples = mix(piece.channelData);
-      passed.samples += samples.length;
-      seconds += samples.length / piece.sampleRate;
-      yield { samples, sampleRate: piece.sampleRate };
+      for (const { channelData, sampleRate } of pieces) {
+        const samples = mix(channelData);
+        passed.samples += samples.length;
+        seconds += samples.length / sampleRate;
+        yield { samples, sampleRate };
+      }
     }
     try {
       for (let chunk: Uint8Array | undefined = head; chunk; chunk = (await chunks.next()).value) {

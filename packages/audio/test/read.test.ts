@@ -89,6 +89,28 @@ test('a WAV from a pipe has no length, and is read to its end', async () => {
   }
 });
 
+test('a WAV is read past the size in its header, but its tags are not', async () => {
+  const whole = await samplesOf(FILES.wav);
+  const stale = Buffer.from(FILES.wav);
+  stale.writeUInt32LE(4000, 40);
+  const tagged = (tag) => Buffer.concat([FILES.wav, Buffer.from(tag)]);
+  for (const bytes of [stale, tagged(`LIST\x40\0\0\0${'x'.repeat(64)}`), tagged('TAG'.padEnd(128))]) {
+    for (const size of [7, 5000]) expect(await samplesOf(inChunks(bytes, size))).toEqual(whole);
+  }
+});
+
+test.each(['wav', 'mp3', 'ogg', 'opus'])('%s files that were joined are read to the end', async (type) => {
+  // other.ogg is two seconds of 880 Hz at 0.125, in one channel at another rate.
+  const other = { ...FILES, wav: wavOf([tone(0.125, 8000, 880)], 8000) };
+  other.ogg = readFileSync(new URL('fixtures/other.ogg', import.meta.url));
+  for (const size of [33, 1e6]) {
+    const samples = await samplesOf(inChunks(Buffer.concat([FILES[type], other[type]]), size));
+    expect(Math.abs(samples.length / RATE - 4)).toBeLessThan(0.25);
+    const [hertz, level] = other[type] === FILES[type] ? [440, 0.4] : [880, 0.125];
+    expect(Math.abs(levelAt(samples.slice(2 * RATE), hertz) - level)).toBeLessThan(0.03);
+  }
+});
+
 test('tags around a FLAC file change nothing', async () => {
   const tags = [Buffer.from('ID3\x03\0\0\0\0\0\x04none'), Buffer.from('TAG'.padEnd(128))];
   expect(await samplesOf(Buffer.concat([tags[0], FILES.flac, tags[1]]))).toEqual(await samplesOf(FILES.flac));
