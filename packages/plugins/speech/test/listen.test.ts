@@ -3,6 +3,7 @@ import { Random } from '@foreword/core';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Listener } from '../src/listen/listener.ts';
+import { Splitter } from '../src/listen/splitter.ts';
 
 const RATE = 16_000;
 const WORDS = 'Wir haben heute lange beraten. Dann wurde endlich abgestimmt.'.split(' ');
@@ -112,6 +113,44 @@ test.each([true, false])(
   },
 );
 
+test('a repeat that the model leaves out at the end of a sound is read by itself', async () => {
+  const said = WORDS.slice(0, 3).map((_, word) => beep(word));
+  const reader = beepReader((reading) => ({ ...reading, words: reading.words.slice(0, 3) }));
+  expect(finals(await listen(join(...said, ...said), { reader }))).toEqual(['Wir haben heute Wir haben heute']);
+});
+
+test('a soft voice after a bang is read from its start', () => {
+  const [splitter, random] = [new Splitter(20 * RATE, 0.8 * RATE), new Random(1)];
+  const bang = silence(0.1).map(() => random.normal());
+  const audio = join(
+    bang,
+    silence(0.5),
+    speech().map((sample) => sample / 200),
+  );
+  const { start, samples } = [...splitter.push(audio), ...splitter.close()].at(-1);
+  expect(start / RATE).toBeLessThan(0.61);
+  expect((start + samples.length) / RATE).toBeCloseTo(4.9, 1);
+});
+
+test('live, no word is settled in the old language while a new one is still unsure', async () => {
+  const quick = beepReader();
+  let turn = 'de';
+  function read(batch, { chooseLanguages }) {
+    const opened = (opening) => {
+      const german = turn === 'de' ? 0.999 : opening.seconds < 2.5 ? 0.2 : 0.001;
+      const shares = Object.entries({ de: german, nl: 1 - german });
+      return Object.assign(opening, { languages: new Map(shares.sort(([, a], [, b]) => b - a)) });
+    };
+    return quick.read(batch, { chooseLanguages: (openings) => chooseLanguages(openings.map(opened)) });
+  }
+  const audio = piecesOf(join(speech(2), silence(1.5), speech()), RATE / 10, true);
+  const languages = [];
+  for await (const { final, language } of new Listener({ ...quick, read }, { live: true }).follow(audio)) {
+    if (final && languages.push(language) === 4) turn = 'nl';
+  }
+  expect(languages).toEqual(['de', 'de', 'de', 'de', 'nl', 'nl']);
+});
+
 test('what was heard before the audio broke is given first', async () => {
   async function* broken() {
     yield speech();
@@ -151,6 +190,19 @@ test('a slow machine skips partial results, keeps every word, and says how far b
   expect(finals(all)).toEqual(new Array(3).fill(SENTENCES).flat());
   expect(all.length).toBeLessThan(12);
   expect(Math.max(...all.map(({ behind }) => behind))).toBeGreaterThan(2);
+});
+
+test('live audio that comes all at once is read in short turns', async () => {
+  const [quick, turns] = [beepReader(), []];
+  async function read(batch, options) {
+    turns.push(batch.reduce((sum, { samples }) => sum + samples.length / RATE, 0));
+    await new Promise(setImmediate);
+    return quick.read(batch, options);
+  }
+  const audio = join(...new Array(8).fill(join(speech(), silence(1))));
+  const all = await listen(audio, { reader: { ...quick, read }, live: true, size: RATE });
+  expect(finals(all)).toEqual(new Array(8).fill(SENTENCES).flat());
+  expect(Math.max(...turns)).toBeLessThan(15);
 });
 
 test('an abort ends a live stream that is waiting for audio', async () => {

@@ -4,7 +4,8 @@ import { RATE } from '../model/settings.ts';
 
 /** Past this many samples the source is made to wait, which bounds the memory. */
 const MOST_WAITING = 300 * RATE;
-const MOST_AT_ONCE = 60 * RATE;
+/** What is taken at once is read in one turn on the device, for which a server's other streams wait. */
+const MOST_AT_ONCE = 10 * RATE;
 
 export class Backlog {
   readonly #pieces: Float32Array[] = [];

@@ -14,12 +14,16 @@ export interface Heard {
   /** Those after the settled ones, timed from the start of the audio. */
   words: Word[];
   language?: string;
+  /** The model takes this sound for another language than the one that it was read in. */
+  seemsForeign?: boolean;
 }
 
 const FRAMES_A_SECOND = RATE / HOP;
 const LEAST_SOUNDING_FRAMES = 12;
 /** No word has this many seconds of sound, so one that seems to stands for speech that was skipped. */
 const LONGEST_WORD = 1.6;
+/** This many seconds of sound after the last word and a gap may be a repeat, which the model tends to leave out. */
+const LEAST_REST = 0.6;
 /** A shorter sound is not read again in parts. */
 const LEAST_TO_SPLIT = 3 * RATE;
 
@@ -61,12 +65,19 @@ export async function hear(
     // A translation does not follow the audio word by word.
     const isFaulty = unfinished || (!options.translate && skipsSpeech(read, sounding, settledEnd));
     const parts = isFaulty && !options.once ? partsOf(sound, settledEnd) : [];
+    const wordsOf = async (pieces: Sound[]) => {
+      const again = await hear(reader, pieces, { ...options, chooseLanguages: (all) => all.map(() => language) });
+      return again.flatMap((piece) => piece.words);
+    };
     if (parts.length > 0) {
-      const again = await hear(reader, parts, { ...options, chooseLanguages: (all) => all.map(() => language) });
-      const others = again.flatMap((part) => part.words);
+      const others = await wordsOf(parts);
       if (unfinished || others.length > words.length) words = others;
+    } else if (!options.once && !options.translate && !unfinished) {
+      const rest = restOf(sound, sounding, read.at(-1)?.end ?? settledEnd);
+      if (rest) words.push(...(await wordsOf([rest])));
     }
-    heard.set(sound, { words, language });
+    const [[likeliest, share] = [language, 0]] = reading.opening.languages;
+    heard.set(sound, { words, language, seemsForeign: likeliest !== language && share > 0.5 });
   }
   return sounds.map((sound) => heard.get(sound) ?? { words: [] });
 }
@@ -89,6 +100,13 @@ function partsOf({ start, samples }: Sound, settledEnd: number): Sound[] {
   if (length < LEAST_TO_SPLIT) return [];
   const cut = quietestPlace(samples, Math.floor(length / 4), Math.ceil((3 * length) / 4));
   return [{ start, samples: samples.subarray(0, cut) }, from(cut)];
+}
+
+/** What follows the first gap after the words, if it has enough sound to be speech. */
+function restOf({ start, samples }: Sound, sounding: readonly boolean[], wordsEnd: number): Sound | undefined {
+  const gap = sounding.indexOf(false, Math.round(wordsEnd * FRAMES_A_SECOND));
+  if (gap <= 0 || sounding.slice(gap).filter(Boolean).length < LEAST_REST * FRAMES_A_SECOND) return undefined;
+  return { start: start + gap * HOP, samples: samples.subarray(gap * HOP) };
 }
 
 /** Alignment gives a pause to the words beside it. This takes it back. */

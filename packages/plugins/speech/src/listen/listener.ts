@@ -22,6 +22,8 @@ const STEP = 0.4;
 const MOST_SETTLED = 4;
 /** Less audio does not tell the language well enough to settle words in it. */
 const ENOUGH_FOR_LANGUAGE = 2;
+/** It takes more to be sure that the language has changed, and one settled word would rule that out. */
+const ENOUGH_FOR_CHANGE = 6;
 
 const plain = ({ text }: Word) => text.toLowerCase().replace(/[\p{P}\s]/gu, '');
 
@@ -112,9 +114,9 @@ export class Listener {
   async *#revise(sound: Sound): AsyncGenerator<Utterance> {
     const options = { ...this.#readOptions(false), once: true };
     const [heard] = await hear(this.#reader, [{ ...sound, settled: this.#settled }], options);
-    const { words, language } = heard!;
-    const knowsLanguage =
-      this.#options.language || this.#hasSpoken || sound.samples.length >= ENOUGH_FOR_LANGUAGE * RATE;
+    const { words, language, seemsForeign } = heard!;
+    const needed = seemsForeign ? ENOUGH_FOR_CHANGE : this.#hasSpoken ? 0 : ENOUGH_FOR_LANGUAGE;
+    const knowsLanguage = this.#options.language || this.#language || sound.samples.length >= needed * RATE;
     // The last word may be unfinished, and its stop is a guess. A translation's words do not say which audio is done.
     const differs = (word: Word, at: number) =>
       at === words.length - 1 || !this.#guess[at] || plain(word) !== plain(this.#guess[at]);

@@ -60,11 +60,14 @@ class Band {
 export class Gate {
   readonly #bands = BAND_CENTRES.map((centre) => new Band(centre));
 
-  /** Takes each frame in turn. */
-  isOpen(frame: Float32Array): boolean {
+  /** Takes each frame in turn. A faint one stands out from the background, but is far below a sound just before it. */
+  judge(frame: Float32Array): 'sound' | 'faint' | 'background' {
     const measures = this.#bands.map((band) => band.measure(frame));
     const least = Math.max(SILENT, BELOW_PEAK * Math.max(...measures.map(({ peak }) => peak)));
-    return measures.some(({ energy, floor }) => energy > Math.max(least, ABOVE_FLOOR * floor));
+    const exceeds = (level: number) =>
+      measures.some(({ energy, floor }) => energy > Math.max(level, ABOVE_FLOOR * floor));
+    if (exceeds(least)) return 'sound';
+    return exceeds(SILENT) ? 'faint' : 'background';
   }
 }
 

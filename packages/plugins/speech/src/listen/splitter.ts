@@ -13,6 +13,8 @@ export interface Sound {
 
 /** Kept on both sides of a sound, for its soft edges. */
 const MARGIN = 0.3 * RATE;
+/** Faint sound that lasts longer than a breath and leads up to a sound is its start: a soft voice after a bang. */
+const LEAD_IN = { least: 0.5 * RATE, most: 2.5 * RATE };
 /** Digital silence, and a resampler's ringing in it. */
 const isSound = (sample: number) => Math.abs(sample) > 1e-4;
 
@@ -27,6 +29,8 @@ export class Splitter {
   #heard = 0;
   /** Where the gate was last open, while a sound is under way. */
   #lastSound: number | undefined;
+  /** The last stretch of faint sound since then. */
+  #faint: { start: number; end: number } | undefined;
 
   /** Both are in samples. A sound that reaches `longest` is cut in its later half. */
   constructor(longest: number, pause: number) {
@@ -77,9 +81,11 @@ export class Splitter {
   #nextFrame(): Sound[] {
     const held = this.#heard - this.#start;
     this.#gated = this.#heard;
-    if (this.#gate.isOpen(this.#buffer.subarray(held - HOP, held))) this.#lastSound = this.#heard;
-    if (this.#lastSound === undefined) this.forget(this.#heard - MARGIN);
-    else if (this.#heard - this.#lastSound >= this.#pause) return this.close();
+    this.#note(this.#gate.judge(this.#buffer.subarray(held - HOP, held)));
+    if (this.#lastSound === undefined) {
+      const earliest = this.#heard - Math.min(LEAD_IN.most, Math.floor(this.#longest / 2));
+      this.forget(Math.max(earliest, (this.#faint?.start ?? this.#heard) - MARGIN));
+    } else if (this.#heard - this.#lastSound >= this.#pause) return this.close();
     else if (held + HOP > this.#longest) {
       const end = this.#start + quietestPlace(this.#buffer, Math.floor(held / 2), held);
       if (end >= this.#lastSound) return this.close();
@@ -88,6 +94,16 @@ export class Splitter {
       return [sound];
     }
     return [];
+  }
+
+  #note(level: ReturnType<Gate['judge']>): void {
+    const [now, faint] = [this.#heard, this.#faint];
+    if (level === 'faint') this.#faint = { start: faint?.start ?? now, end: now };
+    else if (level === 'sound') {
+      const hasLeadIn = faint && faint.end - faint.start >= LEAD_IN.least;
+      if (this.#lastSound === undefined && !hasLeadIn) this.forget(now - HOP - MARGIN);
+      [this.#lastSound, this.#faint] = [now, undefined];
+    } else if (faint && now - faint.end > MARGIN) this.#faint = undefined;
   }
 
   /** Without digital silence at its ends, so that a recording is read alike whatever silence is put around it. */
