@@ -39,6 +39,11 @@ test('each recording gets its subtitles; a cut one keeps its words, and an unkno
   expect([read('cut.vtt'), read('notes.vtt'), code]).toEqual([read('talk.vtt'), 'Earlier work', 1]);
 });
 
+test("the output's extension sets the format", async () => {
+  await foreword('transcribe whisper talk.wav --output named.srt');
+  expect(read('named.srt')).toMatch(/^1\n00:00:03,\d{3} --> /);
+});
+
 test.each([
   ['verb-de talk.wav', 'verb-de takes text'],
   ['whisper talk.wav --output talk.wav', 'The output is also an input'],

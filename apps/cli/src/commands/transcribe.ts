@@ -57,6 +57,11 @@ const FORMATS = {
   vtt: subtitles('vtt', ['WEBVTT\n']),
 } satisfies Record<string, Format>;
 
+const formatNamedBy = (path = '') =>
+  (Object.keys(FORMATS) as (keyof typeof FORMATS)[]).find((name) =>
+    path.toLowerCase().endsWith(`.${FORMATS[name].extension}`),
+  );
+
 /** Live results are meant to come within this many seconds. */
 const NOTABLY_BEHIND = 2;
 /** Quicker work shows no progress. */
@@ -69,6 +74,8 @@ export async function transcribeCommand(invocation: Invocation): Promise<Command
   const pluginOptions = addSchemaFlags(command, plugin?.options?.load);
   return command.action(async (name: string, files: string[], flags: TranscribeFlags) => {
     const [options, paths, { plugins }] = [pluginOptions(), filesOrStdin(files), invocation];
+    if (command.getOptionValueSource('format') === 'default' && paths.length === 1)
+      flags.format = formatNamedBy(flags.output) ?? flags.format;
     const wanted = parseOptions(listenOptions, listening());
     const source = await fetched(name, plugins);
     const { input, files: own } = await describeModel(source);
