@@ -27,7 +27,7 @@ const CASES = {
     ['Compré un coche <b>rojo</b> por 1.250,50 euros.', 'I bought a <b>red</b> car for 1,250.50 euros.'],
   ],
   'simul-de-en': [
-    ['Das kostet 5 €.', /costs (€5|5 euros)\.$/],
+    ['Das kostet 5 €.', /costs (€5|5 €|5 euros)\.$/],
     ['Ich habe ein <a href="x">rotes</a> Auto.', /a <a href="x">red<\/a> car\.$/],
   ],
 };

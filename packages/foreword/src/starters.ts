@@ -16,4 +16,5 @@ export const starterNames: readonly string[] = [
   'segmenter-de',
   'segmenter-ja',
   'simul-de-en',
+  'simul-ja-en',
 ];

@@ -51,7 +51,7 @@ function Timeline({ steps, languages: [source, target] }: { steps: Step[]; langu
       <thead>
         <tr>
           <th scope="col">Heard</th>
-          <th scope="col">Expected verb</th>
+          <th scope="col">Ending tried</th>
           <th scope="col">Committed, and the tail</th>
         </tr>
       </thead>

@@ -8,10 +8,10 @@ export interface Input {
   /** Whether the sentence has ended, for plugins that would otherwise guess. */
   complete?: boolean;
   /**
-   * From a live translator: what came after `prefix` before the source grew. The prefix is then whole words, and a
-   * translator may go on from it greedily, checking the draft in one pass.
+   * From a live translator. The prefix is then whole words, and a translator may go on from it greedily. `text` came
+   * after it before the source grew, and can be checked in one pass. It may stop before a word less likely than `least`.
    */
-  draft?: string;
+  draft?: { text: string; least?: number };
 }
 
 export interface Token {

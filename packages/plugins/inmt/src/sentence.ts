@@ -93,8 +93,9 @@ export class Sentence {
     const { prefix: text, top, upTo, force } = question;
     if (isLive(question)) {
       const prefix = this.#prefix(text ?? '');
-      const draft = this.#translator.target.encode(question.draft!, { continuing: Boolean(text) });
-      return [yield* this.#render(prefix, yield* this.#completer.after(prefix.typed.whole, draft))];
+      const { text: earlier, least } = question.draft!;
+      const draft = this.#translator.target.encode(earlier, { continuing: Boolean(text) });
+      return [yield* this.#render(prefix, yield* this.#completer.after(prefix.typed.whole, draft, least))];
     }
     const translation = yield* this.translate();
     const count = Math.min(top, MOST_CANDIDATES);

@@ -175,3 +175,16 @@ describe('a stream', () => {
     stream.dispose();
   });
 });
+
+test('a live completion is the same for any draft, and stops before a doubtful word', async () => {
+  const live = async (draft) =>
+    (await predictor.predict([{ text, prefix: 'I think', complete: false, draft }]))[0].candidates[0];
+  const whole = await live({ text: '' });
+  expect(whole.text).toBe('I think we should leave tomorrow morning.');
+  for (const draft of [' we should leave', ' we ought to go tomorrow', ' 🎈']) {
+    expect(await live({ text: draft })).toMatchObject({ text: whole.text, score: expect.closeTo(whole.score, 3) });
+  }
+  expect((await live({ text: ' we should go', least: 0.01 })).text).toBe(whole.text);
+  // Four of the twelve translations that get so far do not go on with `leave`.
+  expect((await live({ text: '', least: 0.8 })).text).toMatch(/^I think( we( should)?)?$/);
+});

@@ -8,38 +8,58 @@ interface Question {
   reject(reason: unknown): void;
 }
 
-/** Remembers every answer, so make one for each piece of work. After a failure, all later questions fail too. */
-export function batched<Answer>(
-  predictor: Pick<Predictor, 'predict'>,
-  options: PredictOptions,
-  read: (result: Result) => Answer,
-): (input: Input) => Promise<Answer> {
-  const known = new Map<string, Promise<Answer>>();
-  const waiting: Question[] = [];
-  let last: Promise<unknown> = Promise.resolve();
+interface Queue {
+  predictor: Pick<Predictor, 'predict'>;
+  options: PredictOptions;
+  /** It is answered only when no other has questions, so that sentences of all lengths have come to it. */
+  isPatient?: boolean;
+  waiting: Question[];
+}
 
-  function send(): void {
-    const gathered = last.finally(() => new Promise((resolve) => setTimeout(resolve)));
-    let batch: Question[] | undefined;
-    last = gathered.then(async () => {
-      batch = waiting.splice(0);
-      const inputs = batch.map(({ input }) => input);
-      for (const [at, result] of (await predictor.predict(inputs, options)).entries()) batch[at]!.resolve(result);
-    });
-    last.catch((reason) => {
-      for (const { reject } of batch ?? waiting.splice(0)) reject(reason);
-    });
+/** Remembers every answer, so make one for each piece of work. After a failure, all later questions fail too. */
+export class Batcher {
+  readonly #queues: Queue[] = [];
+  #isSending = false;
+  #failure: { reason: unknown } | undefined;
+
+  asker<Answer>(model: Omit<Queue, 'waiting'>, read: (result: Result) => Answer): (input: Input) => Promise<Answer> {
+    const known = new Map<string, Promise<Answer>>();
+    const waiting: Question[] = [];
+    this.#queues.push({ ...model, waiting });
+    return (input) => {
+      // A draft's text only saves work, and changes no answer.
+      const key = JSON.stringify({ ...input, draft: input.draft && (input.draft.least ?? 0) });
+      if (!known.has(key)) {
+        const asked = new Promise<Result>((resolve, reject) => waiting.push({ input, resolve, reject }));
+        known.set(key, asked.then(read));
+        if (!this.#isSending) void this.#send();
+      }
+      return known.get(key)!;
+    };
   }
 
-  return (input) => {
-    const key = JSON.stringify(input);
-    if (!known.has(key)) {
-      const asked = new Promise<Result>((resolve, reject) => waiting.push({ input, resolve, reject }));
-      known.set(key, asked.then(read));
-      if (waiting.length === 1) send();
+  async #send(): Promise<void> {
+    this.#isSending = true;
+    do {
+      await new Promise((resolve) => setTimeout(resolve));
+      const ready = this.#queues.filter(({ waiting }) => waiting.length > 0);
+      const next = ready.find(({ isPatient }) => !isPatient) ?? ready[0];
+      if (next) await this.#answer(next);
+    } while (this.#queues.some(({ waiting }) => waiting.length > 0));
+    this.#isSending = false;
+  }
+
+  async #answer({ predictor, options, waiting }: Queue): Promise<void> {
+    const batch = waiting.splice(0);
+    try {
+      if (this.#failure) throw this.#failure.reason;
+      const inputs = batch.map(({ input }) => input);
+      for (const [at, result] of (await predictor.predict(inputs, options)).entries()) batch[at]!.resolve(result);
+    } catch (reason) {
+      this.#failure = { reason };
+      for (const { reject } of batch) reject(reason);
     }
-    return known.get(key)!;
-  };
+  }
 }
 
 /** As `Promise.all`, but no work is left running when it rejects, so the models may then be disposed of. */

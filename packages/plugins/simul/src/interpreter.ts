@@ -3,11 +3,12 @@
 import type { Candidate, Input, Predictor, Warning } from '@foreword/core';
 import type { SegmenterResult } from '@foreword/segmenter';
 import { findFaults, unsettled } from '@foreword/translation';
-import { allDone, batched } from './batcher.ts';
+import { allDone, Batcher } from './batcher.ts';
 import { differences, REVISION } from './correction.ts';
 import { type Anticipation, anticipationOf, futuresOf, isCopiedInto, NOTHING_COMING } from './futures.ts';
-import { decide, type Evidence, type Policy } from './policy.ts';
-import { unfinished } from './prefixes.ts';
+import type { Particles } from './particles.ts';
+import { decide, type Evidence, leastUseful, type Policy } from './policy.ts';
+import { beforeGap, unfinished } from './prefixes.ts';
 import type { SourceLanguage } from './source.ts';
 import type { TargetLanguage } from './target.ts';
 
@@ -19,6 +20,7 @@ export interface Parts {
   translator: Pick<Predictor, 'predict'>;
   /** The translator was trained on unfinished sentences, so the probabilities of its words mean something there. */
   readsPrefixes: boolean;
+  particles?: Particles;
   anticipator?: Pick<Predictor, 'predict'>;
   segmenter?: Pick<Predictor, 'predict'>;
 }
@@ -27,7 +29,7 @@ export interface Translation extends Pick<Candidate, 'text' | 'score' | 'tokens'
   warnings?: Warning[];
 }
 
-export interface Interpreter extends Pick<Parts, 'source' | 'target' | 'policy' | 'readsPrefixes'> {
+export interface Interpreter extends Pick<Parts, 'source' | 'target' | 'policy' | 'readsPrefixes' | 'particles'> {
   translate(input: Input): Promise<Translation | undefined>;
   anticipate(input: Input): Promise<Anticipation>;
   findEnds(input: Input): Promise<Pick<SegmenterResult, 'ends' | 'possibleEnds'>>;
@@ -73,26 +75,34 @@ export const NEW_DRAFT: Draft = {
   warnings: [],
 };
 
-/** For one piece of work: see `batched`. */
+export const CLOSING_STOP = /[.!?。！？।]+$/;
+
+/** For one piece of work: see `Batcher`. */
 export function interpreterOf(
   { translator, anticipator, segmenter, ...rest }: Parts,
   signal?: AbortSignal,
 ): Interpreter {
   const gap = rest.source.spaced ? ' ' : '';
+  const batcher = new Batcher();
+  // In the order of a step, so that no sentence falls a batch behind the others.
+  const findEnds =
+    segmenter && batcher.asker({ predictor: segmenter, options: { signal } }, (result) => result as SegmenterResult);
+  const top = rest.policy.futures;
+  const anticipate =
+    anticipator &&
+    top > 0 &&
+    batcher.asker({ predictor: anticipator, options: { top, signal } }, (result) => anticipationOf(result, gap));
+  const translating = (isPatient: boolean) =>
+    batcher.asker(
+      { predictor: translator, options: { top: 1, signal }, isPatient },
+      ({ candidates: [best], warnings }) => best && { ...best, warnings },
+    );
+  const [growing, ended] = [translating(false), translating(true)];
   return {
     ...rest,
-    translate: batched(
-      translator,
-      { top: 1, signal },
-      ({ candidates: [best], warnings }) => best && { ...best, warnings },
-    ),
-    anticipate:
-      anticipator && rest.policy.futures > 0
-        ? batched(anticipator, { top: rest.policy.futures, signal }, (result) => anticipationOf(result, gap))
-        : async () => NOTHING_COMING,
-    findEnds: segmenter
-      ? batched(segmenter, { signal }, (result) => result as SegmenterResult)
-      : async () => ({ ends: [], possibleEnds: [] }),
+    translate: (input) => (input.complete === false ? growing : ended)(input),
+    anticipate: anticipate || (async () => NOTHING_COMING),
+    findEnds: findEnds ?? (async () => ({ ends: [], possibleEnds: [] })),
   };
 }
 
@@ -100,9 +110,11 @@ export function interpreterOf(
 async function translateAfter({ translate, target }: Interpreter, input: Input, committed = ''): Promise<Translation> {
   for (const prefix of committed === '' ? [undefined] : [committed, committed + target.gap]) {
     const best = await translate({ ...input, prefix });
-    const text = best && target.written(best.text);
+    if (!best) continue;
+    const whole = target.written(best.text);
+    const text = input.complete === false ? beforeGap(whole).trimEnd() : whole;
     if (text && target.continues(text, committed)) {
-      return { ...best, text, tokens: text.length === best.text.trimEnd().length ? best.tokens : undefined };
+      return { ...best, text, tokens: whole.length === best.text.trimEnd().length ? best.tokens : undefined };
     }
   }
   return { text: committed, score: 0 };
@@ -123,7 +135,7 @@ async function checked(interpreter: Interpreter, draft: Draft, input: Input, sai
   const { source, target, neverCorrects } = interpreter;
   const own = await translateAfter(interpreter, input);
   if (target.continues(own.text, said)) return { draft, best: own };
-  const bound = await translateAfter(interpreter, { ...input, draft: draft.tail }, said);
+  const bound = await translateAfter(interpreter, { ...input, draft: { text: draft.tail } }, said);
   const languages = [source.language, target.language] as const;
   const reasons = neverCorrects ? [] : differences(input.text, { own, bound, said }, languages, draft.wasRevised);
   return reasons.length > 0 ? { draft: retract(draft, reasons), best: own } : { draft, best: bound };
@@ -135,6 +147,11 @@ function heardAgain({ source: language }: Interpreter, draft: Draft, source: str
   const isRevised = draft.committed !== '' && !wording.startsWith(draft.basis) && !draft.basis.startsWith(wording);
   const basis = draft.committed !== '' && draft.basis.startsWith(wording) ? draft.basis : wording;
   return { isRevised, draft: { ...draft, source, basis, wasRevised: draft.wasRevised || isRevised } };
+}
+
+function owesNegation({ source, target }: Interpreter, text: string, translation: string): boolean {
+  if (!source.negation?.heard.test(text)) return false;
+  return findFaults(text, translation, [source.language, target.language]).some(({ kind }) => kind === 'negation');
 }
 
 /**
@@ -153,12 +170,18 @@ export async function advance(
   const text = language.written(source);
   const soFar = readsPrefixes ? unfinished(language, text) : text;
   let { draft, isRevised } = heardAgain(interpreter, before, source);
-  if (isRevised) ({ draft } = await checked(interpreter, draft, { text: soFar, complete: false, draft: '' }));
+  if (isRevised) ({ draft } = await checked(interpreter, draft, { text: soFar, complete: false, draft: { text: '' } }));
+  else if (readsPrefixes && draft.committed !== '' && owesNegation(interpreter, text, draft.committed)) {
+    // The listener is misled until it is corrected, so this does not wait for the end. Other faults may yet mend.
+    const { draft: corrected } = await checked(interpreter, { ...draft, reasons: [] }, { text: language.ended(text) });
+    if (corrected.reasons.includes('negation')) draft = retract(draft, ['negation']);
+  }
 
   const { futures, none } = await futuresOf(interpreter, text);
+  const tail = { text: draft.tail, least: leastUseful(interpreter, heard, draft.committed) };
   const [plain, ...translated] = await allDone(
     [soFar, ...futures.map(({ source }) => source)].map((text) =>
-      translateAfter(interpreter, { text, complete: false, draft: draft.tail }, draft.committed),
+      translateAfter(interpreter, { text, complete: false, draft: tail }, draft.committed),
     ),
   );
   const anticipated = translated.flatMap((translation, at) => {
@@ -180,13 +203,16 @@ export async function advance(
   const cut = unsettled(text, lead.text, [language.language, target.language]).find(
     ({ start, end }) => start < safe && safe < end,
   );
-  const settled = waits ? 0 : cut ? (target.wordEnds(lead.text).findLast((end) => end <= cut.start) ?? 0) : safe;
+  const repeatsMistake =
+    draft.reasons.includes('negation') && draft.retracted.some((said) => lead.text.startsWith(said));
+  const holds = waits || (readsPrefixes && (repeatsMistake || owesNegation(interpreter, text, lead.text)));
+  const settled = holds ? 0 : cut ? (target.wordEnds(lead.text).findLast((end) => end <= cut.start) ?? 0) : safe;
   const committed = lead.text.slice(0, Math.max(settled, draft.committed.length));
   return {
     ...draft,
     heard,
     committed,
-    tentative: lead.text.slice(committed.length, likely).replace(/[.!?。！？।]+$/, ''),
+    tentative: lead.text.slice(committed.length, likely).replace(CLOSING_STOP, ''),
     tail: lead.text.slice(committed.length),
     score: lead.score,
     futures: futures.map(({ text, score }) => ({ text, score })),
@@ -194,11 +220,17 @@ export async function advance(
   };
 }
 
-/** The draft as it is shown while the stop that ends `source` may yet be taken back. */
+/** The draft with a tail that translates all of `source`, as if it ended there, though it may yet go on. */
 export async function previewed(interpreter: Interpreter, draft: Draft, source: string): Promise<Draft> {
-  const input = { text: interpreter.source.written(source), draft: draft.tail };
-  const { text, score } = await translateAfter(interpreter, input, draft.committed);
-  return { ...draft, source, tentative: text.slice(draft.committed.length), score, futures: [] };
+  const written = interpreter.source.written(source);
+  const input = { text: interpreter.source.ended(written), draft: { text: draft.tail } };
+  const bound = await translateAfter(interpreter, input, draft.committed);
+  // Only a translation with no prefix is searched for a negation that it lost.
+  const own =
+    owesNegation(interpreter, written, bound.text) && (await translateAfter(interpreter, { text: input.text }));
+  const { text, score } = own && interpreter.target.continues(own.text, draft.committed) ? own : bound;
+  const tail = text.slice(draft.committed.length);
+  return { ...draft, source, tentative: input.text === written ? tail : tail.replace(CLOSING_STOP, ''), score };
 }
 
 /**

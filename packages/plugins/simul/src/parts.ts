@@ -6,7 +6,7 @@ import { baseLanguage } from '@foreword/text';
 import { z } from 'zod';
 import type { Parts } from './interpreter.ts';
 import { type Composition, unpack } from './model.ts';
-import { choosePolicy, DEFAULT_POLICY, policySchema } from './policy.ts';
+import { choosePolicy, DEFAULT_POLICY, PREFIX_POLICY, policySchema } from './policy.ts';
 import { loadSourceLanguage } from './source.ts';
 import { TargetLanguage } from './target.ts';
 
@@ -38,7 +38,12 @@ async function compose(
   const own =
     model.info.plugin === 'simul'
       ? unpack(model)
-      : { translator: model, readsPrefixes, anticipator: `verb-${sourceOf(model)}`, policy: DEFAULT_POLICY };
+      : {
+          translator: model,
+          readsPrefixes,
+          anticipator: `verb-${sourceOf(model)}`,
+          policy: readsPrefixes ? PREFIX_POLICY : DEFAULT_POLICY,
+        };
   const translator = options.translator === undefined ? own.translator : await readModel(options.translator);
   if (translator.info.languages.length !== 2 || translator.info.plugin === 'simul') {
     throw new ForewordError(`The translator must be an inmt or smt model, not ${describe(translator)}.`);
@@ -60,7 +65,12 @@ async function compose(
       `The anticipator must be a verb or parser model for ${language}, not ${describe(anticipator)}.`,
     );
   }
-  return { ...own, translator, anticipator, policy: own.anticipator ? own.policy : DEFAULT_POLICY };
+  return {
+    ...own,
+    translator,
+    anticipator,
+    policy: own.anticipator || own.readsPrefixes ? own.policy : DEFAULT_POLICY,
+  };
 }
 
 /** `model` is a simul model or a translator. With nothing to anticipate with, the default policy is `agreement`. */
@@ -107,6 +117,7 @@ export async function openParts(
       policy,
       translator,
       readsPrefixes,
+      particles: baseLanguage(languages[0]) === 'de' ? composition.particles : undefined,
       anticipator,
       segmenter,
       composition,

@@ -11,7 +11,7 @@ export const policySchema = z.object({
   holdBack: z.int().min(0).describe("agreement, anticipate: the words at a translation's end that are not committed"),
   confidence: z.number().gt(0).max(1).describe('anticipate: the probability that a word must have'),
   haste: z.number().min(0).lt(1).describe('anticipate: the share by which that falls for each word of lag'),
-  futures: z.int().min(0).max(16).describe('anticipate: the most verbs to translate at each word'),
+  futures: z.int().min(0).max(16).describe('anticipate: the most verbs, and particles, to translate at each word'),
   likely: z.number().min(0).max(1).describe('anticipate: the least probability of such a verb'),
   negation: z.number().min(0).lt(1).describe('anticipate: the probability given to a negation that is still to come'),
   maxWords: z.int().min(2).max(200).describe('Cut a sentence at this many words, or at a comma in the last third'),
@@ -30,6 +30,9 @@ export const DEFAULT_POLICY: Policy = {
   negation: 0.1,
   maxWords: 30,
 };
+
+/** For a translator that has learnt from prefixes, whose own probabilities say when to wait. */
+export const PREFIX_POLICY: Policy = { ...DEFAULT_POLICY, agree: 1, haste: 0.15, futures: 2, likely: 0.1 };
 
 /** A model's settings were tuned for its own policy, so another policy starts from the defaults. */
 export function choosePolicy(stored: Policy, given: Partial<Policy>): Policy {
@@ -68,6 +71,15 @@ const LEAST_SHOWN = 0.2;
 const longest = (texts: readonly string[]) =>
   texts.reduce((best, text) => (text.length > best.length ? text : best), '');
 
+/** The probability that a word needs, when it is `behind` the source by so many words. */
+const needed = ({ confidence, haste }: Policy, behind: number) => confidence * (1 - haste) ** Math.max(0, behind);
+
+/** A word that the translator finds less likely than this is neither committed nor shown, so decoding may stop there. */
+export function leastUseful({ policy, readsPrefixes, target }: Judge, heard: number, committed: string): number {
+  if (!readsPrefixes || policy.policy !== 'anticipate') return 0;
+  return Math.min(LEAST_SHOWN, needed(policy, heard - target.wordEnds(committed).length - 1));
+}
+
 /** The translator's own probability of the words between two offsets. */
 function probabilityOf({ tokens = [] }: Hypothesis, from: number, to: number): number {
   return Math.exp(tokens.reduce((sum, { end = 0, score = 0 }) => sum + (from < end && end <= to ? score : 0), 0));
@@ -99,8 +111,7 @@ function consensus(judge: Judge, { hypotheses, committed, heard }: Evidence): st
         const own = readsPrefixes ? probabilityOf(vote, from, end) : 1;
         return sum + (shared[at]! >= end ? vote.probability * own : 0);
       }, 0);
-      const behind = Math.max(0, heard - place - 1);
-      if (support < policy.confidence * (1 - policy.haste) ** behind - ROUNDING) break;
+      if (support < needed(policy, heard - place - 1) - ROUNDING) break;
       from = end;
     }
     return text.slice(0, from);

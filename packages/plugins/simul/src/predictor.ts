@@ -2,11 +2,11 @@
 
 import { type Input, type PredictOptions, type Predictor, type Stream, takingTurns } from '@foreword/core';
 import { allDone } from './batcher.ts';
-import { interpreterOf, type Parts } from './interpreter.ts';
+import { type Interpreter, interpreterOf, type Parts, previewed } from './interpreter.ts';
 import { type Feed, type FollowOptions, follow } from './live/follow.ts';
 import { type CaptionUpdate, LiveSession, type SessionOptions } from './live/session.ts';
 import { NO_SENTENCES, resultOf, type SimulResult, tallied } from './result.ts';
-import { hear, NEW_TRANSCRIPT, refuseLongText, settle } from './transcript.ts';
+import { hear, NEW_TRANSCRIPT, refuseLongText, settle, type Transcript } from './transcript.ts';
 
 export interface SimulPredictor extends Predictor {
   /** For a caller that is handed a recogniser's results one at a time. */
@@ -31,6 +31,14 @@ export async function translateWhole(
   });
 }
 
+/** A translator that reads prefixes stops where it is in doubt, but a result's candidate translates all of its text. */
+async function hearAll(interpreter: Interpreter, before: Transcript, input: Input): Promise<Transcript> {
+  const heard = await hear(interpreter, before, input, 'word');
+  const { open, shown } = heard;
+  if (!interpreter.readsPrefixes || shown !== open || open.source === '') return heard;
+  return { ...heard, shown: await previewed(interpreter, open, open.source) };
+}
+
 export function simulPredictor(parts: Parts, dispose: () => void): SimulPredictor {
   function stream(): Stream {
     let [transcript, settled] = [NEW_TRANSCRIPT, NO_SENTENCES];
@@ -43,7 +51,7 @@ export function simulPredictor(parts: Parts, dispose: () => void): SimulPredicto
       if (input.prefix !== undefined) return (await translateWhole(parts, [input], options))[0]!;
       if (input.text !== last?.text || input.complete !== last.complete) {
         const before = last?.complete ? NEW_TRANSCRIPT : transcript;
-        const [recent, old] = settle(await hear(interpreterOf(parts, signal), before, input, 'word'));
+        const [recent, old] = settle(await hearAll(interpreterOf(parts, signal), before, input));
         [transcript, settled] = [recent, tallied(parts, last?.complete ? NO_SENTENCES : settled, old)];
         last = { ...input };
       }
@@ -66,7 +74,7 @@ export function simulPredictor(parts: Parts, dispose: () => void): SimulPredicto
       const translated = await translateWhole(parts, whole, options);
       const interpreter = interpreterOf(parts, options.signal);
       const interpret = async (input: Input) =>
-        resultOf(parts, input.text, NO_SENTENCES, await hear(interpreter, NEW_TRANSCRIPT, input, 'word'));
+        resultOf(parts, input.text, NO_SENTENCES, await hearAll(interpreter, NEW_TRANSCRIPT, input));
       const interpreted = await allDone(heard.map(interpret));
       return inputs.map(({ prefix }) => (prefix === undefined ? interpreted : translated).shift()!);
     },

@@ -21,6 +21,9 @@ export function unfinished({ spaced }: SourceLanguage, text: string, future?: st
   return future === undefined ? open : open + (spaced ? ' ' : '') + future;
 }
 
+/** A text with nothing to translate is copied, and its gap with it. */
+export const beforeGap = (translation: string): string => translation.split(GAP)[0]!;
+
 /** What `unfinished` may be told of a sentence after `heard` characters: its negation, its verb, or its particle. */
 function wordsToCome(language: SourceLanguage, sentence: string, heard: number, findVerb?: VerbFinder): string[] {
   const rest = sentence.slice(heard);

@@ -1,7 +1,7 @@
 // Finished sentences, and what becomes of them when the recogniser changes their words.
 
 import { REVISION } from './correction.ts';
-import { type Draft, finish, type Interpreter, NEW_DRAFT, retract } from './interpreter.ts';
+import { CLOSING_STOP, type Draft, finish, type Interpreter, NEW_DRAFT, retract } from './interpreter.ts';
 import { resumeAt } from './realign.ts';
 import { hasWords } from './source.ts';
 
@@ -16,7 +16,6 @@ export interface Finished extends Draft {
 /** A revised sentence is looked for in this many characters more than twice its own. */
 const REACH = 200;
 const LAST_MARK = /\p{P}$/u;
-const CLOSING_STOP = /[.!?。！？।]+$/;
 
 /** As an interpreter would say it: what she took back, and after a dash the sentence again. */
 export function spokenOf({ target: { gap } }: Pick<Interpreter, 'target'>, draft: Draft): string {

@@ -1,12 +1,13 @@
 // `foreword train simul`: takes or trains a translator, and tunes the policy to it.
 
 import { type Corpus, ForewordError, type Model, parseOptions, type TrainContext } from '@foreword/core';
-import { baseLanguage, languagePair } from '@foreword/text';
+import { baseLanguage, languagePair, sentencePairs } from '@foreword/text';
 import { z } from 'zod';
 import { frontier, settingsOf, wholeSentence } from './evaluate/curves.ts';
 import { scoreRuns } from './evaluate/simulate.ts';
 import { readSentences } from './evaluate/test-set.ts';
 import { pack } from './model.ts';
+import { learnParticles } from './particles.ts';
 import { loadOptions, type OpenParts, openParts } from './parts.ts';
 import { prefixPairs } from './prefixes.ts';
 import { loadSourceLanguage } from './source.ts';
@@ -47,16 +48,29 @@ async function trainTranslator(context: Context): Promise<Model> {
   return smt.train!({ ...context, options });
 }
 
-/** The quickest setting that keeps enough quality, or else the best. Settings that the user gave are left alone. */
+/** In percent of the sentences. A listener who is corrected more often stops believing the captions. */
+const MOST_CORRECTED = 10;
+
+/** The quickest setting that keeps enough quality and is seldom corrected, or else the best. Settings that the user gave are left alone. */
 async function tune(context: Context, parts: OpenParts, data: Corpus[]) {
-  const { k, agree, holdBack, quality, tuningPairs } = context.options;
+  const { k, agree, holdBack, confidence, quality, tuningPairs } = context.options;
   const sentences = await readSentences(parts, data, { sample: tuningPairs });
-  const isGiven = [k, agree, holdBack].some((value) => value !== undefined);
+  const isGiven = [k, agree, holdBack, parts.readsPrefixes ? confidence : undefined].some(
+    (value) => value !== undefined,
+  );
   const settings = isGiven ? [{ policy: parts.policy }] : settingsOf(parts.policy.policy, parts);
   const [whole, ...points] = await scoreRuns(context, parts, sentences, [wholeSentence(parts.policy), ...settings]);
-  const curve = frontier(points);
+  const calm = points.filter(({ corrected }) => corrected <= MOST_CORRECTED);
+  const curve = frontier(calm.length > 0 ? calm : points);
   const { policy, bleu, laal } = curve.find((point) => point.bleu >= quality * whole!.bleu) ?? curve.at(-1)!;
   return { policy, scores: { dev_bleu: bleu, dev_laal: laal, dev_whole_sentence_bleu: whole!.bleu } };
+}
+
+async function* sourcesOf({ train, language, signal }: Context): AsyncGenerator<string> {
+  for await (const [source] of sentencePairs(train, languagePair(language))) {
+    signal.throwIfAborted();
+    yield source;
+  }
 }
 
 export async function trainInterpreter(context: Context): Promise<Model> {
@@ -78,11 +92,12 @@ export async function trainInterpreter(context: Context): Promise<Model> {
     if (parts.languages.some((language, side) => baseLanguage(language) !== baseLanguage(languages[side]!))) {
       throw new ForewordError(`The translator is for ${parts.languages.join('-')}, not ${context.language}.`);
     }
+    if (baseLanguage(languages[0]) === 'de') parts.particles ??= await learnParticles(sourcesOf(context));
     if (data.length === 0)
       context.log({ event: 'untuned', message: 'There is no dev data, so the policy is not tuned.' });
     const { policy, scores } =
       data.length > 0 ? await tune(context, parts, data) : { policy: parts.policy, scores: undefined };
-    const model = pack({ ...parts.composition, policy });
+    const model = pack({ ...parts.composition, particles: parts.particles, policy });
     const about = options.translator === undefined ? init?.info : undefined;
     const { description, licence = model.info.licence, credit = model.info.credit } = about ?? {};
     return { ...model, info: { ...model.info, description, licence, credit, scores } };

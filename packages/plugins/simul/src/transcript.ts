@@ -111,7 +111,7 @@ export async function hear(
     } else if (hasStop) {
       // Some recognisers end every partial result with a stop.
       if (heard > 1) open = await advance(interpreter, open, upTo(word - 1).trim(), heard - 1);
-      return { ...known, open, shown: await previewed(interpreter, open, source) };
+      return { ...known, open, shown: await previewed(interpreter, { ...open, futures: [] }, source) };
     } else {
       open = await advance(interpreter, open, source, heard, isInDoubt);
     }

@@ -126,7 +126,7 @@ describe('the policies', () => {
     host.batches.length = host.asked.length = 0;
     await stream.update({ text: 'Ich habe das Buch' });
     expect(host.batches).toEqual([1, 4]);
-    expect(host.asked.slice(1).map(({ prefix, draft }) => prefix + draft)).toEqual(
+    expect(host.asked.slice(1).map(({ prefix, draft }) => prefix + draft.text)).toEqual(
       new Array(4).fill('I have bought the.'),
     );
   });

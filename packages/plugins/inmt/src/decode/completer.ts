@@ -14,6 +14,9 @@ const CHOICES = 2;
 /** Against endless output: a translation has at most this many subwords for each of the source, and a few more. */
 const LENGTH_RATIO = 2.5;
 const LENGTH_MARGIN = 10;
+/** Subwords decoded between two looks at their probabilities. */
+const STRIDE = 3;
+const IN_WORD = /^[\p{LC}\p{N}'’]/u;
 
 interface Option {
   tokens: number[];
@@ -93,10 +96,24 @@ export class Completer {
     return this.#draft;
   }
 
-  /** The greedy completion of these very subwords. As far as it is the `draft`, it takes one parallel pass. */
-  *after(tokens: number[], draft: readonly number[] = []): Task<number[]> {
+  /**
+   * The greedy completion of these very subwords, up to the first word with a subword less likely than `least`.
+   * As far as it is the `draft`, it takes one parallel pass.
+   */
+  *after(tokens: number[], draft: readonly number[] = [], least = 0): Task<number[]> {
     yield* this.learn([[...tokens, ...draft.slice(0, Math.max(0, this.#limit() - tokens.length))]], tokens.length);
-    return (yield* this.finish([tokens], new Typed(this.#subwords, this.#subwords.decode(tokens))))[0]!;
+    const typed = new Typed(this.#subwords, this.#subwords.decode(tokens));
+    while (least > 0) {
+      const path = this.#follow(tokens, typed);
+      let end = this.cache.logProbabilities(path).findIndex((own, at) => at >= tokens.length && own < Math.log(least));
+      while (end > tokens.length && IN_WORD.test(this.#subwords.surface(path[end]!))) end--;
+      if (end >= 0) return path.slice(0, end);
+      if (!this.hasRoom(path, typed) || this.cache.best(path)) break;
+      const maxTokens = Math.min(STRIDE, this.#limit(typed) - path.length);
+      const [found] = yield* this.scorer.continue([{ prefix: path, maxTokens }]);
+      this.cache.addHypothesis(path, found!, true);
+    }
+    return (yield* this.finish([tokens], typed))[0]!;
   }
 
   /** Completions that start with the `count` likeliest subwords that go past the typed text. */

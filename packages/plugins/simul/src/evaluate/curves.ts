@@ -4,7 +4,8 @@ import type { Parts } from '../interpreter.ts';
 import { DEFAULT_POLICY, type Policy } from '../policy.ts';
 import type { Run, Scores } from './simulate.ts';
 
-export const SERIES = ['wait-k', 'agreement', 'anticipate', 'ceiling'] as const;
+/** `no futures` is `anticipate` with only the translator's own guesses, if it has learnt to make them. */
+export const SERIES = ['wait-k', 'agreement', 'no futures', 'anticipate', 'ceiling'] as const;
 export type Series = (typeof SERIES)[number];
 
 export interface Setting extends Run {
@@ -22,19 +23,25 @@ const CAUTION = [
   { agree: 3, holdBack: 2 },
   { agree: 4, holdBack: 3 },
 ];
-const GRIDS: Record<Series, Partial<Policy>[]> = {
-  'wait-k': [2, 3, 4, 5, 6, 8].map((k) => ({ k })),
-  agreement: CAUTION,
-  anticipate: CAUTION,
-  ceiling: CAUTION,
-};
+const CONFIDENCE = [0.4, 0.55, 0.7, 0.85, 1].map((confidence) => ({ confidence }));
 
-export function settingsOf(series: Series, { policy: base }: Pick<Parts, 'policy' | 'readsPrefixes'>): Setting[] {
+function gridOf(series: Series, readsPrefixes: boolean): Partial<Policy>[] {
+  if (series === 'wait-k') return [2, 3, 4, 5, 6, 8].map((k) => ({ k }));
+  if (series === 'no futures')
+    return readsPrefixes ? CONFIDENCE.map((own) => ({ ...own, futures: 0, negation: 0 })) : [];
+  return readsPrefixes && series !== 'agreement' ? CONFIDENCE : CAUTION;
+}
+
+export function settingsOf(
+  series: Series,
+  { policy: base, readsPrefixes }: Pick<Parts, 'policy' | 'readsPrefixes'>,
+): Setting[] {
   const ceiling = series === 'ceiling';
-  return GRIDS[series].map((changes) => ({
+  const policy = series === 'wait-k' || series === 'agreement' ? series : 'anticipate';
+  return gridOf(series, readsPrefixes).map((changes) => ({
     series,
     ceiling,
-    policy: { ...base, policy: ceiling ? 'anticipate' : series, ...changes },
+    policy: { ...base, policy, ...changes },
     flags: Object.entries(changes)
       .map(([name, value]) => `--${name.replace(/[A-Z]/, '-$&').toLowerCase()} ${value}`)
       .join(' '),
