@@ -176,7 +176,7 @@ export function typingTests(visit) {
       .last()
       .dblclick({ position: { x: 45, y: 20 } });
     await press(page, 'Control+e');
-    await page.getByRole('dialog').waitFor();
+    expect(await page.getByRole('dialog').getByRole('textbox').first().inputValue()).toBe('chat');
     await page.keyboard.type('tomcat');
     expect(await axeViolations(page)).toEqual([]);
     await press(page, 'Enter');

@@ -53,6 +53,8 @@ export function frameTests(visit, site) {
     const page = await visit('explore');
     await chooseModel(page, 'shapes');
     await page.getByLabel('Sentence', { exact: true }).fill('one two three '.repeat(400));
+    // Unlike a click, a key does not wait for the model to enable the button.
+    await soon(() => button(page, 'Replay').isEnabled()).toBe(true);
     await button(page, 'Replay').press('Enter');
     await button(page, 'Skip to the end').press('Enter');
     await button(page, 'Skip to the end').waitFor({ state: 'hidden' });

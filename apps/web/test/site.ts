@@ -15,7 +15,7 @@ import { findBrowser } from '../../../scripts/lib/browser.ts';
 import { buildSite } from '../src/node/index.ts';
 
 /** Long enough for a busy machine. Set it lower to see a failure sooner. */
-export const PATIENCE_MS = Number(process.env.FOREWORD_PATIENCE_MS ?? 200_000);
+export const PATIENCE_MS = Number(process.env.FOREWORD_PATIENCE_MS ?? 60_000);
 const SUB_PATH = '/some/where/';
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 const CHECKPOINT = checkpoint('marian');

@@ -235,8 +235,8 @@ test('names what is wrong', async () => {
   await expect(run(join(folder, 'config.json'))).rejects.toThrow('Name the folder');
   await expect(run(folder, { out: folder })).rejects.toThrow('Name a new or empty folder');
   await expect(run(folder, { options: { tongue: 'fr' } })).rejects.toThrow('tongue');
-  writeFileSync(join(folder, 'config.json'), '{"model_type": "whisper"}');
-  await expect(run(folder)).rejects.toThrow(/it is a "whisper" model, and Foreword imports .*toy/);
+  writeFileSync(join(folder, 'config.json'), '{"model_type": "llama"}');
+  await expect(run(folder)).rejects.toThrow(/it is a "llama" model, and Foreword imports .*toy/);
   rmSync(join(folder, 'config.json'));
   await expect(run(folder)).rejects.toThrow('it has no config.json');
 });

@@ -3,7 +3,7 @@
 import { withoutTags } from '@foreword/text';
 import { signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { inLanguage } from '../languages.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { startReplacing } from './find.tsx';
@@ -127,7 +127,8 @@ export function CommandButtons({ work }: { work: Work }) {
 
 /** Listens for the commands' keys, and draws their dialogs. */
 export function Commands({ work }: { work: Work }) {
-  useEffect(() => {
+  // The keys work from the moment that the editor shows.
+  useLayoutEffect(() => {
     const controller = new AbortController();
     const { signal } = controller;
     function onKeyDown(event: KeyboardEvent): void {
@@ -136,6 +137,7 @@ export function Commands({ work }: { work: Work }) {
       if (!command || event.isComposing || target.closest('dialog')) return;
       if (command.yieldsToInputs && target.matches('input:not([type=radio], [type=checkbox])')) return;
       event.preventDefault();
+      noteSelection();
       if (!command.isOff?.(work)) command.run(work);
     }
     function noteSelection(): void {
@@ -146,6 +148,8 @@ export function Commands({ work }: { work: Work }) {
     }
     addEventListener('keydown', onKeyDown, { signal });
     document.addEventListener('selectionchange', noteSelection, { signal });
+    // That event comes late, when the click may have had the segment drawn anew.
+    addEventListener('pointerup', noteSelection, { signal, capture: true });
     return () => {
       controller.abort();
       close();

@@ -8,7 +8,8 @@ export interface Unit {
 }
 
 /** Punctuation that shows a sentence's structure. Not a mark inside a word or a number, or the dot of `3.` and `z.B.` */
-export const MARK = /(?:(?<!\d|(?<!\p{L})\p{L})\.|[,;:!?…])(?![\p{L}\p{N}/])|[、。，！？]/gu;
+export const MARK =
+  /(?:(?<!\d|(?<!\p{L})\p{L})\.|[,;:!?…])(?![\p{LC}\p{N}/])|(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー])[,.!?]|[、。，！？]/gu;
 const ENDING_LETTERS = 3;
 
 export function unitsOf(text: string, language: string, offset = 0): Unit[] {

@@ -6,6 +6,7 @@ import { lineSource } from '@foreword/text';
 import { describe, expect, test } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
 import segmenter, { withLastSentence } from '../src/index.ts';
+import { MARK } from '../src/units.ts';
 
 const gpu = await testGpu();
 const contextOf = (schema, options, fields) => ({
@@ -77,16 +78,24 @@ describe('a predictor that reads the last sentence', () => {
       candidates: [],
       tokens: [{ text: ' anna lacht', start: text.length - 11, end: text.length }],
     };
-    expect([await predictor.stream().update({ text }), ...(await predictor.predict([{ text }]))]).toEqual([
-      expected,
-      expected,
-    ]);
+    expect(await predictor.stream().update({ text })).toEqual(expected);
+    // A line of a batch has the usual limit.
+    await expect(predictor.predict([{ text }])).rejects.toThrow('the limit is 100000');
+    const [{ tokens }] = await predictor.predict([{ text: text.slice(-13 * 7000 - 10) }]);
+    expect(tokens.map((token) => token.text)).toEqual([' anna lacht']);
     predictor.dispose();
   });
 
   test('goes on without a segmenter too', async () => {
     const predictor = await hooked(() => Promise.reject(new NoSuchStarterError('None')));
-    const [{ tokens }] = await predictor.predict([{ text: 'wort '.repeat(50_000) }]);
+    const { tokens } = await predictor.stream().update({ text: 'wort '.repeat(50_000) });
     expect(tokens[0].text).toMatch(/^(wort ){150,300}$/);
   });
 });
+
+test.each([
+  ['もちろん,行きます', 1],
+  ['その後,2008年に', 1],
+  ['1,500円と2.5キロ', 0],
+  ['z.B. am 3. Mai, 1,5 km', 1],
+])('the marks of %s', (text, count) => expect(text.match(MARK) ?? []).toHaveLength(count));
