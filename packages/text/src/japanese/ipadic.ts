@@ -4,12 +4,19 @@ import { readDictionaryFile } from '#japanese-dictionary';
 
 /** What the dictionary says of a word. A field that does not apply is `*`. */
 export interface Entry {
+  /** Part of speech, such as 動詞. */
   pos: string;
+  /** Its first subdivision, such as 自立. */
   subPos: string;
+  /** Its second subdivision, such as 人名. */
   detail: string;
+  /** Class of inflection, such as 一段. */
   conjugation: string;
+  /** Inflected form, such as 連用形. */
   form: string;
+  /** The dictionary form. */
   lemma: string;
+  /** In katakana; `*` for a word that the dictionary lacks. */
   reading: string;
   /** False for the stand-in entry of a word that the dictionary lacks. */
   isKnown: boolean;

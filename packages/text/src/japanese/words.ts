@@ -5,23 +5,8 @@ import { characters, type Token } from '../characters.ts';
 import { type Entry, readDictionary } from './ipadic.ts';
 import { Lattice } from './lattice.ts';
 
-/** A word with IPADIC's analysis. A field that does not apply is `*`. */
-export interface JapaneseWord extends Token {
-  /** Part of speech, such as 動詞. */
-  pos: string;
-  /** Its first subdivision, such as 自立. */
-  subPos: string;
-  /** Its second subdivision, such as 人名. */
-  detail: string;
-  /** Class of inflection, such as 一段. */
-  conjugation: string;
-  /** Inflected form, such as 連用形. */
-  form: string;
-  /** The dictionary form; the key, for a word that does not inflect. */
-  lemma: string;
-  /** In katakana; `*` for a word that the dictionary lacks. */
-  reading: string;
-}
+/** A word with IPADIC's analysis. If it does not inflect, its `lemma` is its key. */
+export interface JapaneseWord extends Token, Omit<Entry, 'isKnown'> {}
 
 export type JapaneseTokenizer = (text: string) => JapaneseWord[];
 
