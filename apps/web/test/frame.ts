@@ -5,9 +5,8 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { anotherTab, button, exported, field, soon, typed } from './editor-page.ts';
-import { engineOf, listen, saveScripted, startTranslating } from './site.ts';
+import { chooseModel, engineOf, listen, saveScripted, startTranslating } from './site.ts';
 
-const chooseModel = (page, name) => page.getByRole('combobox', { name: 'Model' }).selectOption(`site:${name}`);
 const card = (page, name) => page.locator('.model', { has: page.getByRole('heading', { name, exact: true }) });
 
 async function host(handle) {

@@ -143,6 +143,8 @@ export const fileOf = (name: string, content: string | Buffer) => ({
 
 export const openFiles = (page: Page, files) => page.locator('.steps input[type=file]').setInputFiles(files);
 
+export const chooseModel = (page, name) => page.getByRole('combobox', { name: 'Model' }).selectOption(`site:${name}`);
+
 /** Chooses the pair and a model, and opens a text or a file in the editor. */
 export async function startTranslating(page: Page, [from, into]: string[], model: string, content) {
   // Explore has the same two lists, and stays on the page for a moment after a link has been followed.

@@ -9,11 +9,10 @@ import { describeModel, importModel, listModels, load, starterNames } from 'fore
 import { afterAll, expect, test } from 'vitest';
 import { checkpoint } from '../../../packages/foreword/test/hub.ts';
 import { EXAMPLES } from '../src/listen/examples.ts';
-import { axeViolations, engineOf, saveScripted, startTranslating } from './site.ts';
+import { axeViolations, chooseModel, engineOf, saveScripted, startTranslating } from './site.ts';
 
 const soon = (read) => expect.poll(read, { timeout: 200_000 });
 const sentence = (page) => page.getByLabel('Sentence', { exact: true });
-const chooseModel = (page, name) => page.getByRole('combobox', { name: 'Model' }).selectOption(`site:${name}`);
 
 let gpu;
 afterAll(() => gpu?.destroy());

@@ -44,14 +44,18 @@ export function perLanguage<Tables>(make: (language: string) => Tables): (langua
   };
 }
 
-export function isLeader(word: string, language: string): boolean {
-  return leadersOf(`${word} x`, language) + leadersOf(`${word}'x`, language) > 0;
-}
-
-/** The length of the articles and prepositions that a phrase starts with, if another word follows. */
-export function leadersOf(phrase: string, language: string): number {
+const leaderPatternOf = perLanguage((language) => {
   const words = lexiconOf(language)
     .leaders?.split(' ')
     .map((word) => (word.endsWith("'") ? word.replace("'", "['’]") : `${word} `));
-  return words ? (new RegExp(`^(?:${words.join('|')})+(?=\\S)`, 'iu').exec(phrase)?.[0].length ?? 0) : 0;
+  return words && new RegExp(`^(?:${words.join('|')})+(?=\\S)`, 'iu');
+});
+
+/** The length of the articles and prepositions that a phrase starts with, if another word follows. */
+export function leadersOf(phrase: string, language: string): number {
+  return leaderPatternOf(language)?.exec(phrase)?.[0].length ?? 0;
+}
+
+export function isLeader(word: string, language: string): boolean {
+  return leadersOf(`${word} x`, language) + leadersOf(`${word}'x`, language) > 0;
 }
