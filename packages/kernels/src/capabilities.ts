@@ -14,6 +14,8 @@ export interface Capabilities {
   readonly groupSize: number;
   /** The dot product of two pairs of 16-bit integers is one instruction. */
   readonly integerDot: boolean;
+  /** In a `paired` kernel, the same operation on two neighbouring vectors is one instruction, in one register. */
+  readonly pairedVectors: boolean;
   /** This many neighbouring lanes can exchange values with no barrier. It is 1 without subgroups. */
   readonly subgroupSize: number;
   /** A decoder's cached keys and values are f16. */
@@ -25,12 +27,15 @@ export interface Capabilities {
 
 export type Variant = 'hardware' | 'software';
 
-const PORTABLE = { subgroupSize: 1, halfCache: false, halfOperands: false, tiles: USUAL_TILES };
+const PORTABLE = { pairedVectors: false, subgroupSize: 1, halfCache: false, halfOperands: false, tiles: USUAL_TILES };
 
 export const CAPABILITIES: Readonly<Record<Variant, Capabilities>> = {
   hardware: Object.freeze({ parallelLanes: true, groupSize: 128, integerDot: false, ...PORTABLE }),
   software: Object.freeze({ parallelLanes: false, groupSize: 64, integerDot: true, ...PORTABLE }),
 };
+
+/** The software variant on a CPU back end that has `pairedVectors`. */
+export const PAIRED_CAPABILITIES: Capabilities = Object.freeze({ ...CAPABILITIES.software, pairedVectors: true });
 
 type Extras = Pick<Capabilities, 'subgroupSize' | 'halfCache' | 'halfOperands'>;
 

@@ -43,7 +43,7 @@ const storeThree = (store: string, place: string, values: string[]) =>
 /** The tiles of the forward and backward steps of a batch of sequences. */
 export function planGru(capabilities: Capabilities, batch: number): Record<'forward' | 'backward', Tile> {
   if (capabilities.parallelLanes) return { forward: capabilities.tiles.gru, backward: capabilities.tiles.gruBackward };
-  return { forward: softwareTile(batch, 3), backward: softwareTile(batch, 1) };
+  return { forward: softwareTile(capabilities, batch, 3), backward: softwareTile(capabilities, batch, 1) };
 }
 
 /**

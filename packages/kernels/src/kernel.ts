@@ -12,6 +12,8 @@ export interface Kernel<Buffer extends string = string, Uniform extends string =
   readonly uniforms: Readonly<Record<Uniform, Scalar>>;
   /** Everything after the declarations, with an entry point called `main`. */
   readonly code: string;
+  /** Its inner loop has the sums of twice as many vectors as there are registers, and counts on `pairedVectors`. */
+  readonly paired?: boolean;
 }
 
 /** A tree with a branch for each part of a template's options. */

@@ -27,8 +27,12 @@ export interface MatmulPlan {
 const MIN_SPLIT_DEPTH = 256;
 
 /** Depends on the shape alone, so a product is always summed in the same order. */
-export function planMatmul(capabilities: Capabilities, rows: number, columns: number, depth: number): MatmulPlan {
-  if (!capabilities.parallelLanes) return { tile: softwareTile(rows, 1), splitDepth: depth };
+export function planMatmul(
+  capabilities: Capabilities,
+  { rows, columns, depth }: Record<'rows' | 'columns' | 'depth', number>,
+  leftInPanels = false,
+): MatmulPlan {
+  if (!capabilities.parallelLanes) return { tile: softwareTile(capabilities, rows, 1, leftInPanels), splitDepth: depth };
   const { largeProduct, mediumProduct, smallProduct } = capabilities.tiles;
   const groups = (tile: Tile) => countTiles(tile, rows, columns);
   const mostSplits = Math.max(1, Math.floor(depth / MIN_SPLIT_DEPTH));

@@ -16,30 +16,39 @@ export interface BandForm {
   readonly rounded: boolean;
   /** The rows of the input in a band. */
   readonly height: number;
+  readonly paired: boolean;
 }
 
-const RUN = 32;
+/** In steps. A step of rounded input is two vectors. */
+const RUN = 16;
 /** A workgroup takes this many columns, and as many bands as stay in a second-level cache. */
 const STRIP_COLUMNS = 32;
 const GROUP_BYTES = 2 ** 18;
 
-export function planBands(format: Format, rounded: boolean, rows: number, depth: number) {
-  const form: BandForm = { format, rounded, height: rows === 1 ? 1 : rows % 3 === 0 && rows < 12 ? 3 : 4 };
+export function planBands(
+  { pairedVectors }: Capabilities,
+  { format, rounded }: Pick<BandForm, 'format' | 'rounded'>,
+  rows: number,
+  depth: number,
+) {
+  const height = rows === 1 ? 1 : rows % 3 === 0 && rows < 12 ? 3 : 4;
+  // Only sums of integers are the same when they are split in two.
+  const form: BandForm = { format, rounded, height, paired: pairedVectors && rounded };
   const bands = Math.ceil(rows / form.height);
-  /** The vectors in a row of the input, not counting scales. */
-  const steps = depth / (rounded ? 8 : 4);
+  /** Those of a row of the input, not counting scales. */
+  const steps = depth / (rounded ? 16 : 4);
   const runs = Math.ceil(steps / RUN);
-  const groupBands = Math.ceil(bands / Math.ceil((16 * rows * steps) / GROUP_BYTES));
+  const groupBands = Math.ceil(bands / Math.ceil(((rounded ? 2 : 4) * rows * depth) / GROUP_BYTES));
   return {
     form,
     steps,
     groupBands,
     groups: (columns: number) => Math.ceil(bands / groupBands) * Math.ceil(columns / STRIP_COLUMNS),
-    rounding: { items: bands * form.height * runs, words: 4 * bands * form.height * (steps + runs) },
+    rounding: { items: bands * form.height * runs, words: 8 * bands * form.height * (steps + runs) },
   };
 }
 
-/** Rounded input is stored band by band and run by run: a vector of scales for each row, and then step after step. */
+/** Rounded input is stored band by band and run by run: each row's scales in the room of one step, then the steps. */
 const RUNS = `
 const RUN = ${RUN}u;
 fn runsPerRow() -> u32 { return (params.steps + RUN - 1u) / RUN; }
@@ -48,8 +57,8 @@ fn runStart(band: u32, run: u32) -> u32 { return band * (params.steps + runsPerR
 /** input [rows, depth] -> rounded. An item is one run of one row. */
 export const roundInputKernel = template((capabilities: Capabilities, height: number) => {
   const eachStep = (code: string) => `
-  for (var at = 0u; at < steps; at++) {
-    let x = input[first + at];
+  for (var at = 0u; at < 2u * steps; at++) {
+    let x = input[2u * first + at];
     let even = vec4f(x[0].xz, x[1].xz);
     let odd = vec4f(x[0].yw, x[1].yw);
     ${code}
@@ -58,7 +67,7 @@ export const roundInputKernel = template((capabilities: Capabilities, height: nu
     { capabilities, cellSize: 4 },
     {
       name: 'roundInput',
-      buffers: { input: 'read array<vec4f,2>', rounded: `write array<vec4u,${height}>` },
+      buffers: { input: 'read array<vec4f,2>', rounded: `write array<vec4u,${2 * height}>` },
       uniforms: { rows: 'u32', steps: 'u32' },
       declarations: `${RUNS}
 // Adding this rounds a float to a whole number, which its low bits then hold.
@@ -71,8 +80,9 @@ fn level(x: vec4f) -> vec4u { return bitcast<vec4u>(x + 12582912.0); }`,
   let steps = min(RUN, params.steps - run * RUN);
   let start = runStart(row / ${height}u, run);
   var most = vec4f(1e-30);${eachStep('most = max(most, max(abs(even), abs(odd)));')}
-  rounded[start][row % ${height}u] = bitcast<vec4u>(most / 32767.0);
-  let scale = 32767.0 / most;${eachStep(`rounded[start + 1u + at][row % ${height}u] = (level(even * scale) & vec4u(0xffffu)) | (level(odd * scale) << vec4u(16u));`)}`,
+  let place = 2u * (row % ${height}u);
+  rounded[start][place] = bitcast<vec4u>(most / 32767.0);
+  let scale = 32767.0 / most;${eachStep(`rounded[start + 1u + at / 2u][place + at % 2u] = (level(even * scale) & vec4u(0xffffu)) | (level(odd * scale) << vec4u(16u));`)}`,
     },
   );
 });
@@ -107,7 +117,7 @@ fn valuesOf(halves: vec2u) -> vec4f {
 
 /** input x weightᵀ, in a plain count of workgroups. `aligned` is as for `cellFormOf`, and rules out picks. */
 export const bandProductKernel = template((form: BandForm, aligned: boolean, activation: Activation | undefined) => {
-  const { format, height, rounded } = form;
+  const { format, height, rounded, paired } = form;
   /** The columns whose sums are in registers together. */
   const width = height === 1 ? 4 : 2;
   const span = STRIP_COLUMNS / width;
@@ -117,17 +127,28 @@ export const bandProductKernel = template((form: BandForm, aligned: boolean, act
   const eachSum = (code: (sum: string, row: number, column: number) => string) =>
     unroll(height, (row) => eachColumn((column) => code(`sum${row}_${column}`, row, column)));
   const partOf = (row: number, column: number) => `parts[${row}][part + ${column * span}u]`;
+  // Paired, a step's two vectors are added to two sums at once. Otherwise they follow each other, to spare registers.
+  const [turns, sides] = paired ? [1, 2] : [2, 1];
+  const eachSide = (code: (side: number) => string) => unroll(sides, code, ' ');
+  const addStep = (turn: number) => `{
+            ${eachColumn((c) => eachSide((side) => `let w${c}_${side} = valuesOf(weight[2u * (line${c} + run * RUN + at) + ${turn + side}u]);`))}
+            ${unroll(
+              height,
+              (row) => `
+            ${eachSide((side) => `let x${row}_${side} = input[start + 1u + at][${2 * row + turn + side}];`)}
+            ${eachColumn((c) => eachSide((side) => `sum${row}_${c}_${side} = addTerms(sum${row}_${c}_${side}, w${c}_${side}, x${row}_${side});`))}`,
+            )}
+          }`;
+  const total = (sum: string) => `vec4f(${unroll(sides, (side) => `${sum}_${side}`, ' + ')})`;
   const roundedSums = `
         ${eachSum((_, row, c) => `${partOf(row, c)} = vec4f();`)}
         for (var run = 0u; run < runsPerRow(); run++) {
           let start = runStart(band, run);
-          ${eachSum((sum) => `var ${sum} = vec4i();`)}
+          ${eachSum((sum) => eachSide((side) => `var ${sum}_${side} = vec4i();`))}
           for (var at = 0u; at < min(RUN, params.steps - run * RUN); at++) {
-            ${eachColumn((c) => `let w${c} = valuesOf(weight[line${c} + run * RUN + at]);`)}
-            let x = input[start + 1u + at];
-            ${eachSum((sum, row, c) => `${sum} = addTerms(${sum}, w${c}, x[${row}]);`)}
+            ${unroll(turns, addStep)}
           }
-          ${eachSum((sum, row, c) => `${partOf(row, c)} = fma(vec4f(${sum}), bitcast<vec4f>(input[start][${row}]), ${partOf(row, c)});`)}
+          ${eachSum((sum, row, c) => `${partOf(row, c)} = fma(${total(sum)}, bitcast<vec4f>(input[start][${2 * row}]), ${partOf(row, c)});`)}
         }`;
   const exactSums = `
         ${eachSum((sum) => `var ${sum} = vec4f();`)}
@@ -140,7 +161,8 @@ export const bandProductKernel = template((form: BandForm, aligned: boolean, act
         ${eachSum((sum, row, c) => `${partOf(row, c)} = ${sum};`)}`;
   return {
     name: 'bandProduct',
-    buffers: { ...buffers, input: rounded ? `read array<vec4u,${height}>` : 'read vec4f', weight: `read ${element}` },
+    paired,
+    buffers: { ...buffers, input: rounded ? `read array<vec4u,${2 * height}>` : 'read vec4f', weight: `read ${element}` },
     uniforms: { ...uniforms, steps: 'u32', groupBands: 'u32' },
     code: `${cellAlias('aligned')}${functions}${rounded ? RUNS : ''}
 ${code}${TOTALS}

@@ -48,6 +48,7 @@ export function productKernel<Buffer extends string, Uniform extends string>(
   return {
     name,
     tile,
+    paired: !staged && tile.paired,
     buffers: { left: 'read f32', right: staged ? 'read f32' : 'read vec4f', ...buffers },
     uniforms: { ...SIZES, ...uniforms },
     code: `${cellAlias(cellFormOf(tile, true))}

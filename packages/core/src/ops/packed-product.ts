@@ -60,7 +60,7 @@ export function runPackedProduct(
     gpu.run(sparseProductKernel(), buffers, { depth, ...sizes }, countSparseGroups(rows, columns));
     return;
   }
-  const { form, steps, groupBands, groups, rounding } = planBands(format, rounded, rows, depth);
+  const { form, steps, groupBands, groups, rounding } = planBands(gpu.capabilities, { format, rounded }, rows, depth);
   const levels = rounded ? gpu.empty([rounding.words], 'u32') : undefined;
   if (levels) {
     const kernel = roundInputKernel(gpu.capabilities, form.height);

@@ -106,7 +106,7 @@ function multiplyBlock(
   const [rows, columns, depth] = [spans.rows.count, spans.columns.count, spans.depth.count];
   const [left, right] = [leftOperand(matrices.left, spans), rightOperand(matrices.right, spans)];
   const output = locate(matrices.output, spans.rows.start, spans.columns.start);
-  const { tile, splitDepth } = planMatmul(gpu.capabilities, rows, columns, depth);
+  const { tile, splitDepth } = planMatmul(gpu.capabilities, { rows, columns, depth }, left.copy !== undefined);
   const splitK = Math.ceil(depth / splitDepth);
   const split = splitK > 1 && 4 * splitK * rows * columns <= gpu.maxBindingBytes;
   const aligned = tile.kind === 'staged' || (output.start | output.rowStride | spans.columns.start | columns) % 4 === 0;

@@ -45,6 +45,8 @@ export interface Backend<Buffer extends Allocation = Allocation> {
   readonly maxBindingBytes: number;
   /** On WebGPU. */
   readonly traits?: Traits;
+  /** On the CPU, as in `Capabilities`. */
+  readonly pairedVectors?: boolean;
   /** Resolves if the device goes away. */
   readonly lost: Promise<unknown>;
 

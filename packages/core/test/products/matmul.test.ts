@@ -132,7 +132,7 @@ eachVariant((devices) => {
     [1925, 11, 1930],
     [129, 16_390, 130],
   ])('%i x %i x %i, which a GPU does in its largest tiles', (rows, depth, columns) => {
-    expect(planMatmul(CAPABILITIES.hardware, rows, columns, depth).tile.rows).toBe(128);
+    expect(planMatmul(CAPABILITIES.hardware, { rows, columns, depth }).tile.rows).toBe(128);
     return checkIntegers(devices.gpu, rows, depth, columns);
   });
 

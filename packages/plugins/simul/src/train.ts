@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { frontier, settingsOf, wholeSentence } from './evaluate/curves.ts';
 import { scoreRuns } from './evaluate/simulate.ts';
 import { readSentences } from './evaluate/test-set.ts';
-import { pack } from './model.ts';
+import { pack, unpack } from './model.ts';
 import { learnParticles } from './particles.ts';
 import { loadOptions, type OpenParts, openParts } from './parts.ts';
 import { prefixPairs } from './prefixes.ts';
@@ -20,7 +20,7 @@ export const trainOptions = loadOptions.extend({
   inmt: z
     .record(z.string(), z.unknown())
     .optional()
-    .describe('Train a Transformer, with these options of `train inmt`'),
+    .describe('Train a Transformer, or go on training the given one, with these options of `train inmt`'),
   prefixRate: z.number().min(0).max(1).default(0.35).describe("Share of the Transformer's pairs that are cut short"),
   quality: z.number().min(0).max(1).default(0.9).describe('Tuning keeps this share of the BLEU of whole sentences'),
   tuningPairs: z.int().min(1).default(200).describe('The most pairs to tune the policy on, evenly spaced'),
@@ -29,18 +29,32 @@ type Context = TrainContext<z.output<typeof trainOptions>>;
 
 const FOR_SPEECH = { joinRate: 0.1, spokenRate: 0.25 };
 
-async function trainTransformer(context: Context): Promise<Model> {
+async function trainTransformer(context: Context, init?: Model): Promise<Model> {
   const [inmt, { loadVerbFinder }] = await Promise.all([import('@foreword/inmt/train'), import('@foreword/verb')]);
   const [from, to] = languagePair(context.language);
   const languages = { source: await loadSourceLanguage(from), target: new TargetLanguage(to) };
   const findVerb = await loadVerbFinder(baseLanguage(from), 'form');
   const options = parseOptions(inmt.trainOptions, { ...FOR_SPEECH, ...context.options.inmt });
-  const trained = { ...context, options } as Parameters<typeof inmt.trainTranslator>[0];
+  const trained = { ...context, options, init } as Parameters<typeof inmt.trainTranslator>[0];
   return inmt.trainTranslator(trained, prefixPairs(languages, context.options.prefixRate, findVerb));
 }
 
-async function trainTranslator(context: Context): Promise<Model> {
-  if (context.options.inmt) return trainTransformer(context);
+/** The model to start from, with a translator that is ready. */
+async function trainTranslator(context: Context, given?: Model): Promise<Model> {
+  const { inmt, smt: smtOptions } = context.options;
+  if (smtOptions && inmt) throw new ForewordError('Give --smt or --inmt, not both.');
+  if (!given) return inmt ? trainTransformer(context) : trainTuples(context);
+  if (!smtOptions && !inmt) return given;
+  const composition = given.info.plugin === 'simul' ? unpack(given) : undefined;
+  if (smtOptions || !composition?.readsPrefixes) {
+    throw new ForewordError(
+      'A translator was given, and only one that `train simul --inmt` made can be trained further here.',
+    );
+  }
+  return pack({ ...composition, translator: await trainTransformer(context, composition.translator) });
+}
+
+async function trainTuples(context: Context): Promise<Model> {
   const { default: smt } = await import('@foreword/smt');
   const options = parseOptions(smt.options!.train, context.options.smt) as Parameters<
     NonNullable<typeof smt.train>
@@ -77,16 +91,12 @@ export async function trainInterpreter(context: Context): Promise<Model> {
   const { options, init, dev, train } = context;
   const languages = languagePair(context.language);
   const given = init ?? (options.translator === undefined ? undefined : await context.readModel(options.translator));
-  if (given && (options.smt || options.inmt)) {
-    throw new ForewordError('--smt and --inmt are for training a translator, but one was given.');
-  }
-  if (options.smt && options.inmt) throw new ForewordError('Give --smt or --inmt, not both.');
   // A translator knows its own training data too well for that to show the right policy.
-  const data = dev.length > 0 || !given ? dev : train;
+  const data = dev.length > 0 || !given || options.inmt ? dev : train;
   if (data.length > 2)
     throw new ForewordError('The policy is tuned on one source file and one target file, or one .tmx file.');
 
-  const start = given ?? (await trainTranslator(context));
+  const start = await trainTranslator(context, given);
   const parts = await openParts(context, start, !given && options.inmt !== undefined);
   try {
     if (parts.languages.some((language, side) => baseLanguage(language) !== baseLanguage(languages[side]!))) {

@@ -23,6 +23,7 @@ type Command = (deadline: number) => unknown;
 export class CpuBackend implements Backend<Block> {
   readonly adapter: AdapterDescription;
   readonly maxBindingBytes = 2 ** 30;
+  readonly pairedVectors: boolean;
   readonly lost = new Promise(() => {});
   readonly #host: CpuHost;
   readonly #heap: Heap;
@@ -38,6 +39,7 @@ export class CpuBackend implements Backend<Block> {
   /** With `trapOutOfBounds`, an index out of range is a fault. Tests use it. */
   constructor(host: CpuHost, trapOutOfBounds = false) {
     this.adapter = describeCpu(host);
+    this.pairedVectors = host.compilePaired !== undefined;
     this.#host = host;
     this.#trapOutOfBounds = trapOutOfBounds;
     this.#heap = new Heap(host.threads > 1);

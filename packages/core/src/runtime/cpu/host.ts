@@ -19,6 +19,8 @@ export interface CpuHost {
   /** Gives up the core for a moment, where a thread may. */
   pause(): void;
   compile(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module;
+  /** `compile` for a kernel that is `paired`, where the engine can give it 256-bit instructions. */
+  readonly compilePaired?: CpuHost['compile'];
   /** Where results can be kept for the next process. */
   readonly cachingCompiler?: typeof compileShader;
 }
@@ -31,6 +33,7 @@ export function briefWait(): CpuHost['pause'] {
   return () => Atomics.wait(neverNotified, 0, 0, PAUSE_MS);
 }
 
-export function describeCpu({ threads }: CpuHost): AdapterDescription {
-  return { name: `CPU, WebAssembly SIMD, ${threads} thread${threads > 1 ? 's' : ''}`, software: true, backend: 'cpu' };
+export function describeCpu({ threads, compilePaired }: CpuHost): AdapterDescription {
+  const name = `CPU, WebAssembly SIMD${compilePaired ? ' with AVX2' : ''}, ${threads} thread${threads > 1 ? 's' : ''}`;
+  return { name, software: true, backend: 'cpu' };
 }

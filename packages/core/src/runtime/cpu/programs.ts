@@ -21,8 +21,9 @@ export function programOf(kernel: Kernel, options: Omit<Options, 'fusedMultiplyA
   if (forms.has(key)) return forms.get(key)!;
   const translate = host.cachingCompiler ?? compileShader;
   const { bytes, ...needs } = translate(kernel.name, shaderSource(kernel), { ...options, fusedMultiplyAdd });
+  const compile = (kernel.paired && host.compilePaired) || host.compile;
   try {
-    forms.set(key, { ...needs, id: count++, module: host.compile(bytes) });
+    forms.set(key, { ...needs, id: count++, module: compile(bytes) });
   } catch (error) {
     if (!fusedMultiplyAdd) throw error;
     fusedMultiplyAdd = false;
