@@ -3,6 +3,7 @@
 import { API_VERSION, definePlugin, ModelError } from '@foreword/core';
 import { comparePolicies } from './policies/command.ts';
 import { compareSupertags } from './supertags/command.ts';
+import { randomTags } from './supertags/random-tags.ts';
 import { compareVerbs } from './verbs/command.ts';
 
 export default definePlugin({
@@ -12,7 +13,7 @@ export default definePlugin({
   load: () => Promise.reject(new ModelError('The studies plugin has commands, but no models.')),
   commands: {
     'compare-verbs': compareVerbs,
-    'compare-supertags': compareSupertags,
+    'compare-supertags': compareSupertags, 'random-tags': randomTags,
     'compare-policies': comparePolicies,
   },
 });

@@ -33,7 +33,7 @@ async function trainTransformer(context: Context, init?: Model): Promise<Model> 
   const [inmt, { loadVerbFinder }] = await Promise.all([import('@foreword/inmt/train'), import('@foreword/verb')]);
   const [from, to] = languagePair(context.language);
   const languages = { source: await loadSourceLanguage(from), target: new TargetLanguage(to) };
-  const findVerb = await loadVerbFinder(baseLanguage(from), 'form');
+  const findVerb = await loadVerbFinder(baseLanguage(from), { label: 'form' });
   const options = parseOptions(inmt.trainOptions, { ...FOR_SPEECH, ...context.options.inmt });
   const trained = { ...context, options, init } as Parameters<typeof inmt.trainTranslator>[0];
   return inmt.trainTranslator(trained, prefixPairs(languages, context.options.prefixRate, findVerb));

@@ -1,7 +1,8 @@
 // What decides how a verb model reads and what shape it has, and the options for training one.
 
-import { corpusOption, trainingSettings } from '@foreword/core';
+import { corpusOption, ForewordError, trainingSettings } from '@foreword/core';
 import { z } from 'zod';
+import { MAX_NGRAMS } from './text/ngrams.ts';
 
 export const ENCODERS = ['gru', 'bigru', 'regression', 'majority'] as const;
 export type Encoder = (typeof ENCODERS)[number];
@@ -28,6 +29,11 @@ export const networkSettings = z.object({
   residual: z.boolean().default(false).describe("Add each GRU layer's input to its output, where their widths agree"),
   views: z.int().min(0).max(16).default(5).describe('Attention vectors, which are averaged; 0 for no attention'),
   attentionSize: size.default(64).describe("Width of the attention's hidden layer"),
+  ngramSize: size.default(32).describe("Width of an n-gram's embedding"),
+  twoHeads: z
+    .boolean()
+    .default(false)
+    .describe('gru only: predict a verb that comes next and one that comes later apart, and mix the two'),
 });
 export type NetworkSettings = z.output<typeof networkSettings>;
 
@@ -39,8 +45,11 @@ const readingSettings = z.object({
   lowerCase: z.boolean().default(false).describe('Read all text as lower case'),
   endings: z.int().min(0).default(0).describe('Word endings to know, for reading unknown words; 0 for none'),
   label: labelSchema.default('lemma').describe('Name verbs in German text and CoNLL-U by lemma, or as inflected'),
+  particles: z.boolean().default(false).describe("German only: predict a separable verb's final particle too"),
 });
 export type ReadingSettings = z.output<typeof readingSettings>;
+/** What counts as a sentence's verb, and how it is named. */
+export type Labelling = Partial<Pick<ReadingSettings, 'label' | 'particles'>>;
 
 /** Stored in `model.json`. */
 export const modelSettings = networkSettings.extend(readingSettings.shape);
@@ -55,6 +64,7 @@ const resolvedOptions = trainingSettings.extend({
     .default(false)
     .describe('As in the paper, train only on sentences that end in those verbs'),
   vocabularySize: z.int().min(2).default(50_000).describe('Most input tokens, or features of a regression, to know'),
+  ngrams: z.int().min(0).max(MAX_NGRAMS).default(0).describe('Networks only: runs of 2 to 4 tokens to have embeddings for'),
   minCount: z.int().min(1).default(2).describe('Input tokens seen less often stay unknown'),
   maxTokens: z.int().min(1).default(200).describe('Longer sentences are left out of training'),
   unpunctuated: rate.default(0).describe('The part of the sentences that is trained on without punctuation'),
@@ -62,9 +72,16 @@ const resolvedOptions = trainingSettings.extend({
   dropout: rate.default(0.1).describe('Dropout on the output of each GRU layer'),
   endWeight: rate.default(0.2).describe("gru only: the part of a sentence's loss taken just before its verb"),
   positionShare: z.number().gt(0).max(1).default(1).describe('gru only: the part of the other tokens that is scored'),
-  clauseWeight: z.number().min(0).default(4).describe("German gru only: weight of an earlier clause's verb, in tokens"),
+  clauseWeight: z.number().min(0).default(4).describe("gru only: weight of an earlier clause's verb, in tokens. Japanese needs --two-heads for it"),
   nextTokenWeight: z.number().min(0).default(1).describe('gru only: weight of a side loss for the next token'),
   nextTokenClasses: z.int().min(2).default(1000).describe('gru only: tokens that the side loss tells apart'),
+  shareStems: z.boolean().default(false).describe('Networks only: related verbs learn a part of their weights together'),
+  optimiser: z.enum(['adamw', 'muon']).default('adamw').describe("For the hidden layers' matrices"),
+  nextOdds: z
+    .number()
+    .positive()
+    .optional()
+    .describe('With --two-heads: multiplies the odds that the verb comes next (default: 1, or as in --init)'),
   calibrate: z.boolean().default(true).describe('Fit the probabilities to the dev data at the end'),
   synonyms: corpusOption('Networks only: train towards the likeliest synonym of each verb, by this list'),
 });
@@ -116,5 +133,9 @@ export type GivenOptions = Choices & { preset?: keyof typeof PRESETS };
 export function resolveOptions({ preset, ...given }: GivenOptions, language: string): TrainOptions {
   const defined = Object.entries(given).filter(([, value]) => value !== undefined);
   const chosen: Choices = { ...(preset && PRESETS[preset]), ...Object.fromEntries(defined) };
-  return resolvedOptions.parse({ ...BY_LANGUAGE.get(language), ...BY_ENCODER[chosen.encoder ?? 'gru'], ...chosen });
+  const options = resolvedOptions.parse({ ...BY_LANGUAGE.get(language), ...BY_ENCODER[chosen.encoder ?? 'gru'], ...chosen });
+  if (options.twoHeads && options.encoder !== 'gru') throw new ForewordError('--two-heads is for --encoder gru only.');
+  if (options.particles && language !== 'de') throw new ForewordError('--particles is for German only.');
+  if (options.nextOdds && !options.twoHeads) throw new ForewordError('--next-odds needs a model with --two-heads.');
+  return options;
 }

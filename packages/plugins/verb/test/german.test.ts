@@ -27,9 +27,9 @@ test.each([
   ['Das ist alles, was ich ', 'brauche.', 'brauche', 'brauchen'],
   ['„Wer hat das Fenster ', 'geöffnet?“'.normalize('NFD'), 'geöffnet', 'öffnen'],
 ])('%s|%s ends in %s, also when spoken', (preverb, rest, form, lemma) => {
-  expect(finalGermanVerb(preverb + rest, 'form')).toEqual({ verb: form, start: preverb.length });
-  expect(finalGermanVerb(preverb + rest, 'lemma')?.verb).toBe(lemma);
-  expect(finalGermanVerb(spoken(preverb + rest), 'form')?.verb).toBe(form);
+  expect(finalGermanVerb(preverb + rest, { label: 'form' })).toEqual({ verb: form, start: preverb.length });
+  expect(finalGermanVerb(preverb + rest, { label: 'lemma' })?.verb).toBe(lemma);
+  expect(finalGermanVerb(spoken(preverb + rest), { label: 'form' })?.verb).toBe(form);
 });
 
 test.each([
@@ -42,7 +42,7 @@ test.each([
   'Das war im Jahr 2019.',
   '–',
 ])('%s has no final verb, also when spoken', (text) => {
-  expect([finalGermanVerb(text, 'form'), finalGermanVerb(spoken(text), 'form')]).toEqual([undefined, undefined]);
+  expect([finalGermanVerb(text, { label: 'form' }), finalGermanVerb(spoken(text), { label: 'form' })]).toEqual([undefined, undefined]);
 });
 
 test.each(
@@ -63,7 +63,7 @@ test.each(
 
 test('finds the verbs of earlier clauses, but not a verb in second place', () => {
   const text = 'Ich glaube, dass wir das lesen müssen, weil es allen hilft und uns nichts kostet.';
-  expect(earlierGermanVerbs(text, 'form').map(({ verb }) => verb)).toEqual(['lesen', 'hilft']);
+  expect(earlierGermanVerbs(text, { label: 'form' }).map(({ verb }) => verb)).toEqual(['lesen', 'hilft']);
 });
 
 test('a line gives each of its sentences', async () => {

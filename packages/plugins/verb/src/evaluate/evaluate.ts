@@ -6,18 +6,16 @@ import type { Token } from '@foreword/text';
 import { z } from 'zod';
 import { readExamples } from '../examples/read.ts';
 import { DEFAULT_THRESHOLD, type Stop, thresholdOption } from '../model/stopping.ts';
-import type { Label } from '../settings.ts';
+import type { Labelling } from '../settings.ts';
 import { lengthsSeen } from '../shares.ts';
 import { caseMarkersIn, hasCaseMarkers } from '../text/case-markers.ts';
 import { readSynonyms } from '../text/synonyms.ts';
 import { isPunctuation, loadWords, type Tokenizer } from '../text/tokens.ts';
 import { type Commitment, type Guess, guessOf, Tally } from './tally.ts';
 
-export interface VerbScorer {
+export interface VerbScorer extends Labelling {
   /** Most frequent in training first. */
   verbs: readonly string[];
-  /** How `verbs` are named. */
-  label?: Label;
   /** A row for each prefix. Column `i` is `verbs[i]`; two more follow, for other and none. */
   logProbabilities(prefixes: string[]): Promise<Float32Array[]>;
   /** Asked after each of the model's own tokens. Without it, the first verb as probable as the threshold is taken. */
@@ -136,7 +134,9 @@ export async function evaluateVerbs(
 
   const waiting: Question[] = [];
   let waitingPrefixes = 0;
-  for await (const { text, verb, verbStart } of readExamples(corpora, { language, signal, label: scorer.label })) {
+  // The paper has no particles.
+  const labelling = { label: scorer.label, particles: scorer.particles && !asInPaper };
+  for await (const { text, verb, verbStart } of readExamples(corpora, { language, signal, ...labelling })) {
     if (asInPaper && verb === undefined) continue;
     const all = tokenize(text);
     if (asInPaper && (all.length < MIN_TOKENS || all.length > MAX_TOKENS)) continue;

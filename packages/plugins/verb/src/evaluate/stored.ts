@@ -17,7 +17,7 @@ export async function evaluateVerbModel(context: EvaluateContext<EvaluateOptions
   const stopping = stop && { tokenize, stop };
   try {
     return await evaluateVerbs(
-      { verbs: lexicon.verbs, label: settings.label, logProbabilities, stopping },
+      { verbs: lexicon.verbs, label: settings.label, particles: settings.particles, logProbabilities, stopping },
       context,
       language,
     );

@@ -5,14 +5,14 @@ import { defineCommand, ForewordError, type Predictor } from '@foreword/core';
 import { baseLanguage } from '@foreword/text';
 import { z } from 'zod';
 import { finalGermanVerb } from '../german/examples.ts';
-import { type Label, labelSchema, resolveOptions } from '../settings.ts';
+import { type Labelling, labelSchema, resolveOptions } from '../settings.ts';
 import { exampleOf, formatExample } from './extracted.ts';
 import { readExamples, type VerbExample } from './read.ts';
 
 const GERMAN_TAGGER = 'tagger-de';
 const SENTENCES_PER_BATCH = 256;
 
-async function* relabelled(examples: AsyncIterable<VerbExample>, tagger: Predictor, label: Label, signal: AbortSignal) {
+async function* relabelled(examples: AsyncIterable<VerbExample>, tagger: Predictor, labelling: Labelling, signal: AbortSignal) {
   const waiting: VerbExample[] = [];
   async function labelWaiting(): Promise<VerbExample[]> {
     const results = await tagger.predict(
@@ -23,7 +23,7 @@ async function* relabelled(examples: AsyncIterable<VerbExample>, tagger: Predict
       const verbStarts = new Set(tokens.filter(({ tag }) => tag === 'VERB').map(({ start }) => start));
       return exampleOf(
         text,
-        finalGermanVerb(text, label, ({ start }) => verbStarts.has(start)),
+        finalGermanVerb(text, labelling, ({ start }) => verbStarts.has(start)),
       );
     });
   }
@@ -36,16 +36,17 @@ export const extractVerbs = defineCommand({
   options: z.object({
     language: z.string().default('ja').describe('ja or de for raw text; any for CoNLL-U'),
     label: labelSchema.optional().describe('Name verbs by lemma, or as inflected (default: form for de, else lemma)'),
+    particles: z.boolean().optional().describe("German only: take a separable verb's final particle for the verb"),
     tagger: z.boolean().optional().describe(`German only: take a word for a verb only if ${GERMAN_TAGGER} does too`),
   }),
   async *run({ corpora, signal, options, loadDependency }) {
     const language = baseLanguage(options.language);
-    const { label } = resolveOptions({ label: options.label }, language);
+    const { label, particles } = resolveOptions({ label: options.label, particles: options.particles }, language);
     if (options.tagger && language !== 'de') throw new ForewordError('--tagger is for --language de only.');
-    const examples = readExamples(corpora, { language, signal, label });
+    const examples = readExamples(corpora, { language, signal, label, particles });
     const tagger = options.tagger ? await loadDependency(GERMAN_TAGGER) : undefined;
     try {
-      for await (const example of tagger ? relabelled(examples, tagger, label, signal) : examples)
+      for await (const example of tagger ? relabelled(examples, tagger, { label, particles }, signal) : examples)
         yield formatExample(example);
     } finally {
       tagger?.dispose();

@@ -107,10 +107,21 @@ export function findFinalVerb(sentence: string, tokenize: JapaneseTokenizer): Fi
     return { verb: `${head.key}じる`, start: clause.start + head.start };
   }
   if (head.pos !== '動詞') return undefined;
+  const { verb, start } = verbAt(words, index);
+  return { verb, start: clause.start + start };
+}
 
+/** The content verbs that begin before `end`: those of earlier clauses, relative ones included. */
+export function earlierJapaneseVerbs(sentence: string, end: number, tokenize: JapaneseTokenizer): FinalVerb[] {
+  const words = tokenize(sentence.slice(0, end));
+  return words.flatMap(({ pos }, index) => (pos === '動詞' && !isAuxiliary(words, index) ? verbAt(words, index) : []));
+}
+
+function verbAt(words: JapaneseWord[], index: number): FinalVerb {
+  const head = words[index]!;
   const stem = stemOf(words, index);
   const noun = stem.map(({ key }) => (HONORIFIC_PREFIXES.has(key) ? '' : key)).join('');
   const lemma = noun && LIGHT_VERBS.has(head.lemma) ? 'する' : head.lemma;
   // あり is the classical form of ある, and has an entry of its own.
-  return { verb: noun + (lemma === 'あり' ? 'ある' : lemma), start: clause.start + (stem[0] ?? head).start };
+  return { verb: noun + (lemma === 'あり' ? 'ある' : lemma), start: (stem[0] ?? head).start };
 }

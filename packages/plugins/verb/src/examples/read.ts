@@ -3,8 +3,8 @@
 
 import { type Corpus, ForewordError } from '@foreword/core';
 import { loadJapaneseTokenizer, splitSentences } from '@foreword/text';
-import { finalGermanVerb } from '../german/examples.ts';
-import type { Label } from '../settings.ts';
+import { earlierGermanVerbs, finalGermanVerb } from '../german/examples.ts';
+import type { Labelling } from '../settings.ts';
 import {
   EXTRACTED_FORMAT,
   exampleOf,
@@ -19,16 +19,15 @@ import {
   startsWithStranger,
   type VerbExample,
 } from './extracted.ts';
-import { findFinalVerb } from './japanese.ts';
+import { earlierJapaneseVerbs, findFinalVerb } from './japanese.ts';
 import { isTreebankRow, treebankExamples } from './treebank.ts';
 
 export type { VerbExample };
 
-export interface ReadExamplesOptions {
+/** The labelling is for raw German and CoNLL-U. Japanese always gives the dictionary form. */
+export interface ReadExamplesOptions extends Labelling {
   /** Raw lines are accepted only for `ja`, the default, and `de`. */
   language?: string;
-  /** For raw German and CoNLL-U. Japanese always gives the dictionary form. */
-  label?: Label;
   signal?: AbortSignal;
 }
 
@@ -103,22 +102,30 @@ function headerLine(head: readonly Line[], name: string): number {
 export type VerbFinder = (sentence: string) => FinalVerb | undefined;
 
 /** The rules for raw text, which only `de` and `ja` have. */
-export async function loadVerbFinder(language: string, label: Label): Promise<VerbFinder | undefined> {
-  if (language === 'de') return (sentence) => finalGermanVerb(sentence, label);
+export async function loadVerbFinder(language: string, labelling: Labelling): Promise<VerbFinder | undefined> {
+  if (language === 'de') return (sentence) => finalGermanVerb(sentence, labelling);
   if (language !== 'ja') return undefined;
   const tokenize = await loadJapaneseTokenizer();
   return (sentence) => findFinalVerb(sentence, tokenize);
 }
 
-async function rawExamples(line: string, language: string, label: Label): Promise<VerbExample[] | undefined> {
-  const findVerb = await loadVerbFinder(language, label);
+/** Like `loadVerbFinder`, for the verbs of the clauses before the final verb, which starts at `end`. */
+export async function loadClauseFinder(language: string, labelling: Labelling) {
+  if (language === 'de') return (sentence: string) => earlierGermanVerbs(sentence, labelling);
+  if (language !== 'ja') return undefined;
+  const tokenize = await loadJapaneseTokenizer();
+  return (sentence: string, end: number) => earlierJapaneseVerbs(sentence, end, tokenize);
+}
+
+async function rawExamples(line: string, language: string, labelling: Labelling): Promise<VerbExample[] | undefined> {
+  const findVerb = await loadVerbFinder(language, labelling);
   return findVerb && splitSentences(line, language).map(({ text }) => exampleOf(text, findVerb(text)));
 }
 
 /** One example for each sentence, in order. The Japanese dictionary is loaded only if a raw line needs it. */
 export async function* readExamples(
   corpora: readonly Corpus[],
-  { language = 'ja', label = 'lemma', signal }: ReadExamplesOptions = {},
+  { language = 'ja', label = 'lemma', particles, signal }: ReadExamplesOptions = {},
 ): AsyncGenerator<VerbExample> {
   for (const corpus of corpora) {
     const { name } = corpus;
@@ -126,7 +133,7 @@ export async function* readExamples(
     try {
       const { head, lines } = await peek(source);
       if (head.some(({ text }) => isTreebankRow(text))) {
-        yield* treebankExamples({ name, [Symbol.asyncIterator]: () => textsOf(lines) }, language, label);
+        yield* treebankExamples({ name, [Symbol.asyncIterator]: () => textsOf(lines) }, language, { label, particles });
         continue;
       }
       const header = headerLine(head, name);
@@ -147,7 +154,7 @@ export async function* readExamples(
           yield example;
           continue;
         }
-        const examples = await rawExamples(text, language, label);
+        const examples = await rawExamples(text, language, { label, particles });
         if (!examples) {
           throw new ForewordError(
             `${name}, line ${number}: verbs can be found in raw text only for Japanese (ja) and German (de). ` +

@@ -2,7 +2,8 @@
 
 import type { Corpus } from '@foreword/core';
 import { type AnnotatedSentence, loadJapaneseTokenizer, readAnnotated } from '@foreword/text';
-import type { Label } from '../settings.ts';
+import { endsInParticle } from '../german/particles.ts';
+import type { Labelling } from '../settings.ts';
 import { exampleOf, type VerbExample } from './extracted.ts';
 import { findFinalVerb } from './japanese.ts';
 
@@ -23,12 +24,15 @@ function contentVerb(tags: readonly string[]): number | undefined {
   return verb < 0 ? undefined : verb;
 }
 
-function labelled({ words, contractions }: AnnotatedSentence, label: Label): VerbExample {
+function labelled({ words, contractions }: AnnotatedSentence, { label, particles }: Labelling): VerbExample {
   // A contraction is written once, in place of its first word.
   const written = words.map(({ form }) => `${form} `);
   for (const { form, first, count } of contractions) written.fill('', first, first + count)[first] = `${form} `;
   const text = written.join('').trimEnd();
-  const index = contentVerb(words.map(({ tag = '' }) => tag));
+  const tags = words.map(({ tag = '' }) => tag);
+  const clause = words.slice(0, tags.findLastIndex((tag) => !AFTER_CLUSTER.has(tag)) + 1);
+  const hasParticle = particles && endsInParticle(clause.map(({ form }) => form.toLowerCase()));
+  const index = contentVerb(tags) ?? (hasParticle ? clause.length - 1 : undefined);
   if (index === undefined) return exampleOf(text, undefined);
   const { form, lemma = form } = words[index]!;
   const start = written
@@ -46,8 +50,8 @@ async function labelledJapanese({ words }: AnnotatedSentence): Promise<VerbExamp
   return exampleOf(text, findFinalVerb(text, await loadJapaneseTokenizer()));
 }
 
-export async function* treebankExamples(corpus: Corpus, language: string, label: Label): AsyncGenerator<VerbExample> {
+export async function* treebankExamples(corpus: Corpus, language: string, labelling: Labelling): AsyncGenerator<VerbExample> {
   for await (const sentence of readAnnotated(corpus)) {
-    yield language === 'ja' ? labelledJapanese(sentence) : labelled(sentence, label);
+    yield language === 'ja' ? labelledJapanese(sentence) : labelled(sentence, labelling);
   }
 }

@@ -4,6 +4,7 @@
 import type { Token } from '@foreword/text';
 import { isPunctuation } from '../text/tokens.ts';
 import { formOf, isAuxiliary, wordSet } from './forms.ts';
+import { endsInParticle } from './particles.ts';
 
 /** After these, a word that is spelt like a verb is a noun. */
 const BEFORE_NOUNS = wordSet(`
@@ -26,10 +27,12 @@ export class GermanSentence {
   readonly #words: readonly Token[];
   readonly #lowered: string[];
   readonly #hasCapitals: boolean;
+  readonly #particles: boolean;
   readonly #mayBeVerb: (word: Token) => boolean;
 
-  /** `mayBeVerb` lets a tagger rule words out. */
-  constructor(words: readonly Token[], mayBeVerb: (word: Token) => boolean = () => true) {
+  /** With `particles`, a separable verb's particle counts as the verb. `mayBeVerb` lets a tagger rule words out. */
+  constructor(words: readonly Token[], particles = false, mayBeVerb: (word: Token) => boolean = () => true) {
+    this.#particles = particles;
     this.#mayBeVerb = mayBeVerb;
     this.#words = words;
     this.#lowered = words.map(({ key }) => key.toLowerCase());
@@ -55,7 +58,9 @@ export class GermanSentence {
   }
 
   #contentVerb(last: number): number | undefined {
-    if (last < 0 || this.#form(last) === undefined) return undefined;
+    if (last < 0) return undefined;
+    if (this.#particles && !this.#isNoun(last) && endsInParticle(this.#lowered.slice(0, last + 1))) return last;
+    if (this.#form(last) === undefined) return undefined;
     let verb = last;
     while (isAuxiliary(this.#lowered[verb]!)) {
       const before = this.#lowered[verb - 1] === 'zu' ? verb - 2 : verb - 1;
@@ -65,9 +70,13 @@ export class GermanSentence {
     return verb;
   }
 
+  #isNoun(index: number): boolean {
+    return this.#hasCapitals && this.#words[index]!.key !== this.#lowered[index];
+  }
+
   #form(index: number): ReturnType<typeof formOf> {
     const word = this.#lowered[index]!;
-    if (this.#hasCapitals && this.#words[index]!.key !== word) return undefined;
+    if (this.#isNoun(index)) return undefined;
     const form = isAuxiliary(word) || this.#mayBeVerb(this.#words[index]!) ? formOf(word) : undefined;
     const before = this.#lowered[index - 1] ?? '';
     if (form === undefined || before === '-' || before === 'am') return undefined;

@@ -1,8 +1,8 @@
 // Scores a changing sentence with the left-to-right network, running the GRU only over tokens that are new.
 
-import { attentionCarryShape, embed, logSoftmax, type Tensor } from '@foreword/core';
+import { attentionCarryShape, embed, type Tensor } from '@foreword/core';
 import type { VerbNetwork } from './network.ts';
-import { packIds, type Scored } from './scoring.ts';
+import type { Scored } from './scoring.ts';
 
 /** The network's state after the first `length` tokens. */
 interface Snapshot {
@@ -50,14 +50,14 @@ export class IncrementalScorer {
 
   #advance(base: Snapshot | undefined, allIds: readonly number[]): Snapshot {
     const network = this.#network;
-    const { ids, packing } = packIds([allIds.slice(base?.length)]);
+    const encoding = network.read([allIds], { initial: base?.layers }, base?.length);
+    const { packing } = encoding;
     const lastRow = (tensor: Tensor) => (packing.rows === 1 ? tensor : embed(tensor, packing.lastRows()));
-    const encoding = network.encode(ids, packing, { initial: base?.layers });
     const pool =
       encoding.scores && network.parameters.gpu.empty(attentionCarryShape(1, network.width, network.shape.views));
     const features = lastRow(network.everyPrefix(encoding, { initial: base?.pool, final: pool }));
     const layers = encoding.layers.map(lastRow);
-    const reads = [logSoftmax(network.classify(features)).read(), encoding.scores?.read()] as const;
+    const reads = [network.logProbabilities(features).read(), encoding.scores?.read()] as const;
     const scored = Promise.all([...reads, base?.scored]).then(([logProbabilities, scores = [], before]) => {
       const attentionScores = new Float32Array(allIds.length * network.shape.views);
       attentionScores.set(before?.attentionScores ?? []);

@@ -9,27 +9,40 @@ import {
   dropout,
   embed,
   embeddingLayer,
+  embedSum,
   gruLayer,
+  initialisers,
+  linear,
   linearLayer,
-  type Packing,
+  logSoftmax,
+  Packing,
   type Parameters,
   type Random,
   type Tensor,
 } from '@foreword/core';
 import type { NetworkSettings } from '../settings.ts';
+import type { Ngrams } from '../text/ngrams.ts';
+import { twoHeads } from './two-heads.ts';
 
 export interface NetworkShape extends NetworkSettings {
   /** Rows of the embedding table. */
   tokens: number;
   /** The verbs, then "another verb" and "no final verb". */
   classes: number;
+  ngrams?: Ngrams;
+  /** Only in training: for each class, its row of `STEMS_WEIGHT`, which is added to its own output weights. */
+  stems?: Uint32Array;
 }
+
+export const STEMS_WEIGHT = 'stems';
 
 export interface EncodeOptions {
   /** Only in training. */
   noise?: { random: Random; embeddingDropout: number; dropout: number };
   /** Each layer's state [batch, hidden] before the first step. Only left to right. */
   initial?: readonly Tensor[];
+  /** [rows, embeddingSize], added to the tokens' embeddings. */
+  extra?: Tensor;
 }
 
 export interface Encoding {
@@ -50,6 +63,31 @@ function attentionLayers(parameters: Parameters, input: number, { attentionSize:
   return (states: Tensor) => scores(hidden(states));
 }
 
+/** Features [rows, width] to logits [rows, classes]. */
+function outputLayer(parameters: Parameters, input: number, { classes, stems }: NetworkShape) {
+  const initialiser = initialisers.uniform(input ** -0.5);
+  const own = parameters.add('output.weight', [classes, input], initialiser);
+  const bias = parameters.add('output.bias', [classes], initialiser);
+  const shared = stems && parameters.add(STEMS_WEIGHT, [classes, input], initialisers.constant(0));
+  return (features: Tensor) => linear(features, shared ? add(own, embed(shared, stems)) : own, { bias });
+}
+
+/** Gives [rows, embeddingSize] for the n-grams that end at each row. The rows are the tokens from `from` on. */
+function ngramLayer(parameters: Parameters, ngrams: Ngrams, { ngramSize: size, embeddingSize }: NetworkSettings) {
+  const { table } = embeddingLayer(parameters, 'ngrams', { count: ngrams.size, size, deviation: 0.03 });
+  const widen = linearLayer(parameters, 'fromNgrams', { input: size, output: embeddingSize, bias: false });
+  return (sequences: readonly ArrayLike<number>[], packing: Packing, from: number) => {
+    const [found, rows]: [number[], number[]] = [[], []];
+    for (const [index, ids] of sequences.entries()) {
+      ngrams.find(ids, from, (ngram, last) => {
+        found.push(ngram);
+        rows.push(packing.row(index, last - from));
+      });
+    }
+    return widen(embedSum(table, Uint32Array.from(found), Uint32Array.from(rows), packing.rows));
+  };
+}
+
 export function verbNetwork(parameters: Parameters, shape: NetworkShape) {
   const { embeddingSize, hiddenSize: hidden, views } = shape;
   const directions = shape.encoder === 'bigru' ? 2 : 1;
@@ -64,21 +102,35 @@ export function verbNetwork(parameters: Parameters, shape: NetworkShape) {
     gruLayer(parameters, `gru${layer}`, { input: layer === 0 ? embeddingSize : width, hidden, directions }),
   );
   const attend = views > 0 ? attentionLayers(parameters, width, shape) : undefined;
-  /** Features [rows, width] to logits [rows, classes]. */
-  const classify = linearLayer(parameters, 'output', { input: width, output: shape.classes });
+  const classify = outputLayer(parameters, width, shape);
+  const heads = shape.twoHeads ? twoHeads(parameters, width, classify) : undefined;
+  const embedNgrams = shape.ngrams && ngramLayer(parameters, shape.ngrams, shape);
+  // N-grams are to reach the output directly, whatever the widths.
+  const widen =
+    embedNgrams && shape.residual && embeddingSize !== width
+      ? linearLayer(parameters, 'shortcut', { input: embeddingSize, output: width, bias: false })
+      : undefined;
 
   /** `ids` has one token for each row of `packing`. */
-  function encode(ids: Uint32Array, packing: Packing, { noise, initial }: EncodeOptions = {}): Encoding {
+  function encode(ids: Uint32Array, packing: Packing, { noise, initial, extra }: EncodeOptions = {}): Encoding {
     const drop = (x: Tensor, rate: 'embeddingDropout' | 'dropout') =>
       noise ? dropout(x, noise[rate], noise.random.uint32()) : x;
-    let states = drop(embedding(ids), 'embeddingDropout');
+    let states = drop(extra ? add(embedding(ids), extra) : embedding(ids), 'embeddingDropout');
     const layers = grus.map((gru, layer) => {
       const output = gru(states, packing, { initial: initial?.[layer] });
       const dropped = drop(output, 'dropout');
+      if (layer === 0 && widen) states = widen(states);
       states = shape.residual && states.columns === width ? add(states, dropped) : dropped;
       return output;
     });
     return { packing, layers, states, scores: attend?.(states) };
+  }
+
+  /** `encode` for the tokens of each sequence from `from` on, with their n-grams. */
+  function read(sequences: readonly ArrayLike<number>[], options: EncodeOptions = {}, from = 0): Encoding {
+    const packing = new Packing(sequences.map(({ length }) => length - from));
+    const ids = packing.pack(new Uint32Array(packing.rows), (index, step) => sequences[index]![from + step]!);
+    return encode(ids, packing, { ...options, extra: embedNgrams?.(sequences, packing, from) });
   }
 
   /**
@@ -99,5 +151,8 @@ export function verbNetwork(parameters: Parameters, shape: NetworkShape) {
     return add(embed(states, packing.lastRows()), embed(states, firstRows));
   }
 
-  return { parameters, shape, width, encode, everyPrefix, whole, classify };
+  /** Features [rows, width] to [rows, classes]. */
+  const logProbabilities = (features: Tensor) => logSoftmax((heads?.logits ?? classify)(features));
+
+  return { parameters, shape, width, encode, read, everyPrefix, whole, classify, heads, logProbabilities };
 }

@@ -70,7 +70,7 @@ export function openClassifier(gpu: Gpu, specification: Specification, weights: 
   if (!isNetwork(settings.encoder)) {
     return { encode, score: regressionScore(new Regression(lexicon.sizes, weights)), dispose() {} };
   }
-  const network = verbNetwork(new Parameters(gpu, weights), { ...settings, ...lexicon.sizes });
+  const network = verbNetwork(new Parameters(gpu, weights), { ...settings, ...lexicon.sizes, ngrams: lexicon.ngrams });
   return {
     encode,
     score: networkScore(network),

@@ -1,6 +1,6 @@
 // Runs a network over many token sequences, in batches of similar lengths.
 
-import { batchesByLength, embed, logSoftmax, Packing } from '@foreword/core';
+import { batchesByLength, embed } from '@foreword/core';
 import type { VerbNetwork } from './network.ts';
 
 export interface Scored {
@@ -12,11 +12,6 @@ export interface Scored {
 
 /** Fills a hardware GPU, and keeps every activation of the paper's largest model within one default binding. */
 const BATCH_TOKENS = 8192;
-
-export function packIds(sequences: readonly ArrayLike<number>[]): { ids: Uint32Array; packing: Packing } {
-  const packing = new Packing(sequences.map(({ length }) => length));
-  return { ids: packing.pack(new Uint32Array(packing.rows), (index, step) => sequences[index]![step]!), packing };
-}
 
 /** One run of the network. It answers for `sequences[i]`, for each `i` of `members`: `ids`, or a prefix of them. */
 interface Pass {
@@ -52,15 +47,15 @@ export async function scoreSequences(
   const batches = batchesByLength(passesOver(sequences, encoder === 'gru'), ({ ids }) => ids.length, BATCH_TOKENS);
   const results = new Array<Scored>(sequences.length);
   for (const batch of batches) {
-    const { ids, packing } = packIds(batch.map((pass) => pass.ids));
     const asked = batch.flatMap(({ members }, pass) =>
       members.map((index) => ({ index, pass, length: sequences[index]!.length })),
     );
-    const [logProbabilities, scores] = await network.parameters.gpu.scope(() => {
-      const encoding = network.encode(ids, packing);
+    const [logProbabilities, scores, packing] = await network.parameters.gpu.scope(() => {
+      const encoding = network.read(batch.map((pass) => pass.ids));
+      const { packing } = encoding;
       const lastRows = Uint32Array.from(asked, ({ pass, length }) => packing.row(pass, length - 1));
       const features = encoder === 'gru' ? embed(network.everyPrefix(encoding), lastRows) : network.whole(encoding);
-      return Promise.all([logSoftmax(network.classify(features)).read(), encoding.scores?.read()]);
+      return Promise.all([network.logProbabilities(features).read(), encoding.scores?.read(), packing]);
     });
     signal?.throwIfAborted();
     const attention = batch.map(({ ids }, pass) =>

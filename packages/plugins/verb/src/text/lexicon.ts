@@ -1,10 +1,12 @@
-// The two lists that a verb model numbers: the tokens that it reads and the verbs that it predicts.
+// The lists that a verb model numbers: the tokens and n-grams that it reads, and the verbs that it predicts.
 
 import { type Model, ModelError, messageOf, modelFile } from '@foreword/core';
 import { Counter, type Token, Vocabulary } from '@foreword/text';
+import { Ngrams } from './ngrams.ts';
 
 const TOKENS_FILE = 'tokens.json';
 const VERBS_FILE = 'verbs.json';
+const NGRAMS_FILE = 'ngrams.bin';
 
 const ENDING_MARK = '…';
 const ENDING_LENGTH = 3;
@@ -50,20 +52,24 @@ function storedVocabulary(model: Model, name: string): Vocabulary {
   }
 }
 
-/** The classes are the verbs, most frequent in training first, then `other`, then `none`. */
+/** The classes are the verbs, most frequent in training first, then any particles, then `other`, then `none`. */
 export class Lexicon {
   readonly tokens: Vocabulary;
+  readonly ngrams: Ngrams | undefined;
   readonly #verbs: Vocabulary;
   readonly #backsOff: boolean;
 
-  constructor(tokens: Vocabulary, verbs: Vocabulary, { endings }: { endings: number }) {
+  constructor(tokens: Vocabulary, verbs: Vocabulary, { endings }: { endings: number }, ngrams?: Ngrams) {
+    this.ngrams = ngrams;
     this.#backsOff = endings > 0;
     this.tokens = tokens;
     this.#verbs = verbs;
   }
 
   static fromModel(model: Model, settings: { endings: number }): Lexicon {
-    return new Lexicon(storedVocabulary(model, TOKENS_FILE), storedVocabulary(model, VERBS_FILE), settings);
+    const ngrams = model.files.get(NGRAMS_FILE);
+    const [tokens, verbs] = [storedVocabulary(model, TOKENS_FILE), storedVocabulary(model, VERBS_FILE)];
+    return new Lexicon(tokens, verbs, settings, ngrams && Ngrams.fromBytes(ngrams));
   }
 
   encode(tokens: readonly Pick<Token, 'key'>[]): number[] {
@@ -93,9 +99,10 @@ export class Lexicon {
   }
 
   toFiles(): Map<string, Uint8Array> {
-    return new Map([
+    const files = new Map<string, Uint8Array>([
       [TOKENS_FILE, this.tokens.toBytes()],
       [VERBS_FILE, this.#verbs.toBytes()],
     ]);
+    return this.ngrams ? files.set(NGRAMS_FILE, this.ngrams.toBytes()) : files;
   }
 }

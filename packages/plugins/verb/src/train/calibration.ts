@@ -2,6 +2,7 @@
 // one temperature (Guo et al., 2017), and one shift each for "another verb" and "no final verb".
 
 import { solvePositiveDefinite, type Weights } from '@foreword/core';
+import { MIXTURE } from '../model/two-heads.ts';
 
 export interface Calibration {
   /** Multiplies the logits: one over the temperature. */
@@ -62,8 +63,27 @@ export function fitCalibration(observations: readonly Observation[]): Calibratio
   return { scale, otherShift, noneShift };
 }
 
-/** Folds the calibration into the output layer, so that it costs nothing in use. */
+function withMixture(weights: Weights, change: (mixture: Float32Array) => void): Weights {
+  const { shape, data } = weights.get(MIXTURE.name)!;
+  const changed = data.slice();
+  change(changed);
+  return new Map(weights).set(MIXTURE.name, { shape, data: changed });
+}
+
+/** For a model with two heads. More than 1 makes it better just before the verb, and worse earlier. */
+export function withNextOdds(weights: Weights, factor: number): Weights {
+  return withMixture(weights, (mixture) => mixture.set([Math.log(factor)], MIXTURE.nextLogOdds));
+}
+
+/** Folds the calibration into the last layer, so that it costs nothing in use. */
 export function calibrated(weights: Weights, { scale, otherShift, noneShift }: Calibration): Weights {
+  if (weights.has(MIXTURE.name)) {
+    return withMixture(weights, (mixture) => {
+      mixture[MIXTURE.gain] = scale * (1 + mixture[MIXTURE.gain]!) - 1;
+      mixture[MIXTURE.otherShift] = scale * mixture[MIXTURE.otherShift]! + otherShift;
+      mixture[MIXTURE.noneShift] = scale * mixture[MIXTURE.noneShift]! + noneShift;
+    });
+  }
   const result = new Map(weights);
   for (const name of ['output.weight', 'output.bias']) {
     const { shape, data } = weights.get(name)!;

@@ -2,13 +2,14 @@
 
 import { type Corpus, ForewordError, Random, type TrainContext } from '@foreword/core';
 import { Counter, type Token, Vocabulary } from '@foreword/text';
-import { readExamples, type VerbExample } from '../examples/read.ts';
-import { earlierGermanVerbs } from '../german/examples.ts';
+import { loadClauseFinder, readExamples, type VerbExample } from '../examples/read.ts';
+import { isParticle } from '../german/particles.ts';
 import { encodeTokens, type Specification } from '../model/open.ts';
 import { featuresOf } from '../model/regression.ts';
 import { isNetwork, type TrainOptions } from '../settings.ts';
 import { lengthsSeen } from '../shares.ts';
 import { chooseTokens, Lexicon } from '../text/lexicon.ts';
+import { Ngrams } from '../text/ngrams.ts';
 import type { SynonymSets } from '../text/synonyms.ts';
 import { isPunctuation, type Tokenizer } from '../text/tokens.ts';
 import { type EncodedSentence, paperPrefixes } from './losses.ts';
@@ -35,6 +36,16 @@ type Split = 'train' | 'dev';
 const HOLD_OUT_EVERY = 20;
 const MAX_HELD_OUT = 2000;
 const SENTENCES_PER_REPORT = 1000;
+/** N-grams are counted in at most this many sentences, evenly spaced. */
+const NGRAM_SAMPLE = 2 ** 18;
+
+/** The most frequent, and after them all particles. So the first N are the same with particles and without. */
+function chooseVerbs(counts: Counter, { verbs: most, particles }: TrainOptions): Vocabulary {
+  const ranked = Vocabulary.fromCounts(counts).keys;
+  const isApart = (verb: string) => particles && isParticle(verb);
+  const chosen = [...ranked.filter((verb) => !isApart(verb)).slice(0, most), ...ranked.filter(isApart)];
+  return Vocabulary.fromCounts(chosen.map((verb, rank) => [verb, chosen.length - rank]));
+}
 
 export class TrainingData {
   readonly #context: TrainContext<TrainOptions>;
@@ -50,9 +61,12 @@ export class TrainingData {
     // Which sentences count may depend on the verbs, which then take a pass of their own.
     let counts = await this.#count(() => !options.knownVerbsOnly);
     if (counts.verbs.size === 0) throw new ForewordError('No sentence of the training data ends in a verb.');
-    const verbs = Vocabulary.fromCounts(counts.verbs, { maxSize: options.verbs + 1 });
+    const verbs = chooseVerbs(counts.verbs, options);
     if (options.knownVerbsOnly) counts = await this.#count((verb = '') => verbs.id(verb) !== Vocabulary.UNKNOWN);
-    const lexicon = new Lexicon(chooseTokens(counts.keys, options), verbs, options);
+    const plain = new Lexicon(chooseTokens(counts.keys, options), verbs, options);
+    const sample = counts.sample.map((keys) => plain.encode(keys.map((key) => ({ key }))));
+    const ngrams = Ngrams.count(sample, options.ngrams);
+    const lexicon = ngrams.size > 0 ? new Lexicon(plain.tokens, verbs, options, ngrams) : plain;
     const { used, leftOut } = counts;
     const message =
       `Training on ${used} sentences and ${lexicon.verbs.length} verbs. Left out ${leftOut} ` +
@@ -65,12 +79,13 @@ export class TrainingData {
   async *sentences(split: Split, specification: Specification): AsyncGenerator<EncodedSentence> {
     const { language, options } = this.#context;
     const { lexicon } = specification;
-    const wantsClauses =
-      split === 'train' && language === 'de' && options.encoder === 'gru' && options.clauseWeight > 0;
-    for await (const { text, verb, preverb, rest } of this.#wanted(split, lexicon)) {
+    // Japanese has so many earlier verbs that they would lead a single head astray.
+    const suits = options.twoHeads || (options.encoder === 'gru' && language === 'de');
+    const findClauses = split === 'train' && suits && options.clauseWeight > 0 ? await loadClauseFinder(language, options) : undefined;
+    for await (const { text, verb, verbStart, preverb, rest } of this.#wanted(split, lexicon)) {
       const ids = new Uint32Array(lexicon.encode(preverb.concat(rest)));
       const sentence: EncodedSentence = { ids, preverbLength: preverb.length, label: lexicon.classOf(verb) };
-      for (const clause of wantsClauses ? earlierGermanVerbs(text, options.label) : []) {
+      for (const clause of findClauses?.(text, verbStart) ?? []) {
         const [length, label] = [
           preverb.findIndex(({ start }) => start === clause.start),
           lexicon.classOf(clause.verb),
@@ -102,14 +117,21 @@ export class TrainingData {
   }
 
   async #count(isUsed: (verb: string | undefined) => boolean) {
-    const counts = { keys: new Counter(), verbs: new Counter(), used: 0, leftOut: 0 };
+    const { options } = this.#context;
+    const counts = { keys: new Counter(), verbs: new Counter(), sample: [] as string[][], used: 0, leftOut: 0 };
+    let stride = 1;
     for await (const sentence of this.#split('train', () => counts.leftOut++)) {
       const { verb } = sentence;
       if (verb !== undefined) counts.verbs.add(verb);
       if (!isUsed(verb)) continue;
       if (counts.used++ % SENTENCES_PER_REPORT === 0)
         this.#context.progress({ stage: 'Counting words', done: counts.used });
-      for (const key of this.#keysOf(sentence)) counts.keys.add(key);
+      const keys = [...this.#keysOf(sentence)];
+      for (const key of keys) counts.keys.add(key);
+      if (options.ngrams === 0 || !isNetwork(options.encoder) || counts.used % stride !== 0) continue;
+      if (counts.sample.push(keys) < NGRAM_SAMPLE) continue;
+      counts.sample = counts.sample.filter((_, index) => index % 2 === 1);
+      stride *= 2;
     }
     return counts;
   }
@@ -144,7 +166,7 @@ export class TrainingData {
   async *#usable(corpora: Corpus[], onLeftOut?: () => void): AsyncGenerator<Sentence> {
     const { language, signal, options, seed } = this.#context;
     const random = new Random(seed);
-    for await (const example of readExamples(corpora, { language, signal, label: options.label })) {
+    for await (const example of readExamples(corpora, { language, signal, label: options.label, particles: options.particles })) {
       const { text, verbStart } = example;
       const unpunctuated = random.float() < options.unpunctuated;
       const read = (part: string) => this.#tokenize(part).filter((token) => !(unpunctuated && isPunctuation(token)));

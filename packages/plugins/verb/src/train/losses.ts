@@ -2,9 +2,12 @@
 
 import {
   add,
+  concatenate,
   crossEntropy,
   defineKernel,
   embed,
+  embedSum,
+  initialisers,
   linearLayer,
   logSoftmax,
   type Packing,
@@ -14,7 +17,6 @@ import {
 } from '@foreword/core';
 import { Vocabulary } from '@foreword/text';
 import type { VerbNetwork } from '../model/network.ts';
-import { packIds } from '../model/scoring.ts';
 import type { TrainOptions } from '../settings.ts';
 import { lengthsSeen } from '../shares.ts';
 import type { SynonymSets } from '../text/synonyms.ts';
@@ -80,15 +82,19 @@ function withoutNone(logits: Tensor, flags: Uint32Array): Tensor {
 /** The loss on whole sequences, which are the prefixes. */
 export function wholeSequenceLoss(network: VerbNetwork, options: LossOptions): Loss {
   return (batch, random) => {
-    const { ids, packing } = packIds(batch.map((sentence) => sentence.ids));
-    const logits = network.classify(network.whole(network.encode(ids, packing, { noise: { ...options, random } })));
+    const encoding = network.read(batch.map(({ ids }) => ids), { noise: { ...options, random } });
+    const logits = network.classify(network.whole(encoding));
     const labels = Uint32Array.from(batch, ({ label }) => label);
     return verbLoss(logits, labels, new Float32Array(batch.length).fill(1 / batch.length), options.synonymSets);
   };
 }
 
-/** The layer of the side loss. It is a parameter in training only. */
-export const NEXT_TOKEN_LAYER = 'nextToken';
+const NEXT_TOKEN_LAYER = 'nextToken';
+const CLAUSE_BIAS = 'clauseBias';
+export const isForLossOnly = (weight: string) => weight === CLAUSE_BIAS || weight.startsWith(`${NEXT_TOKEN_LAYER}.`);
+
+/** With two heads, the weight of a token that comes after the verb's start, when there is nothing left to guess. */
+const HEARD_WEIGHT = 0.2;
 
 /** One prediction to be scored. */
 interface Target {
@@ -98,35 +104,62 @@ interface Target {
   weight: number;
   /** The verb of an earlier clause shows which verb these words call for, but not whether the sentence ends in one. */
   ofClause: boolean;
-  next: number;
-  nextWeight: number;
+  verbIsNext: boolean;
+  /** How many tokens it stands for, in the side losses. */
+  tokens: number;
+  nextToken: number | undefined;
 }
 
 /** The weights are in tokens, so that a sentence's weight does not depend on the batch that it is in. */
 function targetsOf(
+  { shape }: VerbNetwork,
   batch: readonly EncodedSentence[],
   packing: Packing,
-  options: LossOptions,
-  random: Random,
+  options: LossOptions & { random: Random },
 ): Target[] {
-  const { endWeight, clauseWeight, nextTokenWeight, positionShare } = options;
+  const { endWeight, clauseWeight, positionShare, random } = options;
   const targets: Target[] = [];
   for (const [index, { ids, preverbLength, label, clauses }] of batch.entries()) {
+    const hasVerb = label < shape.classes - 1;
     for (let step = 0; step < ids.length; step++) {
-      const [row, next] = [packing.row(index, step), ids[step + 1] ?? Vocabulary.UNKNOWN];
+      const [row, nextToken] = [packing.row(index, step), ids[step + 1]];
       const isEnd = step === preverbLength - 1;
       const chance = isEnd ? 1 : positionShare;
       if (chance === 1 || random.float() < chance) {
-        const weight = (1 - endWeight) / chance + (isEnd ? endWeight * ids.length : 0);
-        const nextWeight = step + 1 < ids.length ? nextTokenWeight / chance : 0;
-        targets.push({ row, label, weight, ofClause: false, next, nextWeight });
+        const usual = ((1 - endWeight) / chance) * (shape.twoHeads && step >= preverbLength ? HEARD_WEIGHT : 1);
+        const weight = usual + (isEnd && (hasVerb || !shape.twoHeads) ? endWeight * ids.length : 0);
+        targets.push({ row, label, weight, ofClause: false, verbIsNext: isEnd && hasVerb, tokens: 1 / chance, nextToken });
       }
       const verb = clauses?.get(step + 1);
-      if (verb !== undefined)
-        targets.push({ row, label: verb, weight: clauseWeight, ofClause: true, next, nextWeight: 0 });
+      if (verb === undefined) continue;
+      targets.push({ row, label: verb, weight: clauseWeight, ofClause: true, verbIsNext: true, tokens: 0, nextToken });
     }
   }
   return targets;
+}
+
+const numbers = (targets: readonly Target[], value: (target: Target) => number | boolean) =>
+  Uint32Array.from(targets, (target) => Number(value(target)));
+
+/** Gives the verbs' logits for targets, of which those whose verb is next come last. */
+function logitsOf(network: VerbNetwork): (features: Tensor, targets: readonly Target[]) => Tensor {
+  const { heads, classify, parameters, shape } = network;
+  if (!heads) {
+    return (features, targets) => {
+      const ofClause = numbers(targets, (target) => target.ofClause);
+      return ofClause.includes(1) ? withoutNone(classify(features), ofClause) : classify(features);
+    };
+  }
+  // Earlier clauses favour other verbs than the last does.
+  const clauseBias = parameters.add(CLAUSE_BIAS, [1, shape.classes], initialisers.constant(0));
+  return (features, targets) => {
+    const places = (field: 'verbIsNext' | 'ofClause', wanted: boolean) =>
+      Uint32Array.from(targets.keys()).filter((place) => targets[place]![field] === wanted);
+    const byHead = [heads.later, heads.next].map((head, at) => head(embed(features, places('verbIsNext', at === 1))));
+    const ofClauses = places('ofClause', true);
+    const biases = embedSum(clauseBias, new Uint32Array(ofClauses.length), ofClauses, targets.length);
+    return add(classify(concatenate(byHead)), biases);
+  };
 }
 
 /**
@@ -138,30 +171,26 @@ export function everyPrefixLoss(network: VerbNetwork, options: LossOptions): Los
   const predictNext =
     options.nextTokenWeight > 0 &&
     linearLayer(network.parameters, NEXT_TOKEN_LAYER, { input: network.width, output: nextClasses });
+  const verbLogits = logitsOf(network);
 
   return (batch, random) => {
-    const { ids, packing } = packIds(batch.map((sentence) => sentence.ids));
-    const everyRow = network.everyPrefix(network.encode(ids, packing, { noise: { ...options, random } }));
-    const targets = targetsOf(batch, packing, options, random);
-    const numbers = (value: (target: Target) => number) => Uint32Array.from(targets, value);
-    const weights = (field: 'weight' | 'nextWeight') =>
-      Float32Array.from(targets, (target) => target[field] / packing.rows);
-    const features = embed(
-      everyRow,
-      numbers(({ row }) => row),
-    );
-    const ofClause = numbers((target) => Number(target.ofClause));
-    const logits = network.classify(features);
-    const labels = numbers(({ label }) => label);
-    const loss = verbLoss(
-      ofClause.includes(1) ? withoutNone(logits, ofClause) : logits,
-      labels,
-      weights('weight'),
-      options.synonymSets,
-    );
+    const noise = { ...options, random };
+    const encoding = network.read(batch.map(({ ids }) => ids), { noise });
+    const targets = targetsOf(network, batch, encoding.packing, noise);
+    if (network.heads) targets.sort((a, b) => Number(a.verbIsNext) - Number(b.verbIsNext));
+    const weighted = (weight: (target: Target) => number) =>
+      Float32Array.from(targets, (target) => weight(target) / encoding.packing.rows);
+    const features = embed(network.everyPrefix(encoding), numbers(targets, ({ row }) => row));
+    const labels = numbers(targets, ({ label }) => label);
+    let loss = verbLoss(verbLogits(features, targets), labels, weighted(({ weight }) => weight), options.synonymSets);
+    if (network.heads) {
+      const isNext = numbers(targets, ({ verbIsNext }) => verbIsNext);
+      loss = add(loss, crossEntropy(network.heads.gate(features), isNext, { weights: weighted(({ tokens }) => tokens) }));
+    }
     if (!predictNext) return loss;
     // Ids go by frequency, so the rare tokens are those past `nextClasses`.
-    const next = numbers(({ next }) => (next < nextClasses ? next : Vocabulary.UNKNOWN));
-    return add(loss, crossEntropy(predictNext(features), next, { weights: weights('nextWeight') }));
+    const next = numbers(targets, ({ nextToken = nextClasses }) => (nextToken < nextClasses ? nextToken : Vocabulary.UNKNOWN));
+    const weights = weighted(({ tokens, nextToken }) => (nextToken === undefined ? 0 : options.nextTokenWeight * tokens));
+    return add(loss, crossEntropy(predictNext(features), next, { weights }));
   };
 }

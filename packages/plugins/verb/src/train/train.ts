@@ -18,6 +18,7 @@ import {
   architectureOf,
   type GivenOptions,
   isNetwork,
+  type ModelSettings,
   modelSettings,
   resolveOptions,
   type TrainOptions,
@@ -26,9 +27,10 @@ import { SHARES_SEEN } from '../shares.ts';
 import { readSynonyms } from '../text/synonyms.ts';
 import { loadTokenizer } from '../text/tokens.ts';
 import { trainBaseline } from './baseline.ts';
-import { calibrated, fitCalibration } from './calibration.ts';
+import { calibrated, fitCalibration, withNextOdds } from './calibration.ts';
 import { type Job, TrainingData } from './data.ts';
-import { type EncodedSentence, everyPrefixLoss, NEXT_TOKEN_LAYER, wholeSequenceLoss } from './losses.ts';
+import { type EncodedSentence, everyPrefixLoss, isForLossOnly, wholeSequenceLoss } from './losses.ts';
+import { stemsOf, withoutStems } from './stems.ts';
 import { fitStoppingRule, type LabelledPreverb, observeChances } from './stopping.ts';
 import { observe, validationOf } from './validation.ts';
 
@@ -37,13 +39,19 @@ const MAX_DEV_SENTENCES = 5000;
 /** Few sentences have a commitment, so the stopping rule takes more. */
 const MAX_STOPPING_SENTENCES = 10_000;
 
+/** Leaves out what the weights' names and the data show, since a checkpoint of format 1 was made without it. */
+function chosenSettings({ ngramSize, twoHeads, particles, ...others }: ModelSettings) {
+  return others;
+}
+
 async function trainNetwork(context: TrainContext<TrainOptions>, job: Job): Promise<Weights> {
   const { gpu, options, init, seed } = context;
   const { specification, data, dev, synonymSets } = job;
   const { settings, lexicon } = specification;
   const parameters = new Parameters(gpu, new Random(seed));
   try {
-    const network = verbNetwork(parameters, { ...settings, ...lexicon.sizes });
+    const stems = options.shareStems && !init ? stemsOf(specification) : undefined;
+    const network = verbNetwork(parameters, { ...settings, ...lexicon.sizes, ngrams: lexicon.ngrams, stems });
     if (init) parameters.write(init.weights);
     const leftToRight = settings.encoder === 'gru';
     const { embeddingDropout, dropout, endWeight, clauseWeight, nextTokenWeight, positionShare } = options;
@@ -59,16 +67,17 @@ async function trainNetwork(context: TrainContext<TrainOptions>, job: Job): Prom
     const { weights } = await train(
       {
         parameters,
+        byMuon: (name) => options.optimiser === 'muon' && /^(gru\d|\w+Head|shortcut)\./.test(name),
         examples: () => (leftToRight ? data.sentences('train', specification) : data.prefixes('train', specification)),
         length: ({ ids }) => ids.length,
         loss: (leftToRight ? everyPrefixLoss : wholeSequenceLoss)(network, { ...options, synonymSets }),
         validate: async () => validationOf(await observe(networkScore(network), dev), synonymSets),
-        identity: { settings, dev, lossOptions },
+        identity: { settings: chosenSettings(settings), dev, lossOptions, ...(options.optimiser === 'muon' && { muon: true }) },
       },
       options,
       context,
     );
-    return new Map([...weights].filter(([name]) => !name.startsWith(`${NEXT_TOKEN_LAYER}.`)));
+    return new Map([...(stems ? withoutStems(weights, stems) : weights)].filter(([name]) => !isForLossOnly(name)));
   } finally {
     parameters.dispose();
   }
@@ -145,7 +154,8 @@ export async function trainVerbModel(given: TrainContext<GivenOptions>): Promise
     return observe(classifier.score, job.dev).finally(classifier.dispose);
   }
 
-  let model = store(init && options.epochs === 0 ? init.weights : await fit(context, job));
+  const weights = init && options.epochs === 0 ? init.weights : await fit(context, job);
+  let model = store(options.nextOdds ? withNextOdds(weights, options.nextOdds) : weights);
   if (options.calibrate) {
     const calibration = fitCalibration(await observeDev(model));
     const message = `Calibrated on the dev data, with a temperature of ${(1 / calibration.scale).toFixed(3)}.`;
