@@ -1,14 +1,23 @@
-// Finds where bunsetsu start: a linear classifier over hashed features of the words round each gap.
-// It costs a few dozen look-ups a word, less than a trip to the GPU would.
+// Finds where bunsetsu start: rules of grammar, and a linear classifier over hashed features of the words round each
+// gap. It costs a few dozen look-ups a word, less than a trip to the GPU would.
 
 import { LinearModel, type Random } from '@foreword/core';
+import { UNSURE, verdictOf } from './grammar.ts';
 import { scriptsOf, type Word } from './words.ts';
+
+export interface Chunker {
+  weights: Float32Array;
+  /** Whether the weights correct the rules of grammar.ts. Those of the first release stand alone. */
+  hasRules: boolean;
+}
 
 export const CHUNKER_SHAPE = [512, 256] as const;
 const SIZE = CHUNKER_SHAPE[0] * CHUNKER_SHAPE[1];
 const EPOCHS = 6;
 /** The largest step of one passive-aggressive update. */
 const MAX_STEP = 0.02;
+/** A rule's verdict counts this much. Training asks for a margin of 1. */
+const RULE_WEIGHT = 2;
 
 const ATTRIBUTES = ['word', 'lemma', 'tag', 'pos', 'script', 'first', 'last', 'cut'] as const;
 
@@ -28,9 +37,12 @@ const TEMPLATES = `
       distance: Number(distance),
     })),
   );
+/** Where each template ends in `OFFSETS`, which are those of its attributes from the word's own first. */
+const ENDS = Int32Array.from(TEMPLATES, (_, template) => TEMPLATES.slice(0, template + 1).flat().length);
+const OFFSETS = Int32Array.from(TEMPLATES.flat(), (own) => own.distance * ATTRIBUTES.length + own.attribute);
 
-function hashOf(text: string): number {
-  let hash = 0x811c9dc5;
+/** FNV-1a. With `hash`, it goes on from an earlier text. */
+function hashOf(text: string, hash = 0x811c9dc5): number {
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
   return hash;
 }
@@ -38,68 +50,107 @@ function hashOf(text: string): number {
 /** [words, attributes] */
 function describe(words: readonly Word[]): Int32Array {
   const hashes = new Int32Array(words.length * ATTRIBUTES.length);
-  for (const [index, { key, lemma, pos, subPos, detail, form, cutFrom = '' }] of words.entries()) {
+  let at = 0;
+  for (const { key, lemma, pos, subPos, detail, form, cutFrom = '' } of words) {
     const word = subPos === '数' ? '0' : key;
-    const values = [word, lemma, pos + subPos + detail + form, pos + subPos, scriptsOf(key), word[0]!, word.at(-1)!];
-    hashes.set([...values, cutFrom].map(hashOf), index * ATTRIBUTES.length);
+    const coarse = hashOf(subPos, hashOf(pos));
+    hashes[at++] = hashOf(word);
+    hashes[at++] = hashOf(lemma);
+    hashes[at++] = hashOf(form, hashOf(detail, coarse));
+    hashes[at++] = coarse;
+    hashes[at++] = hashOf(scriptsOf(key));
+    hashes[at++] = hashOf(word[0]!);
+    hashes[at++] = hashOf(word[word.length - 1]!);
+    hashes[at++] = hashOf(cutFrom);
   }
   return hashes;
 }
 
 const features = new Int32Array(TEMPLATES.length);
 
-/** Leaves the gap's features in `features`. Only the first `count` words have been heard. */
-function scoreGap(model: LinearModel, hashes: Int32Array, gap: number, count: number): number {
-  for (let template = 0; template < TEMPLATES.length; template++) {
-    let hash = template;
-    for (const { attribute, distance } of TEMPLATES[template]!) {
-      const index = gap + distance;
-      const value = index >= 0 && index < count ? hashes[index * ATTRIBUTES.length + attribute]! : 0;
-      hash = Math.imul(hash ^ value ^ (hash >>> 15), 0x85ebca6b) + 1;
+/** What has been heard. `hashes` may go on past it. */
+interface Heard {
+  words: readonly Word[];
+  hashes: Int32Array;
+  hasRules: boolean;
+  /** For each word: there is no stop yet, and no kanji between the commas round it, so it may be a piece of one word spelt in kana. */
+  mayBeReading: boolean[];
+}
+
+const STOP = /[。!?]/;
+
+function heardOf(words: readonly Word[], hashes: Int32Array, hasRules: boolean): Heard {
+  const mayBeReading = words.map(() => hasRules && !STOP.test(words.at(-1)!.key));
+  for (let start = 0, end = 1; end <= words.length; end++) {
+    if (end < words.length && words[end]!.key !== '、') continue;
+    if (words.slice(start, end).some(({ key }) => scriptsOf(key).includes('H'))) mayBeReading.fill(false, start, end + 1);
+    start = end + 1;
+  }
+  return { words, hashes, hasRules, mayBeReading };
+}
+
+/**
+ * Leaves the gap's features in `features`. Each verdict has weights of its own, and readings too, so that what is
+ * learnt about those or about compounds does not spoil a rule.
+ */
+function scoreGap(model: LinearModel, { words, hashes, hasRules, mayBeReading }: Heard, gap: number): number {
+  const verdict = hasRules ? verdictOf(words, gap) : UNSURE;
+  const kind = verdict + (mayBeReading[gap] ? 3 : 0);
+  const [own, heard] = [gap * ATTRIBUTES.length, words.length * ATTRIBUTES.length];
+  for (let template = 0, part = 0; template < ENDS.length; template++) {
+    let hash = template + kind * ENDS.length;
+    for (; part < ENDS[template]!; part++) {
+      const at = own + OFFSETS[part]!;
+      hash = Math.imul(hash ^ (at >= 0 && at < heard ? hashes[at]! : 0) ^ (hash >>> 15), 0x85ebca6b) + 1;
     }
     features[template] = hash ^ (hash >>> 16);
   }
-  return model.score(features);
+  return RULE_WEIGHT * verdict + model.score(features);
 }
 
+const withoutAsides = (words: readonly Word[]) => words.filter(({ isAside }) => !isAside);
+
 /** Groups a sentence's words into chunks. An aside stays with the word before it. */
-export function findChunks(weights: Float32Array, words: readonly Word[]): Word[][] {
-  const main = words.filter(({ isAside }) => !isAside);
-  const hashes = describe(main);
+export function findChunks({ weights, hasRules }: Chunker, words: readonly Word[]): Word[][] {
+  const main = withoutAsides(words);
+  const heard = heardOf(main, describe(main), hasRules);
   const model = new LinearModel(weights);
+  const startsAt = (gap: number) => gap > 0 && scoreGap(model, heard, gap) > 0;
   const chunks: Word[][] = [];
   let gap = 0;
   for (const word of words) {
-    const starts = !word.isAside && scoreGap(model, hashes, gap++, main.length) > 0;
-    if (starts || chunks.length === 0) chunks.push([]);
-    chunks.at(-1)!.push(word);
+    if ((!word.isAside && startsAt(gap++)) || chunks.length === 0) chunks.push([word]);
+    else chunks[chunks.length - 1]!.push(word);
   }
   return chunks;
 }
 
 export interface ChunkerExample {
+  words: readonly Word[];
   hashes: Int32Array;
   /** For each word, 1 if it starts a chunk, else -1. */
   labels: Int8Array;
 }
 
 export function chunkerExample(words: readonly Word[], starts: readonly number[]): ChunkerExample {
-  const main = words.filter(({ isAside }) => !isAside);
+  const main = withoutAsides(words);
   const labels = Int8Array.from(main, ({ start }, index) =>
     starts.some((offset) => offset <= start && offset >= (main[index - 1]?.end ?? 0)) ? 1 : -1,
   );
-  return { hashes: describe(main), labels };
+  return { words: main, hashes: describe(main), labels };
 }
 
 /** Averaged passive-aggressive learning. Each sentence is also shown broken off at a random word. */
-export function trainChunker(examples: ChunkerExample[], random: Random, initial?: Float32Array): Float32Array {
-  const model = new LinearModel(initial?.slice() ?? new Float32Array(SIZE));
+export function trainChunker(examples: ChunkerExample[], random: Random, initial?: Chunker): Chunker {
+  const model = new LinearModel(initial?.weights.slice() ?? new Float32Array(SIZE));
+  const hasRules = initial?.hasRules ?? true;
   // Each update times its time. The mean of the weights over all times follows from this.
   const timed = new LinearModel(new Float64Array(SIZE));
   let time = 1;
-  function learn({ hashes, labels }: ChunkerExample, first: number, count: number): void {
+  function learn({ words, hashes, labels }: ChunkerExample, first: number, count: number): void {
+    const heard = heardOf(words.slice(0, count), hashes, hasRules);
     for (let gap = Math.max(1, first); gap < count; gap++, time++) {
-      const hingeLoss = 1 - labels[gap]! * scoreGap(model, hashes, gap, count);
+      const hingeLoss = 1 - labels[gap]! * scoreGap(model, heard, gap);
       if (hingeLoss <= 0) continue;
       const step = labels[gap]! * Math.min(MAX_STEP, hingeLoss / features.length);
       model.update(features, step);
@@ -113,5 +164,5 @@ export function trainChunker(examples: ChunkerExample[], random: Random, initial
       learn(example, heard - 2, heard);
     }
   }
-  return model.weights.map((weight, feature) => weight - timed.weights[feature]! / time);
+  return { weights: model.weights.map((weight, feature) => weight - timed.weights[feature]! / time), hasRules };
 }

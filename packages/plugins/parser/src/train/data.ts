@@ -4,7 +4,7 @@ import { ForewordError, Random, type TrainContext } from '@foreword/core';
 import { Counter, type JapaneseTokenizer, Vocabulary } from '@foreword/text';
 import type { Lexicon } from '../lexicon.ts';
 import { MAX_CHUNKS, type TrainOptions } from '../settings.ts';
-import { chunkerExample, trainChunker } from '../text/chunker.ts';
+import { type Chunker, chunkerExample, trainChunker } from '../text/chunker.ts';
 import { featuresOf, type Phrase } from '../text/phrases.ts';
 import { goldPhrases, lastPhrase, readTrees, type Tree } from '../text/treebank.ts';
 import { learnCuts, WordReader } from '../text/words.ts';
@@ -37,7 +37,7 @@ export class TrainingData {
   readonly meanPrefixes: number;
   readonly featureCounts = new Counter();
   readonly #kept = new Map<Tree, { phrases: Phrase[]; endings: Phrase[] }>();
-  readonly #chunker: Float32Array;
+  readonly #chunker: Chunker;
 
   /** With no dev files, every tenth sentence is held out. */
   static async read(context: TrainContext<TrainOptions>, tokenize: JapaneseTokenizer, known?: Lexicon) {
