@@ -73,7 +73,9 @@ export function runStack(
   attentions: Attentions,
 ): Tensor {
   let placed = stack.scaleInput ? scale({ x: embedded }, { factor: inputFactor(stack) }) : embedded;
-  if (stack.positions !== 'relative') placed = add(placed, operations.positionRows(stack, positions));
+  if (stack.positions !== 'relative' && stack.positions !== 'none') {
+    placed = add(placed, operations.positionRows(stack, positions));
+  }
   return runLayers(operations, stack, placed, attentions, embedded);
 }
 

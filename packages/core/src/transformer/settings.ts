@@ -32,7 +32,7 @@ export const transformerSettings = z
     norm: ofStack.norm,
     epsilon: ofStack.epsilon,
     bias: ofStack.bias,
-    positions: ofStack.positions,
+    positions: ofStack.positions.unwrap().exclude(['none']).default('sinusoidal'),
     relativeBuckets: ofStack.relativeBuckets,
     relativeDistance: ofStack.relativeDistance,
     /** Both stacks' `scaleInput` and `scaleAttention`, and the decoder's `scaleOutput`. */

@@ -24,9 +24,10 @@ export const stackSettings = z.strictObject({
 
   /**
    * Added to the input: Marian's waves (all sines, then all cosines), fairseq's (a little longer, and counted from 2),
-   * or a learned table. Or else T5's bias on attention, by bucketed distance.
+   * or a learned table. Or else T5's bias on attention, by bucketed distance. Or none, for layers that go on from
+   * another stack's.
    */
-  positions: z.enum(['sinusoidal', 'fairseq', 'learned', 'relative']).default('sinusoidal'),
+  positions: z.enum(['sinusoidal', 'fairseq', 'learned', 'relative', 'none']).default('sinusoidal'),
   /** The most rows in a sequence. */
   maxPositions: positive.max(65_536).default(512),
   relativeBuckets: z.int().min(4).default(32),

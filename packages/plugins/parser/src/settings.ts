@@ -113,6 +113,7 @@ export const trainOptions = trainingSettings.extend({
     .int()
     .min(0)
     .default(0)
-    .describe("BERT's lowest layers to leave as they are, which saves time and memory"),
+    .describe("BERT's lowest layers to leave as they are, whose outputs are then computed only once"),
+  bertLayers: z.int().min(1).optional().describe("Keep only this many of BERT's layers, the lowest"),
 });
 export type TrainOptions = z.output<typeof trainOptions>;

@@ -1,16 +1,28 @@
 // The paper's encoder: BERT over the prefix's tokens, one [UND] for each chunk, and [ROOT].
 // A chunk is represented by the first token of its head word.
 
-import { add, embeddingLayer, embedSum, type Parameters } from '@foreword/core';
-import type { Encoder } from '../network/encoder.ts';
+import {
+  add,
+  concatenate,
+  embed,
+  embeddingLayer,
+  embedSum,
+  gatherRows,
+  type Parameters,
+  type Tensor,
+} from '@foreword/core';
+import type { Encoder, Noise } from '../network/encoder.ts';
 import type { BertSettings } from '../settings.ts';
 import type { Phrase, Utterance } from '../text/phrases.ts';
 import type { Bert } from './stack.ts';
 import type { BertTokeniser } from './tokens.ts';
 
+export const MARKERS = 'markers';
 const [UND, ROOT] = [0, 1];
 /** BERT's own, for new embeddings. */
 const MARKER_DEVIATION = 0.02;
+/** Of the frozen layers' outputs, which training computes only once. A token of BERT-base takes 3 KiB. */
+const MOST_KEPT_BYTES = 2 ** 31;
 
 interface Tokenised {
   ids: number[];
@@ -43,7 +55,7 @@ export function bertEncoder(
   tokeniser: BertTokeniser,
 ): Encoder {
   const { width, positions } = settings;
-  const markers = embeddingLayer(trained, 'markers', { count: 2, size: width, deviation: MARKER_DEVIATION });
+  const markers = embeddingLayer(trained, MARKERS, { count: 2, size: width, deviation: MARKER_DEVIATION });
 
   const known = new WeakMap<readonly Phrase[], Tokenised>();
   function tokensOf({ phrases }: Utterance): Tokenised {
@@ -52,25 +64,64 @@ export function bertEncoder(
   }
   const lengthOf = (utterance: Utterance) => tokensOf(utterance).ids.length + markersOf(utterance).length;
 
+  function embeddingsOf(utterances: readonly Utterance[], markerRowsOf: (ids: Uint32Array) => Tensor): Tensor {
+    const [tokenRows, markerRows]: [number[], number[]] = [[], []];
+    let rows = 0;
+    for (const utterance of utterances) {
+      for (const _ of tokensOf(utterance).ids) tokenRows.push(rows++);
+      for (const _ of markersOf(utterance)) markerRows.push(rows++);
+    }
+    const placed = (own: Tensor, at: number[]) =>
+      embedSum(own, Uint32Array.from(at.keys()), Uint32Array.from(at), rows);
+    return add(
+      placed(bert.tokens(Uint32Array.from(utterances.flatMap((utterance) => tokensOf(utterance).ids))), tokenRows),
+      placed(markerRowsOf(Uint32Array.from(utterances.flatMap(markersOf))), markerRows),
+    );
+  }
+
+  const { gpu } = trained;
+  const kept = new Map<string, Float32Array>();
+  let keptBytes = 0;
+  /** Each utterance is run alone, so that its states are the same in any batch, and after resuming. */
+  function frozenStatesOf(utterance: Utterance): Tensor {
+    const key = `${tokensOf(utterance).ids};${markersOf(utterance)}`;
+    const values = kept.get(key);
+    if (values) return gpu.upload(values, [values.length / width, width]);
+    const states = bert.frozen!(embeddingsOf([utterance], (ids) => gatherRows(markers.table, gpu.upload(ids))));
+    keptBytes += 4 * states.size;
+    // If the device fails, the step's own read says so.
+    if (keptBytes <= MOST_KEPT_BYTES)
+      states.read().then(
+        (read) => kept.set(key, read),
+        () => {},
+      );
+    return states;
+  }
+
+  function statesOf(utterances: readonly Utterance[], noise?: Noise): Tensor {
+    const lengths = utterances.map(lengthOf);
+    if (!bert.frozen)
+      return bert.run(
+        embeddingsOf(utterances, (ids) => embed(markers.table, ids)),
+        lengths,
+        noise,
+      );
+    const parts = utterances.map((utterance) => gpu.scope(() => frozenStatesOf(utterance).keep()));
+    try {
+      return bert.run(concatenate(parts), lengths, noise);
+    } finally {
+      for (const part of parts) part.dispose();
+    }
+  }
+
   return {
     width,
     fits: (utterance) => lengthOf(utterance) <= positions,
     encode(utterances, noise) {
-      const [tokenRows, markerRows]: [number[], number[]] = [[], []];
-      let rows = 0;
-      const firstRows = utterances.map((utterance) => {
-        const first = rows;
-        for (const _ of tokensOf(utterance).ids) tokenRows.push(rows++);
-        for (const _ of markersOf(utterance)) markerRows.push(rows++);
-        return first;
-      });
-      const ids = Uint32Array.from(utterances.flatMap((utterance) => tokensOf(utterance).ids));
-      const embeddings = add(
-        embedSum(bert.tokens(ids), Uint32Array.from(ids.keys()), Uint32Array.from(tokenRows), rows),
-        embedSum(markers.table, Uint32Array.from(utterances.flatMap(markersOf)), Uint32Array.from(markerRows), rows),
-      );
+      const firstRows = [0];
+      for (const utterance of utterances) firstRows.push(firstRows.at(-1)! + lengthOf(utterance));
       return {
-        states: bert.run(embeddings, utterances.map(lengthOf), noise),
+        states: statesOf(utterances, noise),
         chunkRow: (index, chunk) => firstRows[index]! + tokensOf(utterances[index]!).places[chunk]!,
         slotRow(index, chunk) {
           const utterance = utterances[index]!;

@@ -14,6 +14,7 @@ import {
 } from '@foreword/core';
 import { z } from 'zod';
 import { ARCHITECTURES, type BertSettings, modelSettings } from '../settings.ts';
+import { MARKERS } from './encoder.ts';
 import { stackOf, storedName, TOKEN_TABLE } from './stack.ts';
 import { readWordPiece, VOCABULARY } from './tokens.ts';
 
@@ -78,7 +79,7 @@ function sourcesOf(name: string): string[] {
   return MODULES[`${block}.${part}`]!.map((module) => `encoder.layer.${layer}.${module}.${suffix}`);
 }
 
-async function convertWeights(pretrained: Pretrained, settings: BertSettings, types: number) {
+async function convertWeights(pretrained: Pretrained, settings: BertSettings, types: number, markers: number[]) {
   const { width } = settings;
   // A checkpoint with a task's head has the prefix, and those converted from TensorFlow keep its names for norms.
   const plain = (name: string) =>
@@ -106,7 +107,16 @@ async function convertWeights(pretrained: Pretrained, settings: BertSettings, ty
     await readTable('token_type', types),
   ];
   const data = positions.map((value, index) => value + firstType[index % width]!);
-  return { weights: new Map([[POSITION_TABLE, { shape: [settings.positions, width], data }]]), weightStream };
+  const markerRows = new Float32Array(markers.length * width);
+  for (const [row, first] of markers.entries()) {
+    const stored = await tensors.get(stackings.get(TOKEN_TABLE)!.sources[0]!)!.read({ first, count: 1 });
+    markerRows.set(stored.values(), row * width);
+  }
+  const weights = new Map([
+    [POSITION_TABLE, { shape: [settings.positions, width], data }],
+    [`${MARKERS}.weight`, { shape: [markers.length, width], data: markerRows }],
+  ]);
+  return { weights, weightStream };
 }
 
 export const importBert: Importer = {
@@ -126,7 +136,9 @@ export const importBert: Importer = {
     const bert = settings.bert!;
     stackOf(bert);
     const vocabulary = await pretrained.read(VOCABULARY);
-    readWordPiece(vocabulary, bert);
+    const { mask, last } = readWordPiece(vocabulary, bert);
+    // [UND] starts as [MASK], and [ROOT] as [SEP], which frozen layers know.
+    const markers = [mask, last];
     return {
       info: {
         plugin: 'parser',
@@ -136,7 +148,7 @@ export const importBert: Importer = {
         settings,
         storage: 'f32',
       },
-      ...(await convertWeights(pretrained, bert, config.type_vocab_size)),
+      ...(await convertWeights(pretrained, bert, config.type_vocab_size, markers)),
       files: new Map([[VOCABULARY, vocabulary]]),
     };
   },

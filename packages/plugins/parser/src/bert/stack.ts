@@ -48,6 +48,8 @@ export function stackOf({ width, innerSize, heads, layers, epsilon, positions }:
 export interface Bert {
   /** Ids [rows] -> [rows, width] */
   tokens(ids: Uint32Array): Tensor;
+  /** In training, the lowest layers if they are frozen: one sequence's embeddings -> what `run` then takes. */
+  frozen?(embeddings: Tensor): Tensor;
   /** Embeddings [rows, width], sequence after sequence -> the last layer's states. */
   run(embeddings: Tensor, lengths: readonly number[], noise?: Noise): Tensor;
   /** Frees what no `Parameters` own. */
@@ -61,20 +63,35 @@ export interface Owners {
   frozenLayers: number;
 }
 
-export function trainableBert({ trained, frozen, frozenLayers }: Owners, settings: BertSettings): Bert {
-  const tokens = embeddingLayer(frozen, 'bert.tokens', { count: settings.vocabulary, size: settings.width });
+/** The layers from `first` on. */
+function trainableLayers({ trained, frozen, frozenLayers }: Owners, settings: BertSettings, first = 0) {
   // Pretrained values replace these. They draw as many random numbers as a resumed run's checkpoint expects.
   function placeholder(name: string, own: Initialiser): Initialiser {
     if (name.includes('.norm.')) return own;
     return name.includes('.positions.') ? initialisers.normal(1) : initialisers.uniform(1);
   }
-  const add: Parameters['add'] = (name, shape, initialiser) => {
+  const add: Parameters['add'] = (own, shape, initialiser) => {
+    const name = own.replace(/\d+/, (layer) => `${first + Number(layer)}`);
     const layer = Number(/\d+/.exec(name)?.[0] ?? 0);
     return (layer < frozenLayers ? frozen : trained).add(storedName(name), shape, placeholder(name, initialiser));
   };
-  const stack = new TransformerStack({ add }, stackOf(settings));
-  return { tokens, run: (embeddings, lengths, noise) => stack.run(embeddings, lengths, noise) };
+  const input = first > 0 && ({ positions: 'none', inputNorm: false } as const);
+  return new TransformerStack({ add }, { ...stackOf(settings), layers: settings.layers - first, ...input });
 }
+
+export function trainableBert(owners: Owners, model: Model, settings: BertSettings): Bert {
+  const split = canPack(settings) ? Math.min(owners.frozenLayers, settings.layers) : 0;
+  const upper = split < settings.layers ? trainableLayers(owners, settings, split) : undefined;
+  const run: Bert['run'] = (rows, lengths, noise) => upper?.run(rows, lengths, noise) ?? rows;
+  if (split === 0) {
+    return { run, tokens: embeddingLayer(owners.frozen, 'bert.tokens', { count: settings.vocabulary, size: settings.width }) };
+  }
+  const lower = packedBert(owners.frozen.gpu, model, { ...settings, layers: split });
+  return { ...lower, run, frozen: (embeddings) => lower.run(embeddings, [embeddings.rows]) };
+}
+
+/** The names of all its weights. */
+export const weightNames = (settings: BertSettings) => [TOKEN_TABLE, ...[...stackShapes(stackOf(settings)).keys()].map(storedName)];
 
 /** Packed weights are read sixteen at a time. */
 export const canPack = ({ width, innerSize }: BertSettings) => width % 16 === 0 && innerSize % 16 === 0;

@@ -21,7 +21,8 @@ export function readWordPiece(bytes: Uint8Array, { vocabulary }: BertSettings) {
   }
   try {
     const pieces = new WordPiece(lines);
-    return { pieces, first: pieces.idOf('[CLS]'), last: pieces.idOf('[SEP]') };
+    const [first, last] = [pieces.idOf('[CLS]'), pieces.idOf('[SEP]')];
+    return { pieces, first, last, mask: lines.includes('[MASK]') ? pieces.idOf('[MASK]') : last };
   } catch (cause) {
     throw new ModelError(`${VOCABULARY} cannot be used. ${messageOf(cause)}`, { cause });
   }

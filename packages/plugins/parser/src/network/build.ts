@@ -3,7 +3,7 @@
 import { type Gpu, type Model, Parameters, type Random, type Weights } from '@foreword/core';
 import type { JapaneseTokenizer } from '@foreword/text';
 import { bertEncoder } from '../bert/encoder.ts';
-import { type Bert, canPack, packedBert, trainableBert } from '../bert/stack.ts';
+import { type Bert, canPack, packedBert, trainableBert, weightNames } from '../bert/stack.ts';
 import { bertTokeniser } from '../bert/tokens.ts';
 import type { Lexicon } from '../lexicon.ts';
 import type { ModelSettings } from '../settings.ts';
@@ -45,15 +45,16 @@ export function buildNetwork(
   try {
     const { bert } = settings;
     const owners = { trained, frozen, frozenLayers: training?.frozenLayers ?? 0 };
-    stack = bert && (!training && canPack(bert) ? packedBert(gpu, model!, bert) : trainableBert(owners, bert));
+    stack = bert && (!training && canPack(bert) ? packedBert(gpu, model!, bert) : trainableBert(owners, model!, bert));
     const encoder = bert
       ? bertEncoder(stack!, trained, bert, bertTokeniser(model!, bert, tokenize))
       : gruEncoder(trained, settings, lexicon.features);
+    const ofBert = new Set(bert && weightNames(bert));
     return {
       settings,
       network: parserNetwork(trained, encoder, settings, lexicon.headWords.size),
       trained,
-      read: async () => new Map([...[...stored].filter(([name]) => frozen.named.has(name)), ...(await trained.read())]),
+      read: async () => new Map([...[...stored].filter(([name]) => ofBert.has(name)), ...(await trained.read())]),
       dispose,
     };
   } catch (error) {

@@ -1,6 +1,6 @@
 // The paper's loss, λ × words + (1 − λ) × arcs, over whole sentences and prefixes drawn from them.
 
-import { add, crossEntropy, embed, embedSum, type Random, type Tensor } from '@foreword/core';
+import { add, crossEntropy, embed, embedSum, Random, type Tensor } from '@foreword/core';
 import type { Vocabulary } from '@foreword/text';
 import { asRows } from '../network/kernels.ts';
 import type { Network } from '../network/network.ts';
@@ -19,6 +19,7 @@ export interface LossOptions {
 
 /** The share of prefixes that end inside a chunk. */
 const BROKEN_OFF = 0.12;
+const FIXED_PREFIX_SEED = 5;
 
 /** An utterance, with the heads and head words of its whole sentence. */
 interface Sample extends Utterance {
@@ -62,10 +63,22 @@ function weightedLoss(logits: Tensor, targets: readonly (number | undefined)[], 
   return embedSum(losses, Uint32Array.from(targets.keys()), new Uint32Array(targets.length), 1);
 }
 
-export function parserLoss(network: Network, data: TrainingData, headWords: Vocabulary, options: LossOptions) {
+/** With a `fixedSeed`, a sentence has the same prefixes in every epoch. */
+export function parserLoss(
+  network: Network,
+  data: TrainingData,
+  headWords: Vocabulary,
+  options: LossOptions,
+  fixedSeed?: number,
+) {
   const { lambda, dropout, prefixes, hidingRates } = options;
+  const places = new Map(fixedSeed === undefined ? [] : data.trees.map((tree, place) => [tree, place]));
+  const drawerOf = (tree: Tree, random: Random) =>
+    fixedSeed === undefined ? random : new Random(fixedSeed, FIXED_PREFIX_SEED, places.get(tree)!);
   return (batch: readonly Tree[], random: Random): Tensor => {
-    const samples = batch.flatMap((tree) => drawSamples(data, tree, prefixes, random)).filter(network.encoder.fits);
+    const samples = batch
+      .flatMap((tree) => drawSamples(data, tree, prefixes, drawerOf(tree, random)))
+      .filter(network.encoder.fits);
     const { arcs, counts, slots } = network.score(samples, { random, dropout, hidingRates });
     const choices = samples.flatMap((sample) => sample.phrases.map((_, chunk) => rightChoice(sample, chunk)));
     const arcLoss = weightedLoss(asRows(arcs, counts), choices, (1 - lambda) / choices.length);

@@ -16,13 +16,14 @@ import { parseTrials, scoreTrial, type Trial, trialOf } from '../evaluate/trees.
 import { chunkerWeights, hasLexicon, lexiconFiles, readLexicon } from '../lexicon.ts';
 import { type BuiltNetwork, buildNetwork } from '../network/build.ts';
 import { type Parse, Parser } from '../parser.ts';
-import { architectureOf, modelSettings, SCHEDULES, storedSettings, type TrainOptions } from '../settings.ts';
+import { architectureOf, SCHEDULES, type TrainOptions } from '../settings.ts';
 import type { Tree } from '../text/treebank.ts';
 import { tuneReranker } from '../words/rerank.ts';
 import { type RerankerWeights, UNTUNED } from '../words/shortlist.ts';
 import { TrainingData } from './data.ts';
 import { parserLoss } from './loss.ts';
 import { labelRawText, tuningExamples } from './reranking.ts';
+import { rateFactors, settingsFor } from './start.ts';
 
 /** The most dev prefixes that each validation parses, and that the re-ranker is tuned on. */
 const DEV_PREFIXES = { validation: 600, tuning: 8000 };
@@ -51,10 +52,11 @@ async function fitNetwork(
   built: BuiltNetwork,
   data: TrainingData,
 ) {
-  const { options, signal } = context;
+  const { options, seed, signal } = context;
+  const { bert } = built.settings;
   const { features, headWords } = parser.lexicon;
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  const schedule = { ...SCHEDULES[built.settings.bert ? 'bert' : 'gru'], ...Object.fromEntries(given) };
+  const schedule = { ...SCHEDULES[bert ? 'bert' : 'gru'], ...Object.fromEntries(given) };
   const { lambda, dropout } = schedule;
   const { prefixes, featureDropout, frozenLayers } = options;
   const counts = ['', ...features.keys].map((feature) => data.featureCounts.get(feature) ?? 1);
@@ -66,9 +68,10 @@ async function fitNetwork(
   await train(
     {
       parameters: built.trained,
+      rateFactor: rateFactors(built.settings, schedule.learningRate, frozenLayers),
       examples: () => data.trees.filter(isUsable),
       length: ({ heads }) => heads.length,
-      loss: parserLoss(built.network, data, headWords, lossOptions),
+      loss: parserLoss(built.network, data, headWords, lossOptions, bert && frozenLayers > 0 ? seed : undefined),
       async validate() {
         const metrics = devMetrics(trials, await parseTrials(parser, trials, signal), UNTUNED);
         const figures = Object.values(metrics);
@@ -84,7 +87,7 @@ async function fitNetwork(
 export async function trainParser(context: TrainContext<TrainOptions>): Promise<Model> {
   const { gpu, options, language, init, seed, signal, log } = context;
   if (language !== 'ja') throw new ForewordError(`The parser is for Japanese (--language ja), not "${language}".`);
-  const settings = init ? storedSettings(init) : modelSettings.parse(options);
+  const settings = settingsFor(init, options);
   const known = init && hasLexicon(init) ? await readLexicon(init) : undefined;
   if (options.keepNetwork && !known) throw new ForewordError('--keep-network needs a trained parser as --init.');
   const tokenize = await loadJapaneseTokenizer();
