@@ -43,7 +43,7 @@ export { refuseLongInput } from './plugin/limits.ts';
 export { corpusOption, outputOption, parseOptions } from './plugin/options.ts';
 export type * from './plugin/resources.ts';
 export * from './plugin/result.ts';
-export { type CallSignal, inPieces, type Turns, takingTurns } from './plugin/turns.ts';
+export { type CallSignal, inPieces, nextTurn, type Turns, takingTurns } from './plugin/turns.ts';
 export { type Pretrained, readPretrainedJson, type SeekableFile } from './pretrained/pretrained.ts';
 export { BART_MODULES, type Stacking, sameTensors, stackTensors, streamTensors } from './pretrained/stack.ts';
 export type { CheckpointTensor, PretrainedTensor } from './pretrained/tensor.ts';

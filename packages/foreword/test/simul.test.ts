@@ -74,6 +74,16 @@ test('trains from Japanese pairs, and anticipates with a verb model', async () =
   expect(scores).toMatchObject({ sentences: 9, laal: 6, bleu: expect.closeTo(100) });
 });
 
+test("goes on training a starter's translator, which then uses the new wording", async () => {
+  const files = filesOf(Array(8).fill(['Ich bin müde.', 'I am weary.']));
+  const inmt = { epochs: 12, learningRate: 0.002, warmupSteps: 1, patience: 12, copyRate: 0, joinRate: 0 };
+  const run = { gpu, language: 'de-en', train: files, dev: files, out: join(folder, 'tuned') };
+  await train('simul', { ...run, init: 'simul-de-en', options: { inmt, confidence: 0.9 } });
+  expect((await interpreted(run.out, 'Ich bin müde.')).candidates[0].text).toBe('I am weary.');
+  const plain = { ...run, language: 'fr-en', options: { inmt, translator: 'inmt-fr-en' } };
+  await expect(train('simul', plain)).rejects.toThrow('can be trained further');
+});
+
 test('the library interprets timed results, and frees its model', async () => {
   const results = [
     { text: 'ich bin müde wir', final: false, time: 1 },

@@ -1,6 +1,7 @@
 // Opens a device in a page or a worker.
 
 import { GpuError } from '../errors.ts';
+import { nextTurn } from '../plugin/turns.ts';
 import { checkChoice, type DeviceChoice, MAX_THREADS } from '../runtime/choice.ts';
 import { briefWait, type CpuHost, describeCpu } from '../runtime/cpu/host.ts';
 import { Gpu } from '../runtime/gpu.ts';
@@ -14,13 +15,7 @@ function browserHost(threads = Math.min(navigator.hardwareConcurrency || 1, MAX_
       // One that does not load takes no work, and the others do its share.
       return new Worker(new URL('./helper.js', import.meta.url), { type: 'module', name: 'helper' });
     },
-    // A timer would be held back for 4 ms, and for a second in a hidden tab.
-    nextTurn: () =>
-      new Promise((resolve) => {
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => resolve(port1.close());
-        port2.postMessage(0);
-      }),
+    nextTurn,
     // A page's own thread may not wait.
     pause: globalThis.crossOriginIsolated && typeof document === 'undefined' ? briefWait() : () => {},
     compile: (bytes) => new WebAssembly.Module(bytes),

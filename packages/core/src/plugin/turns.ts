@@ -39,3 +39,12 @@ export function takingTurns(): <T>(work: () => Promise<T>) => Promise<T> {
     return result;
   };
 }
+
+/** Resolves in a later turn of the event loop. A timer would be held back for 1 to 4 ms, and for a second in a hidden tab. */
+export function nextTurn(): Promise<void> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  });
+}

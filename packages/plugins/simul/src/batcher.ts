@@ -1,6 +1,6 @@
 // Lets many sentences be interpreted as if each were alone, while their questions reach a model in batches.
 
-import type { Input, PredictOptions, Predictor, Result } from '@foreword/core';
+import { type Input, nextTurn, type PredictOptions, type Predictor, type Result } from '@foreword/core';
 
 interface Question {
   input: Input;
@@ -41,7 +41,7 @@ export class Batcher {
   async #send(): Promise<void> {
     this.#isSending = true;
     do {
-      await new Promise((resolve) => setTimeout(resolve));
+      await nextTurn();
       const ready = this.#queues.filter(({ waiting }) => waiting.length > 0);
       const next = ready.find(({ isPatient }) => !isPatient) ?? ready[0];
       if (next) await this.#answer(next);

@@ -1,7 +1,6 @@
-// The ways in which a sentence may end: the guesses of a verb model or a parser, a particle, and a negation.
+// The ways in which a sentence may end: the guesses of a verb model or a parser, and a negation.
 
 import type { Candidate, Input, Result } from '@foreword/core';
-import { type Particles, particlesAfter } from './particles.ts';
 import type { Policy } from './policy.ts';
 import { unfinished } from './prefixes.ts';
 import type { SourceLanguage } from './source.ts';
@@ -31,30 +30,22 @@ interface Guesser {
   source: SourceLanguage;
   policy: Policy;
   readsPrefixes: boolean;
-  particles?: Particles;
   anticipate(input: Input): Promise<Anticipation>;
 }
 
 /** Each future comes with the `source` that the translator is given for it. */
 export async function futuresOf(guesser: Guesser, text: string) {
-  const { source: language, policy, readsPrefixes, particles, anticipate } = guesser;
+  const { source: language, policy, readsPrefixes, anticipate } = guesser;
   if (policy.policy !== 'anticipate') return { futures: [], none: 1 };
   const guessed = await anticipate({ text, complete: false });
   // The plain hypothesis would win alone, so the verbs need no translating.
-  const { futures, none: noVerb } = guessed.none >= policy.confidence ? NOTHING_COMING : guessed;
-  const isLikely = ({ score }: Candidate) => Math.exp(score) >= policy.likely;
-  const verbs = futures.filter(isLikely);
-  // A clause that ends in a particle has no final verb.
-  const split = (particles ? particlesAfter(text, particles) : [])
-    .map(([particle, probability]) => ({ text: particle, score: Math.log(noVerb * probability) }))
-    .filter(isLikely)
-    .slice(0, policy.futures);
-  const none = Math.max(0, noVerb - split.reduce((sum, { score }) => sum + Math.exp(score), 0));
+  const { futures, none } = guessed.none >= policy.confidence ? NOTHING_COMING : guessed;
+  const verbs = futures.filter(({ score }) => Math.exp(score) >= policy.likely);
   const { negation } = language;
   const negated = negation && !negation.heard.test(text) ? policy.negation : 0;
   const sourceFor = (ending: string) =>
     readsPrefixes ? unfinished(language, text, ending) : language.ended(text, ending);
-  const all = [...verbs, ...split].map(({ text, score }) => ({
+  const all = verbs.map(({ text, score }) => ({
     text,
     score: score + Math.log(1 - negated),
     source: sourceFor(text),

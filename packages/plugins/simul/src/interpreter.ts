@@ -6,8 +6,7 @@ import { findFaults, unsettled } from '@foreword/translation';
 import { allDone, Batcher } from './batcher.ts';
 import { differences, REVISION } from './correction.ts';
 import { type Anticipation, anticipationOf, futuresOf, isCopiedInto, NOTHING_COMING } from './futures.ts';
-import type { Particles } from './particles.ts';
-import { decide, type Evidence, leastUseful, type Policy } from './policy.ts';
+import { decide, type Evidence, futuresMatter, leastUseful, type Policy } from './policy.ts';
 import { beforeGap, unfinished } from './prefixes.ts';
 import type { SourceLanguage } from './source.ts';
 import type { TargetLanguage } from './target.ts';
@@ -20,7 +19,6 @@ export interface Parts {
   translator: Pick<Predictor, 'predict'>;
   /** The translator was trained on unfinished sentences, so the probabilities of its words mean something there. */
   readsPrefixes: boolean;
-  particles?: Particles;
   anticipator?: Pick<Predictor, 'predict'>;
   segmenter?: Pick<Predictor, 'predict'>;
 }
@@ -29,7 +27,7 @@ export interface Translation extends Pick<Candidate, 'text' | 'score' | 'tokens'
   warnings?: Warning[];
 }
 
-export interface Interpreter extends Pick<Parts, 'source' | 'target' | 'policy' | 'readsPrefixes' | 'particles'> {
+export interface Interpreter extends Pick<Parts, 'source' | 'target' | 'policy' | 'readsPrefixes'> {
   translate(input: Input): Promise<Translation | undefined>;
   anticipate(input: Input): Promise<Anticipation>;
   findEnds(input: Input): Promise<Pick<SegmenterResult, 'ends' | 'possibleEnds'>>;
@@ -179,24 +177,33 @@ export async function advance(
 
   const { futures, none } = await futuresOf(interpreter, text);
   const tail = { text: draft.tail, least: leastUseful(interpreter, heard, draft.committed) };
-  const [plain, ...translated] = await allDone(
-    [soFar, ...futures.map(({ source }) => source)].map((text) =>
-      translateAfter(interpreter, { text, complete: false, draft: tail }, draft.committed),
-    ),
-  );
+  const translateAll = (sources: string[]) =>
+    allDone(
+      sources.map((text) => translateAfter(interpreter, { text, complete: false, draft: tail }, draft.committed)),
+    );
+  const sources = futures.map(({ source }) => source);
+  // Other translators nearly always need their futures, so those go in the same batch. The batcher remembers them.
+  const [plain] = await translateAll(readsPrefixes ? [soFar] : [soFar, ...sources]);
+  const alone: Evidence = {
+    heard,
+    committed: draft.committed.length,
+    hypotheses: [{ ...plain!, probability: none }],
+    earlier: [],
+  };
+  const mass = futures.reduce((sum, { score }) => sum + Math.exp(score), 0);
+  const translated = futuresMatter(interpreter, alone, mass) ? await translateAll(sources) : [];
   const anticipated = translated.flatMap((translation, at) => {
     const { text: future, score } = futures[at]!;
     return isCopiedInto(translation.text, future, text) ? [] : { ...translation, probability: Math.exp(score) };
   });
-  const hypotheses: Evidence['hypotheses'] = [{ ...plain!, probability: none }, ...anticipated];
+  const hypotheses: Evidence['hypotheses'] = [...alone.hypotheses, ...anticipated];
 
   // Translations of words that have since been revised confirm nothing.
   const earlier = draft.steps.filter(
     (step) => text.startsWith(language.spaced ? `${step.source} ` : step.source) && text !== step.source,
   );
   const { lead, safe, likely } = decide(interpreter, {
-    heard,
-    committed: draft.committed.length,
+    ...alone,
     hypotheses,
     earlier: earlier.map(({ texts }) => texts),
   });

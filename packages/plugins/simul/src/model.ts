@@ -1,8 +1,7 @@
 // A simul model holds a translator, names or holds a verb model or a parser, and keeps a policy's settings.
 
-import { carriedModel, checkModelData, type Model, parseModelJson, readSettings, withCarried } from '@foreword/core';
+import { carriedModel, type Model, readSettings, withCarried } from '@foreword/core';
 import { z } from 'zod';
-import { PARTICLES_FILE, type Particles, particlesSchema } from './particles.ts';
 import { DEFAULT_POLICY, type Policy, policySchema } from './policy.ts';
 
 const ARCHITECTURE = 'simul.v1';
@@ -19,15 +18,12 @@ export interface Composition {
   readsPrefixes: boolean;
   /** A string is the name of a starter model. */
   anticipator?: Model | string;
-  particles?: Particles;
   policy: Policy;
 }
 
 export function unpack(model: Model): Composition {
   const { policy, readsPrefixes, anticipator } = readSettings(model, [ARCHITECTURE], settingsSchema);
-  const file = model.files.get(PARTICLES_FILE);
   return {
-    particles: file && new Map(checkModelData(particlesSchema, parseModelJson(file, PARTICLES_FILE), PARTICLES_FILE)),
     policy: { ...DEFAULT_POLICY, ...policy },
     readsPrefixes,
     translator: carriedModel(model, 'translator'),
@@ -35,7 +31,7 @@ export function unpack(model: Model): Composition {
   };
 }
 
-export function pack({ policy, translator, readsPrefixes, anticipator, particles }: Composition): Model {
+export function pack({ policy, translator, readsPrefixes, anticipator }: Composition): Model {
   const isStarter = typeof anticipator === 'string';
   const info = {
     plugin: 'simul',
@@ -46,8 +42,6 @@ export function pack({ policy, translator, readsPrefixes, anticipator, particles
     // Any verbs will do for the policy, so nothing more is needed of the starter than its name.
     dependencies: isStarter ? { [anticipator]: {} } : {},
   };
-  const files = new Map<string, Uint8Array>();
-  if (particles?.size) files.set(PARTICLES_FILE, new TextEncoder().encode(JSON.stringify([...particles])));
-  const model = withCarried({ info, weights: new Map(), files }, 'translator', translator);
+  const model = withCarried({ info, weights: new Map(), files: new Map() }, 'translator', translator);
   return typeof anticipator === 'object' ? withCarried(model, 'anticipator', anticipator) : model;
 }

@@ -117,7 +117,6 @@ export async function openParts(
       policy,
       translator,
       readsPrefixes,
-      particles: baseLanguage(languages[0]) === 'de' ? composition.particles : undefined,
       anticipator,
       segmenter,
       composition,

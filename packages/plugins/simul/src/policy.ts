@@ -11,7 +11,7 @@ export const policySchema = z.object({
   holdBack: z.int().min(0).describe("agreement, anticipate: the words at a translation's end that are not committed"),
   confidence: z.number().gt(0).max(1).describe('anticipate: the probability that a word must have'),
   haste: z.number().min(0).lt(1).describe('anticipate: the share by which that falls for each word of lag'),
-  futures: z.int().min(0).max(16).describe('anticipate: the most verbs, and particles, to translate at each word'),
+  futures: z.int().min(0).max(16).describe('anticipate: the most verbs to translate at each word'),
   likely: z.number().min(0).max(1).describe('anticipate: the least probability of such a verb'),
   negation: z.number().min(0).lt(1).describe('anticipate: the probability given to a negation that is still to come'),
   maxWords: z.int().min(2).max(200).describe('Cut a sentence at this many words, or at a comma in the last third'),
@@ -117,6 +117,23 @@ function consensus(judge: Judge, { hypotheses, committed, heard }: Evidence): st
     return text.slice(0, from);
   });
   return longest(supported);
+}
+
+/**
+ * Whether futures that have this probability in all can change what `decide` says of the plain hypothesis. Mostly they
+ * cannot, since its next word is too sure or too unsure, and then they need no translating.
+ */
+export function futuresMatter(judge: Judge, evidence: Evidence, probability: number): boolean {
+  const { policy, readsPrefixes, target } = judge;
+  const [plain] = evidence.hypotheses;
+  const behind = evidence.heard - target.wordEnds(plain.text.slice(0, evidence.committed)).length - 1;
+  // They could be needed later, lead, or commit a word of their own.
+  if (!readsPrefixes || policy.agree > 1 || probability >= Math.min(1 / 3, needed(policy, behind) - ROUNDING))
+    return true;
+  const [least, most] = ['', plain.text].map((text) =>
+    consensus(judge, { ...evidence, hypotheses: [plain, { text, score: 0, probability }] }),
+  );
+  return least !== most;
 }
 
 /**

@@ -1,13 +1,12 @@
 // `foreword train simul`: takes or trains a translator, and tunes the policy to it.
 
 import { type Corpus, ForewordError, type Model, parseOptions, type TrainContext } from '@foreword/core';
-import { baseLanguage, languagePair, sentencePairs } from '@foreword/text';
+import { baseLanguage, languagePair } from '@foreword/text';
 import { z } from 'zod';
 import { frontier, settingsOf, wholeSentence } from './evaluate/curves.ts';
 import { scoreRuns } from './evaluate/simulate.ts';
 import { readSentences } from './evaluate/test-set.ts';
 import { pack, unpack } from './model.ts';
-import { learnParticles } from './particles.ts';
 import { loadOptions, type OpenParts, openParts } from './parts.ts';
 import { prefixPairs } from './prefixes.ts';
 import { loadSourceLanguage } from './source.ts';
@@ -80,13 +79,6 @@ async function tune(context: Context, parts: OpenParts, data: Corpus[]) {
   return { policy, scores: { dev_bleu: bleu, dev_laal: laal, dev_whole_sentence_bleu: whole!.bleu } };
 }
 
-async function* sourcesOf({ train, language, signal }: Context): AsyncGenerator<string> {
-  for await (const [source] of sentencePairs(train, languagePair(language))) {
-    signal.throwIfAborted();
-    yield source;
-  }
-}
-
 export async function trainInterpreter(context: Context): Promise<Model> {
   const { options, init, dev, train } = context;
   const languages = languagePair(context.language);
@@ -102,12 +94,11 @@ export async function trainInterpreter(context: Context): Promise<Model> {
     if (parts.languages.some((language, side) => baseLanguage(language) !== baseLanguage(languages[side]!))) {
       throw new ForewordError(`The translator is for ${parts.languages.join('-')}, not ${context.language}.`);
     }
-    if (baseLanguage(languages[0]) === 'de') parts.particles ??= await learnParticles(sourcesOf(context));
     if (data.length === 0)
       context.log({ event: 'untuned', message: 'There is no dev data, so the policy is not tuned.' });
     const { policy, scores } =
       data.length > 0 ? await tune(context, parts, data) : { policy: parts.policy, scores: undefined };
-    const model = pack({ ...parts.composition, particles: parts.particles, policy });
+    const model = pack({ ...parts.composition, policy });
     const about = options.translator === undefined ? init?.info : undefined;
     const { description, licence = model.info.licence, credit = model.info.credit } = about ?? {};
     return { ...model, info: { ...model.info, description, licence, credit, scores } };

@@ -1,14 +1,14 @@
 // Translators that have learnt from unfinished sentences, and the futures that they are told.
 
 import { Random } from '@foreword/core';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pack } from '../src/model.ts';
-import { learnParticles, particlesAfter } from '../src/particles.ts';
-import { DEFAULT_POLICY } from '../src/policy.ts';
+import { DEFAULT_POLICY, decide, futuresMatter, PREFIX_POLICY } from '../src/policy.ts';
 import { prefixPairs } from '../src/prefixes.ts';
 import { loadSourceLanguage } from '../src/source.ts';
 import { TargetLanguage } from '../src/target.ts';
-import { fakeHost, modelOf, open, phrasebook } from './fakes.ts';
+import { fakeHost, modelOf, open } from './fakes.ts';
 
 test('a cut pair has the start of each side, and is told only words that are still to come', async () => {
   const languages = { source: await loadSourceLanguage('de'), target: new TargetLanguage('en') };
@@ -24,35 +24,33 @@ test('a cut pair has the start of each side, and is told only words that are sti
   expect(told).toEqual(new Set(['', 'nicht', 'an']));
 });
 
-const times = (count, sentence) => Array(count).fill(sentence);
-const particles = await learnParticles([
-  ...times(6, 'Tom ruft Maria an.'),
-  ...times(4, 'Wenn es regnet, ruft Tom zurück!'),
-  ...times(10, 'Tom ruft laut.'),
-  ...times(60, 'Tom regnet.'),
-]);
-
-test('particles are learnt for their verbs, and expected until they come', () => {
-  const expected = [
-    ['an', 0.3],
-    ['zurück', 0.2],
-  ];
-  expect([...particles]).toEqual([['ruft', expected]]);
-  expect(particlesAfter('Ruft sie heute', particles)).toEqual(expected);
-  for (const text of ['Sie ruft an', 'Sie ruft, und er', 'Sie geht'])
-    expect(particlesAfter(text, particles)).toEqual([]);
-});
-
-test('a stored model translates its particles as futures', async () => {
-  const model = pack({
-    translator: phrasebook,
-    readsPrefixes: false,
-    anticipator: 'verb-de',
-    particles,
-    policy: DEFAULT_POLICY,
-  });
-  const [{ futures }] = await (await open({}, fakeHost(), model)).predict([{ text: 'er ruft heute' }]);
-  expect(futures.map(({ text }) => text)).toEqual(['an', 'zurück', 'nicht']);
+test('futures that are said not to matter change no decision', () => {
+  const target = new TargetLanguage('en');
+  const share = fc.integer({ min: 1, max: 100 }).map((percent) => percent / 100);
+  const hypothesis = fc.array(fc.tuple(fc.constantFrom('a', 'b'), share), { maxLength: 4 }).map((words) => ({
+    text: words.map(([word]) => word).join(' '),
+    score: 0,
+    tokens: words.map(([, probability], at) => ({ end: 2 * at + 1, score: Math.log(probability) })),
+  }));
+  const futures = fc.array(fc.record({ own: hypothesis, weight: share }), { maxLength: 2 });
+  let skipped = 0;
+  fc.assert(
+    fc.property(hypothesis, futures, share, share, fc.nat(8), (plain, others, none, confidence, heard) => {
+      const judge = { target, readsPrefixes: true, policy: { ...PREFIX_POLICY, confidence } };
+      const guessed = others.map(({ own, weight }) => ({ ...own, probability: weight / 5 }));
+      const mass = guessed.reduce((sum, { probability }) => sum + probability, 0);
+      const alone = { heard, committed: 0, earlier: [], hypotheses: [{ ...plain, probability: none * (1 - mass) }] };
+      if (futuresMatter(judge, alone, mass)) return;
+      skipped++;
+      const [lazy, full] = [alone, { ...alone, hypotheses: [...alone.hypotheses, ...guessed] }].map((evidence) => {
+        const { lead, ...lengths } = decide(judge, evidence);
+        return { ...lengths, text: lead.text };
+      });
+      expect(lazy).toEqual(full);
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+  expect(skipped).toBeGreaterThan(500);
 });
 
 test("the translator's own probabilities hold words back, and less so as the lag grows", async () => {

@@ -151,7 +151,7 @@ export class Sentence implements Stage {
         ? NEXT_WORD.exec(text.slice(typed))?.[0]
         : undefined;
     const kept = nextWord ? request.typed + nextWord : request.typed;
-    for (const [stage, count] of this.#remedies(open, toRepair, typed > 0)) {
+    for (const [stage, count] of this.#remedies(open, toRepair, typed > 0 || request.draft !== undefined)) {
       for (const draft of yield* this.#checked(stage, { ...request, typed: kept, count })) {
         const isFarFetched = count === NEGATION_ENTRIES && draft.score < first!.score - SCORE_MARGIN;
         if (severityOf(draft) < severityOf(best.draft) && !isFarFetched) best = { stage, draft };
@@ -168,16 +168,19 @@ export class Sentence implements Stage {
     return best;
   }
 
-  /** Other ways to ask, each with the number of drafts to look through. `faults` are those of the best so far. */
-  *#remedies(open: Stage, faults: () => Fault[], isTyped: boolean): Generator<[Stage, number]> {
+  /**
+   * Other ways to ask, each with the number of drafts to look through. `faults` are those of the best so far.
+   * There is no beam after typed text, and no time for one while the source grows: then it `isGreedy`.
+   */
+  *#remedies(open: Stage, faults: () => Fault[], isGreedy: boolean): Generator<[Stage, number]> {
     const pieces = function* (stage: Stage | undefined): Generator<[Stage, number]> {
       if (stage) yield [stage, 1];
     };
-    if (!isTyped) yield [open, ENTRIES];
+    if (!isGreedy) yield [open, ENTRIES];
     const startedInShape = !faults().some(isOfShape);
     if (!startedInShape) yield* pieces(this.#pieces());
 
-    if (!isTyped && faults().some(({ kind }) => kind === 'negation')) yield [open, NEGATION_ENTRIES];
+    if (!isGreedy && faults().some(({ kind }) => kind === 'negation')) yield [open, NEGATION_ENTRIES];
 
     // What was hidden once stays hidden, or it would go wrong again.
     const hidden = new Map<number, Suspect>();
@@ -193,10 +196,10 @@ export class Sentence implements Stage {
       if (cover === 'digits' && !copying.some(({ mismatch }) => mismatch?.source && mismatch.what === 'value'))
         continue;
       const spans = spansToHide(this.#text, [...hidden.values()], cover, this.#setting);
-      yield [new Disguise(this.#text, [...this.#given, ...spans], this.#setting), isTyped ? 1 : ENTRIES];
+      yield [new Disguise(this.#text, [...this.#given, ...spans], this.#setting), isGreedy ? 1 : ENTRIES];
     }
     // A number is often lost with its whole clause.
-    if (startedInShape && !isTyped && faults().some(isOfCopying)) yield* pieces(this.#pieces());
+    if (startedInShape && !isGreedy && faults().some(isOfCopying)) yield* pieces(this.#pieces());
   }
 
   *#checked(stage: Stage, request: Request): Task<Draft[]> {

@@ -1,6 +1,6 @@
 // Long loops on the CPU, which still report progress and notice an abort.
 
-import type { Context } from '@foreword/core';
+import { type Context, nextTurn } from '@foreword/core';
 
 export type Host = Pick<Context, 'signal' | 'progress' | 'log'>;
 
@@ -14,7 +14,7 @@ export async function yieldToEventLoop(
   total?: number,
 ): Promise<void> {
   progress({ stage, done, total });
-  await new Promise((resolve) => setTimeout(resolve));
+  await nextTurn();
   signal.throwIfAborted();
 }
 
