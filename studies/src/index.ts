@@ -13,7 +13,8 @@ export default definePlugin({
   load: () => Promise.reject(new ModelError('The studies plugin has commands, but no models.')),
   commands: {
     'compare-verbs': compareVerbs,
-    'compare-supertags': compareSupertags, 'random-tags': randomTags,
+    'compare-supertags': compareSupertags,
+    'random-tags': randomTags,
     'compare-policies': comparePolicies,
   },
 });

@@ -64,3 +64,16 @@ test('its page has plots and keeps names as text, and it refuses models that do 
   await expect(compare({ models: ['plain'] })).rejects.toThrow('plain has no tags');
   await expect(compare({ baselines: ['plain', 'plain'] })).rejects.toThrow('each of the 1 test sets');
 });
+
+test("random tags are the tagger's own, in another order", async () => {
+  const lines = pairs.map(([, target]) => target);
+  const tagger = await loadDependency('supertagger-en');
+  const real = (await tagger.predict(lines.map((text) => ({ text })))).map(({ tokens }) =>
+    tokens.map(({ tag }) => tag),
+  );
+  const written = await study('random-tags', {}, toyContext(gpu, { corpora: [corpusOf(lines)], loadDependency }));
+  const random = written.map((line) => line.split(' '));
+  expect(random.map(({ length }) => length)).toEqual(real.map(({ length }) => length));
+  expect(random.flat().sort()).toEqual(real.flat().sort());
+  expect(random).not.toEqual(real);
+});

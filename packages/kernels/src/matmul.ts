@@ -32,7 +32,8 @@ export function planMatmul(
   { rows, columns, depth }: Record<'rows' | 'columns' | 'depth', number>,
   leftInPanels = false,
 ): MatmulPlan {
-  if (!capabilities.parallelLanes) return { tile: softwareTile(capabilities, rows, 1, leftInPanels), splitDepth: depth };
+  if (!capabilities.parallelLanes)
+    return { tile: softwareTile(capabilities, rows, 1, leftInPanels), splitDepth: depth };
   const { largeProduct, mediumProduct, smallProduct } = capabilities.tiles;
   const groups = (tile: Tile) => countTiles(tile, rows, columns);
   const mostSplits = Math.max(1, Math.floor(depth / MIN_SPLIT_DEPTH));

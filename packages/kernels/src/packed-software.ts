@@ -162,7 +162,11 @@ export const bandProductKernel = template((form: BandForm, aligned: boolean, act
   return {
     name: 'bandProduct',
     paired,
-    buffers: { ...buffers, input: rounded ? `read array<vec4u,${2 * height}>` : 'read vec4f', weight: `read ${element}` },
+    buffers: {
+      ...buffers,
+      input: rounded ? `read array<vec4u,${2 * height}>` : 'read vec4f',
+      weight: `read ${element}`,
+    },
     uniforms: { ...uniforms, steps: 'u32', groupBands: 'u32' },
     code: `${cellAlias('aligned')}${functions}${rounded ? RUNS : ''}
 ${code}${TOTALS}

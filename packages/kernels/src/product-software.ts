@@ -56,7 +56,8 @@ export function softwareProduct({ rows, columns, blockRows, blockCells }: Softwa
         let factor${row} = vec4f(left[left${row} + term * params.leftDepthStride]);
         ${eachLine((line) => `sum${row}_${line} = fma(factor${row}, cell${line}, sum${row}_${line});`)}`;
   // V8 pairs the sums that are stored side by side.
-  const keepRow = (row: number) => eachLine((line, cell, part) => `sums[${part}][${row * blockCells + cell}] = sum${row}_${line};`);
+  const keepRow = (row: number) =>
+    eachLine((line, cell, part) => `sums[${part}][${row * blockCells + cell}] = sum${row}_${line};`);
 
   return `
 @compute @workgroup_size(1)

@@ -31,7 +31,11 @@ function compileWith(flags: Record<string, boolean>): CpuHost['compile'] {
 
 const compile = compileWith(NODE_MAJOR === 20 ? { 'experimental-wasm-relaxed-simd': true } : {});
 /** Only the optimising compiler pairs, so it has to run at once. */
-const compilePaired = compileWith({ 'experimental-wasm-revectorize': true, liftoff: false, 'wasm-lazy-compilation': false });
+const compilePaired = compileWith({
+  'experimental-wasm-revectorize': true,
+  liftoff: false,
+  'wasm-lazy-compilation': false,
+});
 
 /** Node does not say whether the processor has AVX2, but x86 gained fused multiplication with it. */
 const canPair = () => process.arch === 'x64' && PAIRING_MAJORS.includes(NODE_MAJOR) && fusesMultiplyAdd();

@@ -1,6 +1,13 @@
 // One open device: it makes tensors, frees them by scope and runs kernels. Finding a driver is not done here.
 
-import { CAPABILITIES, type Capabilities, hardwareCapabilities, type Kernel, PAIRED_CAPABILITIES, type Variant } from '@foreword/kernels';
+import {
+  CAPABILITIES,
+  type Capabilities,
+  hardwareCapabilities,
+  type Kernel,
+  PAIRED_CAPABILITIES,
+  type Variant,
+} from '@foreword/kernels';
 import type { AdapterDescription, Allocation, Backend, Binding, Grid } from './backend.ts';
 import type { DeviceChoice } from './choice.ts';
 import type { Tape } from './tape.ts';

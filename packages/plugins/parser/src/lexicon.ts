@@ -50,7 +50,13 @@ export function chunkerWeights({ weights }: Chunker): Weights {
 
 export async function lexiconFiles(lexicon: Lexicon): Promise<Map<string, Uint8Array>> {
   const { cuts, chunker, features, headWords, reranker, associations } = lexicon;
-  const json = JSON.stringify({ reranker, cuts: [...cuts], chunkerHasRules: chunker.hasRules, features: features.keys, headWords: headWords.keys });
+  const json = JSON.stringify({
+    reranker,
+    cuts: [...cuts],
+    chunkerHasRules: chunker.hasRules,
+    features: features.keys,
+    headWords: headWords.keys,
+  });
   return new Map([
     [LEXICON, new TextEncoder().encode(json)],
     [ASSOCIATIONS, await associations.toBytes()],

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { Parameters } from '@foreword/core';
 import { differencesBetween } from '@foreword/core/conformance';
 import { expect, test } from 'vitest';
 import { testGpu } from '../../../core/test/gpu.ts';
+import { packedBert, trainableBert } from '../src/bert/stack.ts';
 import { importFolder, linesWithOtherIds, stateError } from './checkpoints.ts';
 import { open, trainToy } from './toy-model.ts';
 
@@ -20,7 +22,7 @@ test.each(Object.keys(expected))("%s has Transformers' ids and hidden states", a
 test('an imported BERT has to be fine-tuned, and then parses', async () => {
   const init = await importFolder(fixture('mecab'));
   await expect(open(gpu, init)).rejects.toThrow('has not learnt to parse yet');
-  const model = await trainToy(gpu, { frozenLayers: 1, learningRate: 0.01, epochs: 5 }, { init });
+  const model = await trainToy(gpu, { frozenLayers: 1, learningRate: 0.01, epochs: 10 }, { init });
   const isChanged = (name) => `${model.weights.get(name).data}` !== `${init.weights.get(name).data}`;
   const names = ['tokens.weight', '0.inner.weight', '1.inner.weight'];
   expect(names.map((name) => isChanged(`bert.${name}`))).toEqual([false, false, true]);
@@ -33,6 +35,26 @@ test('an imported BERT has to be fine-tuned, and then parses', async () => {
   ]);
   await expect(predictor.predict([{ text: '姉が水を'.repeat(10) }])).rejects.toThrow('positions');
   predictor.dispose();
+});
+
+test('frozen layers and the trained ones above them make the same BERT, of which the top can be left off', async () => {
+  const init = await importFolder(fixture('cased'));
+  const { bert } = init.info.settings;
+  const [trained, frozen] = [new Parameters(gpu, init.weights), new Parameters(gpu, init.weights)];
+  const [split, whole] = [trainableBert({ trained, frozen, frozenLayers: 1 }, init, bert), packedBert(gpu, init, bert)];
+  const ids = Uint32Array.of(2, 7, 9, 3);
+  const [found, wanted] = await gpu.scope(() =>
+    Promise.all([split.run(split.frozen(split.tokens(ids)), [4]).read(), whole.run(whole.tokens(ids), [4]).read()]),
+  );
+  for (const owner of [split, whole, trained, frozen]) owner.dispose();
+  expect([...found]).toEqual([...wanted].map((value) => expect.closeTo(value, 4)));
+
+  const { info, weights } = await trainToy(gpu, { epochs: 2, bertLayers: 1, frozenLayers: 1 }, { init });
+  expect([info.settings.bert.layers, weights.has('bert.0.inner.weight'), weights.has('bert.1.inner.weight')]).toEqual([
+    1,
+    true,
+    false,
+  ]);
 });
 
 test('a parser keeps its BERT packed, and parses as it does with the same values in f32', async () => {

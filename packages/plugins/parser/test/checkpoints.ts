@@ -30,7 +30,7 @@ export async function stateError(gpu, model, { sentences, step }, { packed = fal
   const { bert } = model.info.settings;
   const { tokens, run, dispose } = packed
     ? packedBert(gpu, model, bert)
-    : trainableBert({ trained: frozen, frozen, frozenLayers: 0 }, bert);
+    : trainableBert({ trained: frozen, frozen, frozenLayers: 0 }, model, bert);
   const lengths = sentences.map(({ ids }) => ids.length);
   const found = await gpu.scope(() =>
     run(tokens(Uint32Array.from(sentences.flatMap(({ ids }) => ids))), lengths).read(),

@@ -64,7 +64,12 @@ const resolvedOptions = trainingSettings.extend({
     .default(false)
     .describe('As in the paper, train only on sentences that end in those verbs'),
   vocabularySize: z.int().min(2).default(50_000).describe('Most input tokens, or features of a regression, to know'),
-  ngrams: z.int().min(0).max(MAX_NGRAMS).default(0).describe('Networks only: runs of 2 to 4 tokens to have embeddings for'),
+  ngrams: z
+    .int()
+    .min(0)
+    .max(MAX_NGRAMS)
+    .default(0)
+    .describe('Networks only: runs of 2 to 4 tokens to have embeddings for'),
   minCount: z.int().min(1).default(2).describe('Input tokens seen less often stay unknown'),
   maxTokens: z.int().min(1).default(200).describe('Longer sentences are left out of training'),
   unpunctuated: rate.default(0).describe('The part of the sentences that is trained on without punctuation'),
@@ -72,10 +77,17 @@ const resolvedOptions = trainingSettings.extend({
   dropout: rate.default(0.1).describe('Dropout on the output of each GRU layer'),
   endWeight: rate.default(0.2).describe("gru only: the part of a sentence's loss taken just before its verb"),
   positionShare: z.number().gt(0).max(1).default(1).describe('gru only: the part of the other tokens that is scored'),
-  clauseWeight: z.number().min(0).default(4).describe("gru only: weight of an earlier clause's verb, in tokens. Japanese needs --two-heads for it"),
+  clauseWeight: z
+    .number()
+    .min(0)
+    .default(4)
+    .describe("gru only: weight of an earlier clause's verb, in tokens. Japanese needs --two-heads for it"),
   nextTokenWeight: z.number().min(0).default(1).describe('gru only: weight of a side loss for the next token'),
   nextTokenClasses: z.int().min(2).default(1000).describe('gru only: tokens that the side loss tells apart'),
-  shareStems: z.boolean().default(false).describe('Networks only: related verbs learn a part of their weights together'),
+  shareStems: z
+    .boolean()
+    .default(false)
+    .describe('Networks only: related verbs learn a part of their weights together'),
   optimiser: z.enum(['adamw', 'muon']).default('adamw').describe("For the hidden layers' matrices"),
   nextOdds: z
     .number()
@@ -133,7 +145,11 @@ export type GivenOptions = Choices & { preset?: keyof typeof PRESETS };
 export function resolveOptions({ preset, ...given }: GivenOptions, language: string): TrainOptions {
   const defined = Object.entries(given).filter(([, value]) => value !== undefined);
   const chosen: Choices = { ...(preset && PRESETS[preset]), ...Object.fromEntries(defined) };
-  const options = resolvedOptions.parse({ ...BY_LANGUAGE.get(language), ...BY_ENCODER[chosen.encoder ?? 'gru'], ...chosen });
+  const options = resolvedOptions.parse({
+    ...BY_LANGUAGE.get(language),
+    ...BY_ENCODER[chosen.encoder ?? 'gru'],
+    ...chosen,
+  });
   if (options.twoHeads && options.encoder !== 'gru') throw new ForewordError('--two-heads is for --encoder gru only.');
   if (options.particles && language !== 'de') throw new ForewordError('--particles is for German only.');
   if (options.nextOdds && !options.twoHeads) throw new ForewordError('--next-odds needs a model with --two-heads.');

@@ -42,7 +42,10 @@ test.each([
   'Das war im Jahr 2019.',
   '–',
 ])('%s has no final verb, also when spoken', (text) => {
-  expect([finalGermanVerb(text, { label: 'form' }), finalGermanVerb(spoken(text), { label: 'form' })]).toEqual([undefined, undefined]);
+  expect([finalGermanVerb(text, { label: 'form' }), finalGermanVerb(spoken(text), { label: 'form' })]).toEqual([
+    undefined,
+    undefined,
+  ]);
 });
 
 test.each(

@@ -84,14 +84,20 @@ export function trainableBert(owners: Owners, model: Model, settings: BertSettin
   const upper = split < settings.layers ? trainableLayers(owners, settings, split) : undefined;
   const run: Bert['run'] = (rows, lengths, noise) => upper?.run(rows, lengths, noise) ?? rows;
   if (split === 0) {
-    return { run, tokens: embeddingLayer(owners.frozen, 'bert.tokens', { count: settings.vocabulary, size: settings.width }) };
+    return {
+      run,
+      tokens: embeddingLayer(owners.frozen, 'bert.tokens', { count: settings.vocabulary, size: settings.width }),
+    };
   }
   const lower = packedBert(owners.frozen.gpu, model, { ...settings, layers: split });
   return { ...lower, run, frozen: (embeddings) => lower.run(embeddings, [embeddings.rows]) };
 }
 
 /** The names of all its weights. */
-export const weightNames = (settings: BertSettings) => [TOKEN_TABLE, ...[...stackShapes(stackOf(settings)).keys()].map(storedName)];
+export const weightNames = (settings: BertSettings) => [
+  TOKEN_TABLE,
+  ...[...stackShapes(stackOf(settings)).keys()].map(storedName),
+];
 
 /** Packed weights are read sixteen at a time. */
 export const canPack = ({ width, innerSize }: BertSettings) => width % 16 === 0 && innerSize % 16 === 0;

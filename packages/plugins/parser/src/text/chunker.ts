@@ -83,7 +83,8 @@ function heardOf(words: readonly Word[], hashes: Int32Array, hasRules: boolean):
   const mayBeReading = words.map(() => hasRules && !STOP.test(words.at(-1)!.key));
   for (let start = 0, end = 1; end <= words.length; end++) {
     if (end < words.length && words[end]!.key !== '、') continue;
-    if (words.slice(start, end).some(({ key }) => scriptsOf(key).includes('H'))) mayBeReading.fill(false, start, end + 1);
+    if (words.slice(start, end).some(({ key }) => scriptsOf(key).includes('H')))
+      mayBeReading.fill(false, start, end + 1);
     start = end + 1;
   }
   return { words, hashes, hasRules, mayBeReading };

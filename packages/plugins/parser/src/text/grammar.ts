@@ -87,7 +87,8 @@ function beforePredicate(words: readonly Word[], at: number): number {
   // A stem that is no predicate is more often a piece of a noun.
   if (isNoun(before) || before.pos === '記号') {
     const next = words[at + 1];
-    const isStem = /連用形|ガル接続|体言接続/.test(word.form) && next?.pos !== '助動詞' && !isTe(next) && next?.key !== '、';
+    const isStem =
+      /連用形|ガル接続|体言接続/.test(word.form) && next?.pos !== '助動詞' && !isTe(next) && next?.key !== '、';
     return isStem || before.subPos === 'ナイ形容詞語幹' || before.pos === '記号' ? UNSURE : STARTS;
   }
   return STARTS;
@@ -138,6 +139,13 @@ export function verdictOf(words: readonly Word[], at: number): number {
   if (before.pos === '記号' || before.pos === 'フィラー' || word.pos === 'フィラー') return UNSURE;
   if (word.subPos === '接尾' || word.subPos === '特殊') return isParticle(before) ? UNSURE : JOINS;
   if (word.subPos === '非自立') return beforeFormalNoun(words, at);
-  if (isNoun(before)) return isNoun(word) || word.pos === '接頭詞' ? withinNouns(words, at) : word.pos === '感動詞' && word.key.length > 3 ? STARTS : UNSURE;
-  return isPredicate(before) && /連用形|ガル接続|体言接続特殊|未然/.test(before.form) && before.pos !== '助動詞' ? UNSURE : STARTS;
+  if (isNoun(before))
+    return isNoun(word) || word.pos === '接頭詞'
+      ? withinNouns(words, at)
+      : word.pos === '感動詞' && word.key.length > 3
+        ? STARTS
+        : UNSURE;
+  return isPredicate(before) && /連用形|ガル接続|体言接続特殊|未然/.test(before.form) && before.pos !== '助動詞'
+    ? UNSURE
+    : STARTS;
 }

@@ -12,7 +12,12 @@ import { readExamples, type VerbExample } from './read.ts';
 const GERMAN_TAGGER = 'tagger-de';
 const SENTENCES_PER_BATCH = 256;
 
-async function* relabelled(examples: AsyncIterable<VerbExample>, tagger: Predictor, labelling: Labelling, signal: AbortSignal) {
+async function* relabelled(
+  examples: AsyncIterable<VerbExample>,
+  tagger: Predictor,
+  labelling: Labelling,
+  signal: AbortSignal,
+) {
   const waiting: VerbExample[] = [];
   async function labelWaiting(): Promise<VerbExample[]> {
     const results = await tagger.predict(

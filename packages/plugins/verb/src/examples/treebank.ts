@@ -50,7 +50,11 @@ async function labelledJapanese({ words }: AnnotatedSentence): Promise<VerbExamp
   return exampleOf(text, findFinalVerb(text, await loadJapaneseTokenizer()));
 }
 
-export async function* treebankExamples(corpus: Corpus, language: string, labelling: Labelling): AsyncGenerator<VerbExample> {
+export async function* treebankExamples(
+  corpus: Corpus,
+  language: string,
+  labelling: Labelling,
+): AsyncGenerator<VerbExample> {
   for await (const sentence of readAnnotated(corpus)) {
     yield language === 'ja' ? labelledJapanese(sentence) : labelled(sentence, labelling);
   }

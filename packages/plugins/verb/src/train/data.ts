@@ -81,7 +81,8 @@ export class TrainingData {
     const { lexicon } = specification;
     // Japanese has so many earlier verbs that they would lead a single head astray.
     const suits = options.twoHeads || (options.encoder === 'gru' && language === 'de');
-    const findClauses = split === 'train' && suits && options.clauseWeight > 0 ? await loadClauseFinder(language, options) : undefined;
+    const findClauses =
+      split === 'train' && suits && options.clauseWeight > 0 ? await loadClauseFinder(language, options) : undefined;
     for await (const { text, verb, verbStart, preverb, rest } of this.#wanted(split, lexicon)) {
       const ids = new Uint32Array(lexicon.encode(preverb.concat(rest)));
       const sentence: EncodedSentence = { ids, preverbLength: preverb.length, label: lexicon.classOf(verb) };
@@ -166,7 +167,12 @@ export class TrainingData {
   async *#usable(corpora: Corpus[], onLeftOut?: () => void): AsyncGenerator<Sentence> {
     const { language, signal, options, seed } = this.#context;
     const random = new Random(seed);
-    for await (const example of readExamples(corpora, { language, signal, label: options.label, particles: options.particles })) {
+    for await (const example of readExamples(corpora, {
+      language,
+      signal,
+      label: options.label,
+      particles: options.particles,
+    })) {
       const { text, verbStart } = example;
       const unpunctuated = random.float() < options.unpunctuated;
       const read = (part: string) => this.#tokenize(part).filter((token) => !(unpunctuated && isPunctuation(token)));

@@ -82,7 +82,10 @@ function withoutNone(logits: Tensor, flags: Uint32Array): Tensor {
 /** The loss on whole sequences, which are the prefixes. */
 export function wholeSequenceLoss(network: VerbNetwork, options: LossOptions): Loss {
   return (batch, random) => {
-    const encoding = network.read(batch.map(({ ids }) => ids), { noise: { ...options, random } });
+    const encoding = network.read(
+      batch.map(({ ids }) => ids),
+      { noise: { ...options, random } },
+    );
     const logits = network.classify(network.whole(encoding));
     const labels = Uint32Array.from(batch, ({ label }) => label);
     return verbLoss(logits, labels, new Float32Array(batch.length).fill(1 / batch.length), options.synonymSets);
@@ -128,7 +131,15 @@ function targetsOf(
       if (chance === 1 || random.float() < chance) {
         const usual = ((1 - endWeight) / chance) * (shape.twoHeads && step >= preverbLength ? HEARD_WEIGHT : 1);
         const weight = usual + (isEnd && (hasVerb || !shape.twoHeads) ? endWeight * ids.length : 0);
-        targets.push({ row, label, weight, ofClause: false, verbIsNext: isEnd && hasVerb, tokens: 1 / chance, nextToken });
+        targets.push({
+          row,
+          label,
+          weight,
+          ofClause: false,
+          verbIsNext: isEnd && hasVerb,
+          tokens: 1 / chance,
+          nextToken,
+        });
       }
       const verb = clauses?.get(step + 1);
       if (verb === undefined) continue;
@@ -175,22 +186,40 @@ export function everyPrefixLoss(network: VerbNetwork, options: LossOptions): Los
 
   return (batch, random) => {
     const noise = { ...options, random };
-    const encoding = network.read(batch.map(({ ids }) => ids), { noise });
+    const encoding = network.read(
+      batch.map(({ ids }) => ids),
+      { noise },
+    );
     const targets = targetsOf(network, batch, encoding.packing, noise);
     if (network.heads) targets.sort((a, b) => Number(a.verbIsNext) - Number(b.verbIsNext));
     const weighted = (weight: (target: Target) => number) =>
       Float32Array.from(targets, (target) => weight(target) / encoding.packing.rows);
-    const features = embed(network.everyPrefix(encoding), numbers(targets, ({ row }) => row));
+    const features = embed(
+      network.everyPrefix(encoding),
+      numbers(targets, ({ row }) => row),
+    );
     const labels = numbers(targets, ({ label }) => label);
-    let loss = verbLoss(verbLogits(features, targets), labels, weighted(({ weight }) => weight), options.synonymSets);
+    let loss = verbLoss(
+      verbLogits(features, targets),
+      labels,
+      weighted(({ weight }) => weight),
+      options.synonymSets,
+    );
     if (network.heads) {
       const isNext = numbers(targets, ({ verbIsNext }) => verbIsNext);
-      loss = add(loss, crossEntropy(network.heads.gate(features), isNext, { weights: weighted(({ tokens }) => tokens) }));
+      loss = add(
+        loss,
+        crossEntropy(network.heads.gate(features), isNext, { weights: weighted(({ tokens }) => tokens) }),
+      );
     }
     if (!predictNext) return loss;
     // Ids go by frequency, so the rare tokens are those past `nextClasses`.
-    const next = numbers(targets, ({ nextToken = nextClasses }) => (nextToken < nextClasses ? nextToken : Vocabulary.UNKNOWN));
-    const weights = weighted(({ tokens, nextToken }) => (nextToken === undefined ? 0 : options.nextTokenWeight * tokens));
+    const next = numbers(targets, ({ nextToken = nextClasses }) =>
+      nextToken < nextClasses ? nextToken : Vocabulary.UNKNOWN,
+    );
+    const weights = weighted(({ tokens, nextToken }) =>
+      nextToken === undefined ? 0 : options.nextTokenWeight * tokens,
+    );
     return add(loss, crossEntropy(predictNext(features), next, { weights }));
   };
 }

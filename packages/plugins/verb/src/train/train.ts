@@ -72,7 +72,12 @@ async function trainNetwork(context: TrainContext<TrainOptions>, job: Job): Prom
         length: ({ ids }) => ids.length,
         loss: (leftToRight ? everyPrefixLoss : wholeSequenceLoss)(network, { ...options, synonymSets }),
         validate: async () => validationOf(await observe(networkScore(network), dev), synonymSets),
-        identity: { settings: chosenSettings(settings), dev, lossOptions, ...(options.optimiser === 'muon' && { muon: true }) },
+        identity: {
+          settings: chosenSettings(settings),
+          dev,
+          lossOptions,
+          ...(options.optimiser === 'muon' && { muon: true }),
+        },
       },
       options,
       context,
