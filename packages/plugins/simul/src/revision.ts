@@ -2,7 +2,7 @@
 
 import { REVISION } from './correction.ts';
 import { CLOSING_STOP, type Draft, finish, type Interpreter, NEW_DRAFT, retract } from './interpreter.ts';
-import { resumeAt } from './realign.ts';
+import { resembles, resumeAt } from './realign.ts';
 import { hasWords } from './source.ts';
 
 export interface Finished extends Draft {
@@ -32,8 +32,17 @@ function goesOn({ source: language }: Interpreter, sentence: Finished, own: stri
   const added = own.startsWith(sentence.text) ? own.slice(sentence.text.length) : undefined;
   if (added !== undefined) return hasWords(added);
   const isPunctuated = language.endsSentence(sentence.source) || /[.!?。！？]/.test(after);
-  return isPunctuated && hasWords(after) && !LAST_MARK.test(own);
+  return (isPunctuated || !resembles(own, sentence.text)) && hasWords(after) && !LAST_MARK.test(own);
 }
+
+/** Whether the silence that ended a sentence was only a hesitation, as the words after it show. */
+async function wasHesitation({ source, findEnds }: Interpreter, { text, isCut }: Finished, after: string) {
+  if (isCut || source.endsSentence(text.trim()) || !source.continuation?.test(after)) return false;
+  const { ends, possibleEnds } = await findEnds({ text: text + after });
+  return ![...ends, ...possibleEnds].includes(text.length);
+}
+
+const asks = ({ source }: Interpreter, text: string) => /[?？]\W*$/.test(source.ended(text.trim()));
 
 /**
  * The finished sentences as `text` has them now, corrected where their meaning has changed, and the open one.
@@ -52,14 +61,16 @@ export async function revise(
     const near = text.slice(offset, offset + 2 * sentence.text.length + REACH);
     const own = near.slice(0, resumeAt(sentence.text, near, language.spaced));
     offset += own.length;
-    if (own === sentence.text) {
+    const after = near.slice(own.length);
+    const isResumed = own === sentence.text && at === before.finished.length - 1 && (await wasHesitation(interpreter, sentence, after));
+    if (own === sentence.text && !isResumed) {
       finished.push(sentence);
       continue;
     }
     const wording = language.wording(own);
     const isShortened = wording !== sentence.basis && sentence.basis.startsWith(wording);
     if (!complete && isShortened && !hasWords(text.slice(offset))) return undefined;
-    if (goesOn(interpreter, sentence, own, near.slice(own.length))) {
+    if (isResumed || goesOn(interpreter, sentence, own, after)) {
       const said = [...before.finished.slice(at).map(({ spoken }) => spoken), spokenOf(interpreter, before.open)];
       const retracted = said.flatMap((own) => own || []).join(target.gap);
       return { finished, open: { ...NEW_DRAFT, retracted: retracted ? [retracted] : [], reasons: [REVISION] } };
@@ -67,7 +78,7 @@ export async function revise(
     const { isCut, committed } = sentence;
     const said = committed.replace(CLOSING_STOP, '');
     const draft =
-      wording === sentence.basis
+      wording === sentence.basis && asks(interpreter, own) === asks(interpreter, sentence.source)
         ? { source: own.trim() }
         : await finish(interpreter, { ...sentence, wasRevised: true }, own.trim(), { isCut, said });
     const revised = { ...sentence, ...draft, text: own };

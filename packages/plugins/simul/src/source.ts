@@ -16,6 +16,8 @@ export interface SourceLanguage {
   spaced: boolean;
   /** For a language that may negate late. */
   negation?: Negation;
+  /** Matches words that more likely go on with a sentence than begin one, such as a negation or an ending. */
+  continuation?: RegExp;
   /** Where each word ends. Punctuation goes with the word that it touches. */
   wordEnds(text: string): number[];
   endsSentence(text: string): boolean;
@@ -31,13 +33,15 @@ export interface SourceLanguage {
 
 const STOPS = new Map(Object.entries({ ja: '。', zh: '。', yue: '。', hi: '।', th: '' }));
 const HAS_STOP = /[.!?…।॥؟۔。！？]["'”’“»«」』)\]]*$/;
+const HESITATES = /(?:…|\.\.\.)$/;
 const GAP_IN_JAPANESE = /(?<=[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}]) | (?=[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}])/gu;
 /** But for the separators and signs of numbers. */
 const PUNCTUATION = /(?<!\d)[^\p{L}\p{M}\p{N}\p{S}\s%-]|[^\p{L}\p{M}\p{N}\p{S}\s%](?!\d)/gu;
 
-/** German asks with a question word, or with a verb before its subject. */
+/** German asks with a question word, or with a verb before its subject. `Wie gesagt` and `was du sagst` ask nothing. */
 const GERMAN_QUESTION = new RegExp(
-  '^(?:w(?:er|e[nm]|essen|as|ann|arum|ie|ieso|eshalb|elche[mnrs]?|o(?:her|hin|mit|von|für|zu|r[aiuü]\\p{L}+)?)' +
+  '^(?!wie gesagt|w(?:as|er|e[nm]|ie|o|ann|arum) (?:ich|du|er|sie|es|wir|man) )' +
+    '(?:w(?:er|e[nm]|essen|as|ann|arum|ie|ieso|eshalb|elche[mnrs]?|o(?:her|hin|mit|von|für|zu|r[aiuü]\\p{L}+)?)' +
     '|ist|sind|bist|seid|war(?:en|st)?|hast|hat|habt|haben|kann(?:st)?|könn\\p{L}+|darf(?:st)?|soll\\p{L}*|muss|müssen' +
     '|will(?:st)?|wollen|wird|wirst|werden|würde\\p{L}*|möchte\\p{L}*|gibt es|\\p{L}{2,}st du)(?!\\p{L})',
   'iu',
@@ -55,6 +59,11 @@ const NEGATIONS = new Map<string, Negation>([
   ],
   // ことはない negates any dictionary form, so the verb needs no inflecting.
   ['ja', { word: 'ない', heard: /ない|なかっ|ません/, ending: (verb) => (verb ? `${verb}ことはない` : 'ない') }],
+]);
+
+const CONTINUATIONS = new Map([
+  ['de', /^\W*(?:(?:aber|doch|leider|noch|gar|auch|überhaupt) )*(?:nichts?|nie(?:mals)?|kein\p{L}{0,2}|\p{Ll}*ge\p{Ll}{2,}(?:t|en))(?!\p{L})/u],
+  ['ja', /^\s*(?:ま[せすし]|な[いかく]|で[すしは]|じゃ|ありませ|いませ|ことは)/],
 ]);
 
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
@@ -81,13 +90,14 @@ export async function loadSourceLanguage(tag: string): Promise<SourceLanguage> {
     language: tag,
     spaced,
     negation: NEGATIONS.get(language),
+    continuation: CONTINUATIONS.get(language),
     wordEnds(text) {
       const whole = unbreakable(text, language);
       return wordEnds(text).filter((at) => !whole.some(({ start, end }) => start < at && at < end));
     },
     // The rules look at what follows a stop, so they are shown the start of another sentence.
     endsSentence: (text) =>
-      HAS_STOP.test(text) && splitSentences(`${text} A`, language, { anyCase: true }).at(-1)?.text === 'A',
+      HAS_STOP.test(text) && !HESITATES.test(text) && splitSentences(`${text} A`, language, { anyCase: true }).at(-1)?.text === 'A',
     joined,
     written(text) {
       const plain = joined(text.normalize('NFC').replace(/\s+/g, ' '));

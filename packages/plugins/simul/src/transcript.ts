@@ -10,6 +10,8 @@ import { type Finished, finishedOf, revise } from './revision.ts';
 export const MAX_OPEN_CHARACTERS = 10_000;
 /** About two minutes of speech. A sentence with more finished text after it is not revised any more. */
 const REVISABLE_CHARACTERS = 2000;
+/** A long sentence is not cut if it ends within this many more words, which may be its verb and its negation. */
+const LAST_WORDS = 3;
 const ENDS_IN_MARK = /\p{P}$/u;
 const ENDS_CLAUSE = /[,;:、，；–—]$/;
 
@@ -90,6 +92,14 @@ export async function hear(
     return { last: end >= 0 && last < word ? last : undefined, isInDoubt: found.possibleEnds.length > 0 };
   }
 
+  /** The word up to this one after which the open sentence is to be cut for its length, if there is one. */
+  function findCut(word: number): number | undefined {
+    for (let last = first + Math.ceil((2 * policy.maxWords) / 3) - 1; last <= word; last++) {
+      if (last + 1 - first >= policy.maxWords || ENDS_CLAUSE.test(upTo(last))) return last;
+    }
+    return undefined;
+  }
+
   // The words up to this one came before the last end was found, so they are not heard one at a time again.
   let reached = -1;
   for (let word = 0; word < ends.length; word++) {
@@ -99,18 +109,20 @@ export async function hear(
     // A stop that turns up among words which are already translated would have them translated twice.
     if (heard < open.heard && !isLast && (!hasStop || open.basis.startsWith(language.wording(source)))) continue;
     const isOver = isLast ? (complete ?? hasStop) : hasStop;
-    const isLong = heard >= policy.maxWords || (3 * heard >= 2 * policy.maxWords && ENDS_CLAUSE.test(source));
-    const isStep = isLast || (pace === 'word' && heard > open.heard && word >= reached);
+    const cut = findCut(word) ?? word;
+    const isLong = word - cut > LAST_WORDS;
+    const isStep = isLast || (pace === 'word' && heard > open.heard && word >= reached && word === cut);
     if (!isOver && !isLong && !isStep) continue;
     const { last, isInDoubt } = await findEnd(word);
-    if (last !== undefined) {
-      await endAt(last);
-      [reached, word] = [word, last];
-    } else if (isOver || isLong) {
-      await endAt(word, !isOver);
-    } else if (hasStop) {
-      // Some recognisers end every partial result with a stop.
-      if (heard > 1) open = await advance(interpreter, open, upTo(word - 1).trim(), heard - 1);
+    if (last !== undefined || isLong) {
+      await endAt(last ?? cut, last === undefined);
+      [reached, word] = [word, last ?? cut];
+    } else if (isOver) {
+      await endAt(word);
+    } else if (hasStop || cut < word) {
+      // Some recognisers end every partial result with a stop. Words past a cut may belong to the next sentence.
+      const sure = Math.min(cut, word - 1);
+      if (sure >= first) open = await advance(interpreter, open, upTo(sure).trim(), sure + 1 - first);
       return { ...known, open, shown: await previewed(interpreter, { ...open, futures: [] }, source) };
     } else {
       open = await advance(interpreter, open, source, heard, isInDoubt);

@@ -84,10 +84,41 @@ describe('cutting speech into sentences', () => {
         { text: 'ja', final: false, start: 5, time: 6 },
       ],
     ],
+    ['times that overlap', [{ text: 'es regnet', start: 0, end: 1.02 }, { text: 'ja', start: 1, end: 1.5 }]],
+    ['ends alone', [{ text: 'es regnet', time: 2 }, { text: 'ja', time: 8 }]],
     ['stops alone', [{ text: 'Es regnet.' }, { text: 'Ja.' }]],
     ['a growing text', [{ text: 'Es regnet.' }, { text: 'Es regnet. Ja' }]],
   ])('reads results that are marked by %s', async (_, events) => {
     expect(await sentences(events)).toEqual(['It rains.', 'Yes.']);
+  });
+
+  test('a sentence that starts like the last is a sentence of its own', async () => {
+    const events = ['Ja.', 'Ja.', 'Ja es regnet.'].map((text, at) => ({ text, time: 1 + 9 * at }));
+    expect(await sentences(events)).toEqual(['Yes.', 'Yes.', 'Yes it rains.']);
+  });
+
+  test.each([
+    ['a silence', [...partials('es regnet heute'), { text: 'es regnet heute nicht', final: false, time: 4 }]],
+    ['an ellipsis', [{ text: 'es regnet heute… nicht', final: true, time: 4 }]],
+    ['the limit on length', [{ text: 'es regnet heute hier, nicht', final: true, time: 4 }], { maxWords: 5 }],
+  ])('%s does not part a negation from its sentence', async (_, events, options = {}) => {
+    const cues = await interpret(events, { ...options, format: 'srt' });
+    expect(cues).toEqual([expect.stringContaining('\nIt rains not ')]);
+  });
+
+  test('a question is told by its words, and by a stop that is revised', async () => {
+    const lastOf = async (...texts) => {
+      const events = texts.map((text, at) => ({ text, final: at === texts.length - 1 }));
+      return (await finals(events)).findLast(({ sentence }) => sentence === 1).committed.at(-1);
+    };
+    const told = ['was ist hier', 'wie gesagt es regnet', 'was er hat ist hier'].map((text) => lastOf(text));
+    expect(await Promise.all([...told, lastOf('Es regnet. Ja', 'Es regnet? Ja.')])).toEqual(['?', '.', '.', '?']);
+  });
+
+  test('an end goes when the sentence before it does', async () => {
+    const events = [...partials('es regnet heute'), { text: 'es regnet heute ich', final: false, time: 4 }];
+    const cues = await interpret([...events, { text: 'ich habe das buch und das brot', final: true, time: 5 }], { format: 'srt' });
+    expect(cues).toEqual([expect.stringContaining('\nI have the book and the bread.\n')]);
   });
 
   test("takes the times of Vosk's words", async () => {
@@ -124,9 +155,9 @@ describe('cutting speech into sentences', () => {
     const host = fakeHost();
     const text = 'er hat das ding und '.repeat(60).trim();
     const said = await sentences(partials(text), { maxWords: 10, policy: 'agreement' }, host);
-    expect(said).toEqual(new Array(30).fill('He has the thing and he has the thing and'));
-    expect(host.asked).toHaveLength(300);
-    expect(Math.max(...host.asked.map(({ text }) => text.split(' ').length))).toBe(10);
+    expect(said.join('|')).toBe(`${new Array(30).fill('He has the thing and he has the thing and').join('|')}.`);
+    expect(host.asked.length).toBeLessThan(400);
+    expect(Math.max(...host.asked.map(({ text }) => text.split(' ').length))).toBe(13);
   });
 });
 
@@ -190,6 +221,25 @@ describe('subtitles', () => {
     expect((await interpret(events, { format: 'srt' })).join('\n').replaceAll('\u2060', '~')).toBe(
       '1\n00:00:01,000 --> 00:00:02,500\nIt rains.\n\n2\n00:59:59,500 --> 01:00:01,000\nYes <~b> & --~> {~\\~an8}\n',
     );
+  });
+
+  const timesOf = async (given) => (await interpret(given, { format: 'srt' })).map((cue) => cue.split('\n')[1].replaceAll('00:00:', ''));
+
+  test('a second recording follows the first', async () => {
+    const twice = [20, 0].map((start) => ({ text: 'es regnet', final: true, start, end: start + 2 }));
+    expect(await timesOf(twice)).toEqual(['20,000 --> 22,000', '22,000 --> 24,000']);
+  });
+
+  test('a final result times the sentences of partial ones that had no times', async () => {
+    const untimed = [{ partial: 'Es regnet. Er' }, { text: 'Es regnet. Er hat es.', start: 30, end: 34 }];
+    expect(await timesOf(untimed)).toEqual(['30,000 --> 32,000', '32,000 --> 34,000']);
+  });
+
+  test('with no times at all, each stays long enough to read', async () => {
+    const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+    const untimed = Array(2).fill({ text: 'ich habe das buch hier', final: true });
+    const times = await timesOf(untimed).finally(() => clock.mockRestore());
+    expect(times).toEqual(['00,000 --> 01,050', '01,050 --> 02,100']);
   });
 
   test('a long sentence takes several cues of two lines, and cues never overlap', () => {

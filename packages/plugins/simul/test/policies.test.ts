@@ -212,10 +212,10 @@ describe('a stream', () => {
     expect(await follow(await open(), finals)).toEqual(['It rains.|', 'Has he read the book?|']);
   });
 
-  test('cuts at the length limit, or at a comma shortly before', async () => {
+  test('cuts at the length limit, or at a comma shortly before, once four more words have come', async () => {
     const host = fakeHost();
     const predictor = await open({ policy: 'wait-k', k: 99, maxWords: 6 }, host);
-    const [{ committed }] = await predictor.predict([{ text: 'a, b c d, e f g h i j k' }]);
+    const [{ committed }] = await predictor.predict([{ text: 'a, b c d, e f g h i j k l m n' }]);
     expect(committed).toBe('A, b c d, E f g h i j');
   });
 

@@ -4,7 +4,7 @@ import { Heap } from './heap.ts';
 import { type Cut, type Segmenter, SPACE_MARK, type SubwordModel, widthAt } from './model.ts';
 import { Trie } from './trie.ts';
 
-const MAX_CACHED_WORDS = 100_000;
+const MAX_CACHED_WORDS = 20_000;
 const MAX_CACHED_LENGTH = 48;
 
 interface Merge {

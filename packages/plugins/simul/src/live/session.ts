@@ -4,10 +4,10 @@ import { type Candidate, InputError, parseOptions, takingTurns, type Warning } f
 import { type Cue, cueMaker } from '@foreword/text';
 import { z } from 'zod';
 import { type Draft, interpreterOf, NEW_DRAFT, type Parts } from '../interpreter.ts';
-import { lettersOf, resembles } from '../realign.ts';
 import { type Correction, correctionOf } from '../result.ts';
 import { hear, NEW_TRANSCRIPT, openText, refuseLongText, settle } from '../transcript.ts';
 import { eventReader, type SpeechEvent } from './events.ts';
+import { isClosed, startsUtterance, type TimedEvent } from './utterances.ts';
 
 /** The state of one sentence. It replaces any earlier caption with its number. */
 export interface Caption {
@@ -43,15 +43,16 @@ export const timingOptions = z.object({
 });
 export type SessionOptions = z.input<typeof timingOptions>;
 
-type TimedEvent = SpeechEvent & { time: number };
 type Call = { signal?: AbortSignal };
 
 /** Slow speech, for telling how much of a gap between two results was silence. */
 const SECONDS_A_WORD = 0.4;
 /** A result that took this long to come was not waiting, so the work has caught up. */
 const CAUGHT_UP_SECONDS = 0.02;
-/** Enough characters to tell a stop from an abbreviation. */
-const LAST_WORDS = 200;
+/** A time this far before the last sentence's end is no revision of it. */
+const RESTART_SECONDS = 2;
+/** For the subtitles of a feed with no times. */
+const CHARACTERS_A_SECOND = 20;
 
 const now = () => performance.now() / 1000;
 const milli = (seconds: number) => Math.round(1000 * seconds) / 1000;
@@ -84,6 +85,11 @@ export class LiveSession {
   /** The latest time that a result gave, and the clock's time less the audio's when the work was last on time. */
   #audio: number | undefined;
   #offset = 0;
+  /** What is added to the results' times, and whether the utterance has had a result with none. */
+  #shift = 0;
+  #lacksTimes = false;
+  /** When the last subtitle ends. */
+  #shownUntil = 0;
 
   constructor(parts: Parts, options: SessionOptions = {}) {
     this.#parts = parts;
@@ -98,7 +104,8 @@ export class LiveSession {
   /** Takes a result as an object or as a line of JSON. Rejects with `InputError` for one that it cannot use. */
   hear(result: SpeechEvent | object | string, call?: Call): Promise<CaptionUpdate> {
     return this.#answer(call, () => {
-      const event = this.#read(result);
+      const event = this.#shifted(this.#read(result));
+      this.#lacksTimes ||= event.time === undefined;
       this.#audio = event.time ?? this.#audio;
       const time = this.#audio ?? now() - this.#openedAt;
       if (now() - this.#answeredAt > CAUGHT_UP_SECONDS) this.#offset = now() - time;
@@ -134,7 +141,8 @@ export class LiveSession {
 
   /** In a `hurry`, a partial result is only noted. */
   async #hear(event: TimedEvent, hurry: boolean): Promise<void> {
-    if (this.#startsUtterance(event)) await this.#endUtterance();
+    const { source } = this.#parts;
+    if (startsUtterance(source, event, this.#latest)) await this.#endUtterance();
     try {
       const added = this.#openWords(event.text) - this.#openWords(this.#latest.text);
       const spokenFrom = event.time - SECONDS_A_WORD * Math.max(0, added);
@@ -148,13 +156,14 @@ export class LiveSession {
       // Some recognisers time only their final results.
       if (event.text !== this.#latest.text || (event.final && start !== undefined)) this.#latest = event;
       if (event.final || (this.#latest !== this.#translated && !hurry)) await this.#translate(event.final);
+      if (event.final && event.start !== undefined && this.#lacksTimes && settledText === '') this.#retime(event.start, event.time);
     } catch (error) {
       // A final result that is refused still ends its utterance, with the words before it.
       if (event.final && error instanceof InputError) await this.#endUtterance();
       throw error;
     }
     if (event.final) await this.#endUtterance();
-    else this.#settle(this.#isClosed(event) && this.#latest === this.#translated);
+    else this.#settle(isClosed(source, event) && this.#latest === this.#translated);
   }
 
   async #endSentence(): Promise<void> {
@@ -167,6 +176,7 @@ export class LiveSession {
     this.#transcript = NEW_TRANSCRIPT;
     this.#latest = this.#translated = { text: '', time: this.#latest.time };
     this.#began = undefined;
+    this.#lacksTimes = false;
   }
 
   #settle(all: boolean): void {
@@ -175,7 +185,9 @@ export class LiveSession {
     this.#settled += length;
     const { language } = this.#parts.target;
     for (const { committed: text, start, end } of this.#captions.splice(0, length)) {
-      this.#update.cues.push(...this.#cuesOf({ text, start, end, language }));
+      const read = Math.max(start, this.#shownUntil) + text.length / CHARACTERS_A_SECOND;
+      this.#shownUntil = this.#audio === undefined ? Math.max(end, read) : end;
+      this.#update.cues.push(...this.#cuesOf({ text, start, end: this.#shownUntil, language }));
     }
   }
 
@@ -186,24 +198,24 @@ export class LiveSession {
     return source.wordEnds(open).length;
   }
 
-  /** A result that does not say whether it is final is taken to be so if it ends in a stop. */
-  #isClosed({ text, final }: TimedEvent): boolean {
-    return final === undefined && this.#parts.source.endsSentence(text.trim().slice(-LAST_WORDS));
+  /** A second recording, or a recogniser that has restarted, counts from 0 again. Its times are put after the last. */
+  #shifted({ start, time, ...event }: SpeechEvent): SpeechEvent {
+    if (time !== undefined && this.#audio !== undefined && time + this.#shift < this.#ended - RESTART_SECONDS) this.#shift = this.#ended;
+    const shift = (seconds?: number) => (seconds === undefined ? undefined : seconds + this.#shift);
+    return { ...event, start: shift(start), time: shift(time) };
   }
 
-  /** A recogniser may mark no result as final, and simply go on to the next utterance. */
-  #startsUtterance({ text, start, final }: TimedEvent): boolean {
-    const latest = this.#latest;
-    if (latest.text === '') return false;
-    if (start !== undefined && start >= latest.time) {
-      if (latest.start === undefined ? !resembles(text, latest.text) : start > latest.start) return true;
-    }
-    return (
-      final === undefined &&
-      this.#isClosed(latest) &&
-      !text.startsWith(latest.text) &&
-      !lettersOf(text).join('').startsWith(lettersOf(latest.text).join(''))
-    );
+  /** Shares the time among the utterance's sentences by their length. */
+  #retime(from: number, to: number): void {
+    const perCharacter = Math.max(0, to - from) / this.#captions.reduce((sum, { source }) => sum + source.length + 1, 0);
+    this.#ended = from;
+    this.#captions = this.#captions.map((caption) => {
+      const start = milli(this.#ended);
+      this.#ended += perCharacter * (caption.source.length + 1);
+      return { ...caption, start, end: milli(this.#ended) };
+    });
+    const timed = new Set(this.#captions.map(({ sentence }) => sentence));
+    this.#update.captions = [...this.#captions, ...this.#update.captions.filter(({ sentence }) => !timed.has(sentence))];
   }
 
   async #translate(complete: boolean | undefined): Promise<void> {
