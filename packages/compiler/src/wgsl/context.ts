@@ -24,7 +24,7 @@ export interface Pointer {
 export type Operand = (Data & { readonly kind?: undefined }) | Place | Pointer;
 
 /** Memory that is handed out as a shader is compiled, and never reused. */
-export class Region {
+class Region {
   bytes = 0;
 
   take(type: Type, address: Value): MemoryPlace {

@@ -1,6 +1,6 @@
-// Two faults of wesl 0.7.31, mended from outside. Each has a test, and can go when that passes without it.
+// Three faults of wesl 0.7.31, mended from outside. Each has a test, and can go when that passes without it.
 
-import { type AbstractElem, type BinaryExpression, childElems } from 'wesl/core';
+import { type AbstractElem, type BinaryExpression, childElems, type DeclIdent, type RefIdent } from 'wesl/core';
 
 const HEX_FLOAT = /(?<![\w.])0x(?=[\da-f]*[.p])([\da-f]*)\.?([\da-f]*)(?:p([+-]?\d+))?/gi;
 
@@ -27,4 +27,28 @@ function rotate(node: BinaryExpression): void {
 export function restorePrecedence(node: AbstractElem): void {
   for (const child of childElems(node)) restorePrecedence(child);
   if (node.kind === 'binary-expression') rotate(node);
+}
+
+function* descendantsOf(node: AbstractElem): Generator<AbstractElem> {
+  yield node;
+  for (const child of childElems(node)) yield* descendantsOf(child);
+}
+
+/**
+ * In `let x = x + 1`, it takes the second `x` for the new one, whose scope begins only after its declaration. This
+ * gives the source with the last such declaration renamed, or undefined if there is none.
+ */
+export function withoutShadowing(source: string, module: AbstractElem, declarationOf: (name: RefIdent) => DeclIdent | undefined) {
+  const uses = [...descendantsOf(module)].flatMap((node) =>
+    node.kind === 'ref' ? { end: node.end, declared: declarationOf(node.ident) } : [],
+  );
+  const isInside = ({ end, declared }: (typeof uses)[number]) => {
+    const { kind, start = 0, end: past = 0 } = declared?.declElem ?? {};
+    return !declared?.isGlobal && (kind === 'let' || kind === 'var' || kind === 'const') && start < end && end <= past;
+  };
+  const declared = uses.findLast(isInside)?.declared;
+  if (!declared) return undefined;
+  const name = [...descendantsOf(declared.declElem!)].find((node) => node.kind === 'decl')!;
+  const ends = [name.end, ...uses.flatMap((use) => (use.declared === declared && !isInside(use) ? use.end : []))];
+  return ends.sort((a, b) => b - a).reduce((text, end) => `${text.slice(0, end)}_${name.end}${text.slice(end)}`, source);
 }

@@ -17,7 +17,7 @@ import {
   typeOfDecl,
   typeOfExpr,
 } from 'wesl/core';
-import { restorePrecedence, withDecimalFloats } from './repairs.ts';
+import { restorePrecedence, withDecimalFloats, withoutShadowing } from './repairs.ts';
 
 /** WGSL that is wrong, or that the compiler does not support. */
 export class ShaderError extends Error {
@@ -28,22 +28,25 @@ export class ShaderError extends Error {
 export class Fault extends Error {}
 
 export class Shader {
-  readonly declarations: readonly AbstractElem[];
-  readonly #source: string;
-  readonly #context: TypeContext;
+  readonly declarations!: readonly AbstractElem[];
+  readonly #source!: string;
+  readonly #context!: TypeContext;
   readonly #variable = new Set<ExpressionElem>();
 
   constructor(source: string) {
-    this.#source = withDecimalFloats(source);
-    const rootAst = parseSrcModule({ modulePath: 'package::main', debugFilePath: 'main', src: this.#source });
-    const syntax = firstError(rootAst.diagnostics);
-    if (syntax) throw this.#error(syntax.message, syntax.start);
-    restorePrecedence(rootAst.moduleElem);
-    const resolver = { resolveModule: () => undefined };
-    const { bindings, unbound: [unknown] = [] } = bindIdents({ rootAst, resolver, accumulateUnbound: true });
-    if (unknown) throw this.#error(`"${unknown.path.join('::')}" is not declared`, unknown.start);
-    this.declarations = rootAst.moduleElem.decls;
-    this.#context = { bindings };
+    for (let next: string | undefined = withDecimalFloats(source); next !== undefined; ) {
+      this.#source = next;
+      const rootAst = parseSrcModule({ modulePath: 'package::main', debugFilePath: 'main', src: next });
+      const syntax = firstError(rootAst.diagnostics);
+      if (syntax) throw this.#error(syntax.message, syntax.start);
+      restorePrecedence(rootAst.moduleElem);
+      const resolver = { resolveModule: () => undefined };
+      const { bindings, unbound: [unknown] = [] } = bindIdents({ rootAst, resolver, accumulateUnbound: true });
+      if (unknown) throw this.#error(`"${unknown.path.join('::')}" is not declared`, unknown.start);
+      this.declarations = rootAst.moduleElem.decls;
+      this.#context = { bindings };
+      next = withoutShadowing(next, rootAst.moduleElem, (name) => this.declarationOf(name));
+    }
   }
 
   function(name: string): FnElem | undefined {

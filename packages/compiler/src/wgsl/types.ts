@@ -18,10 +18,10 @@ const MAX_PARTS = 8192;
 
 export const roundUp = (bytes: number, multiple: number) => Math.ceil(bytes / multiple) * multiple;
 export const single = (type: Type, part: Value): Data => ({ type, parts: [part] });
-export const isLeaf = ({ kind }: Type) => kind === 'scalar' || kind === 'vector' || kind === 'atomic';
+const isLeaf = ({ kind }: Type) => kind === 'scalar' || kind === 'vector' || kind === 'atomic';
 export const lanesOf = (type: Type) => (type.kind === 'vector' ? type.size : 1);
 
-export function unsupported(type: Type): Fault {
+function unsupported(type: Type): Fault {
   if (type.kind === 'unknown') return new Fault('The types do not fit, or are not supported');
   return new Fault(`The type ${typeToString(type)} is not supported here`);
 }

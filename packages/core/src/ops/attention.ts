@@ -153,7 +153,7 @@ export function describeHeads(query: Tensor, memory: Tensor, { heads, headSize, 
   };
 }
 
-export function totalLength(lengths: readonly number[]): number {
+function totalLength(lengths: readonly number[]): number {
   return lengths.reduce((sum, length) => sum + length, 0);
 }
 

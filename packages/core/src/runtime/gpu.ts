@@ -22,7 +22,7 @@ export interface GpuOptions extends WebGpuOptions, Pick<DeviceChoice, 'halfPreci
 }
 
 /** WebGPU's limit on each dimension of a grid. It holds on the CPU too, so that what runs there runs anywhere. */
-export const MAX_GROUPS = 65_535;
+const MAX_GROUPS = 65_535;
 
 /** The work of a workgroup whose caller gives no estimate: some thousand floats, read and written. */
 const USUAL_GROUP_WORK = 2 ** 16;

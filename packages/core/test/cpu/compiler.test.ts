@@ -1,7 +1,7 @@
 // The compiler from WGSL to WebAssembly, against Dawn and against JavaScript's own arithmetic.
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { Random } from '../../src/index.ts';
+import { defineKernel, Random } from '../../src/index.ts';
 import { TARGETS } from '../gpu.ts';
 import { expressionMaker, INPUT_WORDS, SCALARS, typeName } from './random-wgsl.ts';
 import { runShader, type Shader } from './shaders.ts';
@@ -166,6 +166,14 @@ const PROGRAMS: Record<string, Shader> = {
         ^ bitcast<u32>(quantizeToF16(halves.y));`,
   },
 };
+
+test('a declaration may use the name that it shadows', async () => {
+  const forward = `let x = x[index]; let max = max(x, 2.0); const n = 2.0;
+    { const n = n * 2.0; let x = x + n; { let x = x * max; output[index] = x; } }
+    for (var index = index; index < 2u; index++) { output[index] += 0.0; }`;
+  const op = defineKernel({ name: 'shadows', inputs: ['x'], forward: `{ ${forward} }` });
+  expect([...(await cpu.scope(() => op({ x: cpu.upload(Float32Array.of(1, 3)) }).read()))]).toEqual([10, 21]);
+});
 
 test.each(Object.keys(PROGRAMS))('%s', async (name) => {
   const [expected, actual] = await onBoth(PROGRAMS[name], INVOCATIONS);
