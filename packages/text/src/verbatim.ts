@@ -34,10 +34,13 @@ const ANY = new RegExp(
   KINDS.map((kind) => `(${PATTERNS[kind].map(({ source }) => source).join('|')})`).join('|'),
   'gu',
 );
+/** Every pattern needs one of these, and most sentences have none. */
+const SIGNS = /[\p{Nd}:@{%$<&]|www\./u;
 const OPENER_OF: Record<string, string> = { ')': '(', ']': '[', '}': '{' };
 
 /** In order and without overlaps: a number inside a URL belongs to the URL. */
 export function findVerbatim(text: string): Verbatim[] {
+  if (!SIGNS.test(text)) return [];
   return Array.from(text.matchAll(ANY), (match) => {
     const kind = KINDS.find((_, group) => match[group + 1] !== undefined)!;
     const length = kind === 'url' ? urlLength(match[0]) : match[0].length;

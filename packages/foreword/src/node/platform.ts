@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ModelError, type ModelFolder, urlFolder } from '@foreword/core';
 import { diskFolder, openGpu } from '@foreword/core/node';
@@ -51,6 +51,10 @@ export function cachedModel(source: string): string | undefined {
 export async function fetchModel(source: string, host: HostOptions = {}): Promise<string> {
   const id = ownedHubId(source);
   if (!id || existsSync(source)) return source;
+  // It is more likely a mistyped path, which the hub should not be told.
+  if (existsSync(dirname(source)) && !existsSync(dirname(pathOf(id)))) {
+    throw new ModelError(`There is no ${source} in the folder ${dirname(source)}. For the hub's model of that name, run \`foreword import\`.`);
+  }
   const { plugins, hubUrl, signal, progress, log } = host;
   const find = async (key: string) => inCache(key);
   return importOnce(id, host.language, {

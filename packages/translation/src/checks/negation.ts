@@ -21,17 +21,22 @@ const clauseBreakOf = perLanguage((language) => {
 function countNegations(text: string, language: string) {
   const { sure, possible, implied } = lexiconOf(language).negation!;
   const plain = folded(text.normalize('NFC'));
-  const breaks = Array.from(plain.matchAll(clauseBreakOf(language)), ({ index }) => index);
+  let known: number[] | undefined;
+  const clauseAt = (place: number) => {
+    known ??= Array.from(plain.matchAll(clauseBreakOf(language)), ({ index }) => index);
+    return firstWhere(known, (at) => at >= place);
+  };
   // Several negative words in a clause, as in `no vi a nadie`, make one negation.
   const clausesWith = (pattern: RegExp, searched: string) =>
-    Array.from(searched.matchAll(pattern), ({ index }) => firstWhere(breaks, (at) => at >= index));
+    Array.from(searched.matchAll(pattern), ({ index }) => clauseAt(index));
   const untagged = plain.replace(QUESTION_TAG, (tag) => ' '.repeat(tag.length));
   const placesOf = (pattern: RegExp) => Array.from(plain.matchAll(pattern), ({ index }) => index / plain.length);
+  const words = placesOf(sure);
   return {
-    sure: new Set(clausesWith(sure, untagged)).size,
+    sure: words.length && new Set(clausesWith(sure, untagged)).size,
     // These are costly to look for, and matter only to the few sentences whose sure negations differ.
     possible: () => new Set([...clausesWith(sure, plain), ...clausesWith(possible, plain)]).size,
-    words: placesOf(sure),
+    words,
     implied: () => placesOf(implied),
   };
 }

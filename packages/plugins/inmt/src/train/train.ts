@@ -97,7 +97,8 @@ async function trainFrom(context: Context, objective: Objective, start: Model, r
           return { score: frozen ? metrics.dev_tag_accuracy! : score, metrics };
         },
         identity: {
-          settings: start.info.settings,
+          // The alignment is chosen again at the end, and a starter may have gained one since a checkpoint was made.
+          settings: Object.fromEntries(Object.entries(start.info.settings).filter(([name]) => name !== 'alignment')),
           dev,
           dropout,
           smoothing,

@@ -1,6 +1,6 @@
 // The commands that write a model's tuple table and its lexicon as tab-separated text.
 
-import { defineCommand } from '@foreword/core';
+import { type CommandContext, defineCommand, ForewordError } from '@foreword/core';
 import { Counter } from '@foreword/text';
 import { z } from 'zod';
 import { range, rowLength, rowOf } from '../data/rows.ts';
@@ -9,6 +9,12 @@ import { wordOf } from '../text/spelling.ts';
 import { FIRST_ENTRY, SCORE_STEP, SCORES, type TupleTable, tupleNames } from './table.ts';
 
 const options = z.object({ model: z.string().describe("A starter model's name or a model folder") });
+
+async function tableOf({ options: { model: name }, readModel }: CommandContext<z.output<typeof options>>) {
+  const model = await readModel(name);
+  if (model.info.plugin !== 'smt') throw new ForewordError(`${name} is a model of the ${model.info.plugin} plugin, not of smt.`);
+  return (await readParts(model)).tables.table;
+}
 
 /** A word that was seen only inside longer tuples counts as half of one, as it does in the table's scores. */
 const EMBEDDED_COUNT = 0.5;
@@ -35,10 +41,10 @@ function rowsOf({ sources, targets, sourceKeys, targetSymbols, counts }: TupleTa
 }
 
 export const exportTuplesCommand = defineCommand({
-  description: "Write an smt model's tuples, with their counts and scores, as TSV",
+  description: "Write the tuples of the smt model that --model names, with their counts and scores, as TSV",
   options,
-  async *run({ options, readModel }) {
-    const { table } = (await readParts(await readModel(options.model))).tables;
+  async *run(context) {
+    const table = await tableOf(context);
     const names = tupleNames(table);
     yield ['source', 'target', 'count', ...SCORES, 'tuple'].join('\t');
     for (const { entry, source, target, count } of rowsOf(table)) {
@@ -49,10 +55,10 @@ export const exportTuplesCommand = defineCommand({
 });
 
 export const exportLexiconCommand = defineCommand({
-  description: "Write an smt model's word-for-word translations, with their probabilities both ways, as TSV",
+  description: "Write the word-for-word translations of the smt model that --model names, with their probabilities both ways, as TSV",
   options,
-  async *run({ options, readModel }) {
-    const { table } = (await readParts(await readModel(options.model))).tables;
+  async *run(context) {
+    const table = await tableOf(context);
     // A word is in the table twice if it comes with and without a space before it.
     const pairs = new Map<string, Row>();
     const [withSource, withTarget] = [new Counter(), new Counter()];
