@@ -39,11 +39,12 @@ function widenBytes(b: Builder, source: Value): Value {
   return b.op('i16x8.extend_low_i8x16_s', source);
 }
 
-/** `value >> count`, if it gives the first four bytes of a vector as signed integers. */
+/** `value >> count`, if it gives the first or the second four bytes of a vector as signed integers. */
 export function asWidening(b: Builder, value: Value, count: Value): Value | undefined {
   const fields = fieldsOf(value, count);
-  if (fields?.size !== 1 || fields.starts.some((start, lane) => start !== lane)) return undefined;
-  return b.op('i32x4.extend_low_i16x8_s', widenBytes(b, fields.source));
+  const first = fields?.starts[0] === 4 ? 4 : 0;
+  if (fields?.size !== 1 || fields.starts.some((start, lane) => start !== first + lane)) return undefined;
+  return b.op(`i32x4.extend_${first ? 'high' : 'low'}_i16x8_s`, widenBytes(b, fields.source));
 }
 
 /** `even + odd`, if they are the products of the even and of the odd members of two sets of eight small integers. */

@@ -53,7 +53,7 @@ const RUNS: [number, number, string, string, ValueType?][] = [
   [SIMD, 135, 'i16x8.', 'extend_low_i8x16_s', 'v128'],
   [SIMD, 160, 'i32x4.', 'abs neg', 'v128'],
   [SIMD, 164, 'i32x4.', 'bitmask', 'i32'],
-  [SIMD, 167, 'i32x4.', 'extend_low_i16x8_s', 'v128'],
+  [SIMD, 167, 'i32x4.', 'extend_low_i16x8_s extend_high_i16x8_s', 'v128'],
   [SIMD, 171, 'i32x4.', 'shl shr_s shr_u add', 'v128'],
   [SIMD, 177, 'i32x4.', 'sub', 'v128'],
   [SIMD, 181, 'i32x4.', 'mul min_s min_u max_s max_u dot_i16x8_s', 'v128'],

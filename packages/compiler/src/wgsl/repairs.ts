@@ -38,7 +38,11 @@ function* descendantsOf(node: AbstractElem): Generator<AbstractElem> {
  * In `let x = x + 1`, it takes the second `x` for the new one, whose scope begins only after its declaration. This
  * gives the source with the last such declaration renamed, or undefined if there is none.
  */
-export function withoutShadowing(source: string, module: AbstractElem, declarationOf: (name: RefIdent) => DeclIdent | undefined) {
+export function withoutShadowing(
+  source: string,
+  module: AbstractElem,
+  declarationOf: (name: RefIdent) => DeclIdent | undefined,
+) {
   const uses = [...descendantsOf(module)].flatMap((node) =>
     node.kind === 'ref' ? { end: node.end, declared: declarationOf(node.ident) } : [],
   );
@@ -50,5 +54,7 @@ export function withoutShadowing(source: string, module: AbstractElem, declarati
   if (!declared) return undefined;
   const name = [...descendantsOf(declared.declElem!)].find((node) => node.kind === 'decl')!;
   const ends = [name.end, ...uses.flatMap((use) => (use.declared === declared && !isInside(use) ? use.end : []))];
-  return ends.sort((a, b) => b - a).reduce((text, end) => `${text.slice(0, end)}_${name.end}${text.slice(end)}`, source);
+  return ends
+    .sort((a, b) => b - a)
+    .reduce((text, end) => `${text.slice(0, end)}_${name.end}${text.slice(end)}`, source);
 }

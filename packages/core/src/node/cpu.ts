@@ -38,7 +38,8 @@ const compilePaired = compileWith({
 });
 
 /** Node does not say whether the processor has AVX2, but x86 gained fused multiplication with it. */
-const canPair = () => process.arch === 'x64' && PAIRING_MAJORS.includes(NODE_MAJOR) && !hasOwnFlags() && fusesMultiplyAdd();
+const canPair = () =>
+  process.arch === 'x64' && PAIRING_MAJORS.includes(NODE_MAJOR) && !hasOwnFlags() && fusesMultiplyAdd();
 /** A program that has set these flags, or frozen all, keeps them as they are. */
 const hasOwnFlags = () => process.execArgv.some((flag) => /liftoff|wasm.lazy|revectorize|freeze.flags/.test(flag));
 

@@ -63,7 +63,7 @@ export function runPackedProduct(
   const { form, steps, groupBands, groups, rounding } = planBands(gpu.capabilities, { format, rounded }, rows, depth);
   const levels = rounded ? gpu.empty([rounding.words], 'u32') : undefined;
   if (levels) {
-    const kernel = roundInputKernel(gpu.capabilities, form.height);
+    const kernel = roundInputKernel(gpu.capabilities, form);
     runSpread(gpu, kernel, { input: buffers.input, rounded: levels }, { rows, steps, count: rounding.items });
     buffers.input = levels;
   }

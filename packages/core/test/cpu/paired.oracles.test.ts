@@ -9,5 +9,5 @@ test.each([24, 26])('pairing changes no bit under Node %i', async (major) => {
   const run = [...node, 'node_modules/vitest/vitest.mjs', 'run', 'cpu/paired.test.ts'];
   const cwd = new URL('../../../../', import.meta.url);
   const { stdout } = await promisify(execFile)('npm', run, { cwd, env: { ...process.env, NO_COLOR: '1' } });
-  expect(stdout).toContain('3 passed');
+  expect(stdout).toContain('4 passed');
 });

@@ -11,12 +11,12 @@ const paired = { ...host, compilePaired: host.compilePaired ?? host.compile };
 const devices = [
   new CpuBackend({ ...host, compilePaired: undefined }),
   new CpuBackend(paired),
-  new CpuBackend(paired, true),
+  new CpuBackend({ ...host, compilePaired: host.compile }, true),
 ].map((backend) => new Gpu(backend));
 afterAll(() => devices.map((gpu) => gpu.destroy()));
 
-/** `work` is given a maker of random tensors, and gives the tensors to compare. */
-async function expectSameBits(work) {
+/** `work` is given a maker of random tensors, and gives the tensors to compare. With a `tolerance`, the plain kernel adds in another order. */
+async function expectSameBits(work, tolerance = 0) {
   const [plain, ...others] = await Promise.all(
     devices.map((gpu) =>
       gpu.scope(() => {
@@ -29,7 +29,8 @@ async function expectSameBits(work) {
   );
   const bytesOf = (results) =>
     Buffer.concat(results.map((result) => Buffer.from(result.buffer, result.byteOffset, result.byteLength)));
-  for (const other of others) expect(bytesOf(other).equals(bytesOf(plain))).toBe(true);
+  for (const other of others) expect(bytesOf(other).equals(bytesOf(tolerance ? others[0] : plain))).toBe(true);
+  expect(plain[0].every((value, at) => Math.abs(value - others[0][0][at]) <= tolerance)).toBe(true);
 }
 
 const size = (max) => fc.integer({ min: 1, max });
@@ -37,9 +38,11 @@ const withGradients = (inputs, forward) => {
   const { value, gradients } = differentiate(inputs, forward);
   return [value, ...gradients];
 };
-const forAll = (arbitraries, work) =>
+const forAll = (arbitraries, work, tolerance?) =>
   fc.assert(
-    fc.asyncProperty(fc.tuple(...arbitraries), (sizes) => expectSameBits((makers) => work(makers, ...sizes))),
+    fc.asyncProperty(fc.tuple(...arbitraries), (sizes) =>
+      expectSameBits((makers) => work(makers, ...sizes), tolerance),
+    ),
     { seed: 1, numRuns: 25 },
   );
 
@@ -71,3 +74,19 @@ test('products with int8 weights', () =>
     weight.dispose();
     return [output];
   }));
+
+test('products with packed weights, of input that is not rounded', () =>
+  forAll(
+    [size(14), size(20), size(70), fc.constantFrom('int8', 'f32')],
+    ({ gpu, tensor, values }, rows, steps, columns, storage) => {
+      const weight = new PackedMatrix(
+        gpu,
+        { shape: [columns, 16 * steps], data: values(16 * steps * columns) },
+        storage,
+      );
+      const output = weight.linear(tensor(rows, 16 * steps));
+      weight.dispose();
+      return [output];
+    },
+    1e-5,
+  ));

@@ -53,7 +53,9 @@ export async function fetchModel(source: string, host: HostOptions = {}): Promis
   if (!id || existsSync(source)) return source;
   // It is more likely a mistyped path, which the hub should not be told.
   if (existsSync(dirname(source)) && !existsSync(dirname(pathOf(id)))) {
-    throw new ModelError(`There is no ${source} in the folder ${dirname(source)}. For the hub's model of that name, run \`foreword import\`.`);
+    throw new ModelError(
+      `There is no ${source} in the folder ${dirname(source)}. For the hub's model of that name, run \`foreword import\`.`,
+    );
   }
   const { plugins, hubUrl, signal, progress, log } = host;
   const find = async (key: string) => inCache(key);

@@ -62,7 +62,8 @@ export async function revise(
     const own = near.slice(0, resumeAt(sentence.text, near, language.spaced));
     offset += own.length;
     const after = near.slice(own.length);
-    const isResumed = own === sentence.text && at === before.finished.length - 1 && (await wasHesitation(interpreter, sentence, after));
+    const isResumed =
+      own === sentence.text && at === before.finished.length - 1 && (await wasHesitation(interpreter, sentence, after));
     if (own === sentence.text && !isResumed) {
       finished.push(sentence);
       continue;

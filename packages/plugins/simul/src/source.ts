@@ -62,7 +62,10 @@ const NEGATIONS = new Map<string, Negation>([
 ]);
 
 const CONTINUATIONS = new Map([
-  ['de', /^\W*(?:(?:aber|doch|leider|noch|gar|auch|überhaupt) )*(?:nichts?|nie(?:mals)?|kein\p{L}{0,2}|\p{Ll}*ge\p{Ll}{2,}(?:t|en))(?!\p{L})/u],
+  [
+    'de',
+    /^\W*(?:(?:aber|doch|leider|noch|gar|auch|überhaupt) )*(?:nichts?|nie(?:mals)?|kein\p{L}{0,2}|\p{Ll}*ge\p{Ll}{2,}(?:t|en))(?!\p{L})/u,
+  ],
   ['ja', /^\s*(?:ま[せすし]|な[いかく]|で[すしは]|じゃ|ありませ|いませ|ことは)/],
 ]);
 
@@ -97,7 +100,9 @@ export async function loadSourceLanguage(tag: string): Promise<SourceLanguage> {
     },
     // The rules look at what follows a stop, so they are shown the start of another sentence.
     endsSentence: (text) =>
-      HAS_STOP.test(text) && !HESITATES.test(text) && splitSentences(`${text} A`, language, { anyCase: true }).at(-1)?.text === 'A',
+      HAS_STOP.test(text) &&
+      !HESITATES.test(text) &&
+      splitSentences(`${text} A`, language, { anyCase: true }).at(-1)?.text === 'A',
     joined,
     written(text) {
       const plain = joined(text.normalize('NFC').replace(/\s+/g, ' '));

@@ -84,8 +84,20 @@ describe('cutting speech into sentences', () => {
         { text: 'ja', final: false, start: 5, time: 6 },
       ],
     ],
-    ['times that overlap', [{ text: 'es regnet', start: 0, end: 1.02 }, { text: 'ja', start: 1, end: 1.5 }]],
-    ['ends alone', [{ text: 'es regnet', time: 2 }, { text: 'ja', time: 8 }]],
+    [
+      'times that overlap',
+      [
+        { text: 'es regnet', start: 0, end: 1.02 },
+        { text: 'ja', start: 1, end: 1.5 },
+      ],
+    ],
+    [
+      'ends alone',
+      [
+        { text: 'es regnet', time: 2 },
+        { text: 'ja', time: 8 },
+      ],
+    ],
     ['stops alone', [{ text: 'Es regnet.' }, { text: 'Ja.' }]],
     ['a growing text', [{ text: 'Es regnet.' }, { text: 'Es regnet. Ja' }]],
   ])('reads results that are marked by %s', async (_, events) => {
@@ -117,7 +129,9 @@ describe('cutting speech into sentences', () => {
 
   test('an end goes when the sentence before it does', async () => {
     const events = [...partials('es regnet heute'), { text: 'es regnet heute ich', final: false, time: 4 }];
-    const cues = await interpret([...events, { text: 'ich habe das buch und das brot', final: true, time: 5 }], { format: 'srt' });
+    const cues = await interpret([...events, { text: 'ich habe das buch und das brot', final: true, time: 5 }], {
+      format: 'srt',
+    });
     expect(cues).toEqual([expect.stringContaining('\nI have the book and the bread.\n')]);
   });
 
@@ -223,7 +237,8 @@ describe('subtitles', () => {
     );
   });
 
-  const timesOf = async (given) => (await interpret(given, { format: 'srt' })).map((cue) => cue.split('\n')[1].replaceAll('00:00:', ''));
+  const timesOf = async (given) =>
+    (await interpret(given, { format: 'srt' })).map((cue) => cue.split('\n')[1].replaceAll('00:00:', ''));
 
   test('a second recording follows the first', async () => {
     const twice = [20, 0].map((start) => ({ text: 'es regnet', final: true, start, end: start + 2 }));

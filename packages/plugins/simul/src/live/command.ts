@@ -13,7 +13,8 @@ const captionLine = ({ committed, tentative, final }: Caption) =>
 
 const WRITERS = {
   jsonl: ({ captions }) => captions.map((caption) => jsonLine(caption)),
-  text: ({ captions }) => captions.filter(({ source, committed, final }) => final || source || committed).map(captionLine),
+  text: ({ captions }) =>
+    captions.filter(({ source, committed, final }) => final || source || committed).map(captionLine),
   vtt: ({ cues }) => cues.map((cue) => formatCue(cue, 'vtt')),
   srt: ({ cues }) => cues.map((cue) => formatCue(cue, 'srt')),
 } satisfies Record<string, (update: CaptionUpdate) => string[]>;

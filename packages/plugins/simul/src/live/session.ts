@@ -156,7 +156,8 @@ export class LiveSession {
       // Some recognisers time only their final results.
       if (event.text !== this.#latest.text || (event.final && start !== undefined)) this.#latest = event;
       if (event.final || (this.#latest !== this.#translated && !hurry)) await this.#translate(event.final);
-      if (event.final && event.start !== undefined && this.#lacksTimes && settledText === '') this.#retime(event.start, event.time);
+      if (event.final && event.start !== undefined && this.#lacksTimes && settledText === '')
+        this.#retime(event.start, event.time);
     } catch (error) {
       // A final result that is refused still ends its utterance, with the words before it.
       if (event.final && error instanceof InputError) await this.#endUtterance();
@@ -200,14 +201,16 @@ export class LiveSession {
 
   /** A second recording, or a recogniser that has restarted, counts from 0 again. Its times are put after the last. */
   #shifted({ start, time, ...event }: SpeechEvent): SpeechEvent {
-    if (time !== undefined && this.#audio !== undefined && time + this.#shift < this.#ended - RESTART_SECONDS) this.#shift = this.#ended;
+    if (time !== undefined && this.#audio !== undefined && time + this.#shift < this.#ended - RESTART_SECONDS)
+      this.#shift = this.#ended;
     const shift = (seconds?: number) => (seconds === undefined ? undefined : seconds + this.#shift);
     return { ...event, start: shift(start), time: shift(time) };
   }
 
   /** Shares the time among the utterance's sentences by their length. */
   #retime(from: number, to: number): void {
-    const perCharacter = Math.max(0, to - from) / this.#captions.reduce((sum, { source }) => sum + source.length + 1, 0);
+    const perCharacter =
+      Math.max(0, to - from) / this.#captions.reduce((sum, { source }) => sum + source.length + 1, 0);
     this.#ended = from;
     this.#captions = this.#captions.map((caption) => {
       const start = milli(this.#ended);
@@ -215,7 +218,10 @@ export class LiveSession {
       return { ...caption, start, end: milli(this.#ended) };
     });
     const timed = new Set(this.#captions.map(({ sentence }) => sentence));
-    this.#update.captions = [...this.#captions, ...this.#update.captions.filter(({ sentence }) => !timed.has(sentence))];
+    this.#update.captions = [
+      ...this.#captions,
+      ...this.#update.captions.filter(({ sentence }) => !timed.has(sentence)),
+    ];
   }
 
   async #translate(complete: boolean | undefined): Promise<void> {

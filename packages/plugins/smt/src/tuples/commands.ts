@@ -12,7 +12,8 @@ const options = z.object({ model: z.string().describe("A starter model's name or
 
 async function tableOf({ options: { model: name }, readModel }: CommandContext<z.output<typeof options>>) {
   const model = await readModel(name);
-  if (model.info.plugin !== 'smt') throw new ForewordError(`${name} is a model of the ${model.info.plugin} plugin, not of smt.`);
+  if (model.info.plugin !== 'smt')
+    throw new ForewordError(`${name} is a model of the ${model.info.plugin} plugin, not of smt.`);
   return (await readParts(model)).tables.table;
 }
 
@@ -41,7 +42,7 @@ function rowsOf({ sources, targets, sourceKeys, targetSymbols, counts }: TupleTa
 }
 
 export const exportTuplesCommand = defineCommand({
-  description: "Write the tuples of the smt model that --model names, with their counts and scores, as TSV",
+  description: 'Write the tuples of the smt model that --model names, with their counts and scores, as TSV',
   options,
   async *run(context) {
     const table = await tableOf(context);
@@ -55,7 +56,8 @@ export const exportTuplesCommand = defineCommand({
 });
 
 export const exportLexiconCommand = defineCommand({
-  description: "Write the word-for-word translations of the smt model that --model names, with their probabilities both ways, as TSV",
+  description:
+    'Write the word-for-word translations of the smt model that --model names, with their probabilities both ways, as TSV',
   options,
   async *run(context) {
     const table = await tableOf(context);
