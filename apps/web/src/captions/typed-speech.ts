@@ -74,7 +74,8 @@ async function tell(model: ModelUse, own: Speech, line: Line, heard: Heard): Pro
   own.open = line;
   for (const caption of captions) line.captions[caption.sentence - 1] = caption;
   // A sentence that was joined to the one before it comes back empty.
-  while (line.captions.length > 1 && line.captions.at(-1)!.source + line.captions.at(-1)!.committed === '') line.captions.pop();
+  while (line.captions.length > 1 && line.captions.at(-1)!.source + line.captions.at(-1)!.committed === '')
+    line.captions.pop();
   const last = heard === 'flush' ? line.steps.pop() : undefined;
   const added = captions.map(({ sentence, committed, correction }) => {
     const isContinued = sentence === before?.sentence && correction?.said === before.correction?.said;
