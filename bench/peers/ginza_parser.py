@@ -19,6 +19,15 @@ def as_conllu(document):
         yield "\t".join([str(token.i + 1), token.text, *"____", str(head), "dep", "_", notes])
 
 
+def heads_of(chunks):
+    """For given chunks: each depends on the chunk that has the head of its highest word."""
+    owners = [index for index, chunk in enumerate(chunks) for _ in chunk]
+    heads = [-1] * len(chunks)
+    for token in sorted(nlp("".join(chunks), disable=["ner"]), key=lambda token: -len(list(token.ancestors))):
+        heads[owners[token.idx]] = -1 if token.head == token else owners[token.head.idx]
+    return heads
+
+
 def milliseconds(text):
     start = time.perf_counter()
     # Parsing needs no named entities, and GiNZA is faster without them.
@@ -31,6 +40,8 @@ for line in sys.stdin:
     request = json.loads(line)
     if "parse" in request:
         answer = [row for document in nlp.pipe(request["parse"]) for row in [*as_conllu(document), ""]]
+    elif "heads" in request:
+        answer = [heads_of(chunks) for chunks in request["heads"]]
     else:
         answer = [milliseconds(text) for text in request["time"]]
     print(json.dumps(answer), flush=True)

@@ -1,4 +1,4 @@
-// A parser beside GiNZA on one treebank: accuracy from raw text, and the time to answer after each chunk.
+// A parser beside GiNZA on one treebank: accuracy from raw text and from gold chunks, and the time to answer after each chunk.
 
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
@@ -7,7 +7,7 @@ import { compareTrees } from '@foreword/parser';
 import { type Bunsetsu, type LineSource, readBunsetsu } from '@foreword/text';
 import { fileLines } from '@foreword/text/node';
 import { Command } from 'commander';
-import { load } from 'foreword';
+import { evaluate, load } from 'foreword/node';
 
 const WARM_UP_SENTENCES = 10;
 
@@ -55,6 +55,10 @@ const theirTrees = await readAll({
   },
 });
 
+const theirHeads = await ask<number[][]>({ heads: gold.map((tree) => tree.map(({ text }) => text)) });
+const hits = gold.flatMap((tree, index) => tree.slice(0, -1).map(({ head }, at) => head === theirHeads[index]![at]));
+const { head_accuracy } = await evaluate(options.model, [fileLines(command.args[0]!)]);
+
 // The two take turns, a sentence each, so that they share whatever else the machine is doing.
 const [ours, theirs]: [number[], number[]] = [[], []];
 for (const [index, text] of texts.slice(0, WARM_UP_SENTENCES + options.timed).entries()) {
@@ -75,8 +79,12 @@ const report = {
   adapter: model.gpu.adapter,
   sentences: gold.length,
   prefixes: ours.length,
-  [options.model]: { ...compareTrees(gold, ourTrees), ...summary(ours) },
-  [name]: { ...compareTrees(gold, theirTrees), ...summary(theirs) },
+  [options.model]: { ...compareTrees(gold, ourTrees), head_accuracy, ...summary(ours) },
+  [name]: {
+    ...compareTrees(gold, theirTrees),
+    head_accuracy: (100 * hits.filter(Boolean).length) / hits.length,
+    ...summary(theirs),
+  },
 };
 console.log(JSON.stringify(report, null, 2));
 model.dispose();

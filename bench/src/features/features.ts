@@ -10,6 +10,8 @@ export interface Feature {
   lines: number;
   /** The stream follows a translator who types the reference, and not a speaker. */
   typed?: true;
+  /** The source is given as a recogniser writes it, in lower case and without punctuation. */
+  spoken?: true;
   /** The plugin learns from trees or tags, which the starter writes in this format. */
   labels?: string;
   /** Options of `train`. */
@@ -31,5 +33,6 @@ export const FEATURES: Feature[] = [
     typed: true,
     training: { tuningRounds: 1 },
   },
+  { plugin: 'segmenter', model: 'segmenter-de', languages: ['de'], lines: 100, spoken: true, training: ONE_PASS },
   { plugin: 'simul', model: 'simul-de-en', languages: ['de', 'en'], lines: 20, training: {} },
 ];

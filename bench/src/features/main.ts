@@ -41,9 +41,14 @@ async function readText(language: string, count: number): Promise<string[]> {
 
 const everyTenth = <Item>(items: Item[]) => items.filter((_, index) => index % 10 === 0);
 
-async function workOf({ model: name, typed }: Feature, [sources = [], references = []]: string[][]): Promise<Work> {
+async function workOf(
+  { model: name, typed, spoken }: Feature,
+  [written = [], references = []]: string[][],
+): Promise<Work> {
+  const sources = spoken ? written.map((text) => text.toLowerCase().replace(/\p{P}/gu, '')) : written;
   const model = await load(name);
   const updates = sources.slice(0, STREAMED_LINES).flatMap((text, index): Input[] => {
+    if (spoken) return Array.from(text.matchAll(/\s|$/g), ({ index }) => ({ text: text.slice(0, index) }));
     if (!typed) return model.prefixes!(text).map((prefix) => ({ text: prefix }));
     const reference = references[index]!;
     return Array.from(reference.matchAll(/^|\s/g), (gap) => ({

@@ -1,4 +1,4 @@
-// `foreword worker`: answers a queue's chunks on one GPU.
+// `foreword worker`: answers a queue's windows on one GPU.
 
 import type { Command } from 'commander';
 import { loadPlugin } from 'foreword';
@@ -11,10 +11,10 @@ import { gpuCommand, numberFlag, type SessionFlags, withHost } from '../session.
 
 export function workerCommand({ plugins }: Invocation): Command {
   return gpuCommand('worker')
-    .description('Answer the chunks that predict --queue hands out')
+    .description('Answer the windows that predict --queue hands out')
     .argument('[models...]', "starter models' names, model folders or hub ids (default: all starter models)")
     .requiredOption('--queue <url>', 'of Redis or Valkey, such as redis://host:6379')
-    .option('--lease <seconds>', "after which a dead worker's chunks go to others", numberFlag(z.int().min(1)), 30)
+    .option('--lease <seconds>', "after which a dead worker's windows go to others", numberFlag(z.int().min(1)), 30)
     .action(async (sources: string[], flags: SessionFlags & WorkerSettings) => {
       const catalogue = await openCatalogue(sources, { starters: sources.length === 0, plugins });
       for (const { isGiven, description } of catalogue.values())

@@ -25,7 +25,7 @@ import {
 
 export interface WorkerSettings {
   queue: string;
-  /** Seconds without a sign of life, after which a worker's chunks go to others. */
+  /** Seconds without a sign of life, after which a worker's windows go to others. */
   lease: number;
 }
 
