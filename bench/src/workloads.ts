@@ -128,6 +128,8 @@ const network = (encoder: NetworkShape['encoder']) => ({
   ...PAPER,
   encoder,
   residual: false,
+  ngramSize: 32,
+  twoHeads: false,
   tokens: 4000,
   classes: 1002,
 });

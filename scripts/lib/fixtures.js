@@ -11,7 +11,7 @@ const WEIGHTS = /\.(?:bin|safetensors)$/;
 export function readFixtures(/** @type {string} */ folder, isInside = false) {
   const found = readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
-    if (!entry.isDirectory()) return isInside ? [/** @type {const} */ ([path, readFileSync(path)])] : [];
+    if (!entry.isDirectory()) return isInside ? [/** @type {[string, Buffer]} */ ([path, readFileSync(path)])] : [];
     return /^(?:node_modules|dist|\..*)$/.test(entry.name)
       ? []
       : [...readFixtures(path, isInside || entry.name === 'fixtures')];

@@ -80,9 +80,13 @@ function valuesFor(variant) {
     'clusterProductKernel.activation': [undefined, 'gelu'],
     'tiledPackedKernel.tile': onGpu(packedTiles.filter(({ kind }) => kind === 'staged')),
     'tiledPackedKernel.activation': [undefined, 'gelu'],
-    'bandProductKernel.form': combinations(formats, BOTH, [1, 3, 4])
+    'roundInputKernel.form': combinations([1, 3, 4], [1, 2]).map(([height, sides]) => ({ height, sides })),
+    'bandProductKernel.form': combinations(formats, BOTH, [1, 3, 4], BOTH)
       .filter(([format, rounded]) => format === 'int8' || !rounded)
-      .map(([format, rounded, rows]) => kernels.planBands(format, rounded, rows, 16).form),
+      .map(
+        ([format, rounded, rows, pairedVectors]) =>
+          kernels.planBands({ pairedVectors }, { format, rounded }, rows, 16).form,
+      ),
     'bandProductKernel.activation': [undefined, 'gelu'],
   };
 }

@@ -56,7 +56,8 @@ fn runsPerRow() -> u32 { return (params.steps + RUN - 1u) / RUN; }
 fn runStart(band: u32, run: u32) -> u32 { return band * (params.steps + runsPerRow()) + run * (RUN + 1u); }`;
 
 /** input [rows, depth] -> rounded. An item is one run of one row. */
-export const roundInputKernel = template((capabilities: Capabilities, { height, sides }: BandForm) => {
+export const roundInputKernel = template((capabilities: Capabilities, form: BandForm) => {
+  const { height, sides } = form;
   const eachStep = (code: string) => `
   for (var at = 0u; at < ${sides}u * steps; at++) {
     let x = input[${sides}u * first + at];
