@@ -72,7 +72,7 @@ test("random tags are the tagger's own, in another order", async () => {
     tokens.map(({ tag }) => tag),
   );
   const written = await study('random-tags', {}, toyContext(gpu, { corpora: [corpusOf(lines)], loadDependency }));
-  const random = written.map((line) => line.split(' '));
+  const random = written.map((line) => JSON.parse(line).tokens.map(({ tag }) => tag));
   expect(random.map(({ length }) => length)).toEqual(real.map(({ length }) => length));
   expect(random.flat().sort()).toEqual(real.flat().sort());
   expect(random).not.toEqual(real);

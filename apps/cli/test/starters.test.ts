@@ -33,3 +33,16 @@ test('the CPU gives the same output on any number of threads', async () => {
   expect(three.stdout).toBe(one.stdout);
   await expect(run('', 'verb-de', '--backend=cpu', '--require-gpu')).rejects.toMatchObject({ code: 2 });
 });
+
+test.each([
+  ['verb-ja', '私は毎朝コーヒーを', '飲む'],
+  ['verb-de', 'ich nehme an der Konferenz', 'teil'],
+])('%s knows everyday speech', async (model, text, verb) => {
+  expect((await predict(text, model))[0].candidates[0].text).toBe(verb);
+});
+
+test('parser-ja cuts spoken and polite Japanese', async () => {
+  const chunked = ['昨日|友達と|映画を', '計画に|ついて|ご説明させていただきます。'];
+  const results = await predict(chunked.join('\n').replaceAll('|', ''), 'parser-ja');
+  expect(results.map(({ chunks }) => chunks.map(({ text }) => text).join('|'))).toEqual(chunked);
+});

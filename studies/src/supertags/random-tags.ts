@@ -15,6 +15,10 @@ export const randomTags = defineCommand({
     const tagger = await loadDependency(options.tagger);
     const results = await tagger.predict(inputs, { top: 1, signal }).finally(() => tagger.dispose());
     const tags = new Random(options.seed).shuffle(results.flatMap(({ tokens = [] }) => tokens.map(({ tag }) => tag)));
-    for (const { tokens = [] } of results) yield tokens.map(() => tags.pop()).join(' ');
+    // With their offsets, since a tagger that cuts a line into sentences may find other words than a reader of bare tags.
+    for (const [line, { tokens = [] }] of results.entries()) {
+      const tagged = tokens.map(({ text, start, end }) => ({ text, start, end, tag: tags.pop() }));
+      yield JSON.stringify({ ...inputs[line], tokens: tagged });
+    }
   },
 });

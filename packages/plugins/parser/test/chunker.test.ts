@@ -27,15 +27,20 @@ test.each([
   'そんな|話は|聞いたことがない。',
   '驚く|ほど|静かではなかった。',
   '送料|500円で|届きます',
+  'example.org/a?b=1&c=2を|見た!|3日で|届く',
   '私|コーヒー|飲みたいです',
 ])('%s', (chunked) => {
   expect(chunk(trainOn([]), chunked)).toBe(chunked);
 });
 
 test('a treebank overrules them, but its readings in kana spoil no sentence', () => {
-  const lines = [...Array(20).fill('昨日友達と|会った。'), ...Array(20).fill('とてもかわいい')];
+  const lines = [...Array(20).fill('送料500円で|届く。'), ...Array(20).fill('とてもかわいい')];
   const chunker = trainOn(lines);
-  for (const chunked of ['昨日友達と|会った。', 'とてもかわいい', '猫が|とても|かわいい']) {
+  for (const chunked of ['送料500円で|届く。', 'とてもかわいい', '猫が|とても|かわいい']) {
     expect(chunk(chunker, chunked)).toBe(chunked);
   }
+});
+
+test('no treebank joins a day to the noun after it', () => {
+  expect(chunk(trainOn(Array(20).fill('兄弟友達と|会った。')), '昨日友達と会った。')).toBe('昨日|友達と|会った。');
 });

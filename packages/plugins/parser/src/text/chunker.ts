@@ -96,7 +96,7 @@ function heardOf(words: readonly Word[], hashes: Int32Array, hasRules: boolean):
  */
 function scoreGap(model: LinearModel, { words, hashes, hasRules, mayBeReading }: Heard, gap: number): number {
   const verdict = hasRules ? verdictOf(words, gap) : UNSURE;
-  const kind = verdict + (mayBeReading[gap] ? 3 : 0);
+  const kind = Math.sign(verdict) + (mayBeReading[gap] ? 3 : 0);
   const [own, heard] = [gap * ATTRIBUTES.length, words.length * ATTRIBUTES.length];
   for (let template = 0, part = 0; template < ENDS.length; template++) {
     let hash = template + kind * ENDS.length;

@@ -5,6 +5,9 @@
 import type { Word } from './words.ts';
 
 export const [JOINS, UNSURE, STARTS] = [-1, 0, 1];
+/** Too sure for any exception. An encyclopaedia's runs of nouns would otherwise teach the chunker to join 昨日|友達と. */
+const MUST_START = 10;
+const MUST_JOIN = -MUST_START;
 
 const setOf = (words: string) => new Set(words.split(' '));
 
@@ -29,8 +32,10 @@ const DEGREES = setOf('ほど くらい ぐらい');
 const THINGS = setOf('こと 事');
 const TIMES = setOf(
   '今日 きょう 昨日 きのう 明日 あした 今朝 今夜 今晩 昨夜 昨晩 一昨日 明後日 先日 本日 毎日 毎朝 毎晩 毎週 毎月 毎年 今週 先週 来週 ' +
-    '今月 先月 来月 今年 去年 昨年 来年 今度 今回 最近 以前 今 昔 さっき 今後 将来 普段 結局 絶対 全部 みんな 皆 一番 大変 たくさん',
+    '今月 先月 来月 今年 去年 昨年 来年 今度 今回 最近 今 さっき',
 );
+/** Adverbs that may also begin a compound: 絶対王政. */
+const ADVERBIAL_NOUNS = setOf('以前 昔 今後 将来 普段 結局 絶対 全部 みんな 皆 一番 大変 たくさん');
 
 const KIN = setOf('父 母 兄 姉 弟 妹 夫 妻 息子 娘 長男 長女 次男 次女 友人');
 /** They say something of the noun before them, whose particle is dropped. */
@@ -108,7 +113,8 @@ function withinNouns(words: readonly Word[], at: number): number {
   if (isHonorific(word)) return STARTS;
   const standsAlone = !isNoun(words[at - 2]) && words[at - 2]?.pos !== '接頭詞';
   if (before.subPos === '代名詞') return word.subPos === '数' || word.key === '自身' ? UNSURE : STARTS;
-  if (standsAlone && TIMES.has(before.key)) return STARTS;
+  if (standsAlone && TIMES.has(before.key)) return MUST_START;
+  if (standsAlone && ADVERBIAL_NOUNS.has(before.key)) return STARTS;
   if (word.subPos === '数' && before.subPos !== '数' && before.subPos !== '固有名詞' && !DATE_UNIT.test(before.key)) {
     const unit = words.slice(at).find(({ subPos, key }) => subPos !== '数' && !/^[.,]$/.test(key));
     if (unit && AMOUNT_UNIT.test(unit.key)) return STARTS;
@@ -119,10 +125,17 @@ function withinNouns(words: readonly Word[], at: number): number {
   return UNSURE;
 }
 
+/** Inside a URL, an address or a code, which the dictionary cuts at every sign. A sign that follows Japanese begins none. */
+function isWithinCode(words: readonly Word[], at: number): boolean {
+  const first = /\w/.test(words[at - 1]!.text) ? at - 1 : at - 2;
+  return first >= 0 && words.slice(first, at + 1).every(({ text }) => /^[!-~]+$/.test(text));
+}
+
 /** For the gap before the word at `at`, which is not the first. `words` are all that has been heard. */
 export function verdictOf(words: readonly Word[], at: number): number {
   const [before, word] = [words[at - 1]!, words[at]!];
   if (word.cutFrom) return UNSURE;
+  if (isWithinCode(words, at)) return MUST_JOIN;
   // A sound that is drawn out or cut short.
   if (/^[ー〜っッ]+$/.test(word.key)) return JOINS;
   if (before.subPos === '括弧開' || before.pos === '接頭詞') return JOINS;
