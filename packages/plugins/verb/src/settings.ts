@@ -69,7 +69,7 @@ const resolvedOptions = trainingSettings.extend({
     .min(0)
     .max(MAX_NGRAMS)
     .default(0)
-    .describe('Networks only: runs of 2 to 4 tokens to have embeddings for'),
+    .describe('Networks only: runs of 2 to 4 tokens to have embeddings for; not with --init'),
   minCount: z.int().min(1).default(2).describe('Input tokens seen less often stay unknown'),
   maxTokens: z.int().min(1).default(200).describe('Longer sentences are left out of training'),
   unpunctuated: rate.default(0).describe('The part of the sentences that is trained on without punctuation'),
@@ -87,7 +87,7 @@ const resolvedOptions = trainingSettings.extend({
   shareStems: z
     .boolean()
     .default(false)
-    .describe('Networks only: related verbs learn a part of their weights together'),
+    .describe('Networks only: related verbs learn a part of their weights together; not with --init'),
   optimiser: z.enum(['adamw', 'muon']).default('adamw').describe("For the hidden layers' matrices"),
   nextOdds: z
     .number()

@@ -87,6 +87,10 @@ test.each([
   ['Die Pause ist um.', undefined],
   ['Das gilt nach wie vor.', undefined],
   ['Das war der beste Teil.', undefined],
+  ['sie kennt den weg', undefined],
+  ['sie läuft schnell weg', 'weg'],
+  ['Der Weg ist lang und frei.', undefined],
+  ['Die Preise sind für Brot und Milch zu hoch.', undefined],
 ])('with particles, %s ends in %s', (sentence, ending) => {
   expect(finalGermanVerb(sentence, { label: 'form', particles: true })?.verb).toBe(ending);
 });

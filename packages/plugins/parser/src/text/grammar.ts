@@ -113,7 +113,7 @@ function withinNouns(words: readonly Word[], at: number): number {
   if (isHonorific(word)) return STARTS;
   const standsAlone = !isNoun(words[at - 2]) && words[at - 2]?.pos !== '接頭詞';
   if (before.subPos === '代名詞') return word.subPos === '数' || word.key === '自身' ? UNSURE : STARTS;
-  if (standsAlone && TIMES.has(before.key)) return MUST_START;
+  if (standsAlone && TIMES.has(before.key)) return /^(?:以[降来]|[上中下]旬)$/.test(word.key) ? UNSURE : MUST_START;
   if (standsAlone && ADVERBIAL_NOUNS.has(before.key)) return STARTS;
   if (word.subPos === '数' && before.subPos !== '数' && before.subPos !== '固有名詞' && !DATE_UNIT.test(before.key)) {
     const unit = words.slice(at).find(({ subPos, key }) => subPos !== '数' && !/^[.,]$/.test(key));
@@ -125,10 +125,12 @@ function withinNouns(words: readonly Word[], at: number): number {
   return UNSURE;
 }
 
-/** Inside a URL, an address or a code, which the dictionary cuts at every sign. A sign that follows Japanese begins none. */
+/** Inside a URL, an address or a code, which the dictionary cuts at every sign. Elsewhere a sign may end a chunk. */
 function isWithinCode(words: readonly Word[], at: number): boolean {
-  const first = /\w/.test(words[at - 1]!.text) ? at - 1 : at - 2;
-  return first >= 0 && words.slice(first, at + 1).every(({ text }) => /^[!-~]+$/.test(text));
+  const isAscii = (word?: Word) => word !== undefined && /^[!-~]+$/.test(word.text);
+  if (!isAscii(words[at]) || !isAscii(words[at - 1])) return false;
+  for (let before = at; isAscii(words[before]); before--) if (/[/@]/.test(words[before]!.text)) return true;
+  return /\w/.test(words[at - 1]!.text);
 }
 
 /** For the gap before the word at `at`, which is not the first. `words` are all that has been heard. */

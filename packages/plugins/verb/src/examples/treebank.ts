@@ -31,7 +31,8 @@ function labelled({ words, contractions }: AnnotatedSentence, { label, particles
   const text = written.join('').trimEnd();
   const tags = words.map(({ tag = '' }) => tag);
   const clause = words.slice(0, tags.findLastIndex((tag) => !AFTER_CLUSTER.has(tag)) + 1);
-  const hasParticle = particles && endsInParticle(clause.map(({ form }) => form.toLowerCase()));
+  const isNoun = ['NOUN', 'PROPN'].includes(tags[clause.length - 1]!);
+  const hasParticle = particles && !isNoun && endsInParticle(clause.map(({ form }) => form.toLowerCase()));
   const index = contentVerb(tags) ?? (hasParticle ? clause.length - 1 : undefined);
   if (index === undefined) return exampleOf(text, undefined);
   const { form, lemma = form } = words[index]!;

@@ -14,6 +14,8 @@ const BEFORE_NOUNS = wordSet(`
   für gegen in mit nach ohne über um unter von vor zwischen neue neuen gute guten große großen wichtige wichtigen
   andere anderen weitere weiteren eigene eigenen zwei drei
 `);
+/** Particles that are spelt like a noun. */
+const NOUN_PARTICLES = wordSet('weg preis teil fest leid heim los rum');
 const ATTRIBUTE = /(?:lich|ig|isch|al|ell|iv|bar|end)e[nmrs]?$/;
 /** A clause that ends in a verb has one of these, or an auxiliary. */
 const OPENERS = wordSet(`
@@ -71,7 +73,8 @@ export class GermanSentence {
   }
 
   #isNoun(index: number): boolean {
-    return this.#hasCapitals && this.#words[index]!.key !== this.#lowered[index];
+    if (this.#hasCapitals) return this.#words[index]!.key !== this.#lowered[index];
+    return NOUN_PARTICLES.has(this.#lowered[index]!) && BEFORE_NOUNS.has(this.#lowered[index - 1] ?? '');
   }
 
   #form(index: number): ReturnType<typeof formOf> {

@@ -18,6 +18,8 @@ const PHRASES = new RegExp(
 );
 /** The auxiliaries that are also the base of a separable verb, and their particles. */
 const WITH_AUXILIARY = /^(?:(?:vor|an|auf|inne|teil)haben|.*lassen)$/;
+/** After these it is an adjective: "lang und frei", "zu hoch". */
+const BEFORE_ADJECTIVES = wordSet('und aber oder zu sehr');
 const CLAUSE_BREAK = /^(?:[,;:–]|und|aber)$/;
 
 export function isParticle(word: string): boolean {
@@ -28,6 +30,7 @@ export function isParticle(word: string): boolean {
 export function endsInParticle(words: readonly string[]): boolean {
   const [particle = '', before] = [words.at(-1), words.slice(0, -1)];
   if (!isParticle(particle) || PHRASES.test(` ${words.slice(-3).join(' ')}`)) return false;
+  if (BEFORE_ADJECTIVES.has(before.at(-1) ?? '')) return false;
   const clause = before.slice(before.findLastIndex((word) => CLAUSE_BREAK.test(word)) + 1);
   // Here sein can only be the possessive, since an infinitive would come last.
   const auxiliary = clause.find((word) => isAuxiliary(word) && word !== 'sein');
