@@ -29,6 +29,30 @@ function wordsUnder(subwords: readonly Range[], words: readonly Range[]): number
   });
 }
 
+// These two run for every pair of words in every translation, and iterators would take most of their time.
+
+/** Adds each source subword's attention, from `first` on, in equal parts to the weights of its words. */
+function spreadOverWords(attention: ArrayLike<number>, first: number, words: number[][], weights: Float64Array): void {
+  for (let at = 0; at < words.length; at++) {
+    const own = words[at]!;
+    for (let part = 0; part < own.length; part++) weights[own[part]!]! += attention[first + at]! / own.length;
+  }
+}
+
+function strongLinks(weights: Float64Array): Link[] {
+  let total = 0;
+  let most = 0;
+  for (let i = 0; i < weights.length; i++) {
+    total += weights[i]!;
+    most = Math.max(most, weights[i]!);
+  }
+  const least = Math.min(LEAST_WEIGHT * total, most);
+  const links: Link[] = [];
+  for (let i = 0; i < weights.length; i++)
+    if (weights[i]! > 0 && weights[i]! >= least) links.push([i, weights[i]! / total]);
+  return links;
+}
+
 /** Each side has its subwords and its words. The task's prefix and the end token draw attention, but are no words. */
 export function linksOf(
   { alignment, sourcePrefixIds }: Specification & { alignment: Alignment },
@@ -41,18 +65,10 @@ export function linksOf(
   for (const [subword, words] of wordsUnder(target.subwords, target.words).entries()) {
     for (const [layer, { step }] of alignment.entries()) {
       const row = attention[layer]![step][subword]!;
-      for (const [at, own] of sourceWords.entries()) {
-        for (const i of own) for (const j of words) weights[j]![i]! += row[sourcePrefixIds.length + at]! / own.length;
-      }
+      for (const j of words) spreadOverWords(row, sourcePrefixIds.length, sourceWords, weights[j]!);
     }
   }
-  return weights.map((row) => {
-    const total = row.reduce((sum, weight) => sum + weight, 0);
-    const least = Math.min(LEAST_WEIGHT * total, Math.max(...row));
-    return [...row.entries()].flatMap(([i, weight]): Link[] =>
-      weight > 0 && weight >= least ? [[i, weight / total]] : [],
-    );
-  });
+  return weights.map(strongLinks);
 }
 
 /**
